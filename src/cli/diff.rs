@@ -1,0 +1,127 @@
+//! `diff` and `show`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Outcome;
+use super::filters::{self, Kinds};
+use super::inputs::{Inputs, Paths, Revisions};
+use super::output::{Format, Presentation};
+use crate::compare::{self, Comparison};
+use crate::git::{Commit, Repository};
+use crate::render::json;
+use crate::render::listing::{self, Detail};
+use crate::resolve::Certainty;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Diff {
+    #[command(flatten)]
+    revisions: Revisions,
+    #[command(flatten)]
+    view: View,
+}
+
+#[derive(Args)]
+pub struct Show {
+    #[arg(default_value = "HEAD")]
+    commit: String,
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    view: View,
+}
+
+#[derive(Args)]
+struct View {
+    /// Only the names of the changed symbols, and the totals
+    #[arg(long, conflicts_with_all = ["patch", "all"])]
+    stat: bool,
+    /// Show each symbol's own patch, with the changed words marked
+    #[arg(short, long)]
+    patch: bool,
+    /// Fold nothing: every member and every reference
+    #[arg(short, long)]
+    all: bool,
+    /// List locals and parameters too
+    #[arg(long)]
+    locals: bool,
+    /// List references to what is outside the snapshot or unknown too
+    #[arg(long)]
+    external: bool,
+    #[command(flatten)]
+    kinds: Kinds,
+    /// Only symbols of this name, which may be qualified and may hold * and ?
+    #[arg(long = "name", value_name = "NAME")]
+    names: Vec<String>,
+    /// Exit with status 1 if anything is listed
+    #[arg(long)]
+    exit_code: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<Outcome> {
+        self.view.report(self.revisions.open()?, None)
+    }
+}
+
+impl Show {
+    pub fn run(self) -> Result<Outcome> {
+        let repository = Repository::discover()?;
+        let commit = repository.commit(&self.commit)?;
+        let sides = repository.sides_of(&commit)?;
+        self.view.report(Inputs::open(repository, sides, &self.paths.pathspecs)?, Some(commit))
+    }
+}
+
+impl View {
+    fn report(&self, inputs: Inputs<2>, commit: Option<Commit>) -> Result<Outcome> {
+        let mut comparison = compare::compare(
+            inputs.indexes,
+            compare::Options { paths: inputs.selection, locals: self.locals, references: true },
+        );
+        let unknown = self.filter(&mut comparison)?;
+        let mut output = self.presentation.output(inputs.repository.as_ref());
+        match self.format {
+            Format::Json => output.write(&json::diff(&comparison))?,
+            Format::Text => output.print(|terminal| {
+                commit.iter().for_each(|commit| listing::print_commit(terminal, &commit.id, &commit.subject));
+                let detail = if self.stat {
+                    Detail::Stat
+                } else if self.all {
+                    Detail::All
+                } else {
+                    Detail::Normal
+                };
+                let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
+                listing::print(
+                    terminal,
+                    &comparison,
+                    listing::Options { detail, patches: self.patch, is_filtered, unknown },
+                );
+            })?,
+        }
+        // A file that could not be read may hold a change.
+        let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed()) || !comparison.skipped.is_empty();
+        Ok(Outcome::flagged_if(self.exit_code && differs))
+    }
+
+    /// Returns how many references of unknown meaning it left out.
+    fn filter(&self, comparison: &mut Comparison) -> Result<usize> {
+        let names = filters::names(&self.names)?;
+        let is_named = |name: &str| self.names.is_empty() || names.is_match(name);
+        comparison.symbols.retain(|symbol| {
+            self.kinds.allow(symbol.kind)
+                && (is_named(&symbol.name) || symbol.old_name.as_deref().is_some_and(is_named))
+        });
+        let external = comparison.symbols.extract_if(.., |symbol| symbol.kind.is_none() && !self.external);
+        Ok(external
+            .flat_map(|symbol| symbol.references)
+            .filter(|reference| reference.certainty == Certainty::Unknown)
+            .count())
+    }
+}

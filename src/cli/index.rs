@@ -1,0 +1,69 @@
+//! `index`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use rayon::prelude::*;
+
+use super::Outcome;
+use super::inputs::Revision;
+use super::output::{self, Presentation};
+use crate::index::{FileId, Skipped};
+use crate::query;
+use crate::render::rows;
+
+/// So many files are indexed before their rows are written, which bounds memory.
+const BATCH: usize = 128;
+
+#[derive(Args)]
+pub struct Index {
+    #[command(flatten)]
+    revision: Revision,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    /// One JSON object a line
+    Jsonl,
+}
+
+impl Index {
+    pub fn run(self) -> Result<Outcome> {
+        let mut inputs = self.revision.open()?;
+        let [index] = inputs.indexes;
+        let files: Vec<FileId> = index
+            .files()
+            .filter(|&file| {
+                (index.is_source(file) || index.is_submodule(file)) && inputs.selection.contains(index.path(file))
+            })
+            .collect();
+        index.take_survey();
+        let mut output = self.presentation.output(inputs.repository.as_ref());
+        let mut skipped: Vec<Skipped> = Vec::new();
+        for batch in files.chunks(BATCH) {
+            let terminals: Vec<_> = batch.iter().map(|&file| (file, output.terminal())).collect();
+            let written = terminals.into_par_iter().with_max_len(1).map(|(file, mut terminal)| {
+                let mut lines = String::new();
+                let skipped = query::rows(index, file, |row| match self.format {
+                    Format::Text => rows::print(&mut terminal, &row),
+                    Format::Jsonl => lines += &rows::json_line(&row),
+                });
+                (lines + &terminal.finish(), skipped)
+            });
+            for (text, problem) in written.collect::<Vec<_>>() {
+                output.write(&text)?;
+                skipped.extend(problem);
+            }
+            if output.is_closed() {
+                break;
+            }
+        }
+        drop(output);
+        output::to_stderr(|terminal| terminal.skipped(&skipped));
+        Ok(Outcome::Done)
+    }
+}

@@ -1,0 +1,150 @@
+//! The arguments that say what to read, and the reading of it.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use bstr::{BStr, BString, ByteSlice};
+use clap::Args;
+
+use crate::compare::Selection;
+use crate::git::{self, Pathspecs, Repository, Side, Snapshot};
+use crate::index::{Index, Library};
+use crate::settings::{self, Settings};
+
+/// Two sides, named as `git diff` names them.
+#[derive(Args)]
+pub struct Revisions {
+    /// As for git diff: none, REV, A B, A..B or A...B
+    #[arg(value_name = "REVISION")]
+    pub revisions: Vec<OsString>,
+    /// Compare the index with HEAD, or with REVISION
+    #[arg(long, visible_alias = "cached", conflicts_with = "no_index")]
+    pub staged: bool,
+    /// Compare two files or folders, which need not be in a repository
+    #[arg(long)]
+    pub no_index: bool,
+    #[command(flatten)]
+    pub paths: Paths,
+}
+
+#[derive(Args)]
+pub struct Paths {
+    /// Report only on these paths
+    #[arg(last = true, value_name = "PATHSPEC")]
+    pub pathspecs: Vec<OsString>,
+}
+
+/// One snapshot.
+#[derive(Args)]
+pub struct Revision {
+    /// Read this revision instead of the work tree
+    #[arg(long, value_name = "REV")]
+    pub rev: Option<String>,
+    #[command(flatten)]
+    pub paths: Paths,
+}
+
+/// What a command works on.
+pub struct Inputs<const N: usize> {
+    pub repository: Option<Repository>,
+    /// Never dropped: the process is about to end, and freeing all facts one by one takes time.
+    pub indexes: [&'static Index; N],
+    pub library: Arc<Library>,
+    pub selection: Selection,
+}
+
+fn bytes(arguments: &[OsString]) -> Vec<BString> {
+    arguments.iter().map(|argument| argument.as_encoded_bytes().into()).collect()
+}
+
+impl Revisions {
+    pub fn open(&self) -> Result<Inputs<2>> {
+        if self.no_index {
+            return self.open_folders();
+        }
+        let repository = Repository::discover()?;
+        // As in git, a path needs no `--` before it if it exists and is no revision.
+        let is_path =
+            |argument: &OsString| Path::new(argument).exists() && !repository.is_revision(&argument.to_string_lossy());
+        let count = self
+            .revisions
+            .iter()
+            .position(|argument| self.paths.pathspecs.is_empty() && is_path(argument))
+            .unwrap_or(self.revisions.len());
+        let revisions: Vec<String> =
+            self.revisions[..count].iter().map(|revision| revision.to_string_lossy().into_owned()).collect();
+        let sides = repository.sides(&revisions, self.staged)?;
+        Inputs::open(repository, sides, &[&self.revisions[count..], &self.paths.pathspecs].concat())
+    }
+
+    fn open_folders(&self) -> Result<Inputs<2>> {
+        // git takes the two paths on either side of `--`.
+        let arguments = [self.revisions.as_slice(), &self.paths.pathspecs].concat();
+        let [old, new, pathspecs @ ..] = arguments.as_slice() else {
+            bail!("--no-index takes two files or folders: --no-index OLD NEW")
+        };
+        let settings = read_settings(Path::new(new))?.unwrap_or_default();
+        let snapshots = git::read_folders(Path::new(old), Path::new(new), &|path| settings.language(path).is_some())?;
+        Inputs::new(None, snapshots, settings, Pathspecs::from_top(&bytes(pathspecs))?)
+    }
+}
+
+impl Revision {
+    pub fn open(&self) -> Result<Inputs<1>> {
+        let repository = Repository::discover()?;
+        let side = self.rev.as_ref().map_or(Ok(Side::WorkTree), |revision| repository.side(revision))?;
+        Inputs::open(repository, [side], &self.paths.pathspecs)
+    }
+}
+
+impl<const N: usize> Inputs<N> {
+    /// The settings are the work tree's; but when the index is judged, or there is no such file, the newest side's.
+    pub fn open(repository: Repository, sides: [Side; N], pathspecs: &[OsString]) -> Result<Inputs<N>> {
+        let on_disk =
+            repository.work_tree().filter(|_| sides[N - 1] != Side::Index).map(read_settings).transpose()?.flatten();
+        let default = Settings::default();
+        let is_source = |path: &BStr| on_disk.as_ref().unwrap_or(&default).language(path).is_some();
+        let snapshots: Vec<Snapshot> =
+            sides.iter().map(|&side| repository.snapshot(side, &is_source)).collect::<Result<_>>()?;
+        let newest = &snapshots[N - 1];
+        let stored = || {
+            newest.find(settings::FILE_NAME.as_bytes().as_bstr()).and_then(|nth| newest.read(&newest.entries[nth]).ok())
+        };
+        let settings = on_disk.map_or_else(|| stored().map_or(Ok(default), |bytes| Settings::parse(&bytes)), Ok)?;
+        let included = repository.pathspecs(&bytes(pathspecs))?;
+        let mut snapshots = snapshots.into_iter();
+        Inputs::new(
+            Some(repository),
+            std::array::from_fn(|_| snapshots.next().expect("one for each side")),
+            settings,
+            included,
+        )
+    }
+
+    fn new(
+        repository: Option<Repository>,
+        snapshots: [Snapshot; N],
+        settings: Settings,
+        included: Pathspecs,
+    ) -> Result<Inputs<N>> {
+        let excluded = (!settings.exclude.is_empty())
+            .then(|| Pathspecs::from_top(&settings.excluded()))
+            .transpose()
+            .with_context(|| format!("{}: exclude", settings::FILE_NAME))?;
+        let library = Arc::new(Library::new(settings));
+        let indexes = snapshots.map(|snapshot| &*Box::leak(Box::new(Index::new(snapshot, library.clone()))));
+        Ok(Inputs { repository, indexes, library, selection: Selection { included, excluded } })
+    }
+}
+
+fn read_settings(folder: &Path) -> Result<Option<Settings>> {
+    let path = folder.join(settings::FILE_NAME);
+    let bytes = path
+        .is_file()
+        .then(|| std::fs::read(&path))
+        .transpose()
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    bytes.map(|bytes| Settings::parse(&bytes)).transpose()
+}

@@ -1,0 +1,148 @@
+//! Where reports go: standard output, through git's pager if that is a terminal.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+
+use crate::git::Repository;
+use crate::render::Terminal;
+
+/// The width of a report that goes to no terminal.
+const PIPED_WIDTH: usize = 100;
+
+#[derive(Args)]
+pub struct Presentation {
+    /// When to use colour [default: git's color.ui, or auto]
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, default_missing_value = "always")]
+    color: Option<When>,
+    /// The same as --color never
+    #[arg(long, overrides_with = "color")]
+    no_color: bool,
+    /// Do not send long output through git's pager
+    #[arg(long)]
+    no_pager: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+pub struct Output {
+    width: usize,
+    colour: bool,
+    pager: Option<String>,
+    running: Option<Child>,
+    /// Whoever read the report has gone, as `head` does.
+    is_closed: bool,
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok()
+}
+
+fn wants_no_colour() -> bool {
+    variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || variable("TERM").as_deref() == Some("dumb")
+}
+
+impl Presentation {
+    pub fn output(&self, repository: Option<&Repository>) -> Output {
+        let config = |key: &str| repository.and_then(|repository| repository.config(key));
+        let is_terminal = std::io::stdout().is_terminal();
+        let configured =
+            config("color.symdiff").or_else(|| config("color.ui")).map(|value| match value.to_lowercase().as_str() {
+                "always" => When::Always,
+                "never" | "false" | "no" | "off" | "0" => When::Never,
+                _ => When::Auto,
+            });
+        let chosen = self.color.or((self.no_color || wants_no_colour()).then_some(When::Never)).or(configured);
+        let colour = match chosen.unwrap_or(When::Auto) {
+            When::Auto => !wants_no_colour() && (is_terminal || variable("GIT_PAGER_IN_USE").is_some()),
+            when => when == When::Always,
+        };
+        let pager = variable("GIT_PAGER")
+            .or_else(|| config("core.pager"))
+            .or_else(|| variable("PAGER"))
+            .unwrap_or_else(|| "less".to_owned());
+        let is_paged = is_terminal
+            && !self.no_pager
+            && !matches!(pager.as_str(), "" | "cat")
+            && config("pager.symdiff").as_deref() != Some("false");
+        let columns = || variable("COLUMNS").filter(|_| variable("GIT_PAGER_IN_USE").is_some())?.parse().ok();
+        let width =
+            terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)).or_else(columns);
+        Output {
+            width: width.unwrap_or(PIPED_WIDTH),
+            colour,
+            pager: is_paged.then_some(pager),
+            running: None,
+            is_closed: false,
+        }
+    }
+}
+
+impl Output {
+    /// A hook's verdict should not wait behind a pager.
+    pub fn unpaged(mut self) -> Output {
+        self.pager = None;
+        self
+    }
+
+    pub fn terminal(&self) -> Terminal {
+        Terminal::new(self.width, self.colour)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    pub fn print(&mut self, report: impl FnOnce(&mut Terminal)) -> Result<()> {
+        let mut terminal = self.terminal();
+        report(&mut terminal);
+        self.write(&terminal.finish())
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        if let Some(pager) = self.pager.take() {
+            self.running = start_pager(&pager);
+        }
+        let written = match self.running.as_mut().and_then(|pager| pager.stdin.as_mut()) {
+            Some(pipe) => pipe.write_all(text.as_bytes()),
+            None => std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()),
+        };
+        self.is_closed |= written.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe);
+        if self.is_closed { Ok(()) } else { written.context("cannot write the report") }
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.running.iter_mut().for_each(|pager| _ = pager.wait());
+    }
+}
+
+/// `None` if it is not installed. As in git, only a command with arguments needs a shell.
+fn start_pager(pager: &str) -> Option<Child> {
+    let needs_shell = pager.contains(|character: char| !character.is_alphanumeric() && !"/._-".contains(character));
+    let mut command = Command::new(if needs_shell { "sh" } else { pager });
+    command.args(needs_shell.then_some(["-c", pager]).into_iter().flatten()).stdin(Stdio::piped());
+    command.envs([("LESS", "FRX"), ("LV", "-c")].into_iter().filter(|(name, _)| variable(name).is_none()));
+    command.spawn().ok()
+}
+
+pub fn to_stderr(report: impl FnOnce(&mut Terminal)) {
+    let mut terminal = Terminal::new(PIPED_WIDTH, std::io::stderr().is_terminal() && !wants_no_colour());
+    report(&mut terminal);
+    // There is nowhere left to report a failure to.
+    _ = std::io::stderr().write_all(terminal.finish().as_bytes());
+}

@@ -1,0 +1,194 @@
+//! Parses and resolves the items that changed, into one entry for each definition or declaration.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use ustr::Ustr;
+
+use super::items::Open;
+use super::wording::{self, Wording};
+use super::{Mention, Options, Version};
+use crate::index::{Index, ItemRef};
+use crate::lang::{ItemKind, Kind, Problem, Span, Token, Traits};
+use crate::resolve::{Certainty, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
+
+pub struct Entry {
+    /// Which pair of files it is in.
+    pub pair: usize,
+    pub open: Open,
+    /// `None` for an item that declares nothing, and is here for its references.
+    pub declared: Option<Declared>,
+    pub references: Vec<Reference>,
+}
+
+pub struct Declared {
+    pub symbol: Target,
+    /// The last part of its name.
+    pub word: Ustr,
+    pub is_definition: bool,
+    /// It stands in the braces of its class.
+    pub in_class: bool,
+    pub is_qualified: bool,
+    /// It has no other home, as a pure virtual function has none.
+    pub is_final: bool,
+    pub generated: bool,
+    pub local: bool,
+    pub wording: Wording,
+    pub version: Arc<Version>,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    pub id: SymbolId,
+    pub name: Arc<str>,
+    pub kind: Kind,
+    pub is_file_local: bool,
+}
+
+pub struct Reference {
+    pub word: Ustr,
+    pub certainty: Certainty,
+    pub targets: SmallVec<[Target; 1]>,
+    /// The tokens of the statement that it is in.
+    pub statement: Arc<[Ustr]>,
+    pub mention: Mention,
+}
+
+pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (Vec<Entry>, Vec<Problem>) {
+    let Some(file) = items.first().map(|open| open.file) else { return Default::default() };
+    with_resolver(index, file, |resolver| {
+        let (mut entries, mut problems) = (Vec::new(), Vec::new());
+        for (&open, part) in
+            items.iter().zip(std::iter::repeat_n(resolver.index.read(file).ok(), items.len()).flatten())
+        {
+            let item = part.item(open.item);
+            let mut found = if options.references || options.locals {
+                resolver.occurrences(item)
+            } else {
+                resolver.outline_occurrences(item)
+            };
+            problems.extend(found.problem);
+            found.declared.retain(|entity| entity.decl().kind != Kind::Namespace);
+            let (locals, entities): (Vec<Entity>, Vec<Entity>) =
+                found.declared.into_iter().partition(|entity| entity.decl().local);
+
+            let first = entries.len();
+            let entry = |declared| Entry { pair, open, declared, references: Vec::new() };
+            entries.extend(entities.iter().map(|&entity| entry(Some(declared(resolver, entity, item)))));
+            if entities.is_empty() {
+                entries.push(entry(None));
+            }
+            if options.references {
+                let decorating =
+                    resolver.index.decorations(item).flat_map(|decoration| resolver.occurrences(decoration).uses);
+                let statements = Statements::of(&super::items::tokens(resolver.index, item)[0]);
+                for used in decorating.chain(found.uses) {
+                    let holder = first
+                        + entities
+                            .iter()
+                            .position(|entity| !entity.is_generated() && entity.decl().extent.own.contains(used.at))
+                            .unwrap_or(0);
+                    let within = entries[holder]
+                        .declared
+                        .as_ref()
+                        .filter(|declared| !declared.generated)
+                        .map(|declared| declared.symbol.name.clone());
+                    entries[holder].references.extend(reference(resolver, used, &statements, within, options.locals));
+                }
+            }
+            entries.extend(
+                locals
+                    .into_iter()
+                    .filter(|_| options.locals)
+                    .map(|entity| entry(Some(declared(resolver, entity, item)))),
+            );
+        }
+        (entries, problems)
+    })
+}
+
+fn target<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Target {
+    let symbol = resolver.symbol(entity);
+    Target { id: symbol.id, name: symbol.name.into(), kind: symbol.kind, is_file_local: symbol.is_file_local }
+}
+
+fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a>) -> Declared {
+    let decl = entity.decl();
+    let (wording, signature, value) = wording::of(resolver, entity);
+    let text = &written.part.facts.text;
+    let span = match written.get() {
+        _ if decl.local => Span::new(entity.offset(), entity.offset() + 1),
+        item if item.kind.is_type() && decl.is(Traits::HOLDS_ITEMS) => item.span,
+        item if item.kind.is_type() => decl.extent.own,
+        item => Span::new(
+            resolver.index.decorations(written).last().map_or(item.span.start, |first| first.get().span.start),
+            item.span.end,
+        ),
+    };
+    let lines = text.position(span.start).0..=text.position(span.end.saturating_sub(1).max(span.start)).0;
+    let source = lines.clone().flat_map(|line| [String::from_utf8_lossy(text.line(line)), "\n".into()]).collect();
+    Declared {
+        symbol: target(resolver, entity),
+        word: decl.name,
+        is_definition: resolver.defines(entity),
+        in_class: !matches!(written.get().kind, ItemKind::Macro { .. })
+            && matches!(resolver.parent(entity), Parent::Type(_))
+            && decl.qualifier.is_none(),
+        is_qualified: decl.qualifier.is_some(),
+        is_final: decl.is(Traits::PURE),
+        generated: entity.is_generated(),
+        local: decl.local,
+        wording,
+        version: Arc::new(Version {
+            site: entity.site(),
+            file: entity.file(),
+            item: written.id,
+            signature,
+            value,
+            source,
+            first_line: *lines.start(),
+        }),
+    }
+}
+
+fn reference<'a>(
+    resolver: &Resolver<'a>,
+    used: Use<'a>,
+    statements: &Statements,
+    within: Option<Arc<str>>,
+    with_locals: bool,
+) -> Option<Reference> {
+    let answer = resolver.answer(used);
+    let is_listed = |entity: &Entity| entity.decl().kind != Kind::Namespace && (with_locals || !entity.decl().local);
+    let names_namespace = used.name.word == "std";
+    (answer.targets().iter().all(is_listed) && !names_namespace).then(|| {
+        let site = used.site();
+        let line = used.unit.item.part.file_facts().text.line(site.line).into();
+        Reference {
+            word: used.name.word,
+            certainty: Certainty::of(&answer),
+            targets: answer.targets().iter().map(|&entity| target(resolver, entity)).collect(),
+            statement: statements.at(used.at),
+            mention: Mention { site, length: used.name.word.len(), within, line },
+        }
+    })
+}
+
+/// An item's tokens, cut at `;` and braces, with the offset at which each piece ends.
+struct Statements(Vec<(u32, Arc<[Ustr]>)>);
+
+impl Statements {
+    fn of(tokens: &[Token]) -> Statements {
+        let pieces = tokens.split(|token| matches!(token.text, b";" | b"{" | b"}"));
+        Statements(
+            pieces.filter_map(|piece| Some((piece.last()?.end(), piece.iter().map(Token::word).collect()))).collect(),
+        )
+    }
+
+    fn at(&self, offset: u32) -> Arc<[Ustr]> {
+        self.0
+            .get(self.0.partition_point(|&(end, _)| end <= offset))
+            .map(|(_, words)| words.clone())
+            .unwrap_or_default()
+    }
+}

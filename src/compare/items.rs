@@ -1,0 +1,167 @@
+//! Sets aside the items that two versions of a file have in common, without parsing them.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHasher};
+use similar::{Algorithm, DiffOp};
+
+use super::{FilePair, NEW, OLD};
+use crate::index::{FileId, Index, ItemRef};
+use crate::lang::{ItemId, ItemKind, Token};
+
+/// An item that has no equal in the same place on the other side.
+#[derive(Clone, Copy)]
+pub struct Open {
+    pub file: FileId,
+    pub item: ItemId,
+    /// A hash of the namespace and the classes that it stands in.
+    pub scope: u64,
+    /// Its line, if it declares nothing and is no part of a class.
+    pub nameless_line: Option<u32>,
+}
+
+pub struct Sifted {
+    pub open: [Vec<Open>; 2],
+    /// The scope and the old and new place of each declaring item that stayed.
+    pub settled: Vec<(u64, [ItemId; 2])>,
+}
+
+struct Print<'a> {
+    item: ItemRef<'a>,
+    scope: u64,
+    hash: u64,
+}
+
+pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
+    let prints = [OLD, NEW].map(|side| pair.files[side].map(|file| prints(indexes[side], file)).unwrap_or_default());
+    let mut is_open = [OLD, NEW].map(|side| vec![true; prints[side].len()]);
+    let mut settled = Vec::new();
+    // Only what declares something has an order that matters.
+    let [old_groups, new_groups] = [OLD, NEW].map(|side| {
+        let group = |print: &Print| (print.scope, (!declares(indexes[side], print.item)).then_some(print.hash));
+        (0..prints[side].len()).into_group_map_by(|&nth| group(&prints[side][nth]))
+    });
+    for (key @ (scope, nameless), old) in &old_groups {
+        let Some(new) = new_groups.get(key) else { continue };
+        let [old_hashes, new_hashes] = [(OLD, old), (NEW, new)]
+            .map(|(side, group)| group.iter().map(|&nth| prints[side][nth].hash).collect::<Vec<_>>());
+        for operation in similar::capture_diff_slices(Algorithm::Myers, &old_hashes, &new_hashes) {
+            let DiffOp::Equal { old_index, new_index, len } = operation else { continue };
+            for (&one, &other) in old[old_index..][..len].iter().zip(&new[new_index..]) {
+                (is_open[OLD][one], is_open[NEW][other]) = (false, false);
+                settled.extend(
+                    nameless.is_none().then(|| (*scope, [prints[OLD][one].item.id, prints[NEW][other].item.id])),
+                );
+            }
+        }
+    }
+    let open = [OLD, NEW].map(|side| {
+        prints[side]
+            .iter()
+            .zip(&is_open[side])
+            .filter(|(_, is_open)| **is_open)
+            .map(|(print, _)| open(indexes[side], print))
+            .collect()
+    });
+    Sifted { open, settled }
+}
+
+fn open(index: &Index, &Print { item, scope, .. }: &Print) -> Open {
+    let is_nameless = !declares(index, item)
+        && !is_part_of_class(index, item)
+        && !matches!(item.get().kind, ItemKind::Namespace { .. });
+    Open {
+        file: item.part.file,
+        item: item.id,
+        scope,
+        nameless_line: is_nameless.then(|| item.part.site(item.get().span.start).line),
+    }
+}
+
+fn prints(index: &Index, file: FileId) -> Vec<Print<'_>> {
+    let Ok(part) = index.read(file) else { return Vec::new() };
+    let is_compared = |item: &ItemRef| {
+        !matches!(item.get().kind, ItemKind::Macro { guard: true } | ItemKind::Block { .. } | ItemKind::Close)
+            && !index.decorates_next(*item)
+    };
+    part.items()
+        .filter(is_compared)
+        .map(|item| Print { item, scope: scope(index, item), hash: hash(index, item) })
+        .collect()
+}
+
+fn scope(index: &Index, item: ItemRef) -> u64 {
+    let skeleton = &item.part.facts.skeleton;
+    if matches!(item.get().kind, ItemKind::Macro { .. } | ItemKind::Undef | ItemKind::Condition) {
+        return FxBuildHasher.hash_one("");
+    }
+    let mut hasher = FxHasher::default();
+    index.placement(item).namespace.as_str().hash(&mut hasher);
+    for class in skeleton.ancestors(item.id).filter(|&id| skeleton.item(id).kind.is_type()) {
+        let names = skeleton.names_in(class..class + 1);
+        names.first().map(|(name, _)| name.as_str()).hash(&mut hasher);
+        // Specialisations share a name, and differ in the arguments after it.
+        let head = item.part.facts.tokens_in(crate::lang::Span::new(
+            skeleton.item(class).span.start,
+            skeleton.item(class).body.map_or(0, |body| body.start),
+        ));
+        let after_name = head.iter().skip_while(|token| token.text != skeleton.item(class).name.as_bytes()).skip(1);
+        after_name
+            .take_while(|token| !matches!(token.text, b":" | b"{" | b"final"))
+            .for_each(|token| token.text.hash(&mut hasher));
+    }
+    hasher.finish()
+}
+
+fn hash(index: &Index, item: ItemRef) -> u64 {
+    let mut hasher = FxHasher::default();
+    let [head, rest] = tokens(index, item);
+    head.iter().chain(&rest).for_each(|token| token.text.hash(&mut hasher));
+    item.get().access.hash(&mut hasher);
+    // `#define F(x)` is not `#define F (x)`.
+    (matches!(item.get().kind, ItemKind::Macro { .. }) && head.get(3).is_some_and(|token| token.at == head[2].end()))
+        .hash(&mut hasher);
+    index
+        .expanded(item)
+        .into_iter()
+        .flat_map(|expanded| &expanded.parts)
+        .for_each(|part| part.facts.text.bytes().hash(&mut hasher));
+    hasher.finish()
+}
+
+/// An item's tokens after those of the macros that decorate it; and for a class, also those of the
+/// items in it that are no members, such as a `static_assert` or a friend class.
+pub fn tokens<'a>(index: &'a Index, item: ItemRef<'a>) -> [Vec<Token<'a>>; 2] {
+    let facts = &item.part.facts;
+    let first = index.decorations(item).last().map_or(item.id, |first| first.id);
+    let inside = (item.id + 1..item.get().end).filter(|_| item.get().kind.is_type()).map(|id| item.part.item(id));
+    let nameless = inside.filter(|&inner| inner.get().parent == Some(item.id) && is_part_of_class(index, inner));
+    let head = if first == item.id {
+        facts.tokens(item.id)
+    } else {
+        (first..=item.id).flat_map(|id| facts.tokens(id)).collect()
+    };
+    [head, nameless.flat_map(|inner| facts.tokens(inner.id)).collect()]
+}
+
+fn is_part_of_class(index: &Index, item: ItemRef) -> bool {
+    let is_in_class = item.get().parent.is_some_and(|parent| item.part.item(parent).get().kind.is_type());
+    is_in_class
+        && !matches!(item.get().kind, ItemKind::Condition | ItemKind::Undef)
+        && !declares(index, item)
+        && !index.decorates_next(item)
+}
+
+fn declares(index: &Index, item: ItemRef) -> bool {
+    match item.get().kind {
+        ItemKind::Declaration => {
+            let text = item.part.facts.text.slice(item.get().span);
+            !(text.starts_with(b"using") && text.get(5).is_some_and(u8::is_ascii_whitespace) && !text.contains(&b'=')
+                || text.starts_with(b"using") && text.ends_with(b"=;"))
+        }
+        ItemKind::Record | ItemKind::Enum | ItemKind::Enumerator | ItemKind::Macro { .. } => true,
+        ItemKind::MacroUse { .. } => index.generated(item).any(|generated| declares(index, generated)),
+        _ => false,
+    }
+}

@@ -1,0 +1,108 @@
+//! Compares two snapshots symbol by symbol.
+//!
+//! `files` pairs the files that differ. `items` sets aside the declarations that are the same, by
+//! their tokens alone. `entries` parses and resolves the rest. `matching` and `renames` decide which
+//! old symbol is which new one, `changes` and `order` what became of it, and `references` who uses it now.
+
+mod changes;
+mod entries;
+mod files;
+mod items;
+mod likeness;
+mod matching;
+mod order;
+mod references;
+mod renames;
+mod report;
+mod wording;
+
+use rayon::prelude::*;
+
+pub use files::FilePair;
+pub use report::*;
+
+use crate::git::Pathspecs;
+use crate::index::{Index, Skipped};
+use crate::lang::Problem;
+use entries::Entry;
+
+/// Indices into the pairs of things that have an old and a new side.
+pub const OLD: usize = 0;
+pub const NEW: usize = 1;
+
+/// So many items are parsed by one task.
+const BATCH: usize = 48;
+
+pub struct Options {
+    pub paths: Selection,
+    pub locals: bool,
+    /// Whether references are resolved and compared. Definitions alone are quicker.
+    pub references: bool,
+}
+
+/// The paths that a command reports on.
+#[derive(Clone)]
+pub struct Selection {
+    pub included: Pathspecs,
+    pub excluded: Option<Pathspecs>,
+}
+
+impl Selection {
+    pub fn contains(&mut self, path: &bstr::BStr) -> bool {
+        self.included.contains(path) && !self.excluded.as_mut().is_some_and(|excluded| excluded.contains(path))
+    }
+}
+
+pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
+    let changed = files::changed(indexes, &mut options.paths);
+    let readable: Vec<&FilePair> = changed.pairs.iter().filter(|pair| pair.is_comparable(indexes)).collect();
+    rayon::join(
+        || indexes[OLD].preload(readable.iter().filter_map(|pair| pair.files[OLD])),
+        || indexes[NEW].preload(readable.iter().filter_map(|pair| pair.files[NEW])),
+    );
+    let sifted: Vec<items::Sifted> = readable.par_iter().map(|pair| items::sift(indexes, pair)).collect();
+
+    let batches: Vec<_> = sifted
+        .iter()
+        .enumerate()
+        .flat_map(|(pair, sifted)| {
+            [OLD, NEW]
+                .into_iter()
+                .flat_map(move |side| sifted.open[side].chunks(BATCH).map(move |items| (pair, side, items)))
+        })
+        .collect();
+    let read: Vec<_> = batches
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(pair, side, items)| (pair, side, entries::read(indexes[side], pair, items, &options)))
+        .collect();
+    let mut entries: [Vec<Entry>; 2] = Default::default();
+    let mut problems: Vec<[Vec<Problem>; 2]> = vec![Default::default(); readable.len()];
+    for (pair, side, (found, met)) in read {
+        entries[side].extend(found);
+        problems[pair][side].extend(met);
+    }
+
+    let matched = matching::match_symbols(indexes, &readable, &entries);
+    let mut symbols = changes::describe(&matched, &sifted);
+    references::compare(&matched, &entries, &mut symbols);
+    symbols.retain(SymbolChange::is_news);
+    symbols.sort_by_cached_key(|symbol| (symbol.site().cloned(), symbol.name.clone()));
+
+    let mut skipped: Vec<Skipped> = changed.submodules;
+    skipped.extend(
+        changed.pairs.iter().filter(|pair| !pair.is_comparable(indexes)).filter_map(|pair| pair.unreadable(indexes)),
+    );
+    for (pair, problems) in readable.iter().zip(&problems) {
+        let on = |side: usize| indexes[side].skipped(pair.files[side]?, &problems[side]);
+        skipped.extend(
+            on(NEW).or_else(|| {
+                on(OLD).map(|old| Skipped { reason: format!("{} (in the old version)", old.reason), ..old })
+            }),
+        );
+    }
+    skipped.sort();
+    let outside_symbols =
+        readable.iter().zip(&sifted).filter_map(|(pair, sifted)| pair.note(indexes, sifted)).collect();
+    Comparison { symbols, skipped, outside_symbols, other_files: changed.others, files: changed.pairs }
+}

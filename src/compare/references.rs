@@ -1,0 +1,187 @@
+//! Compares the references in the declarations that changed.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use ustr::Ustr;
+
+use super::entries::{Entry, Reference, Target};
+use super::matching::{Group, Matched};
+use super::{NEW, OLD, ReferenceChange, SiteChange, SymbolChange};
+use crate::resolve::{Certainty, SymbolId};
+
+/// Among more references to one name in one function, the changed ones are told by order alone.
+const MAX_WEIGHED: usize = 10_000;
+
+/// A reference that nothing on the other side accounts for yet.
+#[derive(Clone, Copy)]
+struct Loose<'e> {
+    reference: &'e Reference,
+    with_holder: bool,
+}
+
+struct Ledger<'m, 'e, 's> {
+    matched: &'m Matched<'e>,
+    new_ids: FxHashMap<SymbolId, SymbolId>,
+    symbols: &'s mut Vec<SymbolChange>,
+    by_id: FxHashMap<SymbolId, usize>,
+    by_word: FxHashMap<Ustr, usize>,
+}
+
+pub fn compare<'e>(matched: &Matched<'e>, entries: &'e [Vec<Entry>; 2], symbols: &mut Vec<SymbolChange>) {
+    let new_ids = matched.pairs().map(|[old, new]| (old.main().symbol.id, new.main().symbol.id)).collect();
+    let by_id = symbols
+        .iter()
+        .enumerate()
+        .flat_map(|(nth, symbol)| symbol.ids.into_iter().flatten().map(move |id| (id, nth)))
+        .collect();
+    let mut ledger = Ledger { matched, new_ids, symbols, by_id, by_word: FxHashMap::default() };
+
+    let held = |group: &Group<'e>| -> Vec<Loose<'e>> {
+        let references = group.sites.iter().flat_map(|(entry, _)| &entry.references);
+        references.map(|reference| Loose { reference, with_holder: group.partner.is_none() }).collect()
+    };
+    let mut loose: [Vec<Loose>; 2] = Default::default();
+    let mut keep = |left: [Vec<Loose<'e>>; 2]| loose.iter_mut().zip(left).for_each(|(loose, left)| loose.extend(left));
+    matched.pairs().for_each(|groups| keep(ledger.cancel_within(groups.map(held))));
+    keep(
+        [OLD, NEW]
+            .map(|side| matched.groups[side].iter().filter(|group| group.partner.is_none()).flat_map(held).collect()),
+    );
+    let mut nameless: std::collections::BTreeMap<usize, [Vec<Loose>; 2]> = Default::default();
+    for (side, entry) in [OLD, NEW]
+        .into_iter()
+        .flat_map(|side| entries[side].iter().map(move |entry| (side, entry)))
+        .filter(|(_, entry)| entry.declared.is_none())
+    {
+        nameless.entry(entry.pair).or_default()[side]
+            .extend(entry.references.iter().map(|reference| Loose { reference, with_holder: false }));
+    }
+    nameless.into_values().for_each(|pool| keep(ledger.cancel_within(pool)));
+
+    let (moved, [removed, added]) = ledger.pair_up(loose, true);
+    moved.into_iter().for_each(|[old, new]| ledger.record(SiteChange::Moved, [Some(old), Some(new)]));
+    removed.into_iter().for_each(|old| ledger.record(SiteChange::Removed, [Some(old), None]));
+    added.into_iter().for_each(|new| ledger.record(SiteChange::Added, [None, Some(new)]));
+    symbols.iter_mut().for_each(|symbol| {
+        symbol
+            .references
+            .sort_by(|one, other| (one.change, &one.latest().site).cmp(&(other.change, &other.latest().site)))
+    });
+}
+
+impl<'e> Ledger<'_, 'e, '_> {
+    /// Drops the references that one symbol has on both sides, and returns the rest.
+    fn cancel_within(&mut self, pool: [Vec<Loose<'e>>; 2]) -> [Vec<Loose<'e>>; 2] {
+        let (same_statement, rest) = self.pair_up(pool, true);
+        let (same_target, rest) = self.pair_up(rest, false);
+        for [old, new] in
+            same_statement.into_iter().chain(same_target).filter(|[old, new]| old.reference.word != new.reference.word)
+        {
+            let symbol = self.symbol_of(if new.reference.targets.is_empty() { old.reference } else { new.reference });
+            self.symbols[symbol].updated.push(new.reference.mention.site.clone());
+        }
+        rest
+    }
+
+    /// Pairs references to the same symbol, in the same statement if `by_statement`, and otherwise
+    /// in the statements that are most alike.
+    fn pair_up(&self, sides: [Vec<Loose<'e>>; 2], by_statement: bool) -> (Vec<[Loose<'e>; 2]>, [Vec<Loose<'e>>; 2]) {
+        // A renamed word may still be used under its old name, so both map to one key.
+        let canonical = |word: Ustr| self.matched.new_words.get(&word).copied().unwrap_or(word);
+        let key = |loose: &Loose| {
+            let statement = loose.reference.statement.iter().filter(|_| by_statement);
+            (
+                canonical(loose.reference.word),
+                statement.fold(0u64, |hash, &word| {
+                    (hash.rotate_left(7) ^ canonical(word).precomputed_hash()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                }),
+            )
+        };
+        let [old, new] = [OLD, NEW].map(|side| (0..sides[side].len()).into_group_map_by(|&nth| key(&sides[side][nth])));
+        let mut is_paired = [OLD, NEW].map(|side| vec![false; sides[side].len()]);
+        let mut pairs = Vec::new();
+        for (olds, news) in old.iter().filter_map(|(key, olds)| Some((olds, new.get(key)?))) {
+            let is_few = olds.len() * news.len() <= MAX_WEIGHED;
+            let mut options: Vec<(usize, usize)> = if is_few {
+                olds.iter().copied().cartesian_product(news.iter().copied()).collect()
+            } else {
+                olds.iter().copied().zip(news.iter().copied()).collect()
+            };
+            options.retain(|&(one, other)| self.means_the_same(sides[OLD][one].reference, sides[NEW][other].reference));
+            if !by_statement && olds.len() != news.len() {
+                options.sort_by_cached_key(|&(one, other)| {
+                    std::cmp::Reverse(overlap(sides[OLD][one].reference, sides[NEW][other].reference))
+                });
+            }
+            for (one, other) in options {
+                if !is_paired[OLD][one] && !is_paired[NEW][other] {
+                    (is_paired[OLD][one], is_paired[NEW][other]) = (true, true);
+                    pairs.push([sides[OLD][one], sides[NEW][other]]);
+                }
+            }
+        }
+        (
+            pairs,
+            [OLD, NEW].map(|side| {
+                sides[side]
+                    .iter()
+                    .zip(&is_paired[side])
+                    .filter(|(_, is_paired)| !**is_paired)
+                    .map(|(&loose, _)| loose)
+                    .collect()
+            }),
+        )
+    }
+
+    fn means_the_same(&self, old: &Reference, new: &Reference) -> bool {
+        let is_same = |one: &Target, other: &Target| {
+            // A file-local id changes with the path, and only functions have namesakes in one scope.
+            let goes_by_name = one.is_file_local || other.is_file_local || !one.kind.is_function();
+            *self.new_ids.get(&one.id).unwrap_or(&one.id) == other.id
+                || goes_by_name && self.matched.name_now(&one.name) == *other.name
+        };
+        match (old.targets.as_slice(), new.targets.as_slice()) {
+            ([], []) => true,
+            // What is not known is taken to be as it was, unless it left or entered the snapshot.
+            ([], _) | (_, []) => [old, new].iter().any(|side| side.certainty == Certainty::Unknown),
+            (olds, news) => olds.iter().any(|one| news.iter().any(|other| is_same(one, other))),
+        }
+    }
+
+    fn record(&mut self, change: SiteChange, sides: [Option<Loose>; 2]) {
+        let Some(latest) = sides[NEW].or(sides[OLD]) else { return };
+        let symbol = self.symbol_of(latest.reference);
+        let mentions = sides.map(|side| side.map(|loose| loose.reference.mention.clone()));
+        let with_holder = sides.iter().flatten().all(|loose| loose.with_holder);
+        self.symbols[symbol].references.push(ReferenceChange {
+            change,
+            certainty: latest.reference.certainty,
+            mentions,
+            with_holder,
+        });
+    }
+
+    /// An unsure reference goes under its first candidate, and one with no target under its word.
+    fn symbol_of(&mut self, reference: &Reference) -> usize {
+        let next = self.symbols.len();
+        let known = reference.targets.iter().find_map(|target| self.by_id.get(&target.id).copied());
+        let (place, symbol) = match reference.targets.first() {
+            Some(target) => (
+                known.unwrap_or_else(|| *self.by_id.entry(target.id).or_insert(next)),
+                SymbolChange::new(target.name.clone(), Some(target.kind), [Some(target.id); 2]),
+            ),
+            None => (
+                *self.by_word.entry(reference.word).or_insert(next),
+                SymbolChange::new(reference.word.as_str().into(), None, [None; 2]),
+            ),
+        };
+        self.symbols.extend((place == next).then_some(symbol));
+        place
+    }
+}
+
+/// The share of two statements' tokens that both have, in thousandths.
+fn overlap(old: &Reference, new: &Reference) -> usize {
+    let (old, new) = (&old.statement[..old.statement.len().min(64)], &new.statement[..new.statement.len().min(64)]);
+    1000 * old.iter().filter(|word| new.contains(word)).count() / old.len().max(new.len()).max(1)
+}

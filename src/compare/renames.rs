@@ -1,0 +1,161 @@
+//! Finds renamed symbols among those that seem removed and added.
+//!
+//! Something large is known by its tokens. Something small, such as a field or a getter, looks like
+//! many others; it is known by uses that changed from the one word to the other, or by its place.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use similar::{Algorithm, DiffOp};
+use ustr::Ustr;
+
+use super::entries::Entry;
+use super::likeness::Sketch;
+use super::matching::{Group, Matched};
+use super::{NEW, OLD};
+use crate::lang::Kind;
+
+/// So many tokens are unlikely to be the same by chance.
+const SUBSTANTIAL: usize = 20;
+
+/// With more candidate pairs than this, only those in one file or with equal tokens are weighed.
+const MAX_PAIRS: usize = 250_000;
+
+/// Words that gave way to others in code that is otherwise the same.
+type Replacements = FxHashSet<(Ustr, Ustr)>;
+
+struct Single<'m, 'e> {
+    nth: usize,
+    group: &'m Group<'e>,
+    sketch: Sketch,
+    /// The name that its class or namespace has now.
+    parent: String,
+}
+
+/// True if it found any.
+pub fn find(matched: &mut Matched, entries: &[Vec<Entry>; 2]) -> bool {
+    if [OLD, NEW].iter().any(|&side| matched.singles(side).next().is_none()) {
+        return false;
+    }
+    let replacements = replacements(matched, entries);
+    // Classes go first: once they are matched, their members are too, by name.
+    [true, false].into_iter().any(|is_type| {
+        let scored = score_all(matched, &replacements, is_type);
+        matched.join_best(scored)
+    })
+}
+
+fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> Vec<(f32, [usize; 2])> {
+    let [old, new] = [OLD, NEW].map(|side| {
+        let wanted = matched
+            .singles(side)
+            .filter(|(_, group)| group.main().wording.contents.is_empty() != is_type && !group.main().local);
+        let nameable =
+            wanted.filter(|(_, group)| !matches!(group.main().symbol.kind, Kind::Constructor | Kind::Destructor));
+        let parent =
+            |group: &Group| if side == OLD { matched.name_now(group.parent()) } else { group.parent().to_owned() };
+        nameable
+            .map(|(nth, group)| Single { nth, group, sketch: matched.sketch(side, group), parent: parent(group) })
+            .collect::<Vec<_>>()
+    });
+    let is_crowded = old.len() * new.len() > MAX_PAIRS;
+    let keys = |single: &Single| {
+        if is_crowded {
+            vec![
+                single.group.entry().open.scope ^ single.group.entry().pair as u64,
+                single.sketch.whole,
+                single.group.main().word.precomputed_hash(),
+            ]
+        } else {
+            vec![0]
+        }
+    };
+    let by_key = new.iter().flat_map(|single| keys(single).into_iter().map(move |key| (key, single))).into_group_map();
+    let rivals = |single: &Single| {
+        keys(single)
+            .into_iter()
+            .filter_map(|key| by_key.get(&key))
+            .filter(|rivals| !is_crowded || rivals.len() < 500)
+            .flatten()
+            .copied()
+            .collect::<Vec<_>>()
+    };
+    old.iter()
+        .flat_map(|one| {
+            rivals(one)
+                .into_iter()
+                .filter_map(move |other| Some((score(one, other, replacements)?, [one.nth, other.nth])))
+        })
+        .collect()
+}
+
+/// How strongly the evidence says that these are one symbol; `None` if too weakly.
+fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32> {
+    let (before, after) = (old.group.main(), new.group.main());
+    let uses_followed = replacements.contains(&(before.word, after.word));
+    let (same_parent, same_word) = (old.parent == new.parent, before.word == after.word);
+    let size = old.sketch.tokens.min(new.sketch.tokens);
+    let is_member = before.in_class || after.in_class;
+    let is_operator = before.word.starts_with("operator") || after.word.starts_with("operator");
+    if before.symbol.kind.family() != after.symbol.kind.family()
+        || same_parent && same_word
+        || is_operator && !same_word
+        || before.generated != after.generated
+    {
+        return None;
+    }
+    let is_near = old.group.shares_file_with(new.group);
+    let names = || similar::TextDiff::from_chars(before.word.to_lowercase(), after.word.to_lowercase()).ratio();
+    let needed = match () {
+        _ if uses_followed && same_parent && size < SUBSTANTIAL => 0.3,
+        _ if uses_followed && same_parent => 0.4,
+        _ if same_word && (size >= SUBSTANTIAL || !is_member) => 0.7,
+        _ if uses_followed && size >= SUBSTANTIAL / 2 => 0.8,
+        _ if size >= SUBSTANTIAL && same_parent && is_near => 0.8,
+        _ if size >= 2 * SUBSTANTIAL => 0.9,
+        _ if same_parent
+            && is_near
+            && old.sketch.whole == new.sketch.whole
+            && (before.wording.body.len() >= SUBSTANTIAL / 3 || names() >= 0.6) =>
+        {
+            1.0
+        }
+        _ => return None,
+    };
+    let likeness = Some(needed)
+        .filter(|&needed| old.sketch.at_most(&new.sketch) >= needed)
+        .map(|_| old.sketch.likeness(&new.sketch))
+        .filter(|&likeness| likeness >= needed)?;
+    let bonus = |holds: bool, worth: f32| if holds { worth } else { 0.0 };
+    let distance = before.version.site.line.abs_diff(after.version.site.line) as f32;
+    Some(
+        likeness + bonus(uses_followed, 1.0) + bonus(same_parent, 0.3) + bonus(is_near, 0.1) + 0.2 * names()
+            - distance * 1e-6,
+    )
+}
+
+fn replacements(matched: &Matched, entries: &[Vec<Entry>; 2]) -> Replacements {
+    let mut found = Replacements::default();
+    let mut note = |old: &[Ustr], new: &[Ustr]| {
+        for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
+            if let DiffOp::Replace { old_index, old_len, new_index, new_len } = operation
+                && old_len == new_len
+                && old_len <= 3
+            {
+                found.extend(old[old_index..][..old_len].iter().copied().zip(new[new_index..].iter().copied()));
+            }
+        }
+    };
+    for [old, new] in matched.pairs().map(|groups| groups.map(|group| &group.main().wording)) {
+        note(&old.signature, &new.signature);
+        note(&old.body, &new.body);
+    }
+    // Uses outside any symbol, such as those in `#if`.
+    let [old, new] = [OLD, NEW].map(|side| {
+        let nameless = entries[side].iter().filter(|entry| entry.declared.is_none());
+        nameless
+            .flat_map(|entry| entry.references.iter().map(|reference| (entry.pair, reference.word)))
+            .into_group_map()
+    });
+    old.iter().filter_map(|(pair, words)| Some((words, new.get(pair)?))).for_each(|(old, new)| note(old, new));
+    found
+}

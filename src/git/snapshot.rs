@@ -1,0 +1,118 @@
+//! The files of one revision.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bstr::{BStr, BString, ByteSlice};
+use thread_local::ThreadLocal;
+
+/// Equal for equal contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlobId(pub(super) gix::ObjectId);
+
+impl BlobId {
+    pub(super) fn of(bytes: &[u8], hash: gix::hash::Kind) -> Result<BlobId, String> {
+        gix::objs::compute_hash(hash, gix::objs::Kind::Blob, bytes).map(BlobId).map_err(|error| error.to_string())
+    }
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    /// From the top of the snapshot, with `/` between the parts.
+    pub path: BString,
+    pub blob: BlobId,
+    pub(super) content: Content,
+}
+
+#[derive(Clone)]
+pub(super) enum Content {
+    Object,
+    Memory(Arc<[u8]>),
+    /// Read only if a source file includes it. Its blob id stands for its path.
+    Disk(Box<PathBuf>),
+    Submodule,
+    Unreadable(Arc<str>),
+}
+
+impl Entry {
+    pub(super) fn unreadable(path: BString, why: &str) -> Entry {
+        let blob = BlobId::of(why.as_bytes(), gix::hash::Kind::Sha1).unwrap_or(BlobId(gix::hash::Kind::Sha1.null()));
+        Entry { path, blob, content: Content::Unreadable(why.into()) }
+    }
+
+    pub(super) fn in_memory(path: BString, bytes: Result<Vec<u8>, String>, hash: gix::hash::Kind) -> Entry {
+        match bytes.and_then(|bytes| Ok((BlobId::of(&bytes, hash)?, bytes))) {
+            Ok((blob, bytes)) => Entry { path, blob, content: Content::Memory(bytes.into()) },
+            Err(why) => Entry::unreadable(path, &format!("unreadable: {why}")),
+        }
+    }
+
+    pub(super) fn on_disk(path: BString, location: PathBuf) -> Entry {
+        let stand_in = Entry::unreadable(path, &location.to_string_lossy());
+        Entry { content: Content::Disk(Box::new(location)), ..stand_in }
+    }
+
+    pub(super) fn link(path: BString) -> Entry {
+        Entry::unreadable(path, "a symbolic link, which is never followed")
+    }
+
+    pub fn is_submodule(&self) -> bool {
+        matches!(self.content, Content::Submodule)
+    }
+
+    /// True if the blob id is that of the contents, so facts about it can be kept.
+    pub fn has_contents(&self) -> bool {
+        matches!(self.content, Content::Object | Content::Memory(_))
+    }
+}
+
+/// The object database, with a handle for each thread.
+pub(super) struct Objects {
+    shared: gix::ThreadSafeRepository,
+    handles: ThreadLocal<gix::Repository>,
+}
+
+impl Objects {
+    pub(super) fn new(shared: gix::ThreadSafeRepository) -> Objects {
+        Objects { shared, handles: ThreadLocal::new() }
+    }
+
+    fn read(&self, blob: BlobId) -> Result<Vec<u8>, String> {
+        match self.handles.get_or(|| self.shared.to_thread_local()).try_find_object(blob.0) {
+            Ok(Some(object)) => Ok(object.detach().data),
+            Ok(None) => {
+                Err(format!("object {} is missing; in a partial clone fetch it, otherwise run git fsck", blob.0))
+            }
+            Err(error) => Err(format!("object {} is corrupt ({error}); run git fsck", blob.0)),
+        }
+    }
+}
+
+pub struct Snapshot {
+    /// Sorted by path.
+    pub entries: Vec<Entry>,
+    objects: Option<Arc<Objects>>,
+}
+
+impl Snapshot {
+    pub(super) fn new(mut entries: Vec<Entry>, objects: Option<Arc<Objects>>) -> Snapshot {
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        Snapshot { entries, objects }
+    }
+
+    pub fn find(&self, path: &BStr) -> Option<usize> {
+        self.entries.binary_search_by(|entry| entry.path.as_bstr().cmp(path)).ok()
+    }
+
+    /// An entry's bytes, or why they cannot be had.
+    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, String> {
+        match (&entry.content, &self.objects) {
+            (Content::Object, Some(objects)) => objects.read(entry.blob),
+            (Content::Object, None) => Err("not in a repository".to_owned()),
+            (Content::Memory(bytes), _) => Ok(bytes.to_vec()),
+            (Content::Disk(location), _) => std::fs::read(&**location).map_err(|error| format!("unreadable: {error}")),
+            (Content::Submodule, _) => Err("a submodule, which is not entered".to_owned()),
+            (Content::Unreadable(why), _) => Err(why.to_string()),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Lists a tree object.
+
+use anyhow::{Result, anyhow};
+use bstr::{BString, ByteVec};
+use gix::ObjectId;
+use gix::objs::tree::EntryKind;
+
+use super::Repository;
+use super::snapshot::{BlobId, Content, Entry};
+
+impl Repository {
+    pub(super) fn tree_entries(&self, tree: ObjectId) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        self.list_tree(tree, BString::default(), &mut entries)?;
+        Ok(entries)
+    }
+
+    /// `folder` is empty or ends in `/`.
+    pub(super) fn list_tree(&self, tree: ObjectId, folder: BString, entries: &mut Vec<Entry>) -> Result<()> {
+        let mut pending = vec![(tree, folder)];
+        while let Some((id, folder)) = pending.pop() {
+            let damaged = |error: &dyn std::fmt::Display| {
+                anyhow!(
+                    "cannot read the tree of '/{folder}' ({error}); in a partial clone fetch it, otherwise run git fsck"
+                )
+            };
+            let tree = self.repo.find_tree(id).map_err(|error| damaged(&error))?;
+            for child in tree.iter() {
+                let child = child.map_err(|error| damaged(&error))?;
+                let mut path = BString::from([folder.as_slice(), child.filename()].concat());
+                let blob = BlobId(child.object_id());
+                match child.mode().kind() {
+                    EntryKind::Tree => {
+                        path.push_byte(b'/');
+                        pending.push((blob.0, path));
+                    }
+                    EntryKind::Link => entries.push(Entry::link(path)),
+                    EntryKind::Commit => entries.push(Entry { path, blob, content: Content::Submodule }),
+                    EntryKind::Blob | EntryKind::BlobExecutable => {
+                        entries.push(Entry { path, blob, content: Content::Object })
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

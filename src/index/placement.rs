@@ -1,0 +1,126 @@
+//! Works out which namespace each item is in, through macros that open or name one.
+
+use ustr::Ustr;
+
+use super::{Index, ItemRef, Part};
+use crate::lang::{ItemId, ItemKind, is_macro_shaped};
+
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    /// The qualified name, without inline and anonymous namespaces.
+    pub namespace: Ustr,
+    pub anonymous: bool,
+    pub extern_c: bool,
+}
+
+pub fn join(outer: &str, name: &str) -> String {
+    if outer.is_empty() || name.is_empty() { [outer, name].concat() } else { [outer, "::", name].concat() }
+}
+
+impl Index {
+    pub fn placement(&self, item: ItemRef) -> Placement {
+        item.part.placements.get_or_init(|| self.place_all(item.part))[item.id as usize]
+    }
+
+    /// Where the items inside a container are.
+    pub fn placement_inside(&self, item: ItemRef) -> Placement {
+        self.enter(item, self.placement(item))
+    }
+
+    /// The container around an item, which for a generated item may be in the file itself.
+    pub fn container<'a>(&'a self, item: ItemRef<'a>) -> Option<ItemRef<'a>> {
+        match (item.get().parent, &item.part.origin) {
+            (Some(parent), _) => Some(item.part.item(parent)),
+            (None, Some(origin)) => self.container(self.read(item.part.file).ok()?.item(origin.item)),
+            (None, None) => None,
+        }
+    }
+
+    fn place_all(&self, part: &Part) -> Vec<Placement> {
+        let written = part.origin.as_ref().and_then(|origin| Some(self.read(part.file).ok()?.item(origin.item)));
+        self.place_from(part, written.map(|item| self.placement(item)).unwrap_or_default())
+    }
+
+    fn place_from(&self, part: &Part, top: Placement) -> Vec<Placement> {
+        let mut placements: Vec<Placement> = Vec::new();
+        // The open braces: the written container that each is in or is, and the placement inside it.
+        let mut open: Vec<(Option<ItemId>, Placement)> = Vec::new();
+        let mut inside = vec![top; part.facts.skeleton.items.len()];
+        for item in part.items() {
+            let parent = item.get().parent;
+            let by_macro =
+                open.iter().rev().find(|(container, _)| *container == parent).map(|&(_, placement)| placement);
+            let here = by_macro.unwrap_or(parent.map_or(top, |parent| inside[parent as usize]));
+            placements.push(here);
+            match item.get().kind {
+                kind if kind.is_container() => inside[item.id as usize] = self.enter(item, here),
+                ItemKind::Close => _ = open.pop_if(|(container, _)| *container == parent),
+                ItemKind::MacroUse { .. } if parent.is_none_or(|parent| !part.item(parent).get().kind.is_type()) => {
+                    self.follow_braces(item, here, &mut open)
+                }
+                _ => {}
+            }
+        }
+        placements
+    }
+
+    /// Applies the braces that a macro use leaves open or closes.
+    fn follow_braces(&self, item: ItemRef, here: Placement, open: &mut Vec<(Option<ItemId>, Placement)>) {
+        let parent = item.get().parent;
+        let is_unclosed = |generated: &ItemRef| {
+            let item = generated.get();
+            item.kind.is_container()
+                && item.body.is_some_and(|body| generated.part.facts.text.bytes().get(body.end as usize) != Some(&b'}'))
+        };
+        let has_braces =
+            |part: &&Part| part.items().any(|item| is_unclosed(&item) || item.get().kind == ItemKind::Close);
+        let Some(expansion) = self.expanded(item).and_then(|expanded| expanded.parts.iter().find(has_braces)) else {
+            return;
+        };
+        let mut placement = here;
+        for generated in expansion.items() {
+            if generated.get().kind == ItemKind::Close {
+                open.pop_if(|(container, _)| *container == parent);
+            } else if is_unclosed(&generated) {
+                placement = self.enter(generated, placement);
+                // `namespace a::b {` is two items, and one brace.
+                if generated
+                    .get()
+                    .body
+                    .is_some_and(|body| generated.part.facts.text.bytes()[body.start as usize - 1] == b'{')
+                {
+                    open.push((parent, placement));
+                }
+            }
+        }
+    }
+
+    fn enter(&self, item: ItemRef, outer: Placement) -> Placement {
+        match item.get().kind {
+            ItemKind::Namespace { inline: false } if item.get().name.is_empty() => {
+                Placement { anonymous: true, ..outer }
+            }
+            ItemKind::Namespace { inline: false } => {
+                Placement { namespace: Ustr::from(&join(&outer.namespace, &self.namespace_name(item))), ..outer }
+            }
+            ItemKind::Block { extern_c: true } => Placement { extern_c: true, ..outer },
+            _ => outer,
+        }
+    }
+
+    /// The name of a namespace, which a macro may stand for.
+    pub fn namespace_name(&self, item: ItemRef) -> Ustr {
+        let written = item.get().name;
+        if item.part.is_generated() || !is_macro_shaped(written.as_bytes()) {
+            return written;
+        }
+        let tokens = item.part.facts.tokens(item.id);
+        let name: Vec<_> = tokens.into_iter().filter(|token| token.text == written.as_bytes()).take(1).collect();
+        let spelled = self
+            .expand(&name, item.part.file)
+            .into_iter()
+            .map(|expansion| String::from_utf8_lossy(&expansion.text).replace(' ', ""))
+            .find(|text| !text.is_empty());
+        spelled.map_or(written, |text| Ustr::from(&text))
+    }
+}

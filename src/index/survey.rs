@@ -1,0 +1,102 @@
+//! What is known once every file of a snapshot has been read: who includes whom, and so which
+//! namesakes in different headers are one symbol.
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+use ustr::Ustr;
+
+use super::{FileId, Index, ItemRef};
+use crate::lang::ItemKind;
+
+pub struct Survey {
+    includers: Vec<Vec<FileId>>,
+    /// By name and namespace (none for a macro): each defining header, with the first of its family.
+    families: DashMap<(Ustr, Option<Ustr>), Arc<[(FileId, FileId)]>, FxBuildHasher>,
+}
+
+impl Survey {
+    /// The files that include this one directly, sorted.
+    pub fn includers(&self, file: FileId) -> &[FileId] {
+        &self.includers[file as usize]
+    }
+}
+
+impl Index {
+    /// Reads every source file.
+    pub fn take_survey(&self) {
+        let sources: Vec<FileId> = self.sources().collect();
+        self.preload(sources.iter().copied());
+        sources.par_iter().for_each(|&file| self.publish(&[file]));
+        let mut includers = vec![Vec::new(); self.files.len()];
+        sources.iter().for_each(|&file| self.included(file).for_each(|target| includers[target as usize].push(file)));
+        self.survey.get_or_init(|| Survey { includers, families: DashMap::default() });
+    }
+
+    pub fn survey(&self) -> Option<&Survey> {
+        self.survey.get()
+    }
+
+    /// Tells apart a name that unrelated headers each define. Headers are related, and their
+    /// definitions alternatives, if one file includes both or one includes the other.
+    pub fn home(&self, item: ItemRef, name: Ustr) -> Option<FileId> {
+        let (survey, file) = (self.survey()?, item.part.file);
+        let namespace = (!matches!(item.get().kind, ItemKind::Macro { .. })).then(|| self.placement(item).namespace);
+        let known = survey.families.get(&(name, namespace)).map(|families| families.clone());
+        let families = known.unwrap_or_else(|| {
+            let families = self.families(survey, self.defining_headers(name, namespace));
+            if families.len() > 1 {
+                survey.families.insert((name, namespace), families.clone());
+            }
+            families
+        });
+        let own = families.iter().find(|&&(header, _)| header == file);
+        let family = own.or_else(|| families.iter().find(|&&(header, _)| self.are_related(survey, file, header)))?.1;
+        families.iter().any(|&(_, other)| other != family).then_some(family)
+    }
+
+    fn defining_headers(&self, name: Ustr, namespace: Option<Ustr>) -> Vec<FileId> {
+        let is_header = |file: FileId| self.is_header(file) && self.is_source(file);
+        let mut headers = match namespace {
+            None => self.files_defining(name),
+            Some(namespace) => {
+                let is_forward = |item: &ItemRef| {
+                    item.get().body.is_none() && item.outline().decls.iter().all(|decl| decl.kind.is_tag())
+                };
+                let items = self
+                    .declarers_where(name, is_header)
+                    .into_iter()
+                    .filter(|&item| self.placement(item).namespace == namespace && !is_forward(&item));
+                items.map(|item| item.part.file).collect()
+            }
+        };
+        headers.retain(|&file| is_header(file));
+        headers.sort_unstable();
+        headers.dedup();
+        headers
+    }
+
+    fn families(&self, survey: &Survey, headers: Vec<FileId>) -> Arc<[(FileId, FileId)]> {
+        let mut families: Vec<(FileId, FileId)> = Vec::new();
+        for header in headers {
+            let related: Vec<FileId> = families
+                .iter()
+                .filter(|&&(other, _)| self.are_related(survey, header, other))
+                .map(|&(_, family)| family)
+                .collect();
+            let joined = related.iter().copied().min().unwrap_or(header);
+            families.iter_mut().filter(|(_, family)| related.contains(family)).for_each(|(_, family)| *family = joined);
+            families.push((header, joined));
+        }
+        families.into()
+    }
+
+    fn are_related(&self, survey: &Survey, one: FileId, other: FileId) -> bool {
+        let sees = |from: FileId, to: FileId| self.visible(from).binary_search(&to).is_ok();
+        sees(one, other)
+            || sees(other, one)
+            || survey.includers(one).iter().any(|includer| survey.includers(other).binary_search(includer).is_ok())
+    }
+}

@@ -1,0 +1,80 @@
+//! The C and C++ front end.
+//!
+//! `lexer` and `split` make the skeleton. To parse an item, `tidy` rewrites its tokens into text
+//! that the grammar takes, `tree` parses that, `lower` turns the tree into [`Syntax`], and `loose`
+//! reads whatever was left out.
+
+mod conditionals;
+mod directives;
+mod head;
+mod keywords;
+mod lexer;
+mod loose;
+mod lower;
+mod macros;
+mod parse;
+mod run;
+mod shape;
+mod split;
+mod standard;
+mod tidy;
+mod tree;
+
+use ustr::Ustr;
+
+pub use keywords::is_macro_shaped;
+pub use macros::{Expansion, Macro, expand};
+pub(super) use parse::parse;
+pub use standard::{is_standard_header, is_standard_name};
+
+use super::{Access, Cause, Dialect, Problem, Skeleton, Span, Text, Token, TokenKind};
+
+/// What a declaration stands in, which decides what its shape means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    File,
+    Namespace,
+    Record(Ustr, Access),
+    Enum,
+}
+
+impl Context {
+    fn class(self) -> Option<Ustr> {
+        match self {
+            Context::Record(name, _) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// With no `dialect`, the text itself decides.
+pub(super) fn skeleton(text: &Text, dialect: Option<Dialect>, context: Context) -> Skeleton {
+    let mut lexed = lexer::lex(text.bytes(), text.whole(), dialect.unwrap_or(Dialect::Cpp));
+    let mut skeleton =
+        Skeleton { dialect: dialect.unwrap_or_else(|| keywords::dialect_of(&lexed.tokens)), ..Skeleton::default() };
+    if dialect.is_none() && skeleton.dialect == Dialect::C {
+        let reserved = lexed
+            .tokens
+            .iter_mut()
+            .filter(|token| matches!(token.kind, TokenKind::Keyword(_)) || token.text == b"restrict");
+        reserved.for_each(|token| token.kind = keywords::classify(token.text, Dialect::C));
+    }
+    let conflict = memchr::memmem::find_iter(text.bytes(), b"<<<<<<< ")
+        .map(|at| at as u32)
+        .find(|&at| text.position(at).1 == 1 && lexed.tokens.binary_search_by_key(&at, |token| token.at).is_ok());
+    skeleton.problems.extend(conflict.map(|at| Problem { at, cause: Cause::ConflictMarker }));
+    skeleton.problems.extend(lexed.unclosed_comment.map(|at| Problem { at, cause: Cause::Unclosed }));
+    split::split(text.bytes(), &lexed.tokens, context, &mut skeleton);
+    skeleton
+}
+
+pub(super) fn flat_tokens(text: &Text, span: Span, dialect: Dialect) -> Vec<Token<'_>> {
+    let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
+    if !tokens.iter().any(Token::is_directive) {
+        return tokens;
+    }
+    tokens
+        .into_iter()
+        .flat_map(|token| if token.is_directive() { lexer::lex_directive(token, dialect) } else { vec![token] })
+        .collect()
+}

@@ -1,0 +1,188 @@
+//! The cheapest tier of facts: where a file's declarations lie, and which names they may declare.
+
+use serde::{Deserialize, Serialize};
+use ustr::Ustr;
+
+use super::Span;
+
+pub type ItemId = u32;
+
+/// The name under which using-directives are listed, so that a lookup can find them like any other.
+pub const USING_NAMESPACE: &str = "using namespace";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Skeleton {
+    pub dialect: Dialect,
+    /// In source order; a container comes before what it holds.
+    pub items: Vec<Item>,
+    /// The names that each item may declare, in the order of the items.
+    pub names: Vec<(Ustr, ItemId)>,
+    pub includes: Vec<Include>,
+    pub branches: Vec<Branch>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Dialect {
+    C,
+    #[default]
+    Cpp,
+}
+
+/// One declaration outside function bodies: the unit of parsing and of comparing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub parent: Option<ItemId>,
+    /// One past the last item inside this one.
+    pub end: ItemId,
+    pub span: Span,
+    /// What lies between the braces of a container, a function or an initialiser.
+    pub body: Option<Span>,
+    /// The name of a container, a macro or a macro use. Empty for other items.
+    pub name: Ustr,
+    pub access: Access,
+    /// Names declared inside are visible outside, as those of an unscoped enum are.
+    pub transparent: bool,
+    /// What it declares may belong to the enclosing namespace, as a friend does.
+    pub escapes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ItemKind {
+    Namespace {
+        inline: bool,
+    },
+    /// `extern "C" { }` or `export { }`.
+    Block {
+        extern_c: bool,
+    },
+    Record,
+    Enum,
+    Enumerator,
+    Declaration,
+    Macro {
+        guard: bool,
+    },
+    Undef,
+    /// A macro use that may stand for declarations. A prefix may instead decorate the next item.
+    MacroUse {
+        prefix: bool,
+    },
+    /// A `}` whose `{` is in a macro.
+    Close,
+    /// An `#if` or another directive that can only name macros.
+    Condition,
+    /// Code that declares nothing, such as a `static_assert`.
+    Words,
+}
+
+impl ItemKind {
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::Namespace { .. } | Self::Block { .. } | Self::Record | Self::Enum)
+    }
+
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Record | Self::Enum)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Access {
+    Public,
+    Protected,
+    Private,
+}
+
+impl Access {
+    pub fn word(self) -> &'static str {
+        match self {
+            Access::Public => "public",
+            Access::Protected => "protected",
+            Access::Private => "private",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Include {
+    pub path: String,
+    pub angled: bool,
+    pub at: u32,
+}
+
+/// One branch of an `#if`. An include guard is none.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Branch {
+    pub span: Span,
+    /// From the `#if` to the `#endif`.
+    pub group: Span,
+}
+
+/// A place that was not fully understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Problem {
+    pub at: u32,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Cause {
+    ConflictMarker,
+    Unclosed,
+    Unopened,
+    TooDeep,
+    TooLong,
+    TooManyBranches,
+    Syntax,
+}
+
+impl Cause {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Cause::ConflictMarker => "a merge conflict marker",
+            Cause::Unclosed => "a bracket or comment that is never closed",
+            Cause::Unopened => "a closing bracket that nothing opens",
+            Cause::TooDeep => "code that nests too deeply",
+            Cause::TooLong => "a declaration too long to parse, read word by word",
+            Cause::TooManyBranches => "too many #if branches in one declaration, read word by word",
+            Cause::Syntax => "code that does not parse, read word by word",
+        }
+    }
+}
+
+impl Skeleton {
+    pub fn item(&self, id: ItemId) -> &Item {
+        &self.items[id as usize]
+    }
+
+    pub fn ids(&self) -> std::ops::Range<ItemId> {
+        0..self.items.len() as ItemId
+    }
+
+    /// The names that a range of items may declare.
+    pub fn names_in(&self, items: std::ops::Range<ItemId>) -> &[(Ustr, ItemId)] {
+        let from = |id| self.names.partition_point(|&(_, item)| item < id);
+        &self.names[from(items.start)..from(items.end)]
+    }
+
+    /// The containers around an item, innermost first.
+    pub fn ancestors(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        std::iter::successors(self.item(id).parent, |&parent| self.item(parent).parent)
+    }
+
+    /// The `#if` branches around an offset.
+    pub fn branches_at(&self, offset: u32) -> impl Iterator<Item = &Branch> {
+        self.branches.iter().filter(move |branch| branch.span.contains(offset))
+    }
+
+    /// True if the offsets lie in different branches of one `#if`, so no build sees both.
+    pub fn are_exclusive(&self, one: u32, other: u32) -> bool {
+        self.branches_at(one).any(|branch| branch.group.contains(other) && !branch.span.contains(other))
+    }
+
+    /// True if every build that sees `one` also sees `other`.
+    pub fn implies(&self, one: u32, other: u32) -> bool {
+        self.branches_at(other).all(|branch| branch.span.contains(one))
+    }
+}

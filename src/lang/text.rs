@@ -1,0 +1,88 @@
+//! A file's bytes, and positions in them.
+
+use std::io::Read;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+
+/// A range of bytes in one text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: u32, end: u32) -> Span {
+        Span { start, end: end.max(start) }
+    }
+
+    pub fn contains(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+pub struct Text {
+    bytes: Vec<u8>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes stay as they are.
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
+    let mut decoded = Vec::with_capacity(bytes.len());
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
+        .read_to_end(&mut decoded)
+        .expect("reading from memory cannot fail");
+    decoded
+}
+
+impl Text {
+    pub fn new(bytes: Vec<u8>) -> Text {
+        Text { bytes, line_starts: OnceLock::new() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn slice(&self, span: Span) -> &[u8] {
+        &self.bytes[span.range()]
+    }
+
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.bytes.len() as u32)
+    }
+
+    /// The line and byte column of an offset, both from 1.
+    pub fn position(&self, offset: u32) -> (u32, u32) {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - starts[line - 1] + 1)
+    }
+
+    /// A line without its ending; empty if there is no such line.
+    pub fn line(&self, number: u32) -> &[u8] {
+        let start = self.line_starts().get((number as usize).wrapping_sub(1));
+        start.and_then(|&start| self.bytes[start as usize..].lines().next()).unwrap_or_default()
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let after_breaks = memchr::memchr_iter(b'\n', &self.bytes).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(after_breaks).collect()
+        })
+    }
+}

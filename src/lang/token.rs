@@ -1,0 +1,90 @@
+//! The tokens that every language's lexer yields.
+
+use ustr::Ustr;
+
+use super::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    Keyword(Keyword),
+    Number,
+    String,
+    Char,
+    Punctuation,
+    /// A whole preprocessor line.
+    Directive(Directive),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keyword {
+    /// `int`, `unsigned`: part of a built-in type's name.
+    Builtin,
+    /// `static`, `volatile`: says something about a declaration, but is not its type.
+    Specifier,
+    /// `struct`, `enum`.
+    Tag,
+    /// `__attribute__`, `alignas`: takes parentheses, and declares nothing.
+    Attribute,
+    /// `decltype`, `typeof`: takes parentheses, and is a type.
+    TypeOf,
+    /// `if`, `return`: can only begin a statement.
+    Statement,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Directive {
+    If,
+    /// `#else` and every form of `#elif`.
+    Else,
+    EndIf,
+    Define,
+    Undef,
+    Include,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    pub text: &'a [u8],
+    pub at: u32,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> u32 {
+        self.at + self.text.len() as u32
+    }
+
+    pub fn span(&self) -> Span {
+        Span::new(self.at, self.end())
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == TokenKind::Word
+    }
+
+    pub fn is_directive(&self) -> bool {
+        matches!(self.kind, TokenKind::Directive(_))
+    }
+
+    pub fn word(&self) -> Ustr {
+        Ustr::from(&String::from_utf8_lossy(self.text))
+    }
+}
+
+/// Joins tokens in one canonical spelling, whatever white space the source had.
+pub fn spell<'a>(tokens: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let wordy = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+    let mut text: Vec<u8> = Vec::new();
+    for token in tokens {
+        if let (Some(&last), Some(&first)) = (text.last(), token.first())
+            && (last == b',' || wordy(last) && wordy(first))
+        {
+            text.push(b' ');
+        }
+        text.extend_from_slice(token);
+    }
+    String::from_utf8_lossy(&text).into_owned()
+}

@@ -1,0 +1,5 @@
+//! Questions about one snapshot.
+
+mod rows;
+
+pub use rows::{Role, Row, rows};

@@ -1,0 +1,199 @@
+//! The listing of a comparison, for people.
+
+mod references;
+mod story;
+
+use itertools::Itertools;
+use owo_colors::Style;
+use rustc_hash::FxHashSet;
+
+use super::count;
+use super::stories::{self, Heading, Story};
+use super::terminal::*;
+use crate::compare::{Comparison, FileNote, NEW, OLD, SiteChange};
+
+/// Where the text after a heading starts.
+const INDENT: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Stat,
+    Normal,
+    /// Nothing is folded.
+    All,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub detail: Detail,
+    pub patches: bool,
+    /// Filters have taken symbols out.
+    pub is_filtered: bool,
+    /// How many references are left out because it is not known what they mean.
+    pub unknown: usize,
+}
+
+struct Listing<'t, 'c> {
+    terminal: &'t mut Terminal,
+    options: Options,
+    /// The outermost namespace that all names share. Short forms leave it out.
+    common: &'c str,
+    /// The lines of source that are already shown.
+    shown: FxHashSet<(&'c str, u32, SiteChange)>,
+    has_folded: bool,
+}
+
+pub fn print(terminal: &mut Terminal, comparison: &Comparison, options: Options) {
+    let stories = stories::arrange(&comparison.symbols, options.detail == Detail::All);
+    let mut listing = Listing {
+        terminal,
+        options,
+        common: common_namespace(&stories),
+        shown: FxHashSet::default(),
+        has_folded: false,
+    };
+    for (heading, section) in &stories.iter().chunk_by(|story| story.heading) {
+        let section: Vec<&Story> = section.collect();
+        match heading {
+            _ if options.detail == Detail::Stat => listing.stat(heading, &section),
+            Heading::References => listing.references_only(&section),
+            Heading::Follows if options.detail == Detail::Normal && !options.patches => {
+                listing.names(heading, &section, 12)
+            }
+            _ => section.iter().for_each(|story| listing.story(story)),
+        }
+        if options.detail != Detail::Stat {
+            listing.terminal.gap();
+        }
+    }
+    if options.detail != Detail::Stat && !options.is_filtered {
+        comparison.outside_symbols.iter().for_each(|note| listing.file_note(note));
+    }
+    listing.terminal.gap();
+    listing.terminal.skipped(&comparison.skipped);
+    listing.summary(comparison, &stories);
+}
+
+pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
+    terminal.line(Line::of(format!("commit {id:.12}"), YELLOW).plain(" ").add(subject, BOLD));
+    terminal.gap();
+}
+
+fn common_namespace<'c>(stories: &[Story<'c>]) -> &'c str {
+    let free = stories.iter().filter(|story| story.symbol.name.matches("::").count() > 1);
+    let counts = free.filter_map(|story| story.symbol.name.split_inclusive("::").next()).counts();
+    counts.into_iter().max_by_key(|&(name, count)| (count, name)).map_or("", |(name, _)| name)
+}
+
+fn style(heading: Heading) -> Style {
+    match heading {
+        Heading::Removed => RED,
+        Heading::Added => GREEN,
+        Heading::Moved | Heading::Renamed => CYAN,
+        Heading::Changed | Heading::Edited => YELLOW,
+        Heading::Declared | Heading::Follows | Heading::References => MAGENTA,
+    }
+}
+
+fn lead(heading: Heading) -> Line {
+    Line::of(heading.word(), style(heading)).pad_to(INDENT)
+}
+
+/// `+2 -1 ~3`, without the counts that are zero.
+fn tally(added: usize, removed: usize, moved: usize) -> Line {
+    let parts =
+        [("+", added, GREEN), ("-", removed, RED), ("~", moved, CYAN)].into_iter().filter(|&(_, number, _)| number > 0);
+    parts.fold(Line::default(), |line, (sign, number, style)| line.plain(" ").add(format!("{sign}{number}"), style))
+}
+
+impl<'c> Listing<'_, 'c> {
+    fn short<'n>(&self, name: &'n str) -> &'n str {
+        name.strip_prefix(self.common).unwrap_or(name)
+    }
+
+    fn stat(&mut self, heading: Heading, section: &[&Story]) {
+        if heading != Heading::References {
+            self.names(heading, section, 8);
+        }
+    }
+
+    /// Names alone, at most `limit` of them.
+    fn names(&mut self, heading: Heading, section: &[&Story], limit: usize) {
+        let mut names: Vec<Line> = section
+            .iter()
+            .map(|story| self.short(&story.symbol.name))
+            .unique()
+            .map(|name| Line::of(name, PLAIN))
+            .collect();
+        self.fold(&mut names, limit);
+        self.terminal.wrapped(lead(heading), names);
+    }
+
+    /// Puts a count in place of the entries past `limit`, unless that saves nothing.
+    fn fold(&mut self, entries: &mut Vec<Line>, limit: usize) {
+        if self.options.detail != Detail::All && entries.len() > limit + 1 {
+            let hidden = entries.split_off(limit).len();
+            entries.push(Line::of(format!("… {hidden} more"), DIM));
+            self.has_folded = true;
+        }
+    }
+
+    fn file_note(&mut self, note: &FileNote) {
+        let renamed = note.old_path.iter().map(|old| Line::of("renamed from ", PLAIN).plain(old));
+        let includes = [(OLD, "-", RED), (NEW, "+", GREEN)].into_iter().flat_map(|(side, sign, style)| {
+            note.includes[side].iter().map(move |path| Line::of(format!("{sign}#include {path}"), style))
+        });
+        let mut entries: Vec<Line> = renamed.chain(includes).collect();
+        self.fold(&mut entries, 4);
+        let [gone, came] = &note.lines;
+        let (which, lines) = if came.is_empty() { ("old ", gone) } else { ("", came) };
+        let more = if lines.len() > 4 { "…" } else { "" };
+        let numbers =
+            format!("{which}line{} {}{more}", if lines.len() == 1 { "" } else { "s" }, lines.iter().take(4).join(" "));
+        entries.extend((!lines.is_empty()).then(|| Line::of(format!("code outside any symbol at {numbers}"), PLAIN)));
+        self.terminal.wrapped(Line::of("file", DIM).pad_to(INDENT).plain(&note.path).plain(": "), entries);
+    }
+
+    fn summary(&mut self, comparison: &Comparison, stories: &[Story]) {
+        let counts = stories
+            .iter()
+            .map(|story| story.heading)
+            .filter(|&heading| heading != Heading::References)
+            .dedup_with_count();
+        let symbols = counts.map(|(number, heading)| format!("{number} {}", heading.word())).join(", ");
+        let references = references::tally_of(comparison.symbols.iter().flat_map(|symbol| &symbol.references));
+        let mut line = Line::of(&symbols, BOLD);
+        if references.width() > 0 {
+            line = line.add(if symbols.is_empty() { "references" } else { "; references" }, BOLD).join(references);
+        }
+        if line.width() == 0 {
+            line = Line::of(self.why_nothing(comparison), PLAIN);
+        }
+        let unknown = (self.options.unknown > 0)
+            .then(|| format!("--external lists {} of unknown meaning", count(self.options.unknown, "more reference")));
+        let hints = (self.has_folded && self.options.detail == Detail::Normal)
+            .then(|| "--all unfolds".to_owned())
+            .into_iter()
+            .chain(unknown)
+            .join("; ");
+        self.terminal.line(if hints.is_empty() { line } else { line.add(format!("  ({hints})"), DIM) });
+    }
+
+    fn why_nothing(&self, comparison: &Comparison) -> String {
+        match comparison.files.len() {
+            0 if comparison.other_files == 0 && comparison.skipped.is_empty() => "No change.".to_owned(),
+            0 => "No C or C++ file was touched.".to_owned(),
+            _ if self.options.is_filtered => "No changed symbol passes the filters.".to_owned(),
+            _ if !comparison.skipped.is_empty() => "No symbol changed in what could be read.".to_owned(),
+            _ if !comparison.outside_symbols.is_empty()
+                || comparison.files.iter().any(|pair| pair.files.contains(&None)) =>
+            {
+                "No symbol changed.".to_owned()
+            }
+            files => format!(
+                "No symbol changed: only white space, comments or include guards differ, in {}.",
+                count(files, "file")
+            ),
+        }
+    }
+}

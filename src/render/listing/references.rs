@@ -1,0 +1,122 @@
+//! The references of a listing.
+
+use super::{Detail, Listing, lead, tally};
+use crate::compare::{OLD, ReferenceChange, SiteChange};
+use crate::render::stories::{Heading, Story};
+use crate::render::terminal::*;
+use crate::resolve::Certainty;
+
+/// So many symbols get their lines shown, and so many more are named.
+const WITH_LINES: usize = 6;
+const NAMED: usize = 15;
+
+pub fn tally_of<'c>(references: impl Iterator<Item = &'c ReferenceChange> + Clone) -> Line {
+    let number = |change| references.clone().filter(|reference| reference.change == change).count();
+    tally(number(SiteChange::Added), number(SiteChange::Removed), number(SiteChange::Moved))
+}
+
+impl<'c> Listing<'_, 'c> {
+    /// The symbols that did not change themselves. Calls that existing code gained or lost come first.
+    pub(super) fn references_only(&mut self, section: &[&Story<'c>]) {
+        let in_existing_code =
+            |story: &Story| story.symbol.references.iter().filter(|reference| !reference.with_holder).count();
+        let is_called =
+            |story: &Story| story.symbol.kind.is_none_or(|kind| kind.is_function() || kind == crate::lang::Kind::Macro);
+        let mut section = section.to_vec();
+        section.sort_by_key(|story| {
+            std::cmp::Reverse((
+                in_existing_code(story) > 0,
+                is_called(story),
+                in_existing_code(story),
+                story.symbol.references.len(),
+            ))
+        });
+
+        self.terminal.line(lead(Heading::References).plain(" only"));
+        let (mut with_lines, mut named) = (0, Vec::new());
+        for story in section {
+            let symbol = story.symbol;
+            let has_new_line = symbol
+                .references
+                .iter()
+                .any(|reference| !reference.with_holder && !self.shown.contains(&line_key(reference)));
+            let counts = tally_of(symbol.references.iter());
+            if self.options.detail == Detail::All || has_new_line && with_lines < WITH_LINES && !self.options.patches {
+                self.terminal.line(
+                    Line::of("  ", PLAIN)
+                        .add(&*symbol.name, BOLD)
+                        .add(if symbol.kind.is_none() { " (not in the snapshot)" } else { "" }, DIM)
+                        .plain(" ")
+                        .join(counts),
+                );
+                self.reference_rows(symbol.references.iter().collect(), 2);
+                with_lines += 1;
+            } else {
+                named.push(Line::of(self.short(&symbol.name), PLAIN).join(counts));
+            }
+        }
+        if !named.is_empty() {
+            self.has_folded = true;
+            self.fold(&mut named, NAMED);
+            self.terminal.wrapped(Line::of("  ", PLAIN), named);
+        }
+    }
+
+    /// Shows up to `limit` lines that are not shown yet. What came or went with a whole definition is only counted.
+    pub(super) fn reference_rows(&mut self, references: Vec<&'c ReferenceChange>, limit: usize) {
+        let mut rows = 0;
+        let mut hidden = Vec::new();
+        for reference in references {
+            let is_worth_a_row = !reference.with_holder && rows < limit && !self.options.patches;
+            if self.options.detail == Detail::All || is_worth_a_row && self.shown.insert(line_key(reference)) {
+                self.row(reference);
+                rows += 1;
+            } else if !self.shown.contains(&line_key(reference)) {
+                hidden.push(reference);
+            }
+        }
+        self.has_folded |= !hidden.is_empty();
+        if rows > 0 && !hidden.is_empty() {
+            self.terminal.line(Line::of("    …", DIM).join(tally_of(hidden.iter().copied())).add(" more", DIM));
+        }
+    }
+
+    fn row(&mut self, reference: &ReferenceChange) {
+        let mention = reference.latest();
+        let (sign, style) = match reference.change {
+            SiteChange::Added => ("+", GREEN),
+            SiteChange::Removed => ("-", RED),
+            SiteChange::Moved | SiteChange::Modified => ("~", CYAN),
+        };
+        let from = reference.mentions[OLD]
+            .as_ref()
+            .filter(|_| reference.change == SiteChange::Moved)
+            .map(|old| position(&old.site) + " → ");
+        let doubt = match reference.certainty {
+            Certainty::Candidates => " (unsure)",
+            Certainty::Unknown => " (unknown)",
+            Certainty::Resolved | Certainty::Outside => "",
+        };
+        let within = mention.within.as_deref().map_or("", |name| self.short(name));
+        let line = Line::of("    ", PLAIN)
+            .add(sign, style)
+            .plain(" ")
+            .add(from.unwrap_or_default() + &position(&mention.site), DIM)
+            .add(doubt, YELLOW)
+            .plain("  ");
+        let line = if within.is_empty() { line } else { line.join(Line::of(within, MAGENTA).cut(0, 32)).plain("  ") };
+        let indentation = mention.line.len() - mention.line.trim_ascii_start().len();
+        let start = (mention.site.column as usize - 1).saturating_sub(indentation);
+        let room = self.terminal.width.saturating_sub(line.width()).max(36);
+        self.terminal.line(line.join(Line::source(
+            &mention.line[indentation..],
+            &[(start..start + mention.length, style.bold())],
+            room,
+        )));
+    }
+}
+
+fn line_key(reference: &ReferenceChange) -> (&str, u32, SiteChange) {
+    let site = &reference.latest().site;
+    (&site.path, site.line, reference.change)
+}

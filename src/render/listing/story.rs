@@ -1,0 +1,177 @@
+//! One entry of a listing.
+
+use itertools::Itertools;
+
+use super::{Detail, INDENT, Listing, lead, tally};
+use crate::compare::{Change, NEW, OLD, SiteChange, SitePair, SymbolChange};
+use crate::render::stories::{Heading, Story};
+use crate::render::terminal::*;
+use crate::render::{count, patch};
+
+impl<'c> Listing<'_, 'c> {
+    pub(super) fn story(&mut self, story: &Story<'c>) {
+        let symbol = story.symbol;
+        let Some(main) = symbol.main_site() else { return };
+        let title = lead(story.heading)
+            .add(symbol.kind.map_or("", |kind| kind.word()), DIM)
+            .plain(" ")
+            .join(name(symbol))
+            .join(self.remarks(story));
+        let place = match &main.versions {
+            [Some(old), Some(new)] if main.change == Some(SiteChange::Moved) => {
+                format!("{} → {}", position(&old.site), position(&new.site))
+            }
+            _ => position(&main.latest().site),
+        };
+        self.terminal.spread(title, Line::of(place, DIM));
+
+        if self.options.patches {
+            self.patches(story);
+        } else {
+            self.heads(story, main);
+        }
+        if !symbol.updated.is_empty() {
+            let files = symbol.updated.iter().map(|site| &site.path).unique().count();
+            self.terminal.line(Line::default().pad_to(INDENT).plain(format!(
+                "{} updated in {}",
+                count(symbol.updated.len(), "reference"),
+                count(files, "file")
+            )));
+        }
+        let references =
+            std::iter::once(symbol).chain(story.folded.iter().copied()).flat_map(|symbol| &symbol.references);
+        self.reference_rows(
+            references.collect(),
+            if matches!(story.heading, Heading::Removed | Heading::Changed) { 3 } else { 2 },
+        );
+        if self.options.patches {
+            self.terminal.gap();
+        }
+    }
+
+    /// What the heading leaves unsaid.
+    fn remarks(&self, story: &Story) -> Line {
+        let symbol = story.symbol;
+        let mut remarks: Vec<String> = Vec::new();
+        if !story.folded.is_empty() {
+            let is_member = story.folded[0].name.starts_with(&format!("{}::", symbol.name));
+            remarks.push(if is_member {
+                count(story.folded.len(), "member")
+            } else {
+                format!("and {} more", story.folded.len())
+            });
+        }
+        remarks.extend(symbol.generated.then(|| "made by a macro".to_owned()));
+        remarks.extend((symbol.has(Change::Moved) && story.heading != Heading::Moved).then(|| "moved".to_owned()));
+        let is_whole = matches!(story.heading, Heading::Added | Heading::Removed);
+        let lone = symbol.changed_sites().filter(|pair| {
+            !is_whole && (pair.versions.iter().any(Option::is_none) || story.heading == Heading::Declared)
+        });
+        remarks.extend(lone.map(site_remark).unique());
+        let edited = symbol.changed_sites().filter(|pair| {
+            symbol.has(Change::Body)
+                && pair.versions.iter().all(Option::is_some)
+                && !symbol.kind.is_some_and(|kind| kind.is_tag())
+        });
+        let [gone, came] =
+            edited.map(patch::line_counts).fold([0, 0], |sum, counts| [sum[0] + counts[0], sum[1] + counts[1]]);
+        let line = remarks.into_iter().fold(Line::default(), |line, remark| line.plain(", ").plain(remark));
+        let has_value = symbol.main_site().is_some_and(|main| values(main).is_some());
+        if gone + came == 0 || has_value {
+            line
+        } else {
+            line.add(if story.heading == Heading::Edited { " " } else { ", edited" }, PLAIN)
+                .join(tally(came, gone, 0))
+                .add(" lines", DIM)
+        }
+    }
+
+    /// The old and the new signature or value.
+    fn heads(&mut self, story: &Story, main: &SitePair) {
+        let symbol = story.symbol;
+        let signatures = || {
+            symbol
+                .changed_sites()
+                .filter_map(|pair| Some([pair.versions[OLD].as_ref()?, pair.versions[NEW].as_ref()?]))
+                .filter(|[old, new]| old.signature != new.signature)
+                .min_by_key(|[old, _]| old.signature.contains("::"))
+        };
+        let texts = match signatures().filter(|_| symbol.has(Change::Signature) && !symbol.follows_rename) {
+            Some(versions) => Some(versions.map(|version| version.signature.clone())),
+            None => values(main).filter(|_| !symbol.follows_rename),
+        };
+        let room = self.terminal.width.saturating_sub(INDENT).max(40);
+        if let Some(texts) = texts {
+            let [old, new] = around_difference(&texts, room);
+            let lines = patch::marked([&old, &new], [[PLAIN, RED.bold()], [PLAIN, GREEN.bold()]], false);
+            for (sign, line) in ["", "→"].into_iter().zip(lines.into_iter().flatten()) {
+                self.terminal.line(
+                    Line::default()
+                        .pad_to(INDENT - 2)
+                        .plain(sign)
+                        .pad_to(INDENT)
+                        .join(if self.options.detail == Detail::All { line } else { line.cut(0, room) }),
+                );
+            }
+        }
+    }
+
+    fn patches(&mut self, story: &Story) {
+        let is_inside = |member: &SitePair| {
+            story.symbol.sites.iter().map(SitePair::latest).any(|class| {
+                class.site.path == member.latest().site.path
+                    && (class.first_line..class.first_line + class.source.lines().count() as u32)
+                        .contains(&member.latest().site.line)
+            })
+        };
+        let outside_class =
+            story.folded.iter().flat_map(|member| member.changed_sites()).filter(|pair| !is_inside(pair));
+        for (nth, pair) in
+            story.symbol.changed_sites().sorted_by_key(|pair| !pair.is_definition).chain(outside_class).enumerate()
+        {
+            if nth > 0 {
+                self.terminal.line(Line::of(format!("  {}", position(&pair.latest().site)), DIM));
+            }
+            patch::print(self.terminal, pair);
+        }
+    }
+}
+
+/// The name, or the old and the new one without what they share.
+fn name(symbol: &SymbolChange) -> Line {
+    let Some(old) = symbol.old_name.as_ref().filter(|_| symbol.has(Change::Renamed)) else {
+        return Line::of(&*symbol.name, BOLD);
+    };
+    let scope = old.rfind("::").map_or("", |end| &old[..end + 2]);
+    let new = symbol.name.strip_prefix(scope).filter(|rest| !rest.contains("::")).unwrap_or(&symbol.name);
+    Line::of(&**old, BOLD).plain(" → ").add(new, BOLD)
+}
+
+fn site_remark(pair: &SitePair) -> String {
+    let what = if pair.is_definition { "definition" } else { "declaration" };
+    match pair.change {
+        Some(SiteChange::Added) => format!("{what} added"),
+        Some(SiteChange::Removed) => format!("{what} removed"),
+        Some(SiteChange::Moved) => format!("{what} moved"),
+        _ => format!("{what} edited"),
+    }
+}
+
+fn values(pair: &SitePair) -> Option<[String; 2]> {
+    let values = [pair.versions[OLD].as_ref()?.value.clone()?, pair.versions[NEW].as_ref()?.value.clone()?];
+    (values[OLD] != values[NEW]).then_some(values)
+}
+
+/// Drops as much of what both texts start with as it takes to bring their difference into `room`.
+fn around_difference(texts: &[String; 2], room: usize) -> [String; 2] {
+    let shared = texts[OLD]
+        .char_indices()
+        .zip(texts[NEW].chars())
+        .find(|((_, one), other)| one != other)
+        .map_or(texts[OLD].len().min(texts[NEW].len()), |((at, _), _)| at);
+    let excess = texts[OLD].len().max(texts[NEW].len()).saturating_sub(room);
+    let starts =
+        texts[OLD][..shared].match_indices([' ', '(']).map(|(at, _)| at + 1).filter(|&at| at + room / 5 < shared);
+    let start = starts.take_while_inclusive(|&at| at <= excess).last().filter(|_| excess > 0);
+    texts.each_ref().map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
+}

@@ -1,0 +1,195 @@
+//! The answer for one use of a name.
+
+use smallvec::SmallVec;
+
+use super::lookup::{Found, Hit};
+use super::types::Ty;
+use super::{Entity, Parent, Reach, Resolver, Unit, Use};
+use crate::lang::*;
+
+#[derive(Clone, Copy)]
+pub enum Answer<'a> {
+    One(Entity<'a>),
+    /// One of these symbols, but it is not known which.
+    Candidates(&'a [Entity<'a>]),
+    /// No scope of the snapshot that could hold it does. A header outside the snapshot may.
+    Absent,
+    /// A member of a class or namespace that is outside the snapshot.
+    Outside,
+    /// It is not known where to look, as when the type of the object is not.
+    Unknown,
+}
+
+/// How sure an answer is, as reports put it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certainty {
+    Resolved,
+    Candidates,
+    Outside,
+    Unknown,
+}
+
+impl Certainty {
+    pub fn of(answer: &Answer) -> Certainty {
+        match answer {
+            Answer::One(_) => Certainty::Resolved,
+            Answer::Candidates(_) => Certainty::Candidates,
+            Answer::Absent | Answer::Outside => Certainty::Outside,
+            Answer::Unknown => Certainty::Unknown,
+        }
+    }
+}
+
+impl<'a> Answer<'a> {
+    pub fn targets(&self) -> &[Entity<'a>] {
+        match self {
+            Answer::One(entity) => std::slice::from_ref(entity),
+            Answer::Candidates(entities) => entities,
+            _ => &[],
+        }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn answer(&self, used: Use<'a>) -> Answer<'a> {
+        self.bounded(Answer::Unknown, || {
+            let (unit, name) = (used.unit, used.name);
+            let macros = self.macros(unit, name);
+            let found = if used.macro_only { Found::Absent } else { self.meant(used) };
+            let is_template = name.template_arguments.is_some();
+            let declared =
+                found.hits().iter().map(|hit| if is_template { self.primary(hit.entity) } else { hit.entity });
+            let is_near = found.hits().iter().any(|hit| {
+                hit.entity.decl().local
+                    || matches!(self.parent(hit.entity), Parent::Type(_)) && hit.entity.decl().kind != Kind::Enumerator
+            });
+            let mut targets: SmallVec<[Entity; 2]> = match () {
+                _ if macros.is_empty()
+                    || is_near && !macros.iter().any(|&definition| self.is_certain(definition, unit, name)) =>
+                {
+                    declared.collect()
+                }
+                _ if macros.iter().any(|&definition| self.is_certain(definition, unit, name)) => macros,
+                _ => declared.filter(|entity| entity.file() != self.index.standard_library()).chain(macros).collect(),
+            };
+            if targets.len() > 1 {
+                let mut seen = Vec::new();
+                targets.retain(|target| {
+                    Some(self.symbol(*target).linkage).filter(|id| !seen.contains(id)).map(|id| seen.push(id)).is_some()
+                });
+            }
+            match (targets.as_slice(), found) {
+                ([], Found::Absent) => Answer::Absent,
+                ([], Found::Unknown) => Answer::Unknown,
+                (all, _) if all.iter().all(|target| target.file() == self.index.standard_library()) => Answer::Outside,
+                (&[one], _) => Answer::One(one),
+                (several, _) => Answer::Candidates(self.keep(several)),
+            }
+        })
+    }
+
+    fn meant(&self, Use { unit, term, name, .. }: Use<'a>) -> Found<'a> {
+        let found = self.as_macro_argument(unit, term, name, true).or(|| self.candidates(unit, term, &[]));
+        found.or(|| self.as_macro_argument(unit, term, name, false)).or(|| self.as_opaque_tag(name, found))
+    }
+
+    /// `typedef struct handle handle;` in a header means the struct that some source file defines.
+    fn as_opaque_tag(&self, name: &Name, found: Found<'a>) -> Found<'a> {
+        let Some(survey) = self
+            .index
+            .survey()
+            .filter(|_| name.wants == Wants::Tag && matches!(found, Found::Absent) && self.index.is_header(self.file))
+        else {
+            return Found::Absent;
+        };
+        let items = self.index.declarers(name.word, survey.includers(self.file));
+        let tags = items
+            .into_iter()
+            .flat_map(|item| Entity::named(item, name.word))
+            .filter(|entity| entity.decl().kind.is_tag());
+        self.found(tags.map(|entity| Hit { entity, env: &[] }).collect(), Wants::Scope)
+    }
+
+    /// True if every build that sees the use has the macro.
+    fn is_certain(&self, definition: Entity<'a>, unit: Unit<'a>, name: &Name) -> bool {
+        let skeleton = &definition.unit.item.part.facts.skeleton;
+        let is_own_parameter =
+            unit.is_macro() && unit.entity(0).parameters().any(|parameter| parameter.decl().name == name.word);
+        let used = if definition.file() == unit.file() { unit.item.part.file_offset(name.at) } else { u32::MAX };
+        !is_own_parameter && skeleton.implies(used, definition.offset())
+    }
+
+    pub(super) fn is_macro(&self, unit: Unit<'a>, name: &Name) -> bool {
+        !self.macros_within(unit, name, Reach::Strict).is_empty()
+    }
+
+    /// The macros that a word may be a use of.
+    pub(super) fn macros(&self, unit: Unit<'a>, name: &Name) -> SmallVec<[Entity<'a>; 2]> {
+        let found = self.macros_within(unit, name, Reach::Strict);
+        let may_lean_on_host = found.is_empty()
+            && self.index.is_header(self.file)
+            && is_macro_shaped(name.word.as_bytes())
+            && name.wants != Wants::Macro
+            && !is_standard_name(&name.word);
+        let is_declared = || {
+            !self.index.declarers(name.word, self.visible(Reach::Strict)).is_empty()
+                || name.base != Base::Plain
+                || unit.syntax.decls.iter().any(|decl| decl.name == name.word)
+        };
+        if may_lean_on_host && !is_declared() { self.macros_within(unit, name, Reach::Lenient) } else { found }
+    }
+
+    fn macros_within(&self, unit: Unit<'a>, name: &Name, reach: Reach) -> SmallVec<[Entity<'a>; 2]> {
+        let at = (!unit.is_macro()).then(|| unit.item.part.file_offset(name.at));
+        let items = self.index.macros(name.word, unit.file(), at, self.visible(reach));
+        let is_own_name = unit.is_macro() && unit.item.get().name == name.word;
+        let is_named_alone = name.wants == Wants::Macro
+            || name.argument_of.is_some() && !self.is_declared_at(unit, name)
+            || unit.is_macro();
+        let definitions =
+            items.into_iter().filter(|_| !is_own_name).filter_map(|item| Unit::outline(item).entities().next());
+        definitions
+            .filter(|definition| {
+                definition.decl().parameters.is_none() || name.call.is_some() || is_named_alone || is_called(unit, name)
+            })
+            .collect()
+    }
+
+    fn is_declared_at(&self, unit: Unit<'a>, name: &Name) -> bool {
+        unit.syntax.decls.iter().any(|decl| decl.name == name.word)
+            || !self.index.declarers(name.word, self.visible(Reach::Strict)).is_empty()
+    }
+
+    /// In `offsetof(type, member)` and in the macros built on it, a bare word is a member of the
+    /// type before it, or of what an earlier argument points to.
+    fn as_macro_argument(&self, unit: Unit<'a>, term: TermId, name: &Name, types_only: bool) -> Found<'a> {
+        let Some(Term::Call { callee, arguments }) =
+            name.argument_of.map(|call| unit.syntax.term(call)).filter(|_| name.base == Base::Plain)
+        else {
+            return Found::Absent;
+        };
+        if !self.lookup(unit, *callee, &[]).hits().is_empty() {
+            return Found::Absent;
+        }
+        let position = arguments.iter().position(|&argument| argument == term).unwrap_or(0);
+        let is_type = |argument: TermId| {
+            self.lookup(unit, argument, &[]).hits().first().is_some_and(|hit| hit.entity.decl().kind.is_type())
+        };
+        let earlier = arguments[..position]
+            .iter()
+            .enumerate()
+            .filter(|&(nth, &argument)| !types_only || nth + 1 == position && is_type(argument));
+        let earlier = earlier.map(|(_, &argument)| self.type_of(unit, argument, &[]));
+        let members = earlier.map(|ty| {
+            self.member_of(if let Ty::Pointer(inner) = ty.bare() { *inner } else { ty }, name.word, Wants::Anything)
+        });
+        members.into_iter().find(|found| !found.hits().is_empty()).unwrap_or(Found::Absent)
+    }
+}
+
+/// True if a `(` follows the word, even where it was not read as a call.
+fn is_called(unit: Unit, name: &Name) -> bool {
+    let after = unit.item.part.facts.text.bytes().get(name.at as usize + name.word.len()..).unwrap_or_default();
+    after.trim_ascii_start().starts_with(b"(")
+}

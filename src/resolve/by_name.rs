@@ -1,0 +1,58 @@
+//! Finds declarations by their qualified name, with no use to start from.
+
+use ustr::Ustr;
+
+use super::{Entity, Reach, Resolver, Unit};
+use crate::lang::{Kind, Traits};
+
+impl<'a> Resolver<'a> {
+    /// The declarations in sight of a qualified name whose last part is `word`.
+    pub fn find_by_name(&self, name: &str, word: Ustr) -> Vec<Entity<'a>> {
+        let visible = self.visible(Reach::Strict);
+        let macros = self
+            .index
+            .macros(word, self.file, None, visible)
+            .into_iter()
+            .filter_map(|item| Unit::outline(item).entities().next());
+        let outside_classes =
+            self.index.declarers(word, visible).into_iter().flat_map(|item| Entity::named(item, word));
+        let parent = name.strip_suffix(word.as_str()).and_then(|rest| rest.strip_suffix("::"));
+        let classes = parent.map(|parent| self.classes_named(parent)).unwrap_or_default();
+        let members = classes.into_iter().flat_map(|class| self.members_through_unnamed(class, word));
+        macros
+            .chain(outside_classes)
+            .chain(members)
+            .filter(|&entity| entity.decl().is_symbol() && self.symbol(entity).name == name)
+            .collect()
+    }
+
+    /// The definitions in sight of the classes and enums of a qualified name.
+    pub fn classes_named(&self, name: &str) -> Vec<Entity<'a>> {
+        let word = Ustr::from(name.rsplit("::").next().unwrap_or_default());
+        let found = self
+            .find_by_name(name, word)
+            .into_iter()
+            .filter(|entity| entity.decl().kind.is_tag() || entity.decl().kind == Kind::Alias);
+        // A typedef names the unnamed struct beside it.
+        found
+            .filter_map(|entity| Entity::holding(entity.unit.item))
+            .filter(|&class| self.symbol(class).name == name)
+            .collect()
+    }
+
+    /// The members of an unnamed struct go by the name of the class around it.
+    fn members_through_unnamed(&self, class: Entity<'a>, word: Ustr) -> Vec<Entity<'a>> {
+        let item = class.unit.item;
+        let inner =
+            item.part.facts.skeleton.names_in(item.id + 1..item.get().end).iter().filter(|&&(name, _)| name == word);
+        let written = inner.flat_map(|&(_, id)| Entity::named(item.part.item(id), word));
+        written
+            .chain(
+                self.declared_in_class(class, word)
+                    .iter()
+                    .copied()
+                    .filter(|member| member.is_generated() && !member.decl().is(Traits::USING)),
+            )
+            .collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! Says what each use of a name means, and how sure that is.
+//!
+//! A [`Resolver`] sees what a compiler would see when it compiles one file: that file and all that
+//! it includes, with every `#if` branch at once.
+
+mod answer;
+mod by_name;
+mod conversions;
+mod entity;
+mod identity;
+mod lookup;
+mod members;
+mod namespaces;
+mod occurrences;
+mod overloads;
+mod templates;
+mod terms;
+mod types;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::hash::Hash;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+use ustr::Ustr;
+
+pub use answer::{Answer, Certainty};
+pub use entity::{Entity, Parent, Unit};
+pub use identity::{Symbol, SymbolId};
+pub use occurrences::{Occurrences, Use};
+
+use crate::index::{FileId, Index};
+use crate::lang::{Syntax, TermId};
+use entity::Key;
+use lookup::Found;
+use types::Ty;
+
+/// Cyclic aliases, bases and templates run into one of these, and the answer is "unknown".
+const MAX_DEPTH: u32 = 200;
+const MAX_STEPS: u32 = 50_000;
+
+/// Holds what a resolver works out, for as long as its answers are in use.
+#[derive(Default)]
+struct Arena {
+    values: Bump,
+    bodies: typed_arena::Arena<Syntax>,
+}
+
+pub struct Resolver<'a> {
+    pub index: &'a Index,
+    file: FileId,
+    arena: &'a Arena,
+    depth: Cell<u32>,
+    steps: Cell<u32>,
+    visible: OnceCell<&'a [FileId]>,
+    visible_from_hosts: OnceCell<&'a [FileId]>,
+    directives: RefCell<Option<Vec<namespaces::Directive<'a>>>>,
+    found: Memo<(*const Syntax, Key, TermId), Found<'a>>,
+    types: Memo<(*const Syntax, Key, TermId), Ty<'a>>,
+    in_namespace: Memo<(Ustr, Ustr, Reach), &'a [Entity<'a>]>,
+    in_class: Memo<(Key, Ustr), &'a [Entity<'a>]>,
+    bases: Memo<Key, &'a [Ty<'a>]>,
+    definitions: Memo<Key, &'a [Entity<'a>]>,
+    symbols: Memo<Key, Symbol<'a>>,
+}
+
+/// How far a lookup looks.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reach {
+    /// What is declared before the use, in the file or in what it includes.
+    Strict,
+    /// Also what is declared later, or by a file that includes this header.
+    Lenient,
+}
+
+struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Memo(RefCell::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Copy> Memo<K, V> {
+    fn get_or(&self, key: K, work_out: impl FnOnce() -> V) -> V {
+        if let Some(&known) = self.0.borrow().get(&key) {
+            return known;
+        }
+        let value = work_out();
+        self.0.borrow_mut().insert(key, value);
+        value
+    }
+}
+
+/// Runs `work` with a resolver for one file.
+pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&Resolver<'a>) -> T) -> T {
+    let arena = Arena::default();
+    work(&Resolver {
+        index,
+        file,
+        arena: &arena,
+        depth: Cell::new(0),
+        steps: Cell::new(0),
+        visible: OnceCell::new(),
+        visible_from_hosts: OnceCell::new(),
+        directives: RefCell::new(None),
+        found: Memo::default(),
+        types: Memo::default(),
+        in_namespace: Memo::default(),
+        in_class: Memo::default(),
+        bases: Memo::default(),
+        definitions: Memo::default(),
+        symbols: Memo::default(),
+    })
+}
+
+impl<'a> Resolver<'a> {
+    fn visible(&self, reach: Reach) -> &'a [FileId] {
+        let published = |files| {
+            self.index.publish(files);
+            files
+        };
+        match reach {
+            Reach::Strict => self.visible.get_or_init(|| published(self.index.visible(self.file))),
+            Reach::Lenient => {
+                self.visible_from_hosts.get_or_init(|| published(self.index.visible_from_hosts(self.file)))
+            }
+        }
+    }
+
+    /// Runs a step that may recurse, unless the question in hand has used up its allowance.
+    fn bounded<T>(&self, give_up: T, step: impl FnOnce() -> T) -> T {
+        let depth = self.depth.get();
+        self.steps.set(if depth == 0 { 0 } else { self.steps.get() + 1 });
+        if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
+            return give_up;
+        }
+        self.depth.set(depth + 1);
+        let result = step();
+        self.depth.set(depth);
+        result
+    }
+
+    fn keep<T: Copy>(&self, values: &[T]) -> &'a [T] {
+        self.arena.values.alloc_slice_copy(values)
+    }
+
+    fn boxed<T: Copy>(&self, value: T) -> &'a T {
+        self.arena.values.alloc(value)
+    }
+}

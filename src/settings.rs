@@ -1,0 +1,64 @@
+//! `.symdiff.toml`.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use bstr::{BStr, BString, ByteSlice};
+use serde::Deserialize;
+
+use crate::lang::Language;
+
+pub const FILE_NAME: &str = ".symdiff.toml";
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// Pathspecs of files that are never reported on. They are still read where others include them.
+    pub exclude: Vec<String>,
+    extensions: BTreeMap<String, Extension>,
+    /// In bytes.
+    pub max_file_size: u32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Extension {
+    C,
+    #[serde(rename = "c++")]
+    Cpp,
+    Header,
+    Ignore,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { exclude: Vec::new(), extensions: BTreeMap::new(), max_file_size: 64 << 20 }
+    }
+}
+
+impl Settings {
+    pub fn parse(bytes: &[u8]) -> Result<Settings> {
+        let bytes = crate::lang::decode(bytes);
+        toml::from_slice(&bytes).map_err(|error| {
+            let line = error.span().map_or(1, |span| bytes[..span.start].find_iter("\n").count() + 1);
+            anyhow!("{FILE_NAME}:{line}: {}", error.message())
+        })
+    }
+
+    pub fn excluded(&self) -> Vec<BString> {
+        self.exclude.iter().map(|pattern| pattern.as_str().into()).collect()
+    }
+
+    /// `None` if the path is not that of a source file.
+    pub fn language(&self, path: &BStr) -> Option<Language> {
+        let (_, extension) = path.rsplit_once_str(".")?;
+        let chosen = self.extensions.iter().find(|(name, _)| name.trim_start_matches('.').as_bytes() == extension);
+        match chosen.map(|(_, chosen)| chosen) {
+            Some(Extension::C) => Some(Language::C),
+            Some(Extension::Cpp) => Some(Language::Cpp),
+            Some(Extension::Header) => Some(Language::Header),
+            Some(Extension::Ignore) => None,
+            None => Language::of_extension(extension),
+        }
+    }
+}
