@@ -1,7 +1,9 @@
 //! Parses and resolves the items that changed, into one entry for each definition or declaration.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use ustr::Ustr;
 
@@ -43,6 +45,7 @@ pub struct Target {
     pub name: Arc<str>,
     pub kind: Kind,
     pub is_file_local: bool,
+    pub generated: bool,
 }
 
 pub struct Reference {
@@ -51,6 +54,8 @@ pub struct Reference {
     pub targets: SmallVec<[Target; 1]>,
     /// The tokens of the statement that it is in.
     pub statement: Arc<[Ustr]>,
+    /// A hash of the statement before that one, and of the one after.
+    pub neighbours: [u64; 2],
     pub mention: Mention,
 }
 
@@ -81,7 +86,7 @@ pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (V
             if options.references {
                 let decorating =
                     resolver.index.decorations(item).flat_map(|decoration| resolver.occurrences(decoration).uses);
-                let statements = Statements::of(&super::items::tokens(resolver.index, item)[0]);
+                let statements = Statements::of(item);
                 for used in decorating.chain(found.uses) {
                     let holder = first
                         + entities
@@ -109,7 +114,13 @@ pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (V
 
 fn target<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Target {
     let symbol = resolver.symbol(entity);
-    Target { id: symbol.id, name: symbol.name.into(), kind: symbol.kind, is_file_local: symbol.is_file_local }
+    Target {
+        id: symbol.id,
+        name: symbol.name.into(),
+        kind: symbol.kind,
+        is_file_local: symbol.is_file_local,
+        generated: entity.is_generated(),
+    }
 }
 
 fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a>) -> Declared {
@@ -168,27 +179,30 @@ fn reference<'a>(
             word: used.name.word,
             certainty: Certainty::of(&answer),
             targets: answer.targets().iter().map(|&entity| target(resolver, entity)).collect(),
-            statement: statements.at(used.at),
+            statement: statements.near(used.at, 0),
+            neighbours: [-1, 1].map(|step| FxBuildHasher.hash_one(statements.near(used.at, step))),
             mention: Mention { site, length: used.name.word.len(), within, line },
         }
     })
 }
 
-/// An item's tokens, cut at `;` and braces, with the offset at which each piece ends.
+/// An item's statements, each with the offset at which it ends.
 struct Statements(Vec<(u32, Arc<[Ustr]>)>);
 
 impl Statements {
-    fn of(tokens: &[Token]) -> Statements {
-        let pieces = tokens.split(|token| matches!(token.text, b";" | b"{" | b"}"));
+    fn of(item: ItemRef) -> Statements {
+        let statements =
+            item.get().pieces(item.get().kind.is_container()).flat_map(|span| item.part.facts.statements(span));
         Statements(
-            pieces.filter_map(|piece| Some((piece.last()?.end(), piece.iter().map(Token::word).collect()))).collect(),
+            statements
+                .filter_map(|tokens| Some((tokens.last()?.end(), tokens.iter().map(Token::word).collect())))
+                .collect(),
         )
     }
 
-    fn at(&self, offset: u32) -> Arc<[Ustr]> {
-        self.0
-            .get(self.0.partition_point(|&(end, _)| end <= offset))
-            .map(|(_, words)| words.clone())
-            .unwrap_or_default()
+    /// The statement `step` places after the one at an offset.
+    fn near(&self, offset: u32, step: isize) -> Arc<[Ustr]> {
+        let nth = self.0.partition_point(|&(end, _)| end <= offset).wrapping_add_signed(step);
+        self.0.get(nth).map(|(_, words)| words.clone()).unwrap_or_default()
     }
 }

@@ -101,13 +101,9 @@ fn pair_renamed(indexes: [&Index; 2], mut alone: [Vec<FileId>; 2]) -> Vec<FilePa
 
 /// The hash of each distinct statement of a file, with its size in tokens.
 fn statements(index: &Index, file: FileId) -> FxHashMap<u64, usize> {
-    let tokens = index.read(file).map(|part| part.facts.tokens_in(part.facts.text.whole())).unwrap_or_default();
-    let texts: Vec<&[u8]> = tokens.iter().map(|token| token.text).collect();
-    texts
-        .split(|text| matches!(*text, b";" | b"{" | b"}" | b"#"))
-        .filter(|statement| !statement.is_empty())
-        .map(|statement| (FxBuildHasher.hash_one(statement), statement.len()))
-        .collect()
+    let statements = index.read(file).map(|part| part.facts.statements(part.facts.text.whole())).unwrap_or_default();
+    let texts = statements.iter().map(|statement| statement.iter().map(|token| token.text).collect::<Vec<_>>());
+    texts.map(|statement| (FxBuildHasher.hash_one(&statement), statement.len())).collect()
 }
 
 impl FilePair {
@@ -137,8 +133,20 @@ impl FilePair {
                 .map(|path| path.to_string())
                 .collect::<Vec<_>>()
         });
-        let lines =
-            [OLD, NEW].map(|side| sifted.open[side].iter().filter_map(|open| open.nameless_line).collect::<Vec<_>>());
+        let lines = [OLD, NEW].map(|side| {
+            let text = |line| {
+                indexes[side]
+                    .read(files[side])
+                    .map(|part| part.facts.text.line(line).trim_ascii().to_vec())
+                    .unwrap_or_default()
+            };
+            sifted.open[side]
+                .iter()
+                .filter_map(|open| open.nameless_line)
+                .dedup()
+                .map(|line| (line, text(line)))
+                .collect::<Vec<_>>()
+        });
         let is_news = old_path != path
             || includes.iter().any(|paths| !paths.is_empty())
             || lines.iter().any(|lines| !lines.is_empty());

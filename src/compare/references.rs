@@ -36,17 +36,41 @@ pub fn compare<'e>(matched: &Matched<'e>, entries: &'e [Vec<Entry>; 2], symbols:
         .collect();
     let mut ledger = Ledger { matched, new_ids, symbols, by_id, by_word: FxHashMap::default() };
 
-    let held = |group: &Group<'e>| -> Vec<Loose<'e>> {
-        let references = group.sites.iter().flat_map(|(entry, _)| &entry.references);
+    let held = |group: &Group<'e>, is_wanted: &dyn Fn(usize) -> bool| -> Vec<Loose<'e>> {
+        let references =
+            group.sites.iter().filter(|(entry, _)| is_wanted(entry.pair)).flat_map(|(entry, _)| &entry.references);
         references.map(|reference| Loose { reference, with_holder: group.partner.is_none() }).collect()
     };
     let mut loose: [Vec<Loose>; 2] = Default::default();
     let mut keep = |left: [Vec<Loose<'e>>; 2]| loose.iter_mut().zip(left).for_each(|(loose, left)| loose.extend(left));
-    matched.pairs().for_each(|groups| keep(ledger.cancel_within(groups.map(held))));
-    keep(
-        [OLD, NEW]
-            .map(|side| matched.groups[side].iter().filter(|group| group.partner.is_none()).flat_map(held).collect()),
-    );
+    for groups in matched.pairs() {
+        // Definitions for different platforms are kept apart, unless one of them changed files.
+        let files = |side: usize| groups[side].sites.iter().map(|(entry, _)| entry.pair);
+        let kept: Vec<usize> = files(OLD).filter(|&pair| files(NEW).contains(&pair)).unique().collect();
+        let has_moved = [OLD, NEW].iter().any(|&side| {
+            groups[side].sites.iter().any(|(entry, site)| site.is_definition && !kept.contains(&entry.pair))
+        });
+        let mut left: [Vec<Loose>; 2] = Default::default();
+        for &pair in &kept {
+            let rest = ledger.cancel_within(groups.map(|group| held(group, &|other| other == pair)));
+            left.iter_mut().zip(rest).for_each(|(left, rest)| left.extend(rest));
+        }
+        left.iter_mut().zip(groups).for_each(|(left, group)| left.extend(held(group, &|pair| !kept.contains(&pair))));
+        if has_moved || kept.is_empty() {
+            left = ledger.cancel_within(left);
+        }
+        // It may have changed to a namesake of what was renamed, which is more than following.
+        let symbol = ledger.by_id[&groups[NEW].main().symbol.id];
+        ledger.symbols[symbol].follows_rename &= left.iter().flatten().all(|loose| loose.reference.targets.is_empty());
+        keep(left);
+    }
+    keep([OLD, NEW].map(|side| {
+        matched.groups[side]
+            .iter()
+            .filter(|group| group.partner.is_none())
+            .flat_map(|group| held(group, &|_| true))
+            .collect()
+    }));
     let mut nameless: std::collections::BTreeMap<usize, [Vec<Loose>; 2]> = Default::default();
     for (side, entry) in [OLD, NEW]
         .into_iter()
@@ -108,7 +132,7 @@ impl<'e> Ledger<'_, 'e, '_> {
                 olds.iter().copied().zip(news.iter().copied()).collect()
             };
             options.retain(|&(one, other)| self.means_the_same(sides[OLD][one].reference, sides[NEW][other].reference));
-            if !by_statement && olds.len() != news.len() {
+            if olds.len() != news.len() {
                 options.sort_by_cached_key(|&(one, other)| {
                     std::cmp::Reverse(overlap(sides[OLD][one].reference, sides[NEW][other].reference))
                 });
@@ -168,7 +192,10 @@ impl<'e> Ledger<'_, 'e, '_> {
         let (place, symbol) = match reference.targets.first() {
             Some(target) => (
                 known.unwrap_or_else(|| *self.by_id.entry(target.id).or_insert(next)),
-                SymbolChange::new(target.name.clone(), Some(target.kind), [Some(target.id); 2]),
+                SymbolChange {
+                    generated: target.generated,
+                    ..SymbolChange::new(target.name.clone(), Some(target.kind), [Some(target.id); 2])
+                },
             ),
             None => (
                 *self.by_word.entry(reference.word).or_insert(next),
@@ -180,8 +207,9 @@ impl<'e> Ledger<'_, 'e, '_> {
     }
 }
 
-/// The share of two statements' tokens that both have, in thousandths.
+/// How alike two statements and their neighbours are.
 fn overlap(old: &Reference, new: &Reference) -> usize {
+    let neighbours = old.neighbours.iter().zip(new.neighbours).filter(|&(&one, other)| one == other).count();
     let (old, new) = (&old.statement[..old.statement.len().min(64)], &new.statement[..new.statement.len().min(64)]);
-    1000 * old.iter().filter(|word| new.contains(word)).count() / old.len().max(new.len()).max(1)
+    300 * neighbours + 1000 * old.iter().filter(|word| new.contains(word)).count() / old.len().max(new.len()).max(1)
 }

@@ -26,7 +26,7 @@ pub struct FileNote {
     /// The includes that went and those that came.
     pub includes: [Vec<String>; 2],
     /// The first line of each changed directive, using-declaration or unexpanded macro use.
-    pub lines: [Vec<u32>; 2],
+    pub lines: [Vec<(u32, Vec<u8>)>; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -7,7 +7,7 @@ use bstr::{BStr, BString, ByteSlice};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 
-use super::{FileId, Index};
+use super::{FileId, Index, platforms};
 use crate::lang::{Facts, Include, is_standard_header};
 
 /// How many of a header's neighbours are searched for a file that includes it.
@@ -22,6 +22,8 @@ pub(super) struct Paths(FxHashMap<u64, Vec<FileId>>);
 pub(super) struct Links {
     /// For each `#include`, the files that it may mean. None if it is outside the snapshot.
     targets: Vec<Vec<FileId>>,
+    /// For each `#include`, whether it stands in an `#if`.
+    optional: Vec<bool>,
     visible: OnceLock<Vec<FileId>>,
     visible_from_hosts: OnceLock<Vec<FileId>>,
     preloaded: AtomicBool,
@@ -52,8 +54,15 @@ impl Index {
     pub(super) fn link(&self, file: FileId, facts: &Facts) -> Links {
         let targets =
             facts.skeleton.includes.iter().map(|include| self.find_include(self.path(file), include)).collect();
+        let optional = facts
+            .skeleton
+            .includes
+            .iter()
+            .map(|include| facts.skeleton.branches_at(include.at).next().is_some())
+            .collect();
         Links {
             targets,
+            optional,
             visible: OnceLock::new(),
             visible_from_hosts: OnceLock::new(),
             preloaded: AtomicBool::new(false),
@@ -131,10 +140,18 @@ impl Index {
         }
     }
 
+    /// What the first of these files includes through any of them. An `#if` is taken to keep another
+    /// system's headers from it.
     fn reach(&self, mut pending: Vec<FileId>) -> Vec<FileId> {
+        let root = self.path(pending[0]);
         let mut seen: FxHashSet<FileId> = pending.iter().copied().collect();
         while let Some(file) = pending.pop() {
-            pending.extend(self.included(file).filter(|&target| seen.insert(target)));
+            let Ok(found) = self.file(file) else { continue };
+            for (targets, &is_optional) in found.links.targets.iter().zip(&found.links.optional) {
+                let is_for_root =
+                    |target: FileId| !is_optional || !platforms::exclude_each_other(root, self.path(target));
+                pending.extend(targets.iter().copied().filter(|&target| is_for_root(target) && seen.insert(target)));
+            }
         }
         let mut files: Vec<FileId> = seen.into_iter().collect();
         files.sort_unstable();

@@ -8,6 +8,7 @@ mod macros;
 mod names;
 mod part;
 mod placement;
+mod platforms;
 mod survey;
 
 use std::sync::{Arc, OnceLock};

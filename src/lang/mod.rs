@@ -95,6 +95,11 @@ impl Facts {
         cpp::flat_tokens(&self.text, span, self.skeleton.dialect)
     }
 
+    /// The tokens of a span, statement by statement.
+    pub fn statements(&self, span: Span) -> Vec<Vec<Token<'_>>> {
+        cpp::statements(&self.text, span, self.skeleton.dialect)
+    }
+
     /// The definition that a macro item holds.
     pub fn macro_at(&self, item: ItemId) -> Option<Macro<'_>> {
         Macro::read(self.tokens(item))
@@ -121,7 +126,7 @@ enum Tier {
 
 impl Item {
     /// The item's span, or the two spans on either side of its body.
-    fn pieces(&self, without_body: bool) -> impl Iterator<Item = Span> + use<> {
+    pub fn pieces(&self, without_body: bool) -> impl Iterator<Item = Span> + use<> {
         let gap = self.body.filter(|_| without_body).unwrap_or(Span::new(self.span.end, self.span.end));
         [Span::new(self.span.start, gap.start), Span::new(gap.end, self.span.end)]
             .into_iter()

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compare::{Change, SymbolChange};
+use crate::compare::{Change, SitePair, SymbolChange};
 
 /// In the order of a listing: what can break someone comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,7 +77,11 @@ pub fn arrange(symbols: &[SymbolChange], unfold: bool) -> Vec<Story<'_>> {
         let heading = Heading::of(symbol);
         let class =
             symbol.name.match_indices("::").find_map(|(end, _)| classes.get(&(&symbol.name[..end], heading))).copied();
-        let generator = symbol.site().filter(|_| symbol.generated && !unfold).map(|site| (site, heading));
+        let generator = symbol
+            .main_site()
+            .map(SitePair::latest)
+            .filter(|_| symbol.generated && !unfold)
+            .map(|version| (&version.site.path, version.item, heading));
         match class.or_else(|| generators.get(&generator?).copied()) {
             Some(story) => stories[story].folded.push(symbol),
             None => {

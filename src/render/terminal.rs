@@ -121,6 +121,15 @@ pub fn position(site: &Site) -> String {
     format!("{}:{}", site.path, site.line)
 }
 
+/// Where something was and where it is, with the path once if that is the same.
+pub fn journey(old: &Site, new: &Site) -> String {
+    if old.path == new.path {
+        format!("{} (was {})", position(new), old.line)
+    } else {
+        format!("{} → {}", position(old), position(new))
+    }
+}
+
 /// Collects a report's lines.
 pub struct Terminal {
     pub width: usize,

@@ -105,11 +105,12 @@ pub fn expand<'a>(tokens: &[Token<'a>], find: &mut dyn FnMut(&[u8]) -> Option<Rc
     let input = tokens.iter().map(|token| Piece::new(token, Some(token.at), None)).collect();
     let pieces = Expander { find, budget: MAX_TOKENS }.expand(input, 0)?;
     let mut expansion = Expansion { text: Vec::new(), written: Vec::new() };
-    for piece in pieces.iter().filter(|piece| !piece.is(b"#")) {
+    for (nth, piece) in pieces.iter().enumerate().filter(|(_, piece)| !piece.is(b"#")) {
         expansion.written.extend(piece.written_at.map(|at| (expansion.text.len() as u32, at)));
         expansion.text.extend_from_slice(&piece.text);
-        // Kept together, two of them may be a shift.
-        if !piece.is(b">") {
+        // Tokens that touch in the source still do, so `>>` stays a shift and signatures read as written.
+        let touches = |next: &Piece| matches!((&piece.text, &next.text), (Cow::Borrowed(one), Cow::Borrowed(next)) if one.as_ptr_range().end == next.as_ptr());
+        if !pieces.get(nth + 1).is_some_and(touches) {
             expansion.text.push(b' ');
         }
     }

@@ -68,6 +68,18 @@ pub(super) fn skeleton(text: &Text, dialect: Option<Dialect>, context: Context) 
     skeleton
 }
 
+/// Tokens cut at `;`, braces and directives.
+pub(super) fn statements(text: &Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'_>>> {
+    let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
+    let pieces = tokens.chunk_by(|one, next| !one.is_directive() && !next.is_directive());
+    let pieces = pieces.flat_map(|piece| piece.split(|token| matches!(token.text, b";" | b"{" | b"}")));
+    pieces
+        .filter_map(|piece| {
+            Some(if piece.first()?.is_directive() { lexer::lex_directive(piece[0], dialect) } else { piece.to_vec() })
+        })
+        .collect()
+}
+
 pub(super) fn flat_tokens(text: &Text, span: Span, dialect: Dialect) -> Vec<Token<'_>> {
     let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
     if !tokens.iter().any(Token::is_directive) {

@@ -4,6 +4,7 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::vec::IntoIter;
 
+use bstr::ByteSlice;
 use ustr::Ustr;
 
 use super::conditionals::{self, Aside};
@@ -165,7 +166,15 @@ impl<'a> Splitter<'_, '_, 'a> {
             return run.skip(start);
         }
         let after = run.call_end(start);
-        if after > start + 1 || run.is_word(after) && run.is_first_on_line(after) && run.text(after + 1) != b"(" {
+        // Of two words with no comma between them, one is a macro: a list, or else an attribute.
+        let is_attribute = |word: &[u8]| {
+            word.starts_with(b"__")
+                || [&b"DEPRECAT"[..], b"UNUSED", b"ATTR", b"AVAILAB"].iter().any(|part| word.contains_str(part))
+        };
+        let precedes_entry = run.is_word(after)
+            && !is_attribute(run.text(after))
+            && (run.text(after + 1) != b"(" || run.is_first_on_line(after));
+        if after > start + 1 || precedes_entry && run.is_macro_shaped(start) {
             let end =
                 (after..range.end).find(|&i| run.text(i) == b"," || run.is_word(i) && i == after).unwrap_or(range.end);
             self.leaf(ItemKind::MacroUse { prefix: false }, start..end.max(start + 1), run.name(start), &[], place);

@@ -60,7 +60,9 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, options: Options)
             Heading::Follows if options.detail == Detail::Normal && !options.patches => {
                 listing.names(heading, &section, 12)
             }
-            _ => section.iter().for_each(|story| listing.story(story)),
+            _ => section
+                .chunk_by(|one, next| are_one_series(one, next) && options.detail == Detail::Normal && !options.patches)
+                .for_each(|series| listing.series(series)),
         }
         if options.detail != Detail::Stat {
             listing.terminal.gap();
@@ -77,6 +79,17 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, options: Options)
 pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
     terminal.line(Line::of(format!("commit {id:.12}"), YELLOW).plain(" ").add(subject, BOLD));
     terminal.gap();
+}
+
+/// True for tests that come or go side by side: `TEST(Suite, One)`, `TEST(Suite, Two)`.
+fn are_one_series(one: &Story, next: &Story) -> bool {
+    let series = |story: &Story<'_>| {
+        Some((
+            story.symbol.name.rsplit_once(", ").filter(|(_, last)| last.ends_with(')'))?.0.to_owned(),
+            story.symbol.site()?.path.clone(),
+        ))
+    };
+    matches!(one.heading, Heading::Added | Heading::Removed) && series(one).is_some() && series(one) == series(next)
 }
 
 fn common_namespace<'c>(stories: &[Story<'c>]) -> &'c str {
@@ -145,13 +158,19 @@ impl<'c> Listing<'_, 'c> {
         });
         let mut entries: Vec<Line> = renamed.chain(includes).collect();
         self.fold(&mut entries, 4);
-        let [gone, came] = &note.lines;
-        let (which, lines) = if came.is_empty() { ("old ", gone) } else { ("", came) };
-        let more = if lines.len() > 4 { "…" } else { "" };
-        let numbers =
-            format!("{which}line{} {}{more}", if lines.len() == 1 { "" } else { "s" }, lines.iter().take(4).join(" "));
-        entries.extend((!lines.is_empty()).then(|| Line::of(format!("code outside any symbol at {numbers}"), PLAIN)));
-        self.terminal.wrapped(Line::of("file", DIM).pad_to(INDENT).plain(&note.path).plain(": "), entries);
+        let title = Line::of("file", DIM).pad_to(INDENT).plain(&note.path);
+        self.terminal.wrapped(if entries.is_empty() { title } else { title.plain(": ") }, entries);
+        let room = self.terminal.width.saturating_sub(INDENT + 8).max(40);
+        let row = |sign: &str, style, (number, text): &(u32, Vec<u8>)| {
+            Line::of(format!("{sign} {number:<5} "), style).join(Line::source(text, &[], room))
+        };
+        let mut rows: Vec<Line> = note.lines[OLD]
+            .iter()
+            .map(|line| row("-", RED, line))
+            .chain(note.lines[NEW].iter().map(|line| row("+", GREEN, line)))
+            .collect();
+        self.fold(&mut rows, 3);
+        rows.into_iter().for_each(|row| self.terminal.line(Line::of("    ", PLAIN).join(row)));
     }
 
     fn summary(&mut self, comparison: &Comparison, stories: &[Story]) {

@@ -10,6 +10,9 @@ use crate::resolve::Certainty;
 const WITH_LINES: usize = 6;
 const NAMED: usize = 15;
 
+/// How much of a line of code is worth keeping room for.
+const CODE_WIDTH: usize = 44;
+
 pub fn tally_of<'c>(references: impl Iterator<Item = &'c ReferenceChange> + Clone) -> Line {
     let number = |change| references.clone().filter(|reference| reference.change == change).count();
     tally(number(SiteChange::Added), number(SiteChange::Removed), number(SiteChange::Moved))
@@ -88,26 +91,26 @@ impl<'c> Listing<'_, 'c> {
             SiteChange::Removed => ("-", RED),
             SiteChange::Moved | SiteChange::Modified => ("~", CYAN),
         };
-        let from = reference.mentions[OLD]
-            .as_ref()
-            .filter(|_| reference.change == SiteChange::Moved)
-            .map(|old| position(&old.site) + " → ");
+        let from = reference.mentions[OLD].as_ref().filter(|_| reference.change == SiteChange::Moved);
+        let place = from.map_or_else(|| position(&mention.site), |old| journey(&old.site, &mention.site));
         let doubt = match reference.certainty {
             Certainty::Candidates => " (unsure)",
             Certainty::Unknown => " (unknown)",
             Certainty::Resolved | Certainty::Outside => "",
         };
-        let within = mention.within.as_deref().map_or("", |name| self.short(name));
-        let line = Line::of("    ", PLAIN)
-            .add(sign, style)
-            .plain(" ")
-            .add(from.unwrap_or_default() + &position(&mention.site), DIM)
-            .add(doubt, YELLOW)
-            .plain("  ");
-        let line = if within.is_empty() { line } else { line.join(Line::of(within, MAGENTA).cut(0, 32)).plain("  ") };
+        let line = Line::of("    ", PLAIN).add(sign, style).plain(" ").add(place, DIM).add(doubt, YELLOW).plain("  ");
+        // The code matters more than the name of what holds it, which gives way as room runs out.
+        let wanted = (mention.line.trim_ascii().len()).min(CODE_WIDTH);
+        let forms = mention.within.iter().flat_map(|name| {
+            [self.short(name), name.rsplit([':', ' ']).next().unwrap_or_default().trim_end_matches(')')]
+        });
+        let within = forms
+            .into_iter()
+            .find(|form| !form.is_empty() && line.width() + form.len() + 2 + wanted <= self.terminal.width);
+        let line = within.into_iter().fold(line, |line, name| line.add(name, MAGENTA).plain("  "));
         let indentation = mention.line.len() - mention.line.trim_ascii_start().len();
         let start = (mention.site.column as usize - 1).saturating_sub(indentation);
-        let room = self.terminal.width.saturating_sub(line.width()).max(36);
+        let room = self.terminal.width.saturating_sub(line.width()).max(CODE_WIDTH);
         self.terminal.line(line.join(Line::source(
             &mention.line[indentation..],
             &[(start..start + mention.length, style.bold())],

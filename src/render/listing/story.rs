@@ -9,21 +9,38 @@ use crate::render::terminal::*;
 use crate::render::{count, patch};
 
 impl<'c> Listing<'_, 'c> {
-    pub(super) fn story(&mut self, story: &Story<'c>) {
+    /// Stories whose names differ only in a macro's last argument, as one entry.
+    pub(super) fn series(&mut self, stories: &[&Story<'c>]) {
+        let (first, parts) = (stories[0], stories.iter().filter_map(|story| story.symbol.name.rsplit_once(", ")));
+        let Some((shared, _)) = parts.clone().next().filter(|_| stories.len() > 1) else { return self.story(first) };
+        let title = lead(first.heading)
+            .add(count(stories.len(), "function"), DIM)
+            .plain(" ")
+            .add(format!("{}, …)", self.short(shared)), BOLD);
+        self.terminal.spread(title, Line::of(first.symbol.site().map(position).unwrap_or_default(), DIM));
+        self.terminal.wrapped(
+            Line::default().pad_to(INDENT),
+            parts.map(|(_, last)| Line::of(last.trim_end_matches(')'), PLAIN)),
+        );
+    }
+
+    fn story(&mut self, story: &Story<'c>) {
         let symbol = story.symbol;
         let Some(main) = symbol.main_site() else { return };
-        let title = lead(story.heading)
-            .add(symbol.kind.map_or("", |kind| kind.word()), DIM)
-            .plain(" ")
-            .join(name(symbol))
-            .join(self.remarks(story));
+        let remarks = self.remarks(story);
+        let title = |without: &str| {
+            lead(story.heading)
+                .add(symbol.kind.map_or("", |kind| kind.word()), DIM)
+                .plain(" ")
+                .join(name(symbol, without))
+                .join(remarks.clone())
+        };
         let place = match &main.versions {
-            [Some(old), Some(new)] if main.change == Some(SiteChange::Moved) => {
-                format!("{} → {}", position(&old.site), position(&new.site))
-            }
+            [Some(old), Some(new)] if main.change == Some(SiteChange::Moved) => journey(&old.site, &new.site),
             _ => position(&main.latest().site),
         };
-        self.terminal.spread(title, Line::of(place, DIM));
+        let fits = title("").width() + place.chars().count() + 2 <= self.terminal.width;
+        self.terminal.spread(title(if fits { "" } else { self.common }), Line::of(place, DIM));
 
         if self.options.patches {
             self.patches(story);
@@ -138,13 +155,14 @@ impl<'c> Listing<'_, 'c> {
 }
 
 /// The name, or the old and the new one without what they share.
-fn name(symbol: &SymbolChange) -> Line {
+fn name(symbol: &SymbolChange, without: &str) -> Line {
+    let short = |name: &str| name.strip_prefix(without).unwrap_or(name).to_owned();
     let Some(old) = symbol.old_name.as_ref().filter(|_| symbol.has(Change::Renamed)) else {
-        return Line::of(&*symbol.name, BOLD);
+        return Line::of(short(&symbol.name), BOLD);
     };
     let scope = old.rfind("::").map_or("", |end| &old[..end + 2]);
     let new = symbol.name.strip_prefix(scope).filter(|rest| !rest.contains("::")).unwrap_or(&symbol.name);
-    Line::of(&**old, BOLD).plain(" → ").add(new, BOLD)
+    Line::of(short(old), BOLD).plain(" → ").add(short(new), BOLD)
 }
 
 fn site_remark(pair: &SitePair) -> String {

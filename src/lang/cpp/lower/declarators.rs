@@ -164,7 +164,7 @@ impl Lowering<'_, '_, '_> {
             (Kind::Function, scope, ty, value, Some(parameters));
         decl.traits.set(Traits::DEFINITION, has_body || decl.is(Traits::DEFAULTED | Traits::DELETED));
         decl.traits |= if is_variadic { Traits::VARIADIC } else { Traits::empty() };
-        if has_body {
+        if has_body || decl.is(Traits::DEFAULTED) {
             decl.extent.value = body;
         }
     }

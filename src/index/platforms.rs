@@ -1,0 +1,24 @@
+//! Which operating systems a file is for, as far as its path says.
+
+/// Sets of systems, by the words that projects conventionally name files and folders with.
+const SYSTEMS: [(&[&[u8]], u8); 7] = [
+    (&[b"win", b"win32", b"win64", b"windows"], 1),
+    (&[b"unix", b"posix"], !1),
+    (&[b"linux", b"android"], 1 << 1),
+    (&[b"bsd", b"freebsd", b"netbsd", b"openbsd", b"darwin", b"macos", b"macosx", b"osx"], 1 << 2),
+    (&[b"sunos", b"solaris", b"illumos"], 1 << 3),
+    (&[b"aix", b"ibmi"], 1 << 4),
+    (&[b"os390", b"zos"], 1 << 5),
+];
+
+fn systems(path: &[u8]) -> u8 {
+    let words = path.split(|byte| !byte.is_ascii_alphanumeric());
+    let named = words
+        .filter_map(|word| SYSTEMS.iter().find(|(names, _)| names.iter().any(|name| name.eq_ignore_ascii_case(word))));
+    named.fold(u8::MAX, |systems, &(_, named)| if systems & named == 0 { named } else { systems & named })
+}
+
+/// True for `src/unix/io.c` and `include/win.h`: no build compiles the one with the other.
+pub fn exclude_each_other(one: &[u8], other: &[u8]) -> bool {
+    systems(one) & systems(other) == 0
+}
