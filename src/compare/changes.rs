@@ -99,8 +99,18 @@ fn pair_sites<'e>([old, new]: [&Group<'e>; 2]) -> Pairing<'e> {
             partner.is_none()
         });
     }
-    pairing
-        .extend(olds.into_iter().map(|site| [Some(site), None]).chain(news.into_iter().map(|site| [None, Some(site)])));
+    let merged = old.merged_into(new);
+    let shared_copy = |site: Site<'e>| {
+        new.sites
+            .iter()
+            .copied()
+            .find(|&other| merged.contains(&site.0.pair) && other.1.is_definition && same_tokens(site, other))
+    };
+    pairing.extend(
+        olds.into_iter()
+            .map(|site| [Some(site), shared_copy(site)])
+            .chain(news.into_iter().map(|site| [None, Some(site)])),
+    );
     pairing
 }
 

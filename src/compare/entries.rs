@@ -56,6 +56,8 @@ pub struct Reference {
     pub statement: Arc<[Ustr]>,
     /// A hash of the statement before that one, and of the one after.
     pub neighbours: [u64; 2],
+    /// How many `#if`s it is in.
+    pub conditions: usize,
     pub mention: Mention,
 }
 
@@ -180,6 +182,7 @@ fn reference<'a>(
             certainty: Certainty::of(&answer),
             targets: answer.targets().iter().map(|&entity| target(resolver, entity)).collect(),
             statement: statements.near(used.at, 0),
+            conditions: used.unit.item.part.file_facts().skeleton.branches_at(used.at).count(),
             neighbours: [-1, 1].map(|step| FxBuildHasher.hash_one(statements.near(used.at, step))),
             mention: Mention { site, length: used.name.word.len(), within, line },
         }

@@ -43,8 +43,25 @@ impl<'e> Group<'e> {
         main.symbol.name.strip_suffix(main.word.as_str()).unwrap_or_default().trim_end_matches(':')
     }
 
+    /// The files that held a second, third or later copy of a definition that is now in one new place.
+    pub fn merged_into(&self, new: &Group) -> Vec<usize> {
+        let is_copy = |site: &Declared| {
+            new.sites.iter().any(|(entry, other)| {
+                other.is_definition && !self.is_in(entry.pair) && site.wording.tokens().eq(other.wording.tokens())
+            })
+        };
+        let arrivals = new.sites.iter().filter(|(entry, site)| site.is_definition && !self.is_in(entry.pair)).count();
+        let copies =
+            self.sites.iter().filter(|(entry, site)| site.is_definition && !new.is_in(entry.pair) && is_copy(site));
+        copies.skip(arrivals).map(|(entry, _)| entry.pair).collect()
+    }
+
+    fn is_in(&self, pair: usize) -> bool {
+        self.sites.iter().any(|(entry, _)| entry.pair == pair)
+    }
+
     pub fn shares_file_with(&self, other: &Group) -> bool {
-        self.sites.iter().any(|(own, _)| other.sites.iter().any(|(theirs, _)| own.pair == theirs.pair))
+        self.sites.iter().any(|(own, _)| other.is_in(own.pair))
     }
 }
 

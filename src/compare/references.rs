@@ -55,7 +55,9 @@ pub fn compare<'e>(matched: &Matched<'e>, entries: &'e [Vec<Entry>; 2], symbols:
             let rest = ledger.cancel_within(groups.map(|group| held(group, &|other| other == pair)));
             left.iter_mut().zip(rest).for_each(|(left, rest)| left.extend(rest));
         }
-        left.iter_mut().zip(groups).for_each(|(left, group)| left.extend(held(group, &|pair| !kept.contains(&pair))));
+        let merged = groups[OLD].merged_into(groups[NEW]);
+        left[OLD].extend(held(groups[OLD], &|pair| !kept.contains(&pair) && !merged.contains(&pair)));
+        left[NEW].extend(held(groups[NEW], &|pair| !kept.contains(&pair)));
         if has_moved || kept.is_empty() {
             left = ledger.cancel_within(left);
         }
@@ -209,7 +211,10 @@ impl<'e> Ledger<'_, 'e, '_> {
 
 /// How alike two statements and their neighbours are.
 fn overlap(old: &Reference, new: &Reference) -> usize {
+    let same_conditions = old.conditions == new.conditions;
     let neighbours = old.neighbours.iter().zip(new.neighbours).filter(|&(&one, other)| one == other).count();
     let (old, new) = (&old.statement[..old.statement.len().min(64)], &new.statement[..new.statement.len().min(64)]);
-    300 * neighbours + 1000 * old.iter().filter(|word| new.contains(word)).count() / old.len().max(new.len()).max(1)
+    300 * neighbours
+        + 500 * usize::from(same_conditions)
+        + 1000 * old.iter().filter(|word| new.contains(word)).count() / old.len().max(new.len()).max(1)
 }

@@ -9,6 +9,7 @@ mod names;
 mod part;
 mod placement;
 mod platforms;
+mod search;
 mod survey;
 
 use std::sync::{Arc, OnceLock};
@@ -22,6 +23,7 @@ use ustr::Ustr;
 pub use library::Library;
 pub use part::{ItemRef, Part};
 pub use placement::{Placement, join};
+pub use search::{Search, Words};
 
 use crate::git::{BlobId, Snapshot};
 use crate::lang::{Dialect, Facts, Language, Problem};

@@ -17,7 +17,7 @@ struct Document<'r, T> {
     skipped: &'r [Skipped],
 }
 
-fn document(report: impl Serialize, skipped: &[Skipped]) -> String {
+pub(super) fn document(report: impl Serialize, skipped: &[Skipped]) -> String {
     let text = serde_json::to_string_pretty(&Document { version: VERSION, report, skipped })
         .expect("reports have only string keys");
     escape_unsafe(text) + "\n"
@@ -38,7 +38,7 @@ pub(super) fn escape_unsafe(text: String) -> String {
         .collect()
 }
 
-fn is_false(flag: &bool) -> bool {
+pub(super) fn is_false(flag: &bool) -> bool {
     !flag
 }
 

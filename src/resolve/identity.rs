@@ -230,19 +230,24 @@ impl<'a> Resolver<'a> {
 
     /// Compares parameter types and qualifiers, through aliases.
     pub fn has_same_signature(&self, one: Entity<'a>, other: Entity<'a>) -> Truth {
+        let class_env = match one.decl().qualifier.map(|qualifier| self.type_of(one.unit, qualifier, &[])) {
+            Some(Ty::Tag(class)) => self.own_body(class).map_or(&[][..], |body| body.env),
+            _ => &[],
+        };
+        self.signatures_match(one, Hit { entity: other, env: class_env })
+    }
+
+    pub(super) fn signatures_match(&self, one: Entity<'a>, Hit { entity: other, env: class_env }: Hit<'a>) -> Truth {
         let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
         let (own_templates, their_templates) = (one.template_parameters().count(), other.template_parameters().count());
-        let is_member = one.decl().qualifier.is_some() || other.decl().qualifier.is_some();
+        let is_member =
+            one.decl().qualifier.is_some() || other.decl().qualifier.is_some() || self.holder(one.unit.item).is_some();
         if one.decl().traits & qualifiers != other.decl().traits & qualifiers
             || one.parameters().count() != other.parameters().count()
             || !is_member && own_templates != their_templates
         {
             return Truth::No;
         }
-        let class_env = match one.decl().qualifier.map(|qualifier| self.type_of(one.unit, qualifier, &[])) {
-            Some(Ty::Tag(class)) => self.own_body(class).map_or(&[][..], |body| body.env),
-            _ => &[],
-        };
         let renamed: Vec<_> = other
             .template_parameters()
             .zip(one.template_parameters())

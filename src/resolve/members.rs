@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// True if a macro that cannot be expanded, or an `#include`, may add members to a class.
-    fn has_unknown_members(&self, class: Entity<'a>) -> bool {
+    pub(super) fn has_unknown_members(&self, class: Entity<'a>) -> bool {
         let item = class.unit.item;
         let has_include = item.part.facts.skeleton.includes.iter().any(|include| item.get().span.contains(include.at));
         let is_unknown = |macro_use| {

@@ -7,6 +7,7 @@ mod answer;
 mod by_name;
 mod conversions;
 mod entity;
+mod hierarchy;
 mod identity;
 mod lookup;
 mod members;
@@ -33,6 +34,7 @@ use crate::index::{FileId, Index};
 use crate::lang::{Syntax, TermId};
 use entity::Key;
 use lookup::Found;
+pub use types::Truth;
 use types::Ty;
 
 /// Cyclic aliases, bases and templates run into one of these, and the answer is "unknown".

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace net {
+
+struct Host {
+    const char *name;
+    int port;
+};
+
+}

@@ -1,0 +1,16 @@
+//! Runs the real binary in throwaway repositories. One test binary, so that it links once.
+
+mod cases;
+mod diff;
+mod repo;
+mod repositories;
+
+#[test]
+fn no_test_file_is_left_out() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let is_module = path.extension().is_some_and(|extension| extension == "rs") && name != "main";
+        assert!(!is_module || include_str!("main.rs").contains(&format!("mod {name};")), "{name} is not run");
+    }
+}
