@@ -1,5 +1,7 @@
 //! `.symdiff.toml`.
 
+pub mod rules;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
@@ -15,6 +17,7 @@ pub const FILE_NAME: &str = ".symdiff.toml";
 pub struct Settings {
     /// Pathspecs of files that are never reported on. They are still read where others include them.
     pub exclude: Vec<String>,
+    pub rules: rules::Levels,
     extensions: BTreeMap<String, Extension>,
     /// In bytes.
     pub max_file_size: u32,
@@ -32,7 +35,7 @@ enum Extension {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { exclude: Vec::new(), extensions: BTreeMap::new(), max_file_size: 64 << 20 }
+        Settings { exclude: Vec::new(), rules: BTreeMap::new(), extensions: BTreeMap::new(), max_file_size: 64 << 20 }
     }
 }
 

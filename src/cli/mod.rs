@@ -1,7 +1,9 @@
 //! Arguments in, a report and an exit status out. One file for each command.
 
+mod check;
 mod diff;
 mod filters;
+mod hook;
 mod index;
 mod inputs;
 mod output;
@@ -33,8 +35,13 @@ enum Command {
     Diff(diff::Diff),
     /// List what one commit changes, against its first parent
     Show(diff::Show),
+    /// Report what a change breaks; with no revisions, what committing the index would
+    Check(check::Check),
     /// Print every definition, declaration and reference of one snapshot
     Index(index::Index),
+    /// Install or remove the git hooks that run check
+    #[command(subcommand)]
+    Hook(hook::Hook),
 }
 
 /// How a command that did its job ended.
@@ -67,6 +74,8 @@ impl Cli {
         match self.command.unwrap_or(Command::Diff(self.diff)) {
             Command::Diff(command) => command.run(),
             Command::Show(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Hook(command) => command.run(),
             Command::Index(command) => command.run(),
         }
     }

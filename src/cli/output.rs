@@ -12,7 +12,7 @@ use crate::render::Terminal;
 /// The width of a report that goes to no terminal.
 const PIPED_WIDTH: usize = 100;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Presentation {
     /// When to use colour [default: git's color.ui, or auto]
     #[arg(long, value_name = "WHEN", num_args = 0..=1, default_missing_value = "always")]

@@ -54,7 +54,7 @@ fn blank(group: &Group, ids: [Option<&Group>; 2]) -> SymbolChange {
         Some(main.symbol.kind),
         ids.map(|group| group.map(|group| group.main().symbol.id)),
     );
-    SymbolChange { generated: main.generated, local: main.local, ..symbol }
+    SymbolChange { generated: main.generated, local: main.local, is_file_local: main.symbol.is_file_local, ..symbol }
 }
 
 fn on_one_side(side: usize, group: &Group) -> SymbolChange {
@@ -118,12 +118,12 @@ fn reordered<'e>(pairs: impl Iterator<Item = [Site<'e>; 2]>, sifted: &[Sifted]) 
     // Moving few items outweighs moving small ones, and what the sifting settled never moves.
     const ITEM: u64 = 1 << 20;
     let mut siblings: FxHashMap<(usize, u64), Vec<Placed>> = FxHashMap::default();
-    for [(old, declared), (new, _)] in
-        pairs.filter(|[(old, declared), (new, _)]| !declared.local && (old.pair == new.pair || declared.in_class))
+    for [(old, declared), (new, _)] in pairs
+        .filter(|[(old, declared), (new, _)]| !declared.local && (old.pair == new.pair || declared.version.in_class))
     {
         let weight = ITEM + (declared.wording.tokens().count() as u64).min(ITEM >> 8);
         siblings.entry((new.pair, new.open.scope)).or_default().extend(
-            (old.open.scope == new.open.scope || declared.in_class)
+            (old.open.scope == new.open.scope || declared.version.in_class)
                 .then_some(Placed { places: [old.open.item, new.open.item], weight }),
         );
     }
@@ -212,7 +212,7 @@ impl<'e> Judge<'_, 'e> {
 
     fn has_moved(&self, (old, before): Site, (new, after): Site, group: &Group) -> bool {
         let is_reordered = self.reordered.contains(&(new.pair, [old.open.item, new.open.item]));
-        match (before.in_class, after.in_class) {
+        match (before.version.in_class, after.version.in_class) {
             _ if after.local => false,
             (true, true) => is_reordered,
             (false, false) => is_reordered || old.pair != new.pair && !self.moved_classes.contains(group.parent()),

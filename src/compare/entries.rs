@@ -11,7 +11,7 @@ use super::items::Open;
 use super::wording::{self, Wording};
 use super::{Mention, Options, Version};
 use crate::index::{Index, ItemRef};
-use crate::lang::{ItemKind, Kind, Problem, Span, Token, Traits};
+use crate::lang::{Kind, Problem, Span, Token, Traits};
 use crate::resolve::{Certainty, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
 
 pub struct Entry {
@@ -28,8 +28,6 @@ pub struct Declared {
     /// The last part of its name.
     pub word: Ustr,
     pub is_definition: bool,
-    /// It stands in the braces of its class.
-    pub in_class: bool,
     pub is_qualified: bool,
     /// It has no other home, as a pure virtual function has none.
     pub is_final: bool,
@@ -144,9 +142,6 @@ fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a
         symbol: target(resolver, entity),
         word: decl.name,
         is_definition: resolver.defines(entity),
-        in_class: !matches!(written.get().kind, ItemKind::Macro { .. })
-            && matches!(resolver.parent(entity), Parent::Type(_))
-            && decl.qualifier.is_none(),
         is_qualified: decl.qualifier.is_some(),
         is_final: decl.is(Traits::PURE),
         generated: entity.is_generated(),
@@ -156,6 +151,12 @@ fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a
             site: entity.site(),
             file: entity.file(),
             item: written.id,
+            is_file_local: resolver.symbol(entity).is_file_local,
+            in_class: decl.kind != Kind::Macro
+                && decl.qualifier.is_none()
+                && matches!(resolver.parent(entity), Parent::Type(_)),
+            is_virtual: resolver.kind(entity) == Kind::Method && resolver.is_virtual(entity),
+            arity: decl.parameters.as_ref().map(|_| entity.arity()),
             signature,
             value,
             source,

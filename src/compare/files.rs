@@ -22,7 +22,8 @@ pub struct FilePair {
 pub struct Changed {
     pub pairs: Vec<FilePair>,
     pub submodules: Vec<Skipped>,
-    pub others: usize,
+    /// The files that are not source: those that went, and those that came or changed.
+    pub others: [Vec<FileId>; 2],
 }
 
 pub fn changed(indexes: [&Index; 2], selection: &mut Selection) -> Changed {
@@ -38,7 +39,7 @@ pub fn changed(indexes: [&Index; 2], selection: &mut Selection) -> Changed {
         match both {
             _ if !selection.contains(indexes[side].path(file)) => {}
             _ if indexes[side].is_submodule(file) => changed.submodules.extend(indexes[side].skipped(file, &[])),
-            _ if !indexes[side].is_source(file) => changed.others += 1,
+            _ if !indexes[side].is_source(file) => changed.others[side].push(file),
             EitherOrBoth::Both(one, other) => changed.pairs.push(FilePair { files: [Some(one), Some(other)] }),
             _ => alone[side].push(file),
         }

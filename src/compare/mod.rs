@@ -104,5 +104,13 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     skipped.sort();
     let outside_symbols =
         readable.iter().zip(&sifted).filter_map(|(pair, sifted)| pair.note(indexes, sifted)).collect();
-    Comparison { symbols, skipped, outside_symbols, other_files: changed.others, files: changed.pairs }
+    Comparison {
+        symbols,
+        skipped,
+        outside_symbols,
+        other_files: changed.others[OLD].len() + changed.others[NEW].len(),
+        other_new_files: changed.others[NEW].clone(),
+        other_deleted_files: changed.others[OLD].clone(),
+        files: changed.pairs,
+    }
 }

@@ -196,6 +196,7 @@ impl<'e> Ledger<'_, 'e, '_> {
                 known.unwrap_or_else(|| *self.by_id.entry(target.id).or_insert(next)),
                 SymbolChange {
                     generated: target.generated,
+                    is_file_local: target.is_file_local,
                     ..SymbolChange::new(target.name.clone(), Some(target.kind), [Some(target.id); 2])
                 },
             ),

@@ -94,7 +94,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
     let uses_followed = replacements.contains(&(before.word, after.word));
     let (same_parent, same_word) = (old.parent == new.parent, before.word == after.word);
     let size = old.sketch.tokens.min(new.sketch.tokens);
-    let is_member = before.in_class || after.in_class;
+    let is_member = before.version.in_class || after.version.in_class;
     let is_operator = before.word.starts_with("operator") || after.word.starts_with("operator");
     if before.symbol.kind.family() != after.symbol.kind.family()
         || same_parent && same_word

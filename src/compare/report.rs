@@ -18,6 +18,9 @@ pub struct Comparison {
     pub outside_symbols: Vec<FileNote>,
     /// How many files differ that are not source files.
     pub other_files: usize,
+    /// Of those, the ones that the new snapshot has, and the ones that only the old has.
+    pub other_new_files: Vec<FileId>,
+    pub other_deleted_files: Vec<FileId>,
 }
 
 pub struct FileNote {
@@ -74,6 +77,7 @@ pub struct SymbolChange {
     pub follows_rename: bool,
     pub generated: bool,
     pub local: bool,
+    pub is_file_local: bool,
     /// Every definition and declaration that the change touched, equal ones included.
     pub sites: Vec<SitePair>,
     pub references: Vec<ReferenceChange>,
@@ -94,6 +98,12 @@ pub struct Version {
     pub file: FileId,
     /// The item of the file that holds or generates it.
     pub item: ItemId,
+    pub is_file_local: bool,
+    /// It stands in the braces of its class.
+    pub in_class: bool,
+    pub is_virtual: bool,
+    /// The fewest and the most arguments of a function or macro.
+    pub arity: Option<(usize, usize)>,
     /// Its head on one line.
     pub signature: String,
     /// Its value on one line, if it has a short one.
@@ -132,6 +142,7 @@ impl SymbolChange {
             follows_rename: false,
             generated: false,
             local: false,
+            is_file_local: false,
             sites: Vec::new(),
             references: Vec::new(),
             updated: Vec::new(),

@@ -61,6 +61,18 @@ impl Repository {
         self.repo.common_dir().to_owned()
     }
 
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        let configured = self
+            .repo
+            .config_snapshot()
+            .trusted_path("core.hooksPath")
+            .map_err(|error| anyhow!("cannot read core.hooksPath: {error}"))?;
+        // git runs hooks from the top of the work tree, so a relative path starts there.
+        let top = self.work_tree().unwrap_or(self.repo.git_dir());
+        let folder = configured.map_or_else(|| self.common_folder().join("hooks"), |path| top.join(path));
+        Ok(folder.canonicalize().unwrap_or(folder))
+    }
+
     pub fn config(&self, key: &str) -> Option<String> {
         self.repo.config_snapshot().string(key).map(|value| value.to_str_lossy().into_owned())
     }

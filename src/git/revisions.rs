@@ -23,7 +23,25 @@ pub struct Commit {
     pub parents: Vec<String>,
 }
 
+/// A merge that is not committed yet.
+pub struct Merge {
+    pub base: Side,
+    pub parents: Vec<Side>,
+}
+
 impl Repository {
+    pub fn merge_in_progress(&self) -> Result<Option<Merge>> {
+        let Ok(heads) = std::fs::read_to_string(self.repo.git_dir().join("MERGE_HEAD")) else { return Ok(None) };
+        let ids = std::iter::once("HEAD")
+            .chain(heads.lines())
+            .map(|revision| self.single(revision))
+            .collect::<Result<Vec<_>>>()?;
+        // Unrelated histories have no base.
+        let base = ids.iter().skip(1).try_fold(ids[0], |base, &head| self.merge_base(base, head, "MERGE_HEAD"));
+        let parents = ids.iter().map(|&id| self.tree_of(id, "MERGE_HEAD")).collect::<Result<_>>()?;
+        Ok(Some(Merge { base: base.map_or(Ok(Side::Nothing), |base| self.tree_of(base, "MERGE_HEAD"))?, parents }))
+    }
+
     /// The old and the new side that these arguments of `git diff` name.
     pub fn sides(&self, revisions: &[String], staged: bool) -> Result<[Side; 2]> {
         let newest = if staged { Side::Index } else { Side::WorkTree };

@@ -120,6 +120,21 @@ impl Index {
         self.includes(file).flat_map(|(_, targets)| targets.iter().copied())
     }
 
+    /// True if every build of one file includes the other.
+    pub fn always_includes(&self, from: FileId, to: FileId) -> bool {
+        let (mut pending, mut seen) = (vec![from], FxHashSet::default());
+        while let Some(Ok(file)) = pending.pop().map(|file| self.file(file)) {
+            let certain = file
+                .links
+                .targets
+                .iter()
+                .zip(&file.links.optional)
+                .filter(|(targets, is_optional)| targets.len() == 1 && !**is_optional);
+            pending.extend(certain.map(|(targets, _)| targets[0]).filter(|&target| seen.insert(target)));
+        }
+        seen.contains(&to)
+    }
+
     /// A file and all that it includes, sorted.
     pub fn visible(&self, file: FileId) -> &[FileId] {
         self.file(file)
@@ -149,7 +164,7 @@ impl Index {
             let Ok(found) = self.file(file) else { continue };
             for (targets, &is_optional) in found.links.targets.iter().zip(&found.links.optional) {
                 let is_for_root =
-                    |target: FileId| !is_optional || !platforms::exclude_each_other(root, self.path(target));
+                    |target: FileId| !is_optional || !platforms::for_different_systems(root, self.path(target));
                 pending.extend(targets.iter().copied().filter(|&target| is_for_root(target) && seen.insert(target)));
             }
         }

@@ -23,7 +23,8 @@ use ustr::Ustr;
 pub use library::Library;
 pub use part::{ItemRef, Part};
 pub use placement::{Placement, join};
-pub use search::{Search, Words};
+pub use platforms::for_different_systems;
+pub use search::{Holders, Search, Words};
 
 use crate::git::{BlobId, Snapshot};
 use crate::lang::{Dialect, Facts, Language, Problem};
@@ -65,6 +66,9 @@ pub struct Site {
 pub struct Skipped {
     pub path: String,
     pub reason: String,
+    /// The first line that was not understood, in a file that was read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
 }
 
 impl Index {
@@ -157,22 +161,22 @@ impl Index {
 
     /// Names a file that cannot be read, or the first of its problems.
     pub fn skipped(&self, file: FileId, parse_problems: &[Problem]) -> Option<Skipped> {
-        let reason = match self.read(file) {
-            Err(why) => format!("not read: {why}"),
-            Ok(part) => {
-                let mut problems = part.facts.skeleton.problems.iter().chain(parse_problems);
-                let first = problems.next()?;
-                let others = match problems.count() {
-                    0 => String::new(),
-                    count => format!(", and {count} more"),
-                };
-                format!(
-                    "partly understood: line {} has {}{others}",
-                    part.facts.text.position(first.at).0,
-                    first.cause.describe()
-                )
-            }
+        let path = self.path(file).to_string();
+        let part = match self.read(file) {
+            Ok(part) => part,
+            Err(why) => return Some(Skipped { path, reason: format!("not read: {why}"), line: None }),
         };
-        Some(Skipped { path: self.path(file).to_string(), reason })
+        let mut problems = part.facts.skeleton.problems.iter().chain(parse_problems);
+        let first = problems.next()?;
+        let others = match problems.count() {
+            0 => String::new(),
+            count => format!(", and {count} more"),
+        };
+        let line = part.facts.text.position(first.at).0;
+        Some(Skipped {
+            path,
+            reason: format!("partly understood: line {line} has {}{others}", first.cause.describe()),
+            line: Some(line),
+        })
     }
 }

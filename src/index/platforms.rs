@@ -19,6 +19,6 @@ fn systems(path: &[u8]) -> u8 {
 }
 
 /// True for `src/unix/io.c` and `include/win.h`: no build compiles the one with the other.
-pub fn exclude_each_other(one: &[u8], other: &[u8]) -> bool {
+pub fn for_different_systems(one: &[u8], other: &[u8]) -> bool {
     systems(one) & systems(other) == 0
 }

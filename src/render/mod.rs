@@ -1,5 +1,6 @@
 //! Turns reports into text. Only this stage escapes anything, and it decides nothing.
 
+pub mod findings;
 pub mod json;
 pub mod listing;
 mod patch;

@@ -63,6 +63,11 @@ impl Line {
         self.0.iter().map(|(text, _)| text.width()).sum()
     }
 
+    /// Where the first text of a style begins.
+    pub fn column_of(&self, style: Style) -> usize {
+        self.0.iter().take_while(|(_, other)| *other != style).map(|(text, _)| text.width()).sum()
+    }
+
     pub fn pad_to(self, column: usize) -> Line {
         let gap = column.saturating_sub(self.width());
         self.plain(" ".repeat(gap))
@@ -188,6 +193,21 @@ impl Terminal {
             line = line.join(entry);
         }
         self.line(line);
+    }
+
+    pub(super) fn paragraph(&mut self, indent: usize, text: &str) {
+        let mut line = Line::default();
+        for word in text.split(' ') {
+            if line.width() + word.len() >= self.width.min(100) {
+                self.line(std::mem::take(&mut line));
+            }
+            line = line.plain(" ").pad_to(indent).plain(word);
+        }
+        self.line(line);
+    }
+
+    pub fn plain(&mut self, text: &str) {
+        self.line(Line::of(text, PLAIN));
     }
 
     pub fn skipped(&mut self, skipped: &[Skipped]) {

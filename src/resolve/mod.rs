@@ -7,6 +7,7 @@ mod answer;
 mod by_name;
 mod conversions;
 mod entity;
+mod faults;
 mod hierarchy;
 mod identity;
 mod lookup;

@@ -18,7 +18,7 @@ pub struct Directive<'a> {
 }
 
 /// A namespace and those around it, innermost first.
-fn outwards(namespace: &str) -> impl Iterator<Item = &str> {
+pub(super) fn outwards(namespace: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(namespace), |inner| {
         (!inner.is_empty()).then(|| inner.rsplit_once("::").map_or("", |(outer, _)| outer))
     })
@@ -148,6 +148,12 @@ impl<'a> Resolver<'a> {
             next += 1;
         }
         nominated
+    }
+
+    /// The namespaces that any using-directive outside functions names.
+    pub(super) fn nominated_anywhere(&self) -> Vec<String> {
+        self.read_directives();
+        self.directives.borrow().iter().flatten().map(|directive| directive.to.to_string()).collect()
     }
 
     /// Resolves the using-directives in order, each with the help of those before it.

@@ -108,6 +108,9 @@ impl Lowering<'_, '_, '_> {
         let in_record = self.at.in_record;
         let ty = self.syntax.decl(id).ty;
         let term = value.map(|value| self.initialiser(value, ty));
+        if let (Some(ty), Some(value), Some(term)) = (ty, value, term) {
+            self.constructs(ty, value, term);
+        }
         let written =
             value.map(|value| value.first() - usize::from(self.run.before(value.first()) == b"=")..value.tokens().end);
         // A bit-field's width is part of its type.

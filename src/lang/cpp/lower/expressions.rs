@@ -55,9 +55,15 @@ impl Lowering<'_, '_, '_> {
             }
             "new_expression" => {
                 let ty = self.operand(node, "type");
-                node.children()
-                    .filter(|child| child.field_name() != "type")
-                    .for_each(|child| _ = self.initialiser(child, Some(ty)));
+                for child in node.children().filter(|child| child.field_name() != "type") {
+                    let list = self.initialiser(child, Some(ty));
+                    if child.field_name() == "arguments"
+                        && node.field("declarator").is_none()
+                        && self.run.before(child.first()) != b"*"
+                    {
+                        self.constructs(ty, child, list);
+                    }
+                }
                 Term::Pointer(ty)
             }
             "pointer_expression" if self.run.text(node.first()) == b"&" => {
@@ -185,6 +191,14 @@ impl Lowering<'_, '_, '_> {
         });
         let entries = entries.collect();
         self.add(Term::List(entries))
+    }
+
+    /// Notes that `T(...)` is called, where parentheses initialise an object of that type.
+    pub(super) fn constructs(&mut self, ty: TermId, written: Node, list: TermId) {
+        if let (Term::List(arguments), b"(") = (self.syntax.term(list), self.run.text(written.first())) {
+            let call = self.add(Term::Call { callee: ty, arguments: arguments.clone() });
+            self.syntax.name_mut(ty).into_iter().for_each(|name| name.call = name.call.or(Some(call)));
+        }
     }
 
     fn designated(&mut self, pair: Node, whole: TermId) -> TermId {

@@ -1,0 +1,156 @@
+//! Reasons why a name that seems to be missing may be there after all.
+
+use bstr::ByteSlice;
+
+use super::change::Change;
+use crate::index::{FileId, Index, Words};
+use crate::lang::{ItemKind, Token, is_standard_name};
+use crate::resolve::{Resolver, Use};
+
+/// What the change brings in that cannot be looked into, by file.
+pub struct Additions(Vec<(FileId, String)>);
+
+impl Change<'_> {
+    fn additions(&self) -> &[(FileId, String)] {
+        let find = || {
+            let mut found: Vec<_> =
+                self.touched().filter_map(|(file, old)| Some((file, self.opaque_addition(file, old)?))).collect();
+            found.sort_unstable();
+            Additions(found)
+        };
+        &self.additions.get_or_init(find).0
+    }
+
+    fn opaque_addition(&self, file: FileId, old: Option<FileId>) -> Option<String> {
+        let path = self.new.path(file);
+        let Some(part) = self.new.read(file).ok().filter(|part| part.facts.skeleton.problems.is_empty()) else {
+            return Some(format!("{path} could not be read in full"));
+        };
+        let was_outside =
+            |name: &str| old.is_some_and(|old| self.old.includes(old).any(|(include, _)| include.path == name));
+        if let Some((include, _)) =
+            self.new.includes(file).find(|(include, targets)| targets.is_empty() && !was_outside(&include.path))
+        {
+            return Some(format!("{path} now includes {}, which is outside the snapshot", include.path));
+        }
+        let before = old.map(|old| opaque_macro_uses(self.old, old)).unwrap_or_default();
+        let (name, _) = opaque_macro_uses(self.new, file).into_iter().find(|macro_use| !before.contains(macro_use))?;
+        Some(format!("{path} now uses {name}, which cannot be expanded"))
+    }
+
+    /// Why something out of sight may now supply a name outside classes: to one file, or to the linker.
+    pub fn other_supplier(&self, word: &str, user: Option<FileId>) -> Option<String> {
+        if is_standard_name(word) {
+            return Some("the standard library has that name too".to_owned());
+        }
+        let is_in_sight = |file: FileId| user.is_none_or(|user| self.new.visible(user).binary_search(&file).is_ok());
+        let added = self
+            .additions()
+            .iter()
+            .find(|(file, what)| is_in_sight(*file) && (user.is_some() || !what.contains("now includes")));
+        added.map(|(_, what)| what.clone()).or_else(|| self.build_file_naming(word))
+    }
+
+    /// A changed file that is neither source nor prose and newly holds the word: a build script, a template or assembly.
+    pub fn build_file_naming(&self, word: &str) -> Option<String> {
+        let is_prose = |path: &[u8]| {
+            [".md", ".rst", ".adoc", ".html", "ChangeLog", "NEWS", "README"]
+                .iter()
+                .any(|ending| path.ends_with_str(ending))
+                || path.ends_with(b".txt") && !path.ends_with(b"CMakeLists.txt")
+        };
+        let holds =
+            |index: &Index, file: FileId| !index.search_by(&[file], |text| text.contains_str(word)).found.is_empty();
+        let is_new_there = |file: FileId| {
+            holds(self.new, file) && !self.old.find(self.new.path(file)).is_some_and(|old| holds(self.old, old))
+        };
+        let file = self
+            .comparison
+            .other_new_files
+            .iter()
+            .copied()
+            .find(|&file| !is_prose(self.new.path(file)) && is_new_there(file))?;
+        Some(format!("{} now names it, so the build may supply it", self.new.path(file)))
+    }
+}
+
+/// The name and text of each macro use that stands for declarations that cannot be known.
+fn opaque_macro_uses(index: &Index, file: FileId) -> Vec<(String, Vec<u8>)> {
+    let items = index.read(file).into_iter().flat_map(|part| part.items());
+    let is_computed_include =
+        |text: &[u8]| text.strip_prefix(b"#").is_some_and(|rest| rest.trim_start().starts_with(b"include"));
+    let opaque = items.filter(|&item| match item.get().kind {
+        ItemKind::MacroUse { .. } => {
+            index.expanded(item).is_some_and(|expanded| !expanded.is_known) && !index.decorates_next(item)
+        }
+        kind => kind == ItemKind::Condition && is_computed_include(item.part.facts.text.slice(item.get().span)),
+    });
+    let name = |name: &str| if name.is_empty() { "a computed #include".to_owned() } else { name.to_owned() };
+    opaque
+        .map(|item| {
+            (
+                name(&item.get().name),
+                item.part.facts.tokens(item.id).iter().flat_map(|token| token.text).copied().collect(),
+            )
+        })
+        .collect()
+}
+
+/// How far a use can be trusted to be compiled as it is written.
+pub enum Standing {
+    Code,
+    Doubtful(&'static str),
+    /// A macro pastes, quotes or drops it.
+    NotCode,
+}
+
+pub fn standing<'a>(resolver: &Resolver<'a>, used: &Use<'a>) -> Standing {
+    let (item, index) = (used.unit.item, resolver.index);
+    let is_test_name = used.unit.entities().any(|entity| {
+        entity.decl().is(crate::lang::Traits::MACRO_HEADED)
+            && entity.decl().extent.name.contains(used.name.at)
+            && entity.decl().at != used.name.at
+    });
+    match item.get().kind {
+        ItemKind::Undef => Standing::NotCode,
+        _ if is_test_name || is_discarded(index, used) => Standing::NotCode,
+        _ if used.name.wants == crate::lang::Wants::Macro => Standing::Doubtful("an undefined macro is allowed here"),
+        ItemKind::Macro { .. } => Standing::Doubtful("it is in a macro, which may never be used"),
+        ItemKind::MacroUse { .. }
+            if item.get().name != used.name.word && index.expanded(item).is_some_and(|expanded| !expanded.is_known) =>
+        {
+            Standing::Doubtful("it is an argument of a macro that cannot be expanded")
+        }
+        _ if used.unit.syntax.problem.is_some() || !item.part.facts.skeleton.problems.is_empty() => {
+            Standing::Doubtful("the code around it was only partly understood")
+        }
+        _ => Standing::Code,
+    }
+}
+
+/// True if the use is in an argument of a macro whose every definition leaves that argument out of the code.
+fn is_discarded(index: &Index, used: &Use) -> bool {
+    let item = used.unit.item;
+    let tokens = item.part.facts.tokens(item.id);
+    let mut calls: Vec<(Option<Token>, usize)> = Vec::new();
+    for (nth, token) in tokens.iter().enumerate().take_while(|(_, token)| token.at < used.name.at) {
+        match token.text {
+            b"(" => calls.push((tokens[..nth].last().copied().filter(Token::is_word), 0)),
+            b")" => _ = calls.pop(),
+            b"," => calls.last_mut().into_iter().for_each(|(_, argument)| *argument += 1),
+            _ => {}
+        }
+    }
+    calls.into_iter().filter_map(|(callee, argument)| Some((callee?, argument))).any(|(callee, argument)| {
+        let definitions = index.macros(callee.word(), item.part.file, Some(used.at), index.visible(item.part.file));
+        let discards = |definition: crate::lang::Macro| {
+            let Some(count) = definition.parameters.as_ref().map(Vec::len) else { return false };
+            let parameter = if definition.variadic { argument.min(count - 1) } else { argument };
+            (0..definition.body.len()).all(|nth| {
+                definition.parameter(definition.body[nth].text) != Some(parameter) || definition.is_fragment(nth)
+            })
+        };
+        !definitions.is_empty()
+            && definitions.iter().all(|item| item.part.facts.macro_at(item.id).is_some_and(discards))
+    })
+}

@@ -1,0 +1,195 @@
+use itertools::Itertools;
+
+use super::Definition;
+use crate::check::change::{Change, old_name, parent, word};
+use crate::check::doubts::{Standing, standing};
+use crate::check::{Finding, Place, scan};
+use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
+use crate::index::{FileId, Holders};
+use crate::lang::{Base, Kind, Wants};
+use crate::resolve::{Answer, SymbolId};
+use crate::settings::rules::Rule;
+
+pub const RULE: Definition = Definition {
+    name: Rule::DanglingReference,
+    explanation: "A removed or renamed symbol is still referred to, in any file and any #if branch. Update or remove the \
+reference, or keep the old name. It is a warning where something else may supply the name: the standard library, a base \
+class or a newly included header outside the snapshot, a new macro use that cannot be expanded, or the build.",
+    words: |change| gone(change).map(|symbol| word(old_name(symbol)).to_owned()).collect(),
+    find,
+};
+
+/// A use that means nothing in the new snapshot.
+struct Suspect {
+    word: String,
+    place: Place,
+    /// The scopes that were searched for it.
+    scopes: Vec<String>,
+    is_member_access: bool,
+    /// Every scope that was searched is fully known.
+    is_absent: bool,
+    doubt: Option<&'static str>,
+    is_conditional: bool,
+}
+
+/// The symbols that some file may no longer find under their old name.
+fn gone<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> + use<'c> {
+    let left_a_file = |symbol: &SymbolChange| {
+        symbol.sites.iter().any(|pair| {
+            pair.change.is_some()
+                && pair.versions[OLD]
+                    .as_ref()
+                    .is_some_and(|old| pair.versions[NEW].as_ref().is_none_or(|new| new.site.path != old.site.path))
+        })
+    };
+    let is_named = |symbol: &SymbolChange| {
+        !matches!(symbol.kind, Some(Kind::Constructor | Kind::Destructor)) && !symbol.name.ends_with(')')
+    };
+    change.symbols().filter(move |symbol| {
+        is_named(symbol)
+            && (symbol.has(Word::Removed)
+                || symbol.has(Word::Renamed)
+                || left_a_file(symbol) && symbol.old_name.is_none())
+    })
+}
+
+fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
+    let by_word = gone(change).into_group_map_by(|symbol| word(old_name(symbol)));
+    let plan = scan::where_seen(change, holders, gone(change).map(|symbol| (word(old_name(symbol)), symbol)));
+    scan::each_file(&plan, |file, words| {
+        let suspects = suspects(change, file, words);
+        let words: Vec<&str> = suspects.iter().map(|suspect| suspect.word.as_str()).unique().collect();
+        let before = change
+            .old_version(file)
+            .filter(|_| !words.is_empty())
+            .map(|old| meanings(change, old, &words))
+            .unwrap_or_default();
+        let finding = |suspect: &Suspect| {
+            let symbols = &by_word[suspect.word.as_str()];
+            let same_line: Vec<&Meaning> = before
+                .iter()
+                .filter(|meaning| meaning.word == suspect.word && meaning.line == suspect.place.wording())
+                .collect();
+            let symbol = match same_line.is_empty() {
+                true => symbols.iter().find(|symbol| would_be_found(change, file, suspect, symbol)),
+                false => symbols.iter().find(|symbol| {
+                    same_line.iter().any(|meaning| symbol.ids[OLD].is_some_and(|id| meaning.targets.contains(&id)))
+                }),
+            };
+            symbol.map(|symbol| report(change, holders, file, suspect, symbol))
+        };
+        suspects.iter().filter_map(finding).collect()
+    })
+}
+
+fn suspects(change: &Change, file: FileId, words: &[&str]) -> Vec<Suspect> {
+    scan::uses(change.new, file, words, |resolver, used| {
+        let answer = resolver.answer(used);
+        // `struct gone *p;` declares the tag anew.
+        if !answer.targets().is_empty() || used.name.wants == Wants::Tag && resolver.only_points_to(used) {
+            return None;
+        }
+        let doubt = match (standing(resolver, &used), answer) {
+            (Standing::NotCode, _) => return None,
+            (Standing::Doubtful(why), _) => Some(why),
+            (_, Answer::Unknown) if used.name.base != Base::Plain => {
+                Some("the type that it is a member of is not known")
+            }
+            _ => None,
+        };
+        Some(Suspect {
+            word: used.name.word.to_string(),
+            place: scan::place_of_use(&used),
+            scopes: resolver.scopes_searched(used),
+            is_member_access: matches!(used.name.base, Base::Dot(_) | Base::Arrow(_)),
+            is_absent: matches!(answer, Answer::Absent),
+            doubt,
+            is_conditional: used.unit.item.part.file_facts().skeleton.branches_at(used.at).next().is_some(),
+        })
+    })
+}
+
+/// What a use meant in the old snapshot.
+struct Meaning {
+    word: String,
+    line: Vec<u8>,
+    targets: Vec<SymbolId>,
+}
+
+fn meanings(change: &Change, old: FileId, words: &[&str]) -> Vec<Meaning> {
+    scan::uses(change.old, old, words, |resolver, used| {
+        let targets = resolver.answer(used).targets().iter().map(|&target| resolver.symbol(target).id).collect();
+        Some(Meaning { word: used.name.word.to_string(), line: scan::place_of_use(&used).wording(), targets })
+    })
+}
+
+/// For a line that the change wrote: true if the symbol, had it stayed, is what the use would mean.
+fn would_be_found(change: &Change, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> bool {
+    let owner = parent(old_name(symbol));
+    let owners = [owner, if symbol.kind == Some(Kind::Enumerator) { parent(owner) } else { owner }];
+    let is_searched = symbol.kind == Some(Kind::Macro) && !suspect.is_member_access
+        || suspect.scopes.iter().any(|scope| owners.contains(&scope.as_str()));
+    let saw =
+        |home: FileId| change.old_version(file).is_some_and(|old| change.old.visible(old).binary_search(&home).is_ok());
+    let sees = |home: &Option<FileId>| home.is_some_and(|home| change.new.visible(file).binary_search(&home).is_ok());
+    is_searched && (change.homes(symbol).iter().any(sees) || symbol.versions(OLD).any(|version| saw(version.file)))
+}
+
+fn report(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> Finding {
+    let (old, name) = (old_name(symbol), &suspect.word);
+    let now = symbol.main_site().and_then(|pair| pair.versions[NEW].as_deref()).or(symbol.versions(NEW).next());
+    let (message, version, how) = match now {
+        Some(_) if symbol.has(Word::Renamed) => {
+            let new = if parent(old) == parent(&symbol.name) { word(&symbol.name) } else { &symbol.name };
+            (format!("'{name}' was renamed to '{new}'"), now, format!("renamed to '{new}' here"))
+        }
+        Some(_) => (format!("'{name}' was moved out of this file's sight"), now, "moved here".to_owned()),
+        None => (format!("'{old}' was removed"), symbol.versions(OLD).next(), "it was here".to_owned()),
+    };
+    let doubt = suspect.doubt.map(str::to_owned).or_else(|| doubt(change, holders, file, suspect, symbol));
+    Finding::new(Rule::DanglingReference, old, suspect.place.clone(), message, doubt).caused_by(version, &how)
+}
+
+fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> Option<String> {
+    let item =
+        |version: &crate::compare::Version| change.old.read(version.file).ok().map(|part| part.item(version.item));
+    let is_member = symbol.kind != Some(Kind::Macro)
+        && (matches!(symbol.kind, Some(Kind::Method | Kind::Field))
+            || symbol.versions(OLD).filter_map(item).any(|item| change.old.class_around(item).is_some()));
+    let is_optional =
+        |item: crate::index::ItemRef| item.part.facts.skeleton.branches_at(item.get().span.start).next().is_some();
+    let only_moved = !symbol.has(Word::Removed) && !symbol.has(Word::Renamed);
+    let is_c = change.new.read(file).is_ok_and(|part| change.new.is_c(part));
+    let is_defined = |holder: FileId| {
+        !scan::declarations(change.new, holder, &[&suspect.word], |resolver, entity| {
+            (resolver.symbol(entity).name == old_name(symbol) && !resolver.symbol(entity).is_file_local).then_some(())
+        })
+        .is_empty()
+    };
+    let why = match () {
+        _ if is_member && !suspect.is_absent => "a base class or a macro outside the snapshot may supply it",
+        _ if is_member => return None,
+        _ if only_moved && symbol.versions(NEW).all(|version| change.new.is_header(version.file)) => {
+            "it may still be included in a way that needs the build's flags"
+        }
+        _ if !suspect.is_conditional
+            && symbol.versions(OLD).filter_map(item).all(is_optional)
+            && symbol.sites.len() == 1 =>
+        {
+            "it was defined only under an #if, so other builds get it from elsewhere"
+        }
+        _ if is_c
+            && symbol.kind == Some(Kind::Function)
+            && holders.of(&suspect.word).iter().any(|&holder| is_defined(holder)) =>
+        {
+            "it is still declared elsewhere, and older C calls a function that it cannot see"
+        }
+        _ if !symbol.sites.iter().any(|pair| pair.is_definition)
+            && symbol.versions(OLD).all(|version| !change.old.is_header(version.file)) =>
+        {
+            "only a declaration went, and a header outside the snapshot may have one"
+        }
+        _ => return change.other_supplier(&suspect.word, Some(file)),
+    };
+    Some(why.to_owned())
+}

@@ -1,0 +1,41 @@
+//! The rules. Each file holds one: its explanation, the words that it needs found, and its logic.
+
+mod broken_override;
+mod call_mismatch;
+mod dangling_include;
+mod dangling_reference;
+mod duplicate_definition;
+mod missing_definition;
+mod newly_unreferenced;
+mod signature_mismatch;
+pub(super) mod unread_file;
+
+use super::Finding;
+use super::change::Change;
+use crate::index::Holders;
+use crate::settings::rules::Rule;
+
+pub(super) struct Definition {
+    pub name: Rule,
+    explanation: &'static str,
+    pub words: fn(&Change) -> Vec<String>,
+    pub find: fn(&Change, &Holders) -> Vec<Finding>,
+}
+
+/// All but `unread-file`, which judges the search that these need.
+pub(super) const ALL: [Definition; 8] = [
+    dangling_reference::RULE,
+    call_mismatch::RULE,
+    missing_definition::RULE,
+    signature_mismatch::RULE,
+    broken_override::RULE,
+    duplicate_definition::RULE,
+    dangling_include::RULE,
+    newly_unreferenced::RULE,
+];
+
+pub fn explain(rule: Rule) -> &'static str {
+    ALL.iter()
+        .find(|definition| definition.name == rule)
+        .map_or(unread_file::EXPLANATION, |definition| definition.explanation)
+}

@@ -1,0 +1,117 @@
+//! `check`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::Outcome;
+use super::inputs::{Inputs, Revisions};
+use super::output::{Format, Presentation};
+use crate::check::{self, Verdict};
+use crate::compare::{self, Selection};
+use crate::git::{Pathspecs, Repository, Side};
+use crate::render::findings;
+use crate::settings::rules::{Level, Rule};
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    #[command(flatten)]
+    revisions: Revisions,
+    /// The lowest level of finding that gives exit status 1
+    #[arg(long, value_enum, value_name = "LEVEL", default_value = "error")]
+    fail_on: FailOn,
+    /// List every finding, however many have one cause
+    #[arg(short, long)]
+    all: bool,
+    /// Print nothing if there is nothing to report
+    #[arg(short, long)]
+    quiet: bool,
+    /// Explain a rule, or all of them, and check nothing
+    #[arg(long, value_name = "RULE", num_args = 0..=1)]
+    explain: Option<Option<Rule>>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  git symdiff check                    what committing the index would break
+  git symdiff check main...HEAD        what this branch breaks
+  git symdiff check --explain          what each rule means";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+impl FailOn {
+    fn trips_at(self, level: Level) -> bool {
+        match self {
+            FailOn::Error => level >= Level::Error,
+            FailOn::Warning => level >= Level::Warning,
+            FailOn::Note => level >= Level::Note,
+            FailOn::Never => false,
+        }
+    }
+}
+
+impl Check {
+    pub fn run(mut self) -> Result<Outcome> {
+        if let Some(wanted) = self.explain {
+            let rules = Rule::value_variants().iter().filter(|&&rule| wanted.is_none_or(|wanted| wanted == rule));
+            self.presentation
+                .output(None)
+                .print(|terminal| rules.for_each(|&rule| findings::explain(terminal, rule, check::explain(rule))))?;
+            return Ok(Outcome::Done);
+        }
+        let judges_next_commit = self.choose_revisions();
+        let inputs = self.revisions.open()?;
+        let mut verdict = judge(&inputs)?;
+        if judges_next_commit
+            && let Some(merge) = inputs.repository.as_ref().map(Repository::merge_in_progress).transpose()?.flatten()
+        {
+            let from_base = |side| {
+                judge(&Inputs::open(Repository::discover()?, [merge.base, side], &self.revisions.paths.pathspecs)?)
+            };
+            verdict = verdict.for_merge(
+                from_base(Side::Index)?,
+                &merge.parents.iter().map(|&parent| from_base(parent)).collect::<Result<Vec<_>>>()?,
+            );
+        }
+        let mut output = self.presentation.output(inputs.repository.as_ref()).unpaged();
+        match self.format {
+            Format::Json => output.write(&findings::json(&verdict))?,
+            Format::Text if self.quiet && verdict.findings.is_empty() && verdict.skipped.is_empty() => {}
+            Format::Text => output.print(|terminal| findings::print(terminal, &verdict, self.all))?,
+        }
+        Ok(Outcome::flagged_if(verdict.findings.iter().any(|finding| self.fail_on.trips_at(finding.level))))
+    }
+
+    /// With no revisions: the range that the pre-commit framework names, or else the index. True for the index.
+    fn choose_revisions(&mut self) -> bool {
+        let revisions = &mut self.revisions;
+        if revisions.no_index || !revisions.revisions.is_empty() {
+            return false;
+        }
+        let range = std::env::var("PRE_COMMIT_FROM_REF")
+            .and_then(|from| Ok(format!("{from}...{}", std::env::var("PRE_COMMIT_TO_REF")?)));
+        revisions.revisions.extend(range.ok().filter(|_| !revisions.staged).map(Into::into));
+        revisions.staged = revisions.revisions.is_empty();
+        revisions.staged
+    }
+}
+
+/// Pathspecs pick the changes that are judged. What those break is reported wherever it is.
+pub(super) fn judge(inputs: &Inputs<2>) -> Result<Verdict> {
+    let comparison = compare::compare(
+        inputs.indexes,
+        compare::Options { paths: inputs.selection.clone(), locals: false, references: true },
+    );
+    let everywhere = Selection { included: Pathspecs::from_top(&[])?, excluded: inputs.selection.excluded.clone() };
+    Ok(check::check(inputs.indexes, &comparison, &inputs.library.settings.rules, everywhere))
+}
