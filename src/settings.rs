@@ -30,6 +30,8 @@ enum Extension {
     #[serde(rename = "c++")]
     Cpp,
     Header,
+    #[serde(rename = "llvm-ir")]
+    Ir,
     Ignore,
 }
 
@@ -60,6 +62,7 @@ impl Settings {
             Some(Extension::C) => Some(Language::C),
             Some(Extension::Cpp) => Some(Language::Cpp),
             Some(Extension::Header) => Some(Language::Header),
+            Some(Extension::Ir) => Some(Language::Ir),
             Some(Extension::Ignore) => None,
             None => Language::of_extension(extension),
         }

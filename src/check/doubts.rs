@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::change::Change;
-use crate::index::{FileId, Index, Words};
+use crate::index::{FileId, Holders, Index, Words};
 use crate::lang::{ItemKind, Token, is_standard_name};
 use crate::resolve::{Resolver, Use};
 
@@ -51,6 +51,12 @@ impl Change<'_> {
         added.map(|(_, what)| what.clone()).or_else(|| self.build_file_naming(word))
     }
 
+    /// True if some definition's name is made by a macro out of the word, as in `DEFINE(int, word)(int x) { }`.
+    pub fn is_in_made_name(&self, holders: &Holders, word: &str) -> bool {
+        let parts = holders.of(word).iter().filter_map(|&file| self.new.read(file).ok());
+        parts.flat_map(|part| &part.facts.skeleton.names).any(|(name, _)| is_made_with(name, word))
+    }
+
     /// A changed file that is neither source nor prose and newly holds the word: a build script, a template or assembly.
     pub fn build_file_naming(&self, word: &str) -> Option<String> {
         let is_prose = |path: &[u8]| {
@@ -72,6 +78,15 @@ impl Change<'_> {
             .find(|&file| !is_prose(self.new.path(file)) && is_new_there(file))?;
         Some(format!("{} now names it, so the build may supply it", self.new.path(file)))
     }
+}
+
+/// True if the word is an argument in a name such as `DEFINE(int, word)`.
+pub fn is_made_with(name: &str, word: &str) -> bool {
+    let is_test = name.rsplit("::").next().is_some_and(|own| own.starts_with("TEST"));
+    !is_test
+        && name
+            .split_once('(')
+            .is_some_and(|(_, arguments)| Words::new([word]).offsets(arguments.as_bytes()).next().is_some())
 }
 
 /// The name and text of each macro use that stands for declarations that cannot be known.

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-/// Review a change to C or C++ symbol by symbol, with no build.
+/// Review a change to C, C++ or LLVM IR symbol by symbol, with no build.
 #[derive(Parser)]
 #[command(name = "git-symdiff", bin_name = "git symdiff", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub struct Cli {

@@ -11,6 +11,9 @@ typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
 
+typedef struct __va_list* va_list;
+struct __va_list {};
+
 size_t strlen(const char*);
 char* strerror(int);
 char* getenv(const char*);
@@ -19,7 +22,7 @@ namespace std {
 
 using ::size_t, ::ptrdiff_t, ::intptr_t, ::uintptr_t, ::intmax_t, ::uintmax_t, ::time_t;
 using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t;
-using ::strlen, ::strerror, ::getenv;
+using ::va_list, ::strlen, ::strerror, ::getenv;
 using nullptr_t = decltype(nullptr);
 
 // Traits and utilities

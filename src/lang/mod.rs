@@ -2,6 +2,7 @@
 //! knows tree-sitter.
 
 mod cpp;
+mod ir;
 mod skeleton;
 mod syntax;
 mod text;
@@ -23,6 +24,7 @@ pub enum Language {
     /// A header of either language.
     Header,
     CppHeader,
+    Ir,
 }
 
 impl Language {
@@ -34,12 +36,34 @@ impl Language {
             b"h" | b"inc" | b"inl" => Language::Header,
             b"hh" | b"hpp" | b"hxx" | b"h++" | b"ipp" | b"tcc" | b"tpp" | b"txx" | b"icc" | b"cuh" | b"cppm"
             | b"ixx" | b"ccm" | b"cxxm" => Language::CppHeader,
+            b"ll" => Language::Ir,
             _ => return None,
         })
     }
 
     pub fn is_header(self) -> bool {
         matches!(self, Language::Header | Language::CppHeader)
+    }
+}
+
+/// What a language must supply. All later stages see only the facts.
+trait FrontEnd {
+    /// With no `dialect`, the text itself decides.
+    fn skeleton(&self, text: &Text, dialect: Option<Dialect>, context: Context) -> Skeleton;
+    fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax;
+    fn tokens<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Token<'a>>;
+    fn statements<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'a>>>;
+
+    /// An item's tokens without what may differ between two spellings of the same thing.
+    fn essence<'a>(&self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {
+        tokens
+    }
+}
+
+fn front_end(dialect: Dialect) -> &'static dyn FrontEnd {
+    match dialect {
+        Dialect::C | Dialect::Cpp => &cpp::Cpp,
+        Dialect::Ir => &ir::Ir,
     }
 }
 
@@ -57,6 +81,7 @@ impl Facts {
             Language::C => Some(Dialect::C),
             Language::Cpp | Language::CppHeader => Some(Dialect::Cpp),
             Language::Header => None,
+            Language::Ir => Some(Dialect::Ir),
         };
         Facts::new(Text::new(bytes), dialect, Context::File)
     }
@@ -67,37 +92,41 @@ impl Facts {
     }
 
     fn new(text: Text, dialect: Option<Dialect>, context: Context) -> Facts {
-        let skeleton = cpp::skeleton(&text, dialect, context);
+        let skeleton = front_end(dialect.unwrap_or_default()).skeleton(&text, dialect, context);
         let outlines = skeleton.items.iter().map(|_| OnceLock::new()).collect();
         Facts { text, skeleton, context, outlines }
     }
 
+    fn front_end(&self) -> &'static dyn FrontEnd {
+        front_end(self.skeleton.dialect)
+    }
+
     /// An item with its function body or initialiser list left out.
     pub fn outline(&self, item: ItemId) -> &Syntax {
-        self.outlines[item as usize].get_or_init(|| Box::new(cpp::parse(self, item, Tier::Outline)))
+        self.outlines[item as usize].get_or_init(|| Box::new(self.front_end().parse(self, item, Tier::Outline)))
     }
 
     /// The whole of an item, if that is more than its outline.
     pub fn body(&self, item: ItemId) -> Option<Syntax> {
         let found = self.skeleton.item(item);
-        (found.body.is_some() && !found.kind.is_container()).then(|| cpp::parse(self, item, Tier::Body))
+        (found.body.is_some() && !found.kind.is_container()).then(|| self.front_end().parse(self, item, Tier::Body))
     }
 
-    /// The tokens of an item, without those of the items inside it.
+    /// The tokens that say what an item is, without those of the items inside it.
     pub fn tokens(&self, item: ItemId) -> Vec<Token<'_>> {
         let item = self.skeleton.item(item);
         let pieces = item.pieces(item.kind.is_container());
-        pieces.flat_map(|span| self.tokens_in(span)).collect()
+        self.front_end().essence(pieces.flat_map(|span| self.tokens_in(span)).collect())
     }
 
     /// The tokens of a span, with directives split into theirs.
     pub fn tokens_in(&self, span: Span) -> Vec<Token<'_>> {
-        cpp::flat_tokens(&self.text, span, self.skeleton.dialect)
+        self.front_end().tokens(&self.text, span, self.skeleton.dialect)
     }
 
     /// The tokens of a span, statement by statement.
     pub fn statements(&self, span: Span) -> Vec<Vec<Token<'_>>> {
-        cpp::statements(&self.text, span, self.skeleton.dialect)
+        self.front_end().statements(&self.text, span, self.skeleton.dialect)
     }
 
     /// The definition that a macro item holds.

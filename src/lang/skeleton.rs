@@ -27,6 +27,7 @@ pub enum Dialect {
     C,
     #[default]
     Cpp,
+    Ir,
 }
 
 /// One declaration outside function bodies: the unit of parsing and of comparing.

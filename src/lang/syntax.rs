@@ -163,6 +163,8 @@ bitflags::bitflags! {
         /// An unnamed type that a typedef names.
         const TYPEDEF = 1 << 27;
         const MUTABLE = 1 << 28;
+        /// It can be used before the place where it is declared, as a label can.
+        const HOISTED = 1 << 29;
     }
 }
 

@@ -83,6 +83,13 @@ impl<'a> Resolver<'a> {
                 ([], Found::Absent) => Answer::Absent,
                 ([], Found::Unknown) => Answer::Unknown,
                 (all, _) if all.iter().all(|target| target.file() == self.index.standard_library()) => Answer::Outside,
+                (all, _)
+                    if !is_near
+                        && is_standard_name(&name.word)
+                        && all.iter().all(|&target| self.is_stand_in(target)) =>
+                {
+                    Answer::Outside
+                }
                 (&[one], _) => Answer::One(one),
                 (several, _) => Answer::Candidates(self.keep(several)),
             }
@@ -109,6 +116,25 @@ impl<'a> Resolver<'a> {
             .flat_map(|item| Entity::named(item, name.word))
             .filter(|entity| entity.decl().kind.is_tag());
         self.found(tags.map(|entity| Hit { entity, env: &[] }).collect(), Wants::Scope)
+    }
+
+    /// True for a global of a header that only some builds include, in a project that has a standard library.
+    fn is_stand_in(&self, target: Entity<'a>) -> bool {
+        let has_library = || {
+            self.visible(Reach::Strict).iter().any(|&file| {
+                self.index
+                    .includes(file)
+                    .any(|(include, targets)| targets.is_empty() && is_standard_header(&include.path))
+            })
+        };
+        let is_optional = || {
+            self.visible(Reach::Strict).contains(&target.file())
+                && has_library()
+                && !self.index.always_includes(self.file, target.file())
+        };
+        target.file() != self.file
+            && !self.symbol(target).name.contains("::")
+            && self.optional_headers.get_or(target.file(), is_optional)
     }
 
     /// True if every build that sees the use has the macro.

@@ -126,7 +126,10 @@ impl<'a> Resolver<'a> {
         let is_plain = decl.template_parameters.as_ref().is_none_or(|parameters| !parameters.is_empty())
             && decl.specialises.is_none()
             && !decl.name.starts_with("operator ");
-        if !definition.is_definition()
+        let is_of_unknown_specialisation = class.template_parameters().count() > 0
+            && !definition.unit.syntax.decls.iter().any(|decl| decl.kind == Kind::TemplateParameter);
+        if is_of_unknown_specialisation
+            || !definition.is_definition()
             || !class.is_definition()
             || !is_plain
             || decl.kind.is_tag()

@@ -309,7 +309,7 @@ impl<'a> Resolver<'a> {
         };
         match kind {
             _ if decl.is(Traits::STATIC | Traits::MACRO_HEADED) || self.index.placement(item).anonymous => true,
-            Kind::Function => decl.name == "main" || is_marked_static(),
+            Kind::Function => decl.name == "main" || is_marked_static() || self.takes_file_local_type(first),
             Kind::Variable => is_constant() || is_marked_static(),
             // A type that a source file only declares is defined elsewhere.
             _ => {
@@ -317,6 +317,13 @@ impl<'a> Resolver<'a> {
                     || self.siblings(first, self.parent(first)).iter().any(|other| other.is_definition())
             }
         }
+    }
+
+    /// Two source files may each define a type of one name, and an overload for it.
+    fn takes_file_local_type(&self, function: Entity<'a>) -> bool {
+        let is_local = |ty: Ty<'a>| matches!(ty, Ty::Tag(class) if self.symbol(class.entity).is_file_local);
+        let mut types = function.parameters().map(|entity| self.declared_type(Hit { entity, env: &[] }).bare());
+        !self.index.is_c(function.unit.item.part) && types.any(is_local)
     }
 
     /// The template that a specialisation belongs to, or else the entity itself.

@@ -209,7 +209,7 @@ impl<'a> Resolver<'a> {
             if decl.name != name.word && !decl.is(Traits::USING)
                 || !decl.local
                 || decl.is(Traits::UNNAMED)
-                || is_own_unit && decl.at >= name.at && decl.kind != Kind::Label
+                || is_own_unit && decl.at >= name.at && !decl.is(Traits::HOISTED)
             {
                 continue;
             }

@@ -65,6 +65,7 @@ pub struct Resolver<'a> {
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
     symbols: Memo<Key, Symbol<'a>>,
+    optional_headers: Memo<FileId, bool>,
 }
 
 /// How far a lookup looks.
@@ -114,6 +115,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         bases: Memo::default(),
         definitions: Memo::default(),
         symbols: Memo::default(),
+        optional_headers: Memo::default(),
     })
 }
 

@@ -76,7 +76,10 @@ impl<'a> Resolver<'a> {
             return entity.file() != self.file || query.reach == Reach::Lenient;
         }
         let (declared, used) = (entity.offset(), part.file_offset(query.name.at));
-        let is_early = declared <= used || query.name.wants == Wants::Tag || query.reach == Reach::Lenient;
+        let is_early = declared <= used
+            || entity.decl().is(Traits::HOISTED)
+            || query.name.wants == Wants::Tag
+            || query.reach == Reach::Lenient;
         is_early && !part.file_facts().skeleton.are_exclusive(declared, used)
     }
 

@@ -50,10 +50,18 @@ impl<'a> Resolver<'a> {
             Parent::Type(class) => self.declared_in_class(class, primary.decl().name),
             _ => &[],
         };
+        let declarations: Hits = namesakes
+            .iter()
+            .filter(|entity| entity.decl().specialises.is_none())
+            .map(|&entity| Hit { entity, env: instance.env })
+            .collect();
         let mut matches: Vec<(usize, Hit, Truth)> = Vec::new();
         for &entity in namesakes.iter().filter(|entity| entity.is_definition()) {
             let Some(written) = &entity.decl().specialises else { continue };
-            let patterns: Vec<Ty> = written.iter().map(|&term| self.type_of(entity.unit, term, &[])).collect();
+            let patterns = self.with_defaults(
+                &declarations,
+                written.iter().map(|&term| self.type_of(entity.unit, term, &[])).collect(),
+            );
             let (free, mut bindings) = (keys(entity), Vec::new());
             let mut truth = patterns
                 .iter()

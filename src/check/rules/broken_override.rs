@@ -22,6 +22,7 @@ struct Method {
     /// The ids and names of what it overrides.
     overrides: Vec<(SymbolId, String)>,
     is_open: bool,
+    has_bases: bool,
     says_override: bool,
     place: Place,
 }
@@ -69,7 +70,7 @@ fn judge(change: &Change, method: Method, before: &[Method]) -> Option<Finding> 
     // A method that is changed along with its base, and loses `override`, is meant to stand alone.
     let is_meant = own_change.is_some()
         && !method.says_override
-        && (base_change.is_some() || earlier.is_some_and(|earlier| earlier.says_override));
+        && (base_change.is_some() || !method.has_bases || earlier.is_some_and(|earlier| earlier.says_override));
     if lost.is_none() && !is_newly_wrong || is_meant {
         return None;
     }
@@ -111,6 +112,7 @@ fn methods(index: &Index, file: FileId, words: &[&str]) -> Vec<Method> {
             name: symbol.name.to_owned(),
             overrides,
             is_open,
+            has_bases: !class.decl().bases.is_empty(),
             says_override: entity.decl().is(Traits::OVERRIDE),
             place: scan::place_of(entity),
         })

@@ -1,13 +1,14 @@
+use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Definition;
 use crate::check::change::{Change, old_name, parent, word};
-use crate::check::doubts::{Standing, standing};
+use crate::check::doubts::{Standing, is_made_with, standing};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
 use crate::index::{FileId, Holders};
 use crate::lang::{Base, Kind, Wants};
-use crate::resolve::{Answer, SymbolId};
+use crate::resolve::{Answer, SymbolId, Use};
 use crate::settings::rules::Rule;
 
 pub const RULE: Definition = Definition {
@@ -20,6 +21,7 @@ class or a newly included header outside the snapshot, a new macro use that cann
 };
 
 /// A use that means nothing in the new snapshot.
+#[derive(Clone)]
 struct Suspect {
     word: String,
     place: Place,
@@ -30,6 +32,8 @@ struct Suspect {
     is_absent: bool,
     doubt: Option<&'static str>,
     is_conditional: bool,
+    /// It stands in an `#if`.
+    is_test: bool,
 }
 
 /// The symbols that some file may no longer find under their old name.
@@ -76,7 +80,9 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
                     same_line.iter().any(|meaning| symbol.ids[OLD].is_some_and(|id| meaning.targets.contains(&id)))
                 }),
             };
-            symbol.map(|symbol| report(change, holders, file, suspect, symbol))
+            let was_conditional = suspect.is_conditional && same_line.iter().all(|meaning| meaning.is_conditional);
+            let symbol = symbol.filter(|symbol| is_left_behind(change, file, suspect, symbol))?;
+            Some(report(change, holders, file, &Suspect { is_conditional: was_conditional, ..suspect.clone() }, symbol))
         };
         suspects.iter().filter_map(finding).collect()
     })
@@ -104,9 +110,14 @@ fn suspects(change: &Change, file: FileId, words: &[&str]) -> Vec<Suspect> {
             is_member_access: matches!(used.name.base, Base::Dot(_) | Base::Arrow(_)),
             is_absent: matches!(answer, Answer::Absent),
             doubt,
-            is_conditional: used.unit.item.part.file_facts().skeleton.branches_at(used.at).next().is_some(),
+            is_conditional: is_conditional(&used),
+            is_test: used.name.wants == Wants::Macro,
         })
     })
+}
+
+fn is_conditional(used: &Use) -> bool {
+    used.unit.item.part.file_facts().skeleton.branches_at(used.at).next().is_some()
 }
 
 /// What a use meant in the old snapshot.
@@ -114,12 +125,18 @@ struct Meaning {
     word: String,
     line: Vec<u8>,
     targets: Vec<SymbolId>,
+    is_conditional: bool,
 }
 
 fn meanings(change: &Change, old: FileId, words: &[&str]) -> Vec<Meaning> {
     scan::uses(change.old, old, words, |resolver, used| {
         let targets = resolver.answer(used).targets().iter().map(|&target| resolver.symbol(target).id).collect();
-        Some(Meaning { word: used.name.word.to_string(), line: scan::place_of_use(&used).wording(), targets })
+        Some(Meaning {
+            word: used.name.word.to_string(),
+            line: scan::place_of_use(&used).wording(),
+            targets,
+            is_conditional: is_conditional(&used),
+        })
     })
 }
 
@@ -133,6 +150,16 @@ fn would_be_found(change: &Change, file: FileId, suspect: &Suspect, symbol: &Sym
         |home: FileId| change.old_version(file).is_some_and(|old| change.old.visible(old).binary_search(&home).is_ok());
     let sees = |home: &Option<FileId>| home.is_some_and(|home| change.new.visible(file).binary_search(&home).is_ok());
     is_searched && (change.homes(symbol).iter().any(sees) || symbol.versions(OLD).any(|version| saw(version.file)))
+}
+
+/// False where the change gave the use another meaning on purpose.
+fn is_left_behind(change: &Change, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> bool {
+    let is_other_class = suspect.is_member_access
+        && !suspect.is_absent
+        && !suspect.scopes.iter().any(|scope| scope == parent(&symbol.name));
+    let is_default = || !change.new.macros(suspect.word.as_str().into(), file, None, &[file]).is_empty();
+    let is_switch = suspect.is_test && (!symbol.has(Word::Removed) && !symbol.has(Word::Renamed) || is_default());
+    !is_other_class && !is_switch
 }
 
 fn report(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> Finding {
@@ -158,6 +185,15 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
             || symbol.versions(OLD).filter_map(item).any(|item| change.old.class_around(item).is_some()));
     let is_optional =
         |item: crate::index::ItemRef| item.part.facts.skeleton.branches_at(item.get().span.start).next().is_some();
+    // `#ifndef NAME` and `#if !HAVE_NAME` guard a stand-in for what the system may have.
+    let is_stand_in = |item: crate::index::ItemRef| {
+        let facts = &item.part.facts;
+        let tests = facts
+            .skeleton
+            .branches_at(item.get().span.start)
+            .map(|branch| facts.text.line(facts.text.position(branch.group.start).0).to_ascii_uppercase());
+        tests.into_iter().any(|test| test.contains_str(suspect.word.to_uppercase()))
+    };
     let only_moved = !symbol.has(Word::Removed) && !symbol.has(Word::Renamed);
     let is_c = change.new.read(file).is_ok_and(|part| change.new.is_c(part));
     let is_defined = |holder: FileId| {
@@ -167,6 +203,14 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
         .is_empty()
     };
     let why = match () {
+        _ if change
+            .comparison
+            .symbols
+            .iter()
+            .any(|other| other.has(Word::Added) && is_made_with(&other.name, &suspect.word)) =>
+        {
+            "a macro now makes a name out of it"
+        }
         _ if is_member && !suspect.is_absent => "a base class or a macro outside the snapshot may supply it",
         _ if is_member => return None,
         _ if only_moved && symbol.versions(NEW).all(|version| change.new.is_header(version.file)) => {
@@ -177,6 +221,9 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
             && symbol.sites.len() == 1 =>
         {
             "it was defined only under an #if, so other builds get it from elsewhere"
+        }
+        _ if symbol.versions(OLD).filter_map(item).any(is_stand_in) => {
+            "it stood in for a name that the system or the build may supply"
         }
         _ if is_c
             && symbol.kind == Some(Kind::Function)

@@ -78,7 +78,7 @@ fn judge(change: &Change, holders: &Holders, symbol: &SymbolChange, found: &[Fou
         other.id == id && (other.is_definition || other.is_excused)
             || other.is_excused && other.name == name && other.parameters == declaration.parameters
     };
-    if found.iter().any(stands_in) {
+    if found.iter().any(stands_in) || change.is_in_made_name(holders, word(name)) {
         return None;
     }
     let uses = scan::each_file(&scan::anywhere(holders, std::iter::once(word(name))), |file, words| {

@@ -5,7 +5,7 @@ use crate::lang::{Dialect, Keyword, Token, TokenKind};
 pub fn classify(word: &[u8], dialect: Dialect) -> TokenKind {
     let keyword = common(word).or_else(|| match dialect {
         Dialect::C => (word == b"restrict").then_some(Keyword::Specifier),
-        Dialect::Cpp => cpp_only(word),
+        _ => cpp_only(word),
     });
     keyword.map_or(TokenKind::Word, TokenKind::Keyword)
 }

@@ -24,10 +24,11 @@ use ustr::Ustr;
 
 pub use keywords::is_macro_shaped;
 pub use macros::{Expansion, Macro, expand};
-pub(super) use parse::parse;
 pub use standard::{is_standard_header, is_standard_name};
 
-use super::{Access, Cause, Dialect, Problem, Skeleton, Span, Text, Token, TokenKind};
+use super::{
+    Access, Cause, Dialect, Facts, FrontEnd, ItemId, Problem, Skeleton, Span, Syntax, Text, Tier, Token, TokenKind,
+};
 
 /// What a declaration stands in, which decides what its shape means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,46 +48,57 @@ impl Context {
     }
 }
 
-/// With no `dialect`, the text itself decides.
-pub(super) fn skeleton(text: &Text, dialect: Option<Dialect>, context: Context) -> Skeleton {
-    let mut lexed = lexer::lex(text.bytes(), text.whole(), dialect.unwrap_or(Dialect::Cpp));
-    let mut skeleton =
-        Skeleton { dialect: dialect.unwrap_or_else(|| keywords::dialect_of(&lexed.tokens)), ..Skeleton::default() };
-    if dialect.is_none() && skeleton.dialect == Dialect::C {
-        let reserved = lexed
-            .tokens
-            .iter_mut()
-            .filter(|token| matches!(token.kind, TokenKind::Keyword(_)) || token.text == b"restrict");
-        reserved.for_each(|token| token.kind = keywords::classify(token.text, Dialect::C));
-    }
-    let conflict = memchr::memmem::find_iter(text.bytes(), b"<<<<<<< ")
-        .map(|at| at as u32)
-        .find(|&at| text.position(at).1 == 1 && lexed.tokens.binary_search_by_key(&at, |token| token.at).is_ok());
-    skeleton.problems.extend(conflict.map(|at| Problem { at, cause: Cause::ConflictMarker }));
-    skeleton.problems.extend(lexed.unclosed_comment.map(|at| Problem { at, cause: Cause::Unclosed }));
-    split::split(text.bytes(), &lexed.tokens, context, &mut skeleton);
-    skeleton
-}
+pub(super) struct Cpp;
 
-/// Tokens cut at `;`, braces and directives.
-pub(super) fn statements(text: &Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'_>>> {
-    let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
-    let pieces = tokens.chunk_by(|one, next| !one.is_directive() && !next.is_directive());
-    let pieces = pieces.flat_map(|piece| piece.split(|token| matches!(token.text, b";" | b"{" | b"}")));
-    pieces
-        .filter_map(|piece| {
-            Some(if piece.first()?.is_directive() { lexer::lex_directive(piece[0], dialect) } else { piece.to_vec() })
-        })
-        .collect()
-}
-
-pub(super) fn flat_tokens(text: &Text, span: Span, dialect: Dialect) -> Vec<Token<'_>> {
-    let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
-    if !tokens.iter().any(Token::is_directive) {
-        return tokens;
+impl FrontEnd for Cpp {
+    fn skeleton(&self, text: &Text, dialect: Option<Dialect>, context: Context) -> Skeleton {
+        let mut lexed = lexer::lex(text.bytes(), text.whole(), dialect.unwrap_or(Dialect::Cpp));
+        let mut skeleton =
+            Skeleton { dialect: dialect.unwrap_or_else(|| keywords::dialect_of(&lexed.tokens)), ..Skeleton::default() };
+        if dialect.is_none() && skeleton.dialect == Dialect::C {
+            let reserved = lexed
+                .tokens
+                .iter_mut()
+                .filter(|token| matches!(token.kind, TokenKind::Keyword(_)) || token.text == b"restrict");
+            reserved.for_each(|token| token.kind = keywords::classify(token.text, Dialect::C));
+        }
+        let conflict = memchr::memmem::find_iter(text.bytes(), b"<<<<<<< ")
+            .map(|at| at as u32)
+            .find(|&at| text.position(at).1 == 1 && lexed.tokens.binary_search_by_key(&at, |token| token.at).is_ok());
+        skeleton.problems.extend(conflict.map(|at| Problem { at, cause: Cause::ConflictMarker }));
+        skeleton.problems.extend(lexed.unclosed_comment.map(|at| Problem { at, cause: Cause::Unclosed }));
+        split::split(text.bytes(), &lexed.tokens, context, &mut skeleton);
+        skeleton
     }
-    tokens
-        .into_iter()
-        .flat_map(|token| if token.is_directive() { lexer::lex_directive(token, dialect) } else { vec![token] })
-        .collect()
+
+    fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax {
+        parse::parse(facts, item, tier)
+    }
+
+    /// Tokens cut at `;`, braces and directives.
+    fn statements<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'a>>> {
+        let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
+        let pieces = tokens.chunk_by(|one, next| !one.is_directive() && !next.is_directive());
+        let pieces = pieces.flat_map(|piece| piece.split(|token| matches!(token.text, b";" | b"{" | b"}")));
+        pieces
+            .filter_map(|piece| {
+                Some(if piece.first()?.is_directive() {
+                    lexer::lex_directive(piece[0], dialect)
+                } else {
+                    piece.to_vec()
+                })
+            })
+            .collect()
+    }
+
+    fn tokens<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Token<'a>> {
+        let tokens = lexer::lex(text.bytes(), span, dialect).tokens;
+        if !tokens.iter().any(Token::is_directive) {
+            return tokens;
+        }
+        tokens
+            .into_iter()
+            .flat_map(|token| if token.is_directive() { lexer::lex_directive(token, dialect) } else { vec![token] })
+            .collect()
+    }
 }

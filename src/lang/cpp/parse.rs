@@ -10,7 +10,7 @@ use crate::lang::*;
 const MAX_TOKENS: usize = 400_000;
 const MAX_BRACKET_DEPTH: usize = 256;
 
-pub fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
+pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
     let item = facts.skeleton.item(id);
     let mut syntax = Syntax::new(item.span);
     match item.kind {

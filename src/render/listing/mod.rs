@@ -201,7 +201,7 @@ impl<'c> Listing<'_, 'c> {
     fn why_nothing(&self, comparison: &Comparison) -> String {
         match comparison.files.len() {
             0 if comparison.other_files == 0 && comparison.skipped.is_empty() => "No change.".to_owned(),
-            0 => "No C or C++ file was touched.".to_owned(),
+            0 => "No C, C++ or LLVM IR file was touched.".to_owned(),
             _ if self.options.is_filtered => "No changed symbol passes the filters.".to_owned(),
             _ if !comparison.skipped.is_empty() => "No symbol changed in what could be read.".to_owned(),
             _ if !comparison.outside_symbols.is_empty()

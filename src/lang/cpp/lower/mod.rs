@@ -129,6 +129,7 @@ impl Lowering<'_, '_, '_> {
 
     fn label(&mut self, node: Node) {
         if let Some(mut decl) = node.field("label").and_then(|label| self.new_decl(label, Kind::Label)) {
+            decl.traits |= Traits::HOISTED;
             decl.scope = self.at.function.map_or(decl.scope, |(scope, _)| scope);
             self.syntax.add_decl(decl);
         }

@@ -140,6 +140,7 @@ impl Draft<'_, '_> {
                     })
             }
         };
-        starts_well && ends_well && !is_declaration && run.find(part, ";").is_none()
+        let has_lone_colon = run.text(part.start + 1) == b":";
+        starts_well && ends_well && !is_declaration && !has_lone_colon && run.find(part, ";").is_none()
     }
 }

@@ -62,6 +62,7 @@ impl Draft<'_, '_> {
             (TokenKind::Keyword(_), b"throw" | b"co_yield" | b"co_await") => {
                 self.show(i, if matches!(run.text(i + 1), b";" | b"") { "0" } else { "!" })
             }
+            (TokenKind::Keyword(_), b"delete") if run.text(i + 1) == b"[" => self.hide(i + 1..i + 3),
             (TokenKind::Keyword(_), b"goto") if run.text(i + 1) == b"*" => self.hide(i..i + 1),
             (_, b"~") if matches!(run.before(i), b"." | b"->" | b"::") && run.is_word(i + 1) => {
                 self.name_as_one(i..i + 2, run.name(i));

@@ -36,7 +36,9 @@ impl Draft<'_, '_> {
                 end
             }
             (None, _) if run.is_word(i) && run.text(i + 1) == b":" => {
-                self.close(i + 2, ";");
+                if run.text(i + 2) != b"{" && run.keyword(i + 2) != Some(Keyword::Statement) {
+                    self.close(i + 2, ";");
+                }
                 i + 2
             }
             _ => self

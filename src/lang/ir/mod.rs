@@ -1,0 +1,32 @@
+//! The LLVM IR front end. IR is regular enough for a lexer alone.
+
+mod lexer;
+mod parse;
+mod split;
+mod wording;
+
+use super::{Context, Dialect, Facts, FrontEnd, ItemId, Skeleton, Span, Syntax, Text, Tier, Token};
+
+pub(super) struct Ir;
+
+impl FrontEnd for Ir {
+    fn skeleton(&self, text: &Text, _: Option<Dialect>, _: Context) -> Skeleton {
+        split::split(text.bytes())
+    }
+
+    fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax {
+        parse::parse(facts, item, tier)
+    }
+
+    fn tokens<'a>(&self, text: &'a Text, span: Span, _: Dialect) -> Vec<Token<'a>> {
+        lexer::lines(text.bytes(), span).concat()
+    }
+
+    fn statements<'a>(&self, text: &'a Text, span: Span, _: Dialect) -> Vec<Vec<Token<'a>>> {
+        lexer::lines(text.bytes(), span)
+    }
+
+    fn essence<'a>(&self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {
+        wording::essence(&tokens)
+    }
+}
