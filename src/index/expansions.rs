@@ -60,7 +60,7 @@ impl Index {
         if self.definitions(this.name, part.file, this.span.start).is_empty() {
             return Expanded::default();
         }
-        let tokens = part.facts.tokens(item.id);
+        let tokens = part.facts.first_reading(item.id);
         let at = tokens.iter().find(|token| token.text == this.name.as_bytes()).map_or(this.span.start, |name| name.at);
         let expansions = self.expand(&tokens, part.file);
         let mut expanded = Expanded { is_known: !expansions.is_empty(), ..Expanded::default() };

@@ -20,9 +20,8 @@ impl Index {
         for file in files.iter().filter_map(|&file| self.file(file).ok()) {
             file.published.get_or_init(|| {
                 self.publish_part(&file.part);
-                let uses = file.part.items().filter(|&item| {
-                    matches!(item.get().kind, ItemKind::MacroUse { .. }) && self.class_around(item).is_none()
-                });
+                let uses =
+                    file.part.items().filter(|&item| item.get().may_expand() && self.class_around(item).is_none());
                 uses.filter_map(|item| self.expanded(item))
                     .flat_map(|expanded| &expanded.parts)
                     .for_each(|part| self.publish_part(part));
@@ -104,7 +103,7 @@ impl Index {
 
     pub fn macro_uses_in<'a>(&'a self, class: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
         let inside = (class.id + 1..class.get().end).map(move |id| class.part.item(id));
-        inside.filter(move |&item| matches!(item.get().kind, ItemKind::MacroUse { .. }) && self.is_member(item, class))
+        inside.filter(move |&item| item.get().may_expand() && self.is_member(item, class))
     }
 
     pub fn is_member(&self, item: ItemRef, class: ItemRef) -> bool {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::expansions::Expanded;
 use super::{FileId, Placement, Site};
-use crate::lang::{Facts, Item, ItemId, ItemKind, Syntax};
+use crate::lang::{Facts, Item, ItemId, Syntax};
 
 pub struct Part {
     pub file: FileId,
@@ -31,7 +31,7 @@ pub(super) struct Origin {
 
 impl Part {
     pub(super) fn written(file: FileId, path: Arc<str>, facts: Arc<Facts>) -> Part {
-        let uses = facts.skeleton.ids().filter(|&id| matches!(facts.skeleton.item(id).kind, ItemKind::MacroUse { .. }));
+        let uses = facts.skeleton.ids().filter(|&id| facts.skeleton.item(id).may_expand());
         let expansions = uses.map(|id| (id, OnceLock::new())).collect();
         Part { file, facts, path, origin: None, placements: OnceLock::new(), expansions }
     }

@@ -119,6 +119,11 @@ impl Facts {
         self.front_end().essence(pieces.flat_map(|span| self.tokens_in(span)).collect())
     }
 
+    /// The tokens of an item as one build sees them: no directives, and one branch of each `#if`.
+    pub fn first_reading(&self, item: ItemId) -> Vec<Token<'_>> {
+        cpp::first_reading(&self.text, self.skeleton.item(item).span, self.skeleton.dialect)
+    }
+
     /// The tokens of a span, with directives split into theirs.
     pub fn tokens_in(&self, span: Span) -> Vec<Token<'_>> {
         self.front_end().tokens(&self.text, span, self.skeleton.dialect)

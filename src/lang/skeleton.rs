@@ -40,7 +40,7 @@ pub struct Item {
     pub span: Span,
     /// What lies between the braces of a container, a function or an initialiser.
     pub body: Option<Span>,
-    /// The name of a container, a macro or a macro use. Empty for other items.
+    /// The name of a container or a macro, or of the macro that an item is or is named by. Empty for others.
     pub name: Ustr,
     pub access: Access,
     /// Names declared inside are visible outside, as those of an unscoped enum are.
@@ -76,6 +76,13 @@ pub enum ItemKind {
     Condition,
     /// Code that declares nothing, such as a `static_assert`.
     Words,
+}
+
+impl Item {
+    /// True for a macro use, and for `NAME(list, add)(int x) { }`, whose name a macro makes.
+    pub fn may_expand(&self) -> bool {
+        matches!(self.kind, ItemKind::MacroUse { .. }) || self.kind == ItemKind::Declaration && !self.name.is_empty()
+    }
 }
 
 impl ItemKind {

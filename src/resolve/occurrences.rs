@@ -54,8 +54,9 @@ impl<'a> Resolver<'a> {
         self.index.generated(item).for_each(|generated| self.add_occurrences(parse(generated), false, &mut found));
         let unit = parse(item);
         // What an argument means is known from the expansion, if there is one.
-        self.add_occurrences(unit, !found.declared.is_empty(), &mut found);
-        found.problem = unit.syntax.problem;
+        let is_expanded = !found.declared.is_empty();
+        self.add_occurrences(unit, is_expanded, &mut found);
+        found.problem = unit.syntax.problem.filter(|_| !is_expanded);
 
         found.declared.sort_by_key(|entity| entity.offset());
         let mut seen = rustc_hash::FxHashSet::default();

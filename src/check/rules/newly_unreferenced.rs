@@ -26,7 +26,11 @@ fn abandoned<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> 
             && symbol.references.iter().all(|reference| reference.change == SiteChange::Removed)
     };
     change.symbols().filter(move |symbol| {
-        only_lost(symbol) && !symbol.has(Word::Removed) && !symbol.generated && symbol.updated.is_empty()
+        only_lost(symbol)
+            && !symbol.has(Word::Removed)
+            && !symbol.generated
+            && !symbol.name.ends_with(')')
+            && symbol.updated.is_empty()
     })
 }
 
@@ -48,7 +52,7 @@ fn judge(change: &Change, holders: &Holders, symbol: &SymbolChange) -> Option<Fi
     let files = if symbol.is_file_local { &own } else { Some(all).filter(|all| all.len() <= MAX_FILES)? };
     let is_used_in = |&file: &FileId| {
         let uses = scan::uses(change.new, file, &words, |resolver, used| match resolver.answer(used) {
-            Answer::Unknown | Answer::Absent => Some(()),
+            Answer::Unknown | Answer::Absent | Answer::Outside => Some(()),
             answer => answer.targets().iter().any(|&target| resolver.symbol(target).id == id).then_some(()),
         });
         !uses.is_empty()

@@ -226,6 +226,7 @@ impl Reader<'_, '_> {
         let after_keyword =
             i == open + 1 && matches!(self.atoms.last(), Some(Atom::Type | Atom::Pointer)) && !run.is_word(open - 1);
         (suffixed || after_keyword)
+            && run.find(run.inside(open), ",").is_none()
             && (matches!(run.text(i), b"*" | b"&" | b"^") || run.text(i) == b"::" && run.text(i + 1) == b"*")
     }
 

@@ -48,6 +48,10 @@ impl Context {
     }
 }
 
+pub(super) fn first_reading(text: &Text, span: Span, dialect: Dialect) -> Vec<Token<'_>> {
+    conditionals::readings(&lexer::lex(text.bytes(), span, dialect).tokens).0.swap_remove(0)
+}
+
 pub(super) struct Cpp;
 
 impl FrontEnd for Cpp {

@@ -141,7 +141,8 @@ impl<'a> Splitter<'_, '_, 'a> {
             return self.type_definition(tag, body, tokens, &names, place);
         }
         let id = self.skeleton.items.len();
-        self.leaf(ItemKind::Declaration, tokens.clone(), Ustr::default(), &names, place);
+        let maker = head.name.filter(|&name| run.is_made_by_macro(name)).map(|name| run.name(name.last));
+        self.leaf(ItemKind::Declaration, tokens.clone(), maker.unwrap_or_default(), &names, place);
         let item = &mut self.skeleton.items[id];
         item.body = declaration.body.map(|body| between(run, body));
         item.escapes = place.context.class().is_some() && run.find(tokens.start..head.end, "friend").is_some();
