@@ -194,7 +194,7 @@ impl Index {
         candidates.sort_by_cached_key(|&file| {
             let other = self.path(file);
             (
-                stem(other) != own_stem,
+                !own_stem.starts_with(&stem(other)),
                 stem(other) != folder_name,
                 split(other).0 != folder,
                 !self.is_header(file),

@@ -21,6 +21,11 @@ impl Library {
         Library { settings, facts: DashMap::default() }
     }
 
+    /// Drops the facts that no index holds any more.
+    pub fn forget(&self) {
+        self.facts.clear();
+    }
+
     pub(super) fn facts(&self, snapshot: &Snapshot, entry: &Entry, language: Language) -> Outcome {
         let cell = self.facts.entry((entry.blob, language)).or_default().clone();
         cell.get_or_init(|| Ok(Arc::new(Facts::read(self.text(snapshot, entry)?, language)))).clone()

@@ -279,7 +279,14 @@ impl Reader<'_, '_> {
     /// The `{` of a definition whose names end at `after`.
     fn tag_body(&self, keyword: usize, after: usize, names: &[(Path, usize)]) -> Option<usize> {
         let run = self.run;
-        let is_function = names.len() > 1 && names.last().is_some_and(|(path, end)| path.end != *end);
+        // In `enum e UNDERLYING(char) { a, b }` the braces hold no statement.
+        let is_enum = |last: &Path| {
+            run.text(keyword) == b"enum"
+                && run.is_macro_shaped(last.start)
+                && run.text(after) == b"{"
+                && run.find(run.inside(after), ";").is_none()
+        };
+        let is_function = names.len() > 1 && names.last().is_some_and(|(path, end)| path.end != *end && !is_enum(path));
         let body = match run.text(after) {
             _ if is_function || after >= self.limit => return None,
             b"{" => after,

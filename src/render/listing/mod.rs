@@ -38,6 +38,8 @@ struct Listing<'t, 'c> {
     options: Options,
     /// The outermost namespace that all names share. Short forms leave it out.
     common: &'c str,
+    /// What titles leave out: `common`, if room is short.
+    left_out: &'c str,
     /// The lines of source that are already shown.
     shown: FxHashSet<(&'c str, u32, SiteChange)>,
     has_folded: bool,
@@ -45,13 +47,15 @@ struct Listing<'t, 'c> {
 
 pub fn print(terminal: &mut Terminal, comparison: &Comparison, options: Options) {
     let stories = stories::arrange(&comparison.symbols, options.detail == Detail::All);
-    let mut listing = Listing {
-        terminal,
-        options,
-        common: common_namespace(&stories),
-        shown: FxHashSet::default(),
-        has_folded: false,
+    let common = common_namespace(&stories);
+    let is_wide = |story: &Story| {
+        story
+            .symbol
+            .main_site()
+            .is_some_and(|main| story.symbol.name.len() + main.latest().site.path.len() + 4 * INDENT > terminal.width)
     };
+    let left_out = if stories.iter().any(is_wide) { common } else { "" };
+    let mut listing = Listing { terminal, options, common, left_out, shown: FxHashSet::default(), has_folded: false };
     for (heading, section) in &stories.iter().chunk_by(|story| story.heading) {
         let section: Vec<&Story> = section.collect();
         match heading {

@@ -28,19 +28,16 @@ impl<'c> Listing<'_, 'c> {
         let symbol = story.symbol;
         let Some(main) = symbol.main_site() else { return };
         let remarks = self.remarks(story);
-        let title = |without: &str| {
-            lead(story.heading)
-                .add(symbol.kind.map_or("", |kind| kind.word()), DIM)
-                .plain(" ")
-                .join(name(symbol, without))
-                .join(remarks.clone())
-        };
+        let title = lead(story.heading)
+            .add(symbol.kind.map_or("", |kind| kind.word()), DIM)
+            .plain(" ")
+            .join(name(symbol, self.left_out))
+            .join(remarks);
         let place = match &main.versions {
             [Some(old), Some(new)] if main.change == Some(SiteChange::Moved) => journey(&old.site, &new.site),
             _ => position(&main.latest().site),
         };
-        let fits = title("").width() + place.chars().count() + 2 <= self.terminal.width;
-        self.terminal.spread(title(if fits { "" } else { self.common }), Line::of(place, DIM));
+        self.terminal.spread(title, Line::of(place, DIM));
 
         if self.options.patches {
             self.patches(story);
