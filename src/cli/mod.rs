@@ -4,7 +4,11 @@ mod diff;
 mod filters;
 mod index;
 mod inputs;
+mod lines;
+mod log;
 mod output;
+mod unreferenced;
+mod xref;
 
 use std::process::ExitCode;
 
@@ -35,6 +39,16 @@ enum Command {
     Show(diff::Show),
     /// Print every definition, declaration and reference of one snapshot
     Index(index::Index),
+    /// List the lines that define a name, and those that refer to these definitions
+    Defs(lines::Defs),
+    /// List every line of code that holds a name
+    Refs(lines::Refs),
+    /// Show one symbol's definitions, declarations, references, derived classes and overrides
+    Xref(xref::Xref),
+    /// List the definitions that nothing refers to
+    Unreferenced(unreferenced::Unreferenced),
+    /// List the commits that changed a symbol, through its renames and moves
+    Log(log::Log),
 }
 
 /// How a command that did its job ended.
@@ -68,6 +82,11 @@ impl Cli {
             Command::Diff(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Index(command) => command.run(),
+            Command::Defs(command) => command.run(),
+            Command::Refs(command) => command.run(),
+            Command::Xref(command) => command.run(),
+            Command::Unreferenced(command) => command.run(),
+            Command::Log(command) => command.run(),
         }
     }
 }

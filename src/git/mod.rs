@@ -2,6 +2,7 @@
 //! never writes to the repository.
 
 mod folder;
+pub mod history;
 mod revisions;
 mod snapshot;
 mod staged;

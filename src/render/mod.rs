@@ -3,6 +3,7 @@
 pub mod json;
 pub mod listing;
 mod patch;
+pub mod queries;
 pub mod rows;
 mod stories;
 mod terminal;

@@ -2,6 +2,7 @@
 
 mod cases;
 mod diff;
+mod queries;
 mod repo;
 mod repositories;
 

@@ -1,0 +1,46 @@
+//! `unreferenced`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Outcome;
+use super::filters::Kinds;
+use super::inputs::Revision;
+use super::lines::Format;
+use super::output::{self, Presentation};
+use crate::query::{Scope, unreferenced};
+use crate::render::queries;
+
+#[derive(Args)]
+pub struct Unreferenced {
+    /// List the public API too, which code outside the repository may use
+    #[arg(long)]
+    public: bool,
+    #[command(flatten)]
+    kinds: Kinds,
+    #[command(flatten)]
+    revision: Revision,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+impl Unreferenced {
+    pub fn run(self) -> Result<Outcome> {
+        let mut inputs = self.revision.open()?;
+        let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.kinds.kinds);
+        let report = unreferenced::unreferenced(&scope, self.public);
+        let mut output = self.presentation.output(inputs.repository.as_ref());
+        match self.format {
+            Format::Json => output.write(&queries::json::unreferenced(&report))?,
+            Format::Grep => output.print(|terminal| queries::unreferenced::print_grep(terminal, &report))?,
+            Format::Text => output.print(|terminal| queries::unreferenced::print(terminal, &report))?,
+        }
+        drop(output);
+        if self.format != Format::Json {
+            output::to_stderr(|terminal| terminal.skipped(&report.skipped));
+        }
+        Ok(Outcome::flagged_if(report.symbols.is_empty()))
+    }
+}

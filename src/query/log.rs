@@ -1,0 +1,182 @@
+//! `log`: the commits that changed a symbol, as a view of each commit's comparison.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::pattern::last_part;
+use super::scan::Scan;
+use super::{Miss, Pattern, Reason, Scope};
+use crate::compare::{self, NEW, OLD, Selection, SymbolChange};
+use crate::git::history::{Range, Step};
+use crate::git::{Repository, Snapshot};
+use crate::index::{FileId, Index, ItemRef, Library, Skipped, Words};
+use crate::lang::{ItemKind, Kind};
+
+/// After so many commits that had files parsed, their facts are dropped.
+const REMEMBERED_COMMITS: usize = 32;
+
+pub struct Question<'q> {
+    pub repository: &'q Repository,
+    pub library: Arc<Library>,
+    pub selection: Selection,
+    pub pattern: &'q Pattern,
+    pub kinds: &'q [Kind],
+}
+
+/// One commit, with what it did to the symbols that are followed.
+pub struct Entry {
+    pub step: Step,
+    pub symbols: Vec<SymbolChange>,
+}
+
+/// The names that renames have led to and away from, on the way to one commit.
+#[derive(Clone, Default)]
+struct Trail {
+    earlier: BTreeSet<Arc<str>>,
+    /// Before their rename, these were the names of other symbols or of none.
+    later: BTreeSet<Arc<str>>,
+}
+
+pub struct Log<'q> {
+    question: Question<'q>,
+    steps: Box<dyn Iterator<Item = Result<Step>> + 'q>,
+    /// For the commits that are still to come, by id.
+    trails: FxHashMap<String, Trail>,
+    parsed: usize,
+    pub skipped: Vec<Skipped>,
+}
+
+impl<'q> Log<'q> {
+    pub fn new(question: Question<'q>, range: &'q Range) -> Result<Log<'q>> {
+        let steps = Box::new(question.repository.history(range)?);
+        Ok(Log { question, steps, trails: FxHashMap::default(), parsed: 0, skipped: Vec::new() })
+    }
+
+    /// The next commit that changed the symbol, going back in time.
+    pub fn next_entry(&mut self) -> Result<Option<Entry>> {
+        while let Some(step) = self.steps.next().transpose()? {
+            let mut trail = self.trails.remove(&step.commit.id).unwrap_or_default();
+            if step.is_cut_off {
+                let reason = "not read: this clone is shallow and ends here; git fetch --unshallow brings the rest";
+                self.skipped
+                    .push(Skipped { path: format!("commit {:.12}", step.commit.id), reason: reason.to_owned() });
+                continue;
+            }
+            // What a merge brings is listed with the commits that it merges.
+            let symbols = if step.commit.parents.len() > 1 { Vec::new() } else { self.changes(&step, &mut trail)? };
+            for parent in &step.commit.parents {
+                let known = self.trails.entry(parent.clone()).or_insert_with(|| trail.clone());
+                known.earlier.extend(trail.earlier.iter().cloned());
+                known.later.extend(trail.later.iter().cloned());
+            }
+            if !symbols.is_empty() {
+                return Ok(Some(Entry { step, symbols }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn changes(&mut self, step: &Step, trail: &mut Trail) -> Result<Vec<SymbolChange>> {
+        let (repository, library) = (self.question.repository, self.question.library.clone());
+        let index = |snapshot: Snapshot| Index::new(snapshot, library.clone());
+        let sides = repository.sides_of(&step.commit)?;
+        let paths = self.declaring_paths(step, &repository.differing_files(sides)?.map(index), trail);
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let [old, new] = sides.map(|side| repository.snapshot(side, &|_| true).map(index));
+        let (old, new) = (old?, new?);
+        let options = compare::Options { paths: self.question.selection.clone(), locals: false, references: false };
+        let comparison = compare::compare([&old, &new], options);
+        comparison.skipped.into_iter().filter(|file| paths.contains(&file.path)).for_each(|file| self.skip(step, file));
+
+        let mut symbols = comparison.symbols;
+        symbols.retain(|symbol| self.follows(symbol, trail));
+        for symbol in &symbols {
+            let Some(old_name) = &symbol.old_name else { continue };
+            if !declares(&old, &symbol.name)? {
+                trail.earlier.remove(&symbol.name);
+                trail.later.insert(symbol.name.clone());
+            }
+            trail.earlier.insert(old_name.clone());
+        }
+        symbols.retain(|symbol| !symbol.changes.is_empty());
+        Ok(symbols)
+    }
+
+    fn follows(&self, symbol: &SymbolChange, trail: &Trail) -> bool {
+        let Question { pattern, kinds, .. } = self.question;
+        // `Foo` means the class, and `Foo::Foo` its constructors.
+        let means_class = kinds.is_empty() && pattern.plain().is_some() && !pattern.is_qualified();
+        let is_asked_for = |name: &Arc<str>| {
+            pattern.matches_name(name)
+                && !trail.later.contains(name)
+                && !(means_class && symbol.kind == Some(Kind::Constructor))
+        };
+        // A name that is gone has a history too, which ends with its rename.
+        let is_named = is_asked_for(&symbol.name) || symbol.old_name.as_ref().is_some_and(is_asked_for);
+        (kinds.is_empty() || symbol.kind.is_some_and(|kind| kinds.contains(&kind)))
+            && (is_named || trail.earlier.contains(&symbol.name))
+    }
+
+    /// The changed files in which a followed word stands outside function bodies.
+    fn declaring_paths(&mut self, step: &Step, changed: &[Index; 2], trail: &Trail) -> BTreeSet<String> {
+        let pattern = self.question.pattern;
+        let earlier = Words::new(trail.earlier.iter().map(|name| last_part(name)));
+        let files = changed.each_ref().map(|index| {
+            index.sources().filter(|&file| self.question.selection.contains(index.path(file))).collect_vec()
+        });
+        let look = |side: usize| {
+            let (index, files) = (&changed[side], &files[side]);
+            let search = pattern.search(index, files);
+            let holding = search.found.into_iter().chain(index.search(&earlier, files).found).sorted().dedup();
+            let is_in_head = |item: &ItemRef| {
+                let is_declaration = item.get().kind == ItemKind::Declaration || item.get().kind.is_container();
+                item.get()
+                    .pieces(is_declaration)
+                    .map(|span| item.part.facts.text.slice(span))
+                    .any(|text| pattern.spans(text).next().is_some() || earlier.offsets(text).next().is_some())
+            };
+            let may_declare = |&file: &FileId| {
+                pattern.items(index, file).iter().chain(&index.items_with(file, &earlier)).any(is_in_head)
+            };
+            let has_parsed = holding.clone().next().is_some();
+            let paths = holding.filter(may_declare).map(|file| index.path(file).to_string()).collect_vec();
+            (paths, search.unreadable.iter().filter_map(|&file| index.skipped(file, &[])).collect_vec(), has_parsed)
+        };
+        let (old, new) = rayon::join(|| look(OLD), || look(NEW));
+        old.1.into_iter().chain(new.1).for_each(|file| self.skip(step, file));
+        self.parsed += usize::from(old.2 || new.2);
+        if self.parsed == REMEMBERED_COMMITS {
+            self.question.library.forget();
+            self.parsed = 0;
+        }
+        old.0.into_iter().chain(new.0).collect()
+    }
+
+    /// Names a file once, with the newest commit in which it was not understood.
+    fn skip(&mut self, step: &Step, file: Skipped) {
+        if self.skipped.iter().all(|known| known.path != file.path) {
+            self.skipped.push(Skipped { reason: format!("{} (in {:.12})", file.reason, step.commit.id), ..file });
+        }
+    }
+}
+
+/// Why no commit was found. `scope` is that of the newest snapshot.
+pub fn miss(scope: &Scope, pattern: &Pattern) -> Miss {
+    let miss = Miss::of(scope, pattern, &Scan::of(scope.index, pattern, &scope.files), false);
+    match miss.reason {
+        Reason::NotDefined => Miss::because(Reason::Unchanged),
+        _ => miss,
+    }
+}
+
+/// True if a snapshot has a symbol of this name, such as an overload that was not renamed.
+fn declares(index: &Index, name: &str) -> Result<bool> {
+    let scan = Scan::of(index, &Pattern::of_word(last_part(name))?, &index.sources().collect_vec());
+    Ok(scan.symbols().any(|symbol| *symbol.name == *name))
+}

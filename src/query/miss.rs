@@ -1,0 +1,121 @@
+//! Why a query found nothing, and what to try instead.
+
+use std::sync::Mutex;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use regex::bytes::RegexBuilder;
+use rustc_hash::FxHashMap;
+
+use super::Scope;
+use super::pattern::{Pattern, is_word_byte};
+use super::scan::Scan;
+use crate::lang::Kind;
+
+const MAX_SUGGESTIONS: usize = 5;
+
+pub struct Miss {
+    pub reason: Reason,
+    /// Names that were perhaps meant, nearest first.
+    pub near: Vec<String>,
+}
+
+pub enum Reason {
+    /// The snapshot or the pathspecs hold no source file.
+    NoFiles,
+    NoSuchName,
+    /// The word stands only in comments, strings and other text that is not code.
+    OnlyInText,
+    /// It is declared or used, but its definition is not in these files.
+    NotDefined,
+    /// It is a symbol of these kinds, which were not asked for.
+    OtherKinds(Vec<Kind>),
+    /// No commit of a range changed it.
+    Unchanged,
+    /// No name stands at a position.
+    NoNameThere,
+    /// The word at a position means nothing that is known.
+    Unresolved(String),
+}
+
+impl Miss {
+    pub(super) fn because(reason: Reason) -> Miss {
+        Miss { reason, near: Vec::new() }
+    }
+
+    /// `scan` holds what else the pattern's last part means.
+    pub(super) fn of(scope: &Scope, pattern: &Pattern, scan: &Scan, is_in_text: bool) -> Miss {
+        let named = || scan.symbols().filter(|symbol| pattern.matches_name(&symbol.name));
+        let reason = match () {
+            _ if scope.files.is_empty() => Reason::NoFiles,
+            _ if named().any(|symbol| scope.allows(symbol.kind)) => Reason::NotDefined,
+            _ if named().next().is_some() => {
+                Reason::OtherKinds(named().map(|symbol| symbol.kind).sorted().dedup().collect())
+            }
+            _ if scan.symbols().next().is_some() => {
+                let distance = |name: &str| distance(name.as_bytes(), pattern.text.as_bytes());
+                let names = scan.symbols().map(|symbol| (symbol.local, &*symbol.name)).unique();
+                let near = names.sorted_by_cached_key(|&(local, name)| (local, distance(name), name));
+                let near = near.take(MAX_SUGGESTIONS).map(|(_, name)| name.to_owned()).collect();
+                return Miss { reason: Reason::NoSuchName, near };
+            }
+            _ if !scan.occurrences.is_empty() => Reason::NotDefined,
+            _ if is_in_text => Reason::OnlyInText,
+            _ => Reason::NoSuchName,
+        };
+        let word = pattern.plain().filter(|_| matches!(reason, Reason::NoSuchName | Reason::OnlyInText));
+        Miss { reason, near: word.map(|word| near_words(scope, word)).unwrap_or_default() }
+    }
+}
+
+/// The words of the files that differ from this one by case or by a slip or two.
+fn near_words(scope: &Scope, word: &str) -> Vec<String> {
+    if !word.bytes().all(is_word_byte) {
+        return Vec::new();
+    }
+    let slips = (word.len() / 4).min(2);
+    // A slip leaves the start or the end as it is, so only the words around those are measured.
+    let kept = if slips == 0 { word.len() } else { (word.len() - 1) / 2 };
+    let ends = format!(r"(?-u)\b{}|{}\b", &word[..kept], &word[word.len() - kept..]);
+    let Ok(finder) = RegexBuilder::new(&ends).case_insensitive(true).build() else { return Vec::new() };
+    let counts: Mutex<FxHashMap<(usize, String), usize>> = Mutex::default();
+    scope.index.search_by(&scope.files, |text| {
+        let words = finder.find_iter(text).map(|found| {
+            let before =
+                text[..found.start()].iter().rev().take(word.len() + 3).take_while(|&&byte| is_word_byte(byte));
+            let after = text[found.end()..].iter().take(word.len() + 3).take_while(|&&byte| is_word_byte(byte));
+            &text[found.start() - before.count()..found.end() + after.count()]
+        });
+        for other in
+            words.filter(|other| other.len().abs_diff(word.len()) <= slips && *other != word.as_bytes()).unique()
+        {
+            let distance = distance(other, word.as_bytes());
+            if let Some(mut counts) = (distance <= slips).then(|| counts.lock().ok()).flatten() {
+                *counts.entry((distance, other.to_str_lossy().into_owned())).or_default() += 1;
+            }
+        }
+        false
+    });
+    let counts = counts.into_inner().unwrap_or_default().into_iter();
+    let ranked = counts.map(|((distance, other), files)| (distance, std::cmp::Reverse(files), other)).sorted();
+    ranked.take(MAX_SUGGESTIONS).map(|(_, _, other)| other).collect()
+}
+
+/// How many letters must be added, dropped, replaced or swapped with the next, leaving case aside.
+fn distance(one: &[u8], other: &[u8]) -> usize {
+    let same = |row: usize, column: usize| one[row - 1].eq_ignore_ascii_case(&other[column - 1]);
+    let mut rows: [Vec<usize>; 3] = std::array::from_fn(|_| (0..=other.len()).collect());
+    for row in 1..=one.len() {
+        rows.rotate_left(1);
+        let [older, last, this] = &mut rows;
+        this[0] = row;
+        for column in 1..=other.len() {
+            let replaced = last[column - 1] + usize::from(!same(row, column));
+            this[column] = replaced.min(last[column] + 1).min(this[column - 1] + 1);
+            if row > 1 && column > 1 && same(row, column - 1) && same(row - 1, column) {
+                this[column] = this[column].min(older[column - 2] + 1);
+            }
+        }
+    }
+    rows[2][other.len()]
+}

@@ -1,0 +1,210 @@
+//! What a NAME matches: words in a text, and the names of symbols.
+
+use std::sync::LazyLock;
+
+use anyhow::{Result, anyhow, bail};
+use bstr::ByteSlice;
+use itertools::Itertools;
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::index::{FileId, Index, ItemRef, Search, Words};
+use crate::lang::Span;
+
+/// What LLVM IR puts before a name, and which NAME need not repeat.
+const SIGIL: &str = r#"(?:[@%]"?)?"#;
+
+/// The operators in whose names `*` is no wildcard.
+const STARRED_OPERATORS: [&str; 3] = ["operator*", "operator*=", "operator->*"];
+
+#[derive(Clone, Copy, Default)]
+pub struct Spelling {
+    pub ignore_case: bool,
+    pub regex: bool,
+}
+
+pub struct Pattern {
+    /// As it was typed.
+    pub text: String,
+    /// The last part, unless it stands for several spellings.
+    plain: Option<(String, Words)>,
+    finder: Finder,
+    /// Matches the whole of a name's last part.
+    word: Regex,
+    /// Matches the end of a qualified name. `None` if NAME has one part.
+    qualified: Option<Regex>,
+}
+
+enum Finder {
+    /// Matches the words themselves.
+    Exact(Regex),
+    /// A user's regex could run across words, so each word is tried alone in the texts that pass this.
+    EachWord(Option<Regex>),
+}
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+impl Pattern {
+    pub fn new(name: &str, spelling: Spelling) -> Result<Pattern> {
+        if spelling.regex && !name.is_empty() {
+            return Pattern::of_regex(name, spelling);
+        }
+        let parts = parts(name.trim().trim_start_matches("::"));
+        if parts.iter().any(|part| part.is_empty()) {
+            bail!("'{name}' is not a name; try one such as open, File::open or 'File::*'");
+        }
+        Pattern::of_parts(name, &parts, name.starts_with("::"), spelling)
+    }
+
+    /// Matches the last part of a symbol's name, and no more.
+    pub(super) fn of_word(word: &str) -> Result<Pattern> {
+        Pattern::of_parts(word, &[word], false, Spelling::default())
+    }
+
+    fn of_parts(name: &str, parts: &[&str], is_rooted: bool, spelling: Spelling) -> Result<Pattern> {
+        let compile = |source: String| compile(&source, name, spelling);
+        let last = parts.last().copied().unwrap_or_default();
+        let in_name = |part: &&str| format!(r#"{SIGIL}{}"?"#, translate(part, "[^:]"));
+        let start = if is_rooted { "^" } else { "(?:^|::)" };
+        let edges = [r"(?-u:\b{start-half})", r"(?-u:\b{end-half})"];
+        let end =
+            if last.ends_with(|end: char| end.is_ascii_punctuation() && !"_*?".contains(end)) { "" } else { edges[1] };
+        let is_plain = !spelling.ignore_case && !has_wildcards(last);
+        Ok(Pattern {
+            text: name.to_owned(),
+            plain: is_plain.then(|| (last.to_owned(), Words::new([last]))),
+            finder: Finder::Exact(compile(format!("{}{}{end}", edges[0], translate(last, r"\w")))?),
+            word: compile(format!("^{}$", in_name(&last)))?,
+            qualified: (is_rooted || parts.len() > 1)
+                .then(|| compile(format!("{start}{}$", parts.iter().map(in_name).join("::"))))
+                .transpose()?,
+        })
+    }
+
+    fn of_regex(source: &str, spelling: Spelling) -> Result<Pattern> {
+        let compile = |regex: &str| compile(regex, source, spelling);
+        compile(source)?;
+        let last = match source.rsplit_once("::") {
+            None => source,
+            Some((_, last)) if !source.contains('|') && compile(last).is_ok() => last,
+            Some(_) => ".+",
+        };
+        let is_anchored = last.contains(['^', '$']) || last.contains(r"\A") || last.contains(r"\z");
+        Ok(Pattern {
+            text: source.to_owned(),
+            plain: None,
+            finder: Finder::EachWord((!is_anchored).then(|| compile(last)).transpose()?),
+            word: compile(&format!("^{SIGIL}(?:{last})$"))?,
+            qualified: source.contains("::").then(|| compile(&format!("(?:^|::){SIGIL}(?:{source})$"))).transpose()?,
+        })
+    }
+
+    pub(super) fn is_qualified(&self) -> bool {
+        self.qualified.is_some()
+    }
+
+    /// The last part, if it has only one spelling.
+    pub(super) fn plain(&self) -> Option<&str> {
+        self.plain.as_ref().map(|(word, _)| word.as_str())
+    }
+
+    pub(super) fn matches_word(&self, word: &str) -> bool {
+        self.word.is_match(word.as_bytes())
+    }
+
+    pub(super) fn matches_name(&self, name: &str) -> bool {
+        match &self.qualified {
+            Some(qualified) => qualified.is_match(name.as_bytes()),
+            None => self.matches_word(last_part(name)),
+        }
+    }
+
+    /// Where the last part stands in a text as a whole word, comments and strings included.
+    pub(super) fn spans<'t>(&'t self, text: &'t [u8]) -> Box<dyn Iterator<Item = Span> + 't> {
+        static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a valid regex"));
+        let span = |found: regex::bytes::Match| Span::new(found.start() as u32, found.end() as u32);
+        match &self.finder {
+            Finder::Exact(finder) => {
+                let found = finder.find_iter(text).map(span);
+                Box::new(found.filter(|&span| !span.is_empty() && !is_part_of_operator(text, span)))
+            }
+            Finder::EachWord(Some(sieve)) if !sieve.is_match(text) => Box::new(std::iter::empty()),
+            Finder::EachWord(_) => {
+                Box::new(WORD.find_iter(text).filter(|word| self.word.is_match(word.as_bytes())).map(span))
+            }
+        }
+    }
+
+    /// Those of `files` that may hold the last part.
+    pub(super) fn search(&self, index: &Index, files: &[FileId]) -> Search {
+        match &self.plain {
+            Some((_, words)) => index.search(words, files),
+            None => index.search_by(files, |text| self.spans(text).next().is_some()),
+        }
+    }
+
+    /// The items of a file that may hold the last part.
+    pub(super) fn items<'i>(&self, index: &'i Index, file: FileId) -> Vec<ItemRef<'i>> {
+        if let Some((_, words)) = &self.plain {
+            return index.items_with(file, words);
+        }
+        let Ok(part) = index.read(file) else { return Vec::new() };
+        let text = &part.facts.text;
+        let found = self.spans(text.bytes()).filter_map(|span| text.slice(span).to_str().ok());
+        index.items_with(file, &Words::new(found))
+    }
+}
+
+fn compile(regex: &str, name: &str, spelling: Spelling) -> Result<Regex> {
+    RegexBuilder::new(regex).case_insensitive(spelling.ignore_case).build().map_err(|error| {
+        let message = error.to_string();
+        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
+        let advice = if spelling.regex { "without --regex, only * and ? are special" } else { "try a shorter one" };
+        anyhow!("bad pattern '{name}': {cause}; {advice}")
+    })
+}
+
+/// Cuts a name at each `::` that is not inside a part, as it is in `operator std::string`.
+fn parts(name: &str) -> Vec<&str> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for (at, _) in name.match_indices("::") {
+        let part = &name[start..at];
+        let is_open = part.matches('(').count() > part.matches(')').count() || part.matches('"').count() % 2 == 1;
+        if !is_open && !part.starts_with("operator ") {
+            parts.push(part);
+            start = at + 2;
+        }
+    }
+    parts.push(&name[start..]);
+    parts
+}
+
+pub(super) fn last_part(name: &str) -> &str {
+    parts(name).pop().unwrap_or(name)
+}
+
+fn has_wildcards(part: &str) -> bool {
+    part.contains(['*', '?']) && !STARRED_OPERATORS.contains(&part)
+}
+
+/// One part of a name as a regex, in which a wildcard stands for characters of the class `any`.
+fn translate(part: &str, any: &str) -> String {
+    let is_wild = has_wildcards(part);
+    let symbol =
+        part.strip_prefix("operator").filter(|rest| rest.starts_with(|first| "+-*/%^&|~!=<>,([".contains(first)));
+    let (start, rest) = symbol.map_or(("", part), |symbol| (r"operator\s*", symbol));
+    let pieces = rest.chars().map(|character| match character {
+        '*' if is_wild => format!("{any}*"),
+        '?' if is_wild => any.to_owned(),
+        ' ' => r"\s*".to_owned(),
+        _ => regex::escape(character.encode_utf8(&mut [0; 4])),
+    });
+    start.to_owned() + &pieces.collect::<String>()
+}
+
+/// True for the `operator=` in `operator==`.
+fn is_part_of_operator(text: &[u8], span: Span) -> bool {
+    let is_symbol = |at: u32| text.get(at as usize).is_some_and(|byte| b"=+-<>&|*".contains(byte));
+    is_symbol(span.end - 1) && is_symbol(span.end)
+}

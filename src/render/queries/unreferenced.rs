@@ -1,0 +1,35 @@
+//! The definitions that nothing refers to, file by file.
+
+use super::grep_start;
+use crate::query::unreferenced::Report;
+use crate::render::count;
+use crate::render::terminal::*;
+
+pub fn print(terminal: &mut Terminal, report: &Report) {
+    let files: Vec<_> = report.symbols.chunk_by(|one, next| one.named.site.path == next.named.site.path).collect();
+    let kind_width = report.symbols.iter().map(|symbol| symbol.named.kind.word().len()).max().unwrap_or(0);
+    for symbols in &files {
+        terminal.line(Line::of(&symbols[0].named.site.path, MAGENTA));
+        let digits = symbols.last().map_or(0, |last| last.named.site.line.to_string().len());
+        for symbol in *symbols {
+            let start = format!("{:>digits$} {:kind_width$} ", symbol.named.site.line, symbol.named.kind.word());
+            let remark = if symbol.is_public { ", public" } else { "" };
+            terminal.line(Line::of(start, DIM).add(&symbol.named.name, BOLD).plain(remark));
+        }
+        terminal.gap();
+    }
+    let mut summary = match files.len() {
+        0 => "no unreferenced definition".to_owned(),
+        files => format!("{} in {}", count(report.symbols.len(), "unreferenced definition"), count(files, "file")),
+    };
+    if report.public > 0 {
+        summary += &format!("; --public adds {} of the public API", report.public);
+    }
+    terminal.line(Line::of(summary, DIM));
+}
+
+pub fn print_grep(terminal: &mut Terminal, report: &Report) {
+    for named in report.symbols.iter().map(|symbol| &symbol.named) {
+        terminal.line(grep_start(&named.site).plain(format!("{} {}", named.kind.word(), named.name)));
+    }
+}
