@@ -20,7 +20,11 @@ impl Scan {
         let scan = self.with([made_by(scope, pattern, generators)]);
         match pattern.plain() {
             Some(word) if scan.symbols().next().is_none() => {
-                scan.with([made_by(scope, pattern, pasting_macros(scope.index, word))])
+                // The macro may be defined in a file that is not reported on, and used in one that is.
+                let words = Words::new([word]);
+                let others = scope.index.search(&words, &scope.others).found;
+                let holders = macros_with(scope.index, &others, &words).map(|item| item.get().name);
+                scan.with([made_by(scope, pattern, holders.chain(pasting_macros(scope.index, word)).collect())])
             }
             _ => scan,
         }

@@ -1,6 +1,6 @@
 //! The definitions that are in use although nothing names them.
 
-use crate::lang::{ItemKind, Keyword, Kind, Span, TokenKind, Traits};
+use crate::lang::{Include, ItemKind, Keyword, Kind, Span, Token, TokenKind, Traits};
 use crate::resolve::{Entity, Parent, Resolver};
 
 /// What a C runtime, a loader or a fuzzer calls.
@@ -55,6 +55,16 @@ pub(super) fn needs_no_reference<'a>(resolver: &Resolver<'a>, entity: Entity<'a>
         || is_kept_by_attribute(entity)
 }
 
+/// True if removing it would move or renumber its neighbours, on which other code may rely.
+pub(super) fn holds_a_place<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> bool {
+    let is_in_union = || owners(resolver, entity).any(|owner| owner.decl().kind == Kind::Union);
+    match entity.decl().kind {
+        Kind::Field => resolver.index.is_c(entity.unit.item.part) || is_in_union(),
+        Kind::Enumerator => entity.decl().extent.value.is_empty(),
+        _ => false,
+    }
+}
+
 /// A declaration, and the classes around it.
 pub(super) fn owners<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> impl Iterator<Item = Entity<'a>> {
     // A class that names itself as its qualifier would be its own owner for ever.
@@ -88,16 +98,19 @@ fn speaks_to_outside(definition: Entity) -> bool {
     let is_reserved =
         decl.name.strip_prefix('_').is_some_and(|rest| rest.starts_with(|next: char| !next.is_lowercase()));
     let is_switch =
-        decl.parameters.is_none() && facts.text.slice(decl.extent.value).trim_ascii().iter().all(u8::is_ascii_digit);
-    item.get().kind == ItemKind::Macro { guard: true }
-        || is_reserved
-        || is_switch && facts.skeleton.includes.iter().any(|include| include.at > decl.at)
+        decl.parameters.is_none() && matches!(facts.text.slice(decl.extent.value).trim_ascii(), b"" | b"0" | b"1");
+    let branch = facts.skeleton.branches_at(decl.at).max_by_key(|branch| branch.span.start);
+    let is_for = |include: &Include| {
+        include.at > decl.at
+            && (is_switch || include.angled && branch.is_some_and(|branch| branch.span.contains(include.at)))
+    };
+    item.get().kind == ItemKind::Macro { guard: true } || is_reserved || facts.skeleton.includes.iter().any(is_for)
 }
 
 fn is_kept_by_attribute(entity: Entity) -> bool {
     let (item, facts) = (entity.unit.item.get(), &entity.unit.item.part.facts);
     let tokens = facts.tokens_in(Span::new(item.span.start, item.body.map_or(item.span.end, |body| body.start)));
-    let opens = |pair: &[crate::lang::Token]| {
+    let opens = |pair: &[Token]| {
         pair[0].kind == TokenKind::Keyword(Keyword::Attribute) || pair[0].text == b"[" && pair[1].text == b"["
     };
     let after = tokens.windows(2).position(opens).map_or(&[][..], |start| &tokens[start..]);

@@ -148,14 +148,18 @@ impl<'q> Log<'q> {
             let paths = holding.filter(may_declare).map(|file| index.path(file).to_string()).collect_vec();
             (paths, search.unreadable.iter().filter_map(|&file| index.skipped(file, &[])).collect_vec(), has_parsed)
         };
-        let (old, new) = rayon::join(|| look(OLD), || look(NEW));
-        old.1.into_iter().chain(new.1).for_each(|file| self.skip(step, file));
-        self.parsed += usize::from(old.2 || new.2);
+        let looks: [_; 2] = rayon::join(|| look(OLD), || look(NEW)).into();
+        let mut paths = BTreeSet::new();
+        self.parsed += usize::from(looks.iter().any(|&(_, _, has_parsed)| has_parsed));
+        for (declaring, unreadable, _) in looks {
+            paths.extend(declaring);
+            unreadable.into_iter().for_each(|file| self.skip(step, file));
+        }
         if self.parsed == REMEMBERED_COMMITS {
             self.question.library.forget();
             self.parsed = 0;
         }
-        old.0.into_iter().chain(new.0).collect()
+        paths
     }
 
     /// Names a file once, with the newest commit in which it was not understood.

@@ -53,7 +53,10 @@ impl Miss {
                 Reason::OtherKinds(named().map(|symbol| symbol.kind).sorted().dedup().collect())
             }
             _ if scan.symbols().next().is_some() => {
-                let distance = |name: &str| distance(name.as_bytes(), pattern.text.as_bytes());
+                let distance = |name: &str| {
+                    let starts = name.match_indices("::").map(|(at, _)| at + 2).chain([0]);
+                    starts.map(|start| distance(&name.as_bytes()[start..], pattern.text.as_bytes())).min()
+                };
                 let names = scan.symbols().map(|symbol| (symbol.local, &*symbol.name)).unique();
                 let near = names.sorted_by_cached_key(|&(local, name)| (local, distance(name), name));
                 let near = near.take(MAX_SUGGESTIONS).map(|(_, name)| name.to_owned()).collect();

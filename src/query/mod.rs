@@ -1,8 +1,10 @@
 //! Questions about one snapshot, and about one symbol's history.
 //!
 //! `pattern` says what a NAME matches, `scan` finds and resolves its occurrences, and `generated`
-//! adds what macros make. `lines` and `xref` are views of those. `miss` says what to try instead.
+//! adds what macros make. `lines` and `xref` are views of those. `unreferenced` is a view of the
+//! `census`, and `log` of each commit's comparison. `miss` says what to try when nothing is found.
 
+mod census;
 mod generated;
 mod implicit;
 pub mod lines;

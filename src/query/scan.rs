@@ -8,7 +8,7 @@ use ustr::Ustr;
 
 use super::pattern::{Pattern, is_word_byte};
 use crate::index::{FileId, Index, ItemRef, Site, Skipped, join};
-use crate::lang::{Base, ItemKind, Kind, Span, Wants};
+use crate::lang::{Base, ItemKind, Kind, Problem, Span, Wants};
 use crate::resolve::{Answer, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
 
 /// A symbol, with the place of one of its definitions or declarations.
@@ -179,12 +179,7 @@ impl Scan {
         self.occurrences.iter().flat_map(Occurrence::symbols)
     }
 
-    fn add_item<'a>(
-        &mut self,
-        resolver: &Resolver<'a>,
-        pattern: &Pattern,
-        item: ItemRef<'a>,
-    ) -> Option<crate::lang::Problem> {
+    fn add_item<'a>(&mut self, resolver: &Resolver<'a>, pattern: &Pattern, item: ItemRef<'a>) -> Option<Problem> {
         let found = resolver.occurrences(item);
         let is_macro = matches!(item.get().kind, ItemKind::Macro { .. });
         for &entity in &found.declared {

@@ -3,15 +3,11 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use ustr::Ustr;
 
 use super::Scope;
-use super::implicit::{needs_no_reference, owners};
-use super::scan::{Named, holder};
-use crate::index::{FileId, Index, ItemRef, Skipped};
-use crate::lang::{Access, Facts, ItemKind, Kind, Token, TokenKind, Traits};
-use crate::resolve::{Answer, Entity, Resolver, SymbolId, with_resolver};
+use super::census::Census;
+use super::scan::Named;
+use crate::index::{FileId, Index, Skipped};
 
 /// Headers in these folders are not the project's interface.
 const PRIVATE_FOLDERS: [&str; 14] = [
@@ -35,28 +31,14 @@ pub struct Report {
     pub symbols: Vec<Unreferenced>,
     /// How many are left out because they are part of the public API.
     pub public: usize,
+    /// How many are left out because they hold a place in a layout or a numbering.
+    pub placeholders: usize,
     pub skipped: Vec<Skipped>,
 }
 
 pub struct Unreferenced {
     pub named: Named,
     pub is_public: bool,
-}
-
-/// What some files define and use.
-#[derive(Default)]
-struct Census {
-    defined: Vec<Named>,
-    /// Referred to, perhaps referred to, or in no need of a reference.
-    in_use: FxHashSet<SymbolId>,
-    public: FxHashSet<SymbolId>,
-    /// The words that may mean any symbol of their name.
-    unsure: FxHashSet<Ustr>,
-    /// The words of code, any of which a macro may paste to a prefix or a suffix.
-    words: FxHashSet<Ustr>,
-    prefixes: FxHashSet<Ustr>,
-    suffixes: FxHashSet<Ustr>,
-    skipped: Vec<Skipped>,
 }
 
 pub fn unreferenced(scope: &Scope, with_public: bool) -> Report {
@@ -71,11 +53,14 @@ pub fn unreferenced(scope: &Scope, with_public: bool) -> Report {
 
     let defined = std::mem::take(&mut census.defined).into_iter().sorted_by(|one, other| one.site.cmp(&other.site));
     let unused = defined.unique_by(|symbol| symbol.id).filter(|symbol| !census.may_use(symbol));
-    let (symbols, public): (Vec<_>, Vec<_>) = unused
+    let (mut symbols, public): (Vec<_>, Vec<_>) = unused
         .map(|named| Unreferenced { is_public: census.public.contains(&named.id), named })
         .partition(|symbol| with_public || !symbol.is_public);
+    let is_held_back =
+        |symbol: &mut Unreferenced| scope.kinds.is_empty() && census.placeholders.contains(&symbol.named.id);
+    let placeholders = symbols.extract_if(.., is_held_back).count();
     census.skipped.sort();
-    Report { symbols, public: public.len(), skipped: census.skipped }
+    Report { symbols, public: public.len(), placeholders, skipped: census.skipped }
 }
 
 fn is_public_header(index: &Index, file: FileId, has_include_folder: bool) -> bool {
@@ -83,119 +68,4 @@ fn is_public_header(index: &Index, file: FileId, has_include_folder: bool) -> bo
     let is_private = |folder: &[u8]| PRIVATE_FOLDERS.iter().any(|name| folder.eq_ignore_ascii_case(name.as_bytes()));
     index.is_header(file)
         && if has_include_folder { path.starts_with(b"include/") } else { !path.split_str("/").any(is_private) }
-}
-
-impl Census {
-    fn of(scope: &Scope, file: FileId, is_public_header: bool) -> Census {
-        let (index, mut census) = (scope.index, Census::default());
-        let (mut problems, mut understood) = (Vec::new(), FxHashSet::default());
-        with_resolver(index, file, |resolver| {
-            let Ok(part) = resolver.index.read(file) else { return };
-            // A file that is no source file, such as a list for an X-macro, means something only where it is included.
-            for item in part.items().filter(|_| index.is_source(file)) {
-                let found = resolver.occurrences(item);
-                problems.extend(found.problem);
-                understood.extend(
-                    found.declared.iter().filter(|entity| !entity.is_generated()).map(|entity| entity.offset()),
-                );
-                for &entity in found.declared.iter().filter(|entity| !entity.decl().local) {
-                    census.add_declared(scope, resolver, entity, is_public_header);
-                }
-                if matches!(item.get().kind, ItemKind::Macro { .. }) {
-                    // Its body is looked up where it is used, so its words stay unsure.
-                    census.add_pastes(item);
-                    continue;
-                }
-                for &used in &found.uses {
-                    let answer = resolver.answer(used);
-                    understood.extend((!matches!(answer, Answer::Absent | Answer::Unknown)).then_some(used.at));
-                    let caller = holder(resolver, item, &found.declared, used)
-                        .filter(|holder| holder.decl().kind == Kind::Function);
-                    let caller = caller.map(|caller| resolver.symbol(caller).id);
-                    // A class is in use if a member is, and a function is not just because it calls itself.
-                    let targets = answer.targets().iter().filter(|target| !target.decl().local);
-                    let ids =
-                        targets.flat_map(|&target| owners(resolver, target)).map(|owner| resolver.symbol(owner).id);
-                    census.in_use.extend(ids.filter(|&id| Some(id) != caller));
-                }
-            }
-            census.add_words(&part.facts, &understood);
-        });
-        census
-            .skipped
-            .extend(index.skipped(file, &problems).filter(|_| index.is_source(file) || index.read(file).is_err()));
-        census
-    }
-
-    fn add_declared<'a>(&mut self, scope: &Scope, resolver: &Resolver<'a>, entity: Entity<'a>, is_public_header: bool) {
-        let symbol = resolver.symbol(entity);
-        if needs_no_reference(resolver, entity) {
-            self.in_use.insert(symbol.id);
-            self.in_use.extend(resolver.overridden(entity).methods.iter().map(|&base| resolver.symbol(base).id));
-            return;
-        }
-        let placement = resolver.index.placement(entity.unit.item);
-        let is_hidden = placement.anonymous
-            || placement.namespace.split("::").any(|part| matches!(part, "detail" | "internal"))
-            || owners(resolver, entity).any(|owner| owner.unit.item.get().access == Access::Private);
-        let is_exported = symbol.kind == Kind::Function
-            && !symbol.is_file_local
-            && !resolver.index.is_header(entity.file())
-            && (placement.extern_c || entity.decl().is(Traits::EXTERN_C));
-        let is_forward = symbol.kind.is_tag() && !entity.is_definition();
-        self.public.extend((is_public_header && !is_hidden && !is_forward || is_exported).then_some(symbol.id));
-        if resolver.defines(entity) && scope.holds(entity.file()) && scope.allows(symbol.kind) {
-            self.defined.push(Named::of(resolver, entity));
-        }
-    }
-
-    fn add_words(&mut self, facts: &Facts, understood: &FxHashSet<u32>) {
-        let tokens = facts.tokens_in(facts.text.whole());
-        for token in tokens.iter().filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::Number)) {
-            let word = token.word();
-            self.words.insert(word);
-            self.unsure.extend((!understood.contains(&token.at)).then_some(word));
-        }
-    }
-
-    fn add_pastes(&mut self, definition: ItemRef) {
-        let is_fixed = |token: &&Token| {
-            let is_parameter = |decl: &crate::lang::Decl| decl.local && decl.name.as_bytes() == token.text;
-            token.is_word() && !definition.outline().decls.iter().any(is_parameter)
-        };
-        for window in definition.part.facts.tokens(definition.id).windows(3).filter(|window| window[1].text == b"##") {
-            self.prefixes.extend(window.first().filter(is_fixed).map(Token::word));
-            self.suffixes.extend(window.last().filter(is_fixed).map(Token::word));
-        }
-    }
-
-    fn merge(mut self, mut other: Census) -> Census {
-        if self.words.len() < other.words.len() {
-            std::mem::swap(&mut self, &mut other);
-        }
-        self.defined.extend(other.defined);
-        self.in_use.extend(other.in_use);
-        self.public.extend(other.public);
-        self.unsure.extend(other.unsure);
-        self.words.extend(other.words);
-        self.prefixes.extend(other.prefixes);
-        self.suffixes.extend(other.suffixes);
-        self.skipped.extend(other.skipped);
-        self
-    }
-
-    fn may_use(&self, symbol: &Named) -> bool {
-        self.in_use.contains(&symbol.id) || self.unsure.contains(&symbol.word) || self.may_paste(&symbol.word)
-    }
-
-    /// True if a name is a word of the code between a prefix and a suffix that macros paste, or with one of them.
-    fn may_paste(&self, name: &str) -> bool {
-        let is_in =
-            |set: &FxHashSet<Ustr>, piece: &str| Ustr::from_existing(piece).is_some_and(|word| set.contains(&word));
-        let cuts = || name.char_indices().map(|(at, _)| at).skip(1);
-        let starts = cuts().filter(|&at| is_in(&self.prefixes, &name[..at])).chain([0]);
-        let ends = cuts().filter(|&at| is_in(&self.suffixes, &name[at..])).chain([name.len()]).collect_vec();
-        let mut middles = starts.cartesian_product(ends).filter_map(|(start, end)| name.get(start..end));
-        middles.any(|middle| middle != name && is_in(&self.words, middle))
-    }
 }

@@ -100,18 +100,27 @@ fn find(scope: &Scope, target: &Target) -> Result<(Result<Vec<Named>, Miss>, Sca
             Ok((Ok(chosen), scan))
         }
         &Target::Position { file, line, column } => {
-            let chosen = at_position(scope, file, line, column)?;
-            let symbols = chosen.as_deref().unwrap_or_default();
+            let there = at_position(index, file, line, column)?;
+            let meant = meant_by(scope, &there);
+            let is_in_doubt = there.iter().all(|found| found.symbols().is_empty());
+            let words = meant.iter().map(|symbol| (symbol.word, symbol.local));
+            let words = words.chain(there.iter().filter(|_| is_in_doubt).map(|found| (found.word, false)));
             let mut scan = Scan::default();
-            for (word, namesakes) in symbols.iter().into_group_map_by(|symbol| symbol.word) {
+            for (word, is_local) in words.unique() {
                 let pattern = Pattern::of_word(&word)?;
-                let found = match namesakes.iter().all(|symbol| symbol.local) {
+                let found = match is_local {
                     true => Scan::of(index, &pattern, &[file]),
                     false => Scan::of(index, &pattern, &index.sources().collect_vec()).with_generated(scope, &pattern),
                 };
                 scan = scan.with([found]);
             }
-            Ok((chosen, scan))
+            let is_possible =
+                |symbol: &&Named| scope.allows(symbol.kind) && there.iter().any(|found| found.may_mean(index, symbol));
+            let chosen = match is_in_doubt {
+                true => scan.symbols().filter(is_possible).unique_by(|symbol| symbol.id).cloned().collect(),
+                false => meant,
+            };
+            Ok((if chosen.is_empty() { Err(miss_at(&there)) } else { Ok(chosen) }, scan))
         }
     }
 }
@@ -126,33 +135,38 @@ fn by_name(scope: &Scope, pattern: &Pattern, scan: &Scan) -> Vec<Named> {
     scan.symbols().unique_by(|symbol| symbol.id).filter(is_wanted).min_set_by_key(rank).into_iter().cloned().collect()
 }
 
-/// With no column, what the line declares comes before what it uses.
-fn at_position(scope: &Scope, file: FileId, line: u32, column: Option<u32>) -> Result<Result<Vec<Named>, Miss>> {
-    let index = scope.index;
-    let Ok(part) = index.read(file) else { return Ok(Err(Miss::because(Reason::NoNameThere))) };
+/// The occurrence at a column, or all those of a line.
+fn at_position(index: &Index, file: FileId, line: u32, column: Option<u32>) -> Result<Vec<Occurrence>> {
+    let Ok(part) = index.read(file) else { return Ok(Vec::new()) };
     let text = &part.facts.text;
     let is_on_line = |span: Span| (text.position(span.start).0..=text.position(span.end).0).contains(&line);
     let items = |_| part.items().filter(|item: &ItemRef| is_on_line(item.get().span)).collect();
     let scan = Scan::of_items(index, &Pattern::of_word("*")?, &[file], items);
-    let is_there = |found: &&Occurrence| {
+    let is_there = |found: &Occurrence| {
         let (own_line, start) = text.position(found.span.start);
         let columns = start..start + found.span.range().len() as u32;
-        found.file == file && own_line == line && column.is_none_or(|column| columns.contains(&column))
+        own_line == line && column.is_none_or(|column| columns.contains(&column))
     };
-    let there = scan.occurrences.iter().filter(is_there).collect_vec();
-    let rank = |found: &Occurrence| match &found.meaning {
+    Ok(scan.occurrences.into_iter().filter(|found| found.file == file && is_there(found)).collect())
+}
+
+/// What a line declares outside functions comes before its locals and what it uses.
+fn meant_by(scope: &Scope, there: &[Occurrence]) -> Vec<Named> {
+    let is_minor = |found: &Occurrence| match &found.meaning {
         Meaning::Declares { symbol, generated: false, .. } => symbol.local,
         _ => true,
     };
-    let symbols = there.iter().flat_map(|found| found.symbols().iter().map(|symbol| (rank(found), symbol)));
-    let best = symbols.filter(|(_, symbol)| scope.allows(symbol.kind)).min_set_by_key(|&(rank, _)| rank);
-    let chosen = best.into_iter().map(|(_, symbol)| symbol).unique_by(|symbol| symbol.id).cloned().collect_vec();
-    let kinds = there.iter().flat_map(|found| found.symbols()).map(|symbol| symbol.kind).sorted().dedup().collect_vec();
-    Ok(match there.first() {
-        _ if !chosen.is_empty() => Ok(chosen),
-        _ if !kinds.is_empty() => Err(Miss::because(Reason::OtherKinds(kinds))),
-        Some(found) => Err(Miss::because(Reason::Unresolved(found.word.to_string()))),
-        None => Err(Miss::because(Reason::NoNameThere)),
+    let symbols = there.iter().flat_map(|found| found.symbols().iter().map(|symbol| (is_minor(found), symbol)));
+    let best = symbols.filter(|(_, symbol)| scope.allows(symbol.kind)).min_set_by_key(|&(is_minor, _)| is_minor);
+    best.into_iter().map(|(_, symbol)| symbol).unique_by(|symbol| symbol.id).cloned().collect()
+}
+
+fn miss_at(there: &[Occurrence]) -> Miss {
+    let kinds = there.iter().flat_map(Occurrence::symbols).map(|symbol| symbol.kind).sorted().dedup().collect_vec();
+    Miss::because(match there.first() {
+        None => Reason::NoNameThere,
+        Some(found) if kinds.is_empty() => Reason::Unresolved(found.word.to_string()),
+        Some(_) => Reason::OtherKinds(kinds),
     })
 }
 

@@ -25,6 +25,9 @@ pub fn print(terminal: &mut Terminal, report: &Report) {
     if report.public > 0 {
         summary += &format!("; --public adds {} of the public API", report.public);
     }
+    if report.placeholders > 0 {
+        summary += &format!("; --kind field,enumerator adds {} that hold a place", report.placeholders);
+    }
     terminal.line(Line::of(summary, DIM));
 }
 

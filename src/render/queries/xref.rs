@@ -42,6 +42,7 @@ pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[Symbol]
     for symbol in symbols {
         let (site, sure) = (symbol.site(), symbol.references.len());
         let references = match symbol.unsure.len() {
+            _ if symbol.is_unreferenced() && !symbol.overrides.is_empty() => ", an override".to_owned(),
             _ if symbol.is_unreferenced() && !symbol.is_implicit => ", unreferenced".to_owned(),
             _ if symbol.is_unreferenced() => String::new(),
             0 => format!(", {}", count(sure, "reference")),
