@@ -6,7 +6,11 @@ mod filters;
 mod hook;
 mod index;
 mod inputs;
+mod lines;
+mod log;
 mod output;
+mod unreferenced;
+mod xref;
 
 use std::process::ExitCode;
 
@@ -42,6 +46,16 @@ enum Command {
     /// Install or remove the git hooks that run check
     #[command(subcommand)]
     Hook(hook::Hook),
+    /// List the lines that define a name, and those that refer to these definitions
+    Defs(lines::Defs),
+    /// List every line of code that holds a name
+    Refs(lines::Refs),
+    /// Show one symbol's definitions, declarations, references, derived classes and overrides
+    Xref(xref::Xref),
+    /// List the definitions that nothing refers to
+    Unreferenced(unreferenced::Unreferenced),
+    /// List the commits that changed a symbol, through its renames and moves
+    Log(log::Log),
 }
 
 /// How a command that did its job ended.
@@ -77,6 +91,11 @@ impl Cli {
             Command::Check(command) => command.run(),
             Command::Hook(command) => command.run(),
             Command::Index(command) => command.run(),
+            Command::Defs(command) => command.run(),
+            Command::Refs(command) => command.run(),
+            Command::Xref(command) => command.run(),
+            Command::Unreferenced(command) => command.run(),
+            Command::Log(command) => command.run(),
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod findings;
 pub mod json;
 pub mod listing;
 mod patch;
+pub mod queries;
 pub mod rows;
 mod stories;
 mod terminal;
