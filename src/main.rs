@@ -3,6 +3,7 @@
 //! Each module is a stage, and knows only those before it: `git`, `lang`, `index`, `resolve`,
 //! `compare`, the views of those, `render`, and `cli`. `docs/architecture.md` has the tour.
 
+mod api;
 mod cli;
 mod compare;
 mod git;

@@ -1,5 +1,7 @@
 //! `.symdiff.toml`.
 
+pub mod api;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
@@ -18,6 +20,7 @@ pub struct Settings {
     extensions: BTreeMap<String, Extension>,
     /// In bytes.
     pub max_file_size: u32,
+    pub api: api::Api,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -32,7 +35,7 @@ enum Extension {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { exclude: Vec::new(), extensions: BTreeMap::new(), max_file_size: 64 << 20 }
+        Settings { exclude: Vec::new(), extensions: BTreeMap::new(), max_file_size: 64 << 20, api: Default::default() }
     }
 }
 

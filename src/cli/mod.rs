@@ -1,5 +1,6 @@
 //! Arguments in, a report and an exit status out. One file for each command.
 
+mod api;
 mod diff;
 mod filters;
 mod index;
@@ -33,6 +34,8 @@ enum Command {
     Diff(diff::Diff),
     /// List what one commit changes, against its first parent
     Show(diff::Show),
+    /// List the public symbols that were added, broken and deprecated between two releases
+    Api(api::Api),
     /// Print every definition, declaration and reference of one snapshot
     Index(index::Index),
 }
@@ -67,6 +70,7 @@ impl Cli {
         match self.command.unwrap_or(Command::Diff(self.diff)) {
             Command::Diff(command) => command.run(),
             Command::Show(command) => command.run(),
+            Command::Api(command) => command.run(),
             Command::Index(command) => command.run(),
         }
     }

@@ -2,6 +2,7 @@
 //! never writes to the repository.
 
 mod folder;
+pub mod range;
 mod revisions;
 mod snapshot;
 mod staged;

@@ -1,7 +1,9 @@
 //! Turns reports into text. Only this stage escapes anything, and it decides nothing.
 
+pub mod api;
 pub mod json;
 pub mod listing;
+mod markdown;
 mod patch;
 pub mod rows;
 mod stories;

@@ -14,6 +14,7 @@ mod members;
 mod namespaces;
 mod occurrences;
 mod overloads;
+pub mod spelling;
 mod templates;
 mod terms;
 mod types;

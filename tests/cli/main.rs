@@ -1,5 +1,6 @@
 //! Runs the real binary in throwaway repositories. One test binary, so that it links once.
 
+mod api;
 mod cases;
 mod diff;
 mod repo;

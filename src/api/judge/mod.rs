@@ -1,0 +1,353 @@
+//! Finds what serves in the place of each old declaration, scope by scope, and what is new.
+
+mod rules;
+mod special;
+mod types;
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use ustr::Ustr;
+
+use super::headers::Headers;
+use super::surface::{CONSTRUCTOR, Declared, Scope, Surface};
+use super::{Class, Entry, Reason, Renames};
+use crate::compare::{NEW, OLD};
+use crate::lang::{Kind, Traits};
+use rules::{Findings, Pair};
+use special::Special;
+use types::Types;
+
+struct Judge<'s> {
+    headers: &'s Headers<'s>,
+    surfaces: &'s [Surface; 2],
+    /// For each side, the other side's name of a renamed symbol.
+    renames: [Renames<'s>; 2],
+    types: Types<'s>,
+}
+
+/// An old scope, and the new one that users reach by its name.
+#[derive(Clone, Copy)]
+struct Place<'s> {
+    scopes: [Scope; 2],
+    /// The types that open them. `None` for a namespace.
+    owners: Option<[&'s Declared; 2]>,
+}
+
+pub fn entries(headers: &Headers, surfaces: &[Surface; 2], renames: &Renames) -> Vec<Entry> {
+    let backwards = renames.iter().sorted().map(|(&old, &new)| (new, old)).collect();
+    let judge = Judge { headers, surfaces, renames: [renames.clone(), backwards], types: Types::new(surfaces) };
+    let namespaces: Vec<Scope> = surfaces[OLD].namespaces.union(&surfaces[NEW].namespaces).copied().collect();
+    let judged = |scope| judge.scope(Place { scopes: [scope; 2], owners: None });
+    let mut entries: Vec<Entry> = namespaces.into_par_iter().flat_map_iter(judged).collect();
+    // The branches of an `#if` often tell the same story.
+    entries.sort_by_cached_key(|entry| (entry.site().clone(), entry.name.clone()));
+    let story = |entry: &Entry| {
+        let is_overloadable = entry.kind.is_some_and(|kind| kind.is_function() || kind.is_record());
+        let signatures = entry.signatures().map(|text| text.filter(|_| is_overloadable).map(str::to_owned));
+        (entry.name.clone(), entry.kind, entry.class, entry.reasons.clone(), signatures)
+    };
+    entries.into_iter().unique_by(story).collect()
+}
+
+impl<'s> Judge<'s> {
+    fn scope(&self, place: Place<'s>) -> Vec<Entry> {
+        let words = [OLD, NEW].into_iter().flat_map(|side| self.surfaces[side].members(place.scopes[side]));
+        let mut entries = Vec::new();
+        words.map(|member| member.word).unique().for_each(|word| self.namesakes(place, word, &mut entries));
+        entries
+    }
+
+    fn namesakes(&self, place: Place<'s>, word: Ustr, entries: &mut Vec<Entry>) {
+        let [olds, news] = [OLD, NEW].map(|side| self.declared(place, side, word));
+        let pair = |old, new| Pair { old, new, is_inherited: place.is_aliased() };
+        let mut taken: FxHashSet<*const Declared> = FxHashSet::default();
+        let mut open: Vec<&Declared> = olds.iter().copied().filter(|old| old.is_offered()).collect();
+        // Those that are untouched choose first, so that one platform's change is not laid on another's.
+        for only_untouched in [true, false] {
+            open.retain(|&old| {
+                let same = news.iter().map(|&new| pair(old, new));
+                let same = same.filter(|&pair| self.is_same_symbol(pair) && !pair.new.is_forward());
+                let best = same.map(|pair| (pair, self.findings(pair))).min_by_key(|(pair, found)| {
+                    let is_taken = taken.contains(&std::ptr::from_ref(pair.new));
+                    let is_elsewhere = pair.new.version.site.path != old.version.site.path;
+                    (
+                        !only_untouched && is_elsewhere,
+                        !only_untouched && is_taken,
+                        found.breaks(),
+                        found.0.len(),
+                        is_elsewhere,
+                        is_taken,
+                    )
+                });
+                let Some((pair, found)) = best.filter(|(_, found)| !only_untouched || found.0.is_empty()) else {
+                    return true;
+                };
+                let is_dropped_alternative = !taken.insert(pair.new) && !only_untouched && self.still_offers(pair);
+                if !is_dropped_alternative {
+                    self.report(pair, found, entries);
+                }
+                false
+            });
+        }
+        let mut free: Vec<&Declared> =
+            news.iter().copied().filter(|&new| !taken.contains(&std::ptr::from_ref(new))).collect();
+        free.retain(|&new| {
+            !olds.iter().any(|&old| {
+                !old.is_forward() && old.is_offered() == new.is_offered() && self.is_same_symbol(pair(old, new))
+            })
+        });
+        open.retain(|&old| {
+            let Some((pair, found)) = self.stand_in(place, old, &news) else { return true };
+            free.retain(|&new| !std::ptr::eq(new, pair.new));
+            self.report(pair, found, entries);
+            false
+        });
+        open.retain(|&old| {
+            let is_implicit = Special::of(old)
+                .is_some_and(|special| special.is_implicit(word, &self.surfaces[NEW], place.scopes[NEW]));
+            entries.extend(is_implicit.then(|| self.now_implicit(place, old)));
+            !is_implicit
+        });
+        let candidates =
+            open.iter().copied().cartesian_product(free.clone()).filter(|&(old, new)| may_replace(old, new));
+        for (old, new) in candidates.sorted_by_cached_key(|&(old, new)| Reverse(likeness(old, new))).collect_vec() {
+            let position = |among: &[&Declared], one| among.iter().position(|&other| std::ptr::eq(other, one));
+            if let (Some(one), Some(other)) = (position(&open, old), position(&free, new)) {
+                let pair = pair(open.remove(one), free.remove(other));
+                self.report(pair, self.findings(pair), entries);
+            }
+        }
+        entries.extend(open.into_iter().filter_map(|old| self.removed(place, old, &news)));
+        entries.extend(free.into_iter().filter_map(|new| self.added(place, new, &olds)));
+        entries.extend(self.lost_default_constructor(place, word, &news));
+    }
+
+    /// Each platform's header may have its own definition of a class.
+    fn declared(&self, place: Place<'s>, side: usize, word: Ustr) -> Vec<&'s Declared> {
+        let owner = place.owners.map(|owners| owners[side]).filter(|owner| owner.body.is_some());
+        let is_own = |member: &&Declared| member.is_qualified || owner.is_none_or(|owner| owner.file == member.file);
+        self.surfaces[side].named(place.scopes[side], word).iter().filter(is_own).collect()
+    }
+
+    /// What users reach under a word besides `own`, which the scope declares itself.
+    fn indirect(&self, place: Place<'s>, side: usize, word: Ustr, own: &[&'s Declared]) -> Vec<&'s Declared> {
+        let (surface, scope) = (&self.surfaces[side], place.scopes[side]);
+        let usings = own.iter().filter(|declared| declared.is(Traits::USING));
+        let mut found =
+            usings.flat_map(|using| &using.targets).flat_map(|&from| surface.named(from, word)).collect_vec();
+        let inherits = own.is_empty() && word != CONSTRUCTOR && word != "operator="
+            || own.iter().any(|declared| declared.is(Traits::USING));
+        let ancestors = if inherits { surface.ancestors(scope) } else { Vec::new() };
+        found.extend(
+            ancestors.iter().flat_map(|&base| surface.named(base, word)).filter(|found| found.kind != Kind::Destructor),
+        );
+        // An enumerator of an unscoped enum is also a member of what is around that.
+        let outer =
+            place.owners.map(|owners| owners[side]).filter(|owner| owner.is_enum() && !owner.is(Traits::SCOPED));
+        let scopes = [scope].into_iter().chain(ancestors).chain(outer.map(|owner| owner.scope));
+        found.extend(scopes.flat_map(|scope| surface.enumerators(scope, word)));
+        found.extend(outer.into_iter().flat_map(|owner| surface.named(owner.scope, word)));
+        found
+    }
+
+    /// Something else that keeps the users of an old declaration working.
+    fn stand_in(&self, place: Place<'s>, old: &'s Declared, news: &[&'s Declared]) -> Option<(Pair<'s>, Findings)> {
+        let own = news
+            .iter()
+            .filter(|new| new.specialises == old.specialises && (!new.is(Traits::USING) || new.targets.is_empty()));
+        let own = own.map(|&new| Pair { old, new, is_inherited: place.is_aliased() });
+        let indirect =
+            self.indirect(place, NEW, old.word, news).into_iter().map(|new| Pair { old, new, is_inherited: true });
+        let judged = own.chain(indirect).map(|pair| (pair, self.findings(pair)));
+        let (pair, mut found) = judged.filter(|(_, found)| !found.breaks()).min_by_key(|(_, found)| found.0.len())?;
+        if pair.new.scope != place.scopes[NEW] {
+            let words = if pair.new.in_namespace || old.kind == Kind::Enumerator {
+                "now declared as"
+            } else {
+                "now inherited from"
+            };
+            found.0.retain(|_| !old.is(Traits::USING));
+            found.0.insert(0, (Class::Compatible, Reason::about(words, &pair.new.name)));
+        }
+        found.add_if_empty(Reason::new("served by another overload"));
+        Some((pair, found))
+    }
+
+    fn report(&self, Pair { old, new, .. }: Pair<'s>, found: Findings, entries: &mut Vec<Entry>) {
+        let class = if found.breaks() { Class::Breaking } else { Class::Compatible };
+        let reasons = found.0.into_iter().filter(|(own, _)| *own == class).map(|(_, reason)| reason).collect_vec();
+        entries.extend((!reasons.is_empty()).then(|| entry(class, reasons, [Some(old), Some(new)])));
+        if !new.is_usable() {
+            return;
+        }
+        if let (None, Some(note)) = (&old.deprecation, &new.deprecation) {
+            let deprecated = entry(Class::Deprecated, vec![Reason::new("deprecated")], [Some(old), Some(new)]);
+            entries.push(Entry { note: Some(note.clone()).filter(|note| !note.is_empty()), ..deprecated });
+        }
+        let scopes =
+            [old, new].map(|owner| owner.body.or(owner.targets.first().copied().filter(|_| !owner.is(Traits::USING))));
+        if let ([Some(before), Some(after)], Some(_)) = (scopes, old.body) {
+            entries.extend(self.scope(Place { scopes: [before, after], owners: Some([old, new]) }));
+        }
+    }
+
+    fn removed(&self, place: Place<'s>, old: &'s Declared, news: &[&Declared]) -> Option<Entry> {
+        let has_outside_base =
+            || place.owners.is_some_and(|[_, class]| class.bases.iter().any(|base| base.scopes.is_empty()));
+        let (class, reason) = match self.renames[OLD].get(old.name.as_str()) {
+            _ if old.is(Traits::USING)
+                && place.owners.is_some()
+                && old.kind != Kind::Constructor
+                && news.is_empty()
+                && has_outside_base() =>
+            {
+                return None;
+            }
+            _ if old.is(Traits::OVERRIDE)
+                && news.is_empty()
+                && has_outside_base()
+                && !self.was_inherited(place, old) =>
+            {
+                (Class::Compatible, Reason::new("now inherited"))
+            }
+            _ if old.specialises.is_some() => (Class::Breaking, Reason::new("specialisation removed")),
+            _ if old.kind.is_function() && news.iter().any(|new| new.is_usable()) => {
+                (Class::Breaking, Reason::new("overload removed"))
+            }
+            Some(name) => (Class::Breaking, Reason::about("renamed to", name)),
+            None => (Class::Breaking, Reason::new("removed")),
+        };
+        Some(Entry { members: self.surfaces[OLD].size_of(old), ..entry(class, vec![reason], [Some(old), None]) })
+    }
+
+    fn added(&self, place: Place<'s>, new: &'s Declared, olds: &[&'s Declared]) -> Option<Entry> {
+        let inherited = self
+            .indirect(place, OLD, new.word, &[])
+            .into_iter()
+            .find(|&old| old.is_usable() && self.is_same_symbol(Pair { old, new, is_inherited: true }));
+        let special =
+            Special::of(new).filter(|special| special.is_implicit(new.word, &self.surfaces[OLD], place.scopes[OLD]));
+        let (class, reason) = match self.renames[NEW].get(new.name.as_str()) {
+            // What the target of an alias gains is listed under its own name.
+            _ if !new.is_exposed || new.is_forward() || place.is_aliased() => return None,
+            _ if new.is(Traits::PURE)
+                && new.kind != Kind::Destructor
+                && inherited.is_none_or(|old| !old.is(Traits::PURE)) =>
+            {
+                (Class::Breaking, Reason::new("new pure virtual"))
+            }
+            _ if special.is_some() && !new.is_usable() && self.may_have_copied(place) => {
+                (Class::Breaking, Reason::new("was implicit, and is now deleted or private"))
+            }
+            _ if !new.is_usable() => return None,
+            _ if special.is_some() => (Class::Compatible, Reason::new("was implicit, and is now written out")),
+            _ if inherited.is_some() && new.kind == Kind::Enumerator => return None,
+            _ if inherited.is_some() => (Class::Compatible, Reason::new("was inherited, and is now declared here")),
+            _ if new.specialises.is_some() => (Class::Added, Reason::new("new specialisation")),
+            _ if new.kind.is_function() && olds.iter().any(|old| old.is_offered()) => {
+                (Class::Added, Reason::new("new overload"))
+            }
+            Some(name) => (Class::Added, Reason::about("renamed from", name)),
+            None => (Class::Added, Reason::new("added")),
+        };
+        Some(Entry { members: self.surfaces[NEW].size_of(new), ..entry(class, vec![reason], [None, Some(new)]) })
+    }
+
+    fn now_implicit(&self, place: Place<'s>, old: &'s Declared) -> Entry {
+        let surface = &self.surfaces[NEW];
+        let stays_virtual = || {
+            let ancestors = surface.ancestors(place.scopes[NEW]).into_iter();
+            place.owners.is_some_and(|[_, class]| {
+                class.is(Traits::FINAL) || class.bases.iter().any(|base| base.scopes.is_empty())
+            }) || ancestors.flat_map(|base| surface.named(base, old.word)).any(Declared::is_virtual)
+        };
+        let (class, words) = match old.is(Traits::VIRTUAL) && !stays_virtual() {
+            true => (Class::Breaking, "no longer virtual"),
+            false => (Class::Compatible, "now implicit"),
+        };
+        entry(class, vec![Reason::new(words)], [Some(old), None])
+    }
+
+    /// A class's first constructor takes the implicit one away.
+    fn lost_default_constructor(&self, place: Place<'s>, word: Ustr, news: &[&'s Declared]) -> Option<Entry> {
+        let needs_arguments = |new: &&Declared| {
+            !new.is(Traits::USING) && new.parameters().iter().any(|own| own.default.is_none() && !own.is_pack)
+        };
+        let is_lost = word == CONSTRUCTOR
+            && self.surfaces[OLD].named(place.scopes[OLD], word).is_empty()
+            && !news.is_empty()
+            && news.iter().all(needs_arguments);
+        let reason = Reason::new("no longer has an implicit default constructor");
+        place.owners.filter(|_| is_lost).map(|owners| entry(Class::Breaking, vec![reason], owners.map(Some)))
+    }
+
+    /// False if a base already kept the old class from being copied.
+    fn may_have_copied(&self, place: Place<'s>) -> bool {
+        let surface = &self.surfaces[OLD];
+        let bases = surface.ancestors(place.scopes[OLD]).into_iter();
+        let mut constructors = bases.flat_map(|base| surface.named(base, CONSTRUCTOR.into()));
+        !constructors.any(|member| Special::of(member) == Some(Special::Copy) && !member.is_usable())
+    }
+
+    fn was_inherited(&self, place: Place<'s>, old: &Declared) -> bool {
+        !self.indirect(place, OLD, old.word, &[]).is_empty()
+    }
+
+    /// A member goes where its class goes.
+    fn still_offers(&self, Pair { old, new, .. }: Pair) -> bool {
+        !old.in_namespace || self.headers.still_offers(old.file, new.file)
+    }
+
+    /// An override need not say that it is one, and a base outside the snapshot is not known.
+    fn is_virtual(&self, side: usize, method: &Declared) -> bool {
+        let surface = &self.surfaces[side];
+        let bases = surface.ancestors(method.scope).into_iter();
+        method.is_virtual()
+            || method.is(Traits::FINAL)
+            || bases.flat_map(|base| surface.named(base, method.word)).any(Declared::is_virtual)
+    }
+
+    fn is_c(&self, old: &Declared) -> bool {
+        let index = self.headers.indexes[OLD];
+        index.read(old.file).is_ok_and(|part| index.is_c(part))
+    }
+}
+
+impl Place<'_> {
+    fn is_aliased(self) -> bool {
+        self.owners.is_some_and(|[_, new]| new.body.is_none())
+    }
+}
+
+/// False if the new declaration is another thing altogether, and not the old one changed.
+fn may_replace(old: &Declared, new: &Declared) -> bool {
+    let subject = |declared: &Declared| declared.specialises.map(|list| list.as_str().split([',', '>']).next());
+    let is_special = |declared| Special::of(declared).filter(|&special| special != Special::Default);
+    subject(old) == subject(new)
+        && is_special(old) == is_special(new)
+        && !new.is(Traits::USING)
+        && (new.is_usable() || !new.kind.is_function())
+        && (!new.is_forward() || old.kind.is_tag())
+}
+
+/// In thousandths.
+fn likeness(old: &Declared, new: &Declared) -> usize {
+    let [old, new] = [old, new].map(|declared| {
+        declared
+            .version
+            .signature
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .collect::<FxHashSet<_>>()
+    });
+    1000 * old.intersection(&new).count() / old.union(&new).count()
+}
+
+fn entry(class: Class, reasons: Vec<Reason>, sides: [Option<&Declared>; 2]) -> Entry {
+    let named = sides[OLD].or(sides[NEW]).expect("an entry has at least one side");
+    let versions = sides.map(|side| side.map(|declared| declared.version.clone()));
+    let generator = named.generator.map(|name| name.to_string());
+    Entry { reasons, generator, ..Entry::new(named.name.clone(), Some(named.kind), class, versions) }
+}

@@ -1,0 +1,314 @@
+//! What the differences between two declarations mean to users.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::Judge;
+use super::types::{Fit, is_const};
+use crate::api::surface::{Base, Declared, Parameter};
+use crate::api::{Class, Reason};
+use crate::compare::NEW;
+use crate::lang::{Access, Kind, Traits};
+
+#[derive(Default)]
+pub struct Findings(pub Vec<(Class, Reason)>);
+
+impl Findings {
+    pub fn of(class: Class, reason: Reason) -> Findings {
+        Findings(vec![(class, reason)])
+    }
+
+    pub fn breaks(&self) -> bool {
+        self.0.iter().any(|(class, _)| *class == Class::Breaking)
+    }
+
+    pub fn add(&mut self, breaks: bool, reason: Reason) {
+        self.0.push((if breaks { Class::Breaking } else { Class::Compatible }, reason));
+    }
+
+    pub fn add_if_empty(&mut self, reason: Reason) {
+        if self.0.is_empty() {
+            self.add(false, reason);
+        }
+    }
+
+    fn breaking_if(&mut self, holds: bool, words: &'static str) {
+        self.0.extend(holds.then(|| (Class::Breaking, Reason::new(words))));
+    }
+
+    fn compatible_if(&mut self, holds: bool, words: &'static str) {
+        self.0.extend(holds.then(|| (Class::Compatible, Reason::new(words))));
+    }
+}
+
+/// An old declaration, and a new one that may have taken its place.
+#[derive(Clone, Copy)]
+pub struct Pair<'s> {
+    pub old: &'s Declared,
+    pub new: &'s Declared,
+    /// The new one was reached through a base or an alias.
+    pub is_inherited: bool,
+}
+
+impl Pair<'_> {
+    fn gained(self, traits: Traits) -> bool {
+        !self.old.is(traits) && self.new.is(traits)
+    }
+
+    fn lost(self, traits: Traits) -> bool {
+        self.old.is(traits) && !self.new.is(traits)
+    }
+
+    /// Users may have overridden it, and then no change to its signature is harmless.
+    fn is_overridable(self) -> bool {
+        self.old.is_virtual() && !self.old.is(Traits::FINAL)
+    }
+}
+
+impl<'s> Judge<'s> {
+    /// True if the two would be one symbol if they stood in one snapshot.
+    pub(super) fn is_same_symbol(&self, Pair { old, new, is_inherited }: Pair) -> bool {
+        let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
+        let is_same =
+            |(old, new): (&Parameter, &Parameter)| self.types.parameter(old.ty, new.ty, is_inherited) == Fit::Same;
+        old.kind.family() == new.kind.family()
+            && old.specialises == new.specialises
+            && old.is(Traits::USING) == new.is(Traits::USING)
+            && (!old.kind.is_function()
+                || old.traits & qualifiers == new.traits & qualifiers
+                    && old.template.is_some() == new.template.is_some()
+                    && old.parameters().len() == new.parameters().len()
+                    && old.parameters().iter().zip(new.parameters()).all(is_same))
+    }
+
+    pub(super) fn findings(&self, pair: Pair) -> Findings {
+        let (Pair { old, new, .. }, mut found) = (pair, Findings::default());
+        match (old.access, new.access) {
+            (_, Access::Private) => return Findings::of(Class::Breaking, Reason::new("made private")),
+            _ if new.is(Traits::DELETED) => return Findings::of(Class::Breaking, Reason::new("deleted")),
+            (Access::Public, Access::Protected) => found.breaking_if(true, "made protected"),
+            (Access::Protected, Access::Public) => found.compatible_if(true, "made public"),
+            _ => {}
+        }
+        if !self.still_offers(pair) {
+            found.add(true, Reason::about("no longer comes with", &old.version.site.path));
+        }
+        match (old.kind.family(), new.kind.family()) {
+            _ if old.is(Traits::USING) && new.is(Traits::USING) => {}
+            _ if old.is(Traits::USING) => found.compatible_if(true, "now declared here"),
+            _ if new.is(Traits::USING) => found.add(false, Reason::about("now comes from", &new.version.signature)),
+            (Kind::Function, Kind::Function) => self.function(pair, &mut found),
+            (Kind::Variable, Kind::Variable) => self.variable(pair, &mut found),
+            (Kind::Macro, Kind::Macro) => macro_(pair, &mut found),
+            _ if old.kind.is_type() && new.kind.is_type() => self.type_(pair, &mut found),
+            (one, other) if one == other => found.compatible_if(old.value != new.value, "value changed"),
+            _ => found.add(!is_used_alike(old, new), Reason::new(now_a(new.kind))),
+        }
+        found
+    }
+
+    fn function(&self, pair: Pair, found: &mut Findings) {
+        let Pair { old, new, is_inherited } = pair;
+        self.parameters(pair, found);
+        match self.types.result(old.ty, new.ty, is_inherited) {
+            Fit::Same => {}
+            fit => found.add(fit == Fit::Differs || pair.is_overridable(), Reason::new("return type changed")),
+        }
+        found.breaking_if(old.template.is_some() && new.template.is_none(), "no longer a template");
+        found.compatible_if(old.template.is_none() && new.template.is_some(), "now a template");
+        let is_member = old.kind == Kind::Method;
+        found.breaking_if(pair.lost(Traits::CONST) && !new.is(Traits::STATIC), "no longer const");
+        if pair.gained(Traits::CONST) {
+            found.add(pair.is_overridable(), Reason::new("now const"));
+        }
+        found.breaking_if(is_member && pair.lost(Traits::STATIC), "no longer static");
+        found.compatible_if(is_member && pair.gained(Traits::STATIC), "now static");
+        found.breaking_if(pair.gained(Traits::LVALUE) || pair.gained(Traits::RVALUE), "now has a ref-qualifier");
+        found.breaking_if(pair.gained(Traits::EXPLICIT), "now explicit");
+        found.compatible_if(pair.lost(Traits::EXPLICIT), "no longer explicit");
+        found.breaking_if(pair.lost(Traits::VARIADIC), "no longer variadic");
+        found.compatible_if(pair.gained(Traits::VARIADIC), "now variadic");
+        found.breaking_if(pair.lost(Traits::CONSTEXPR) && !new.is(Traits::DEFAULTED), "no longer constexpr");
+        found.breaking_if(pair.is_overridable() && pair.gained(Traits::FINAL), "now final");
+        found.breaking_if(pair.gained(Traits::PURE), "now pure virtual");
+        found.compatible_if(pair.lost(Traits::PURE), "no longer pure virtual");
+        found.breaking_if(pair.is_overridable() && !self.is_virtual(NEW, new), "no longer virtual");
+        if old.kind != Kind::Destructor && !new.is(Traits::DEFAULTED) {
+            found.breaking_if(pair.is_overridable() && !old.is_noexcept && new.is_noexcept, "now noexcept");
+            found.compatible_if(old.is_noexcept && !new.is_noexcept, "no longer noexcept");
+        }
+    }
+
+    fn parameters(&self, pair: Pair, found: &mut Findings) {
+        let (old, new) = (pair.old.parameters(), pair.new.parameters());
+        let fit = |old: &Parameter, new: &Parameter| self.types.parameter(old.ty, new.ty, pair.is_inherited);
+        // After a parameter that came or went in the middle, positions say nothing.
+        if old.len() != new.len() && old.iter().zip(new).any(|(old, new)| fit(old, new) == Fit::Differs) {
+            return found.breaking_if(true, "parameters changed");
+        }
+        for both in old.iter().zip_longest(new) {
+            match both {
+                EitherOrBoth::Both(old, new) => {
+                    if let fit @ (Fit::Serves | Fit::Differs) = fit(old, new) {
+                        let breaks = fit == Fit::Differs || pair.is_overridable();
+                        found.add(breaks, Reason::about("changed type of parameter", old.shown));
+                    }
+                    defaults(old, new, found);
+                }
+                EitherOrBoth::Left(old) => {
+                    let is_absorbed = pair.new.is(Traits::VARIADIC) || new.last().is_some_and(|last| last.is_pack);
+                    found.add(!is_absorbed, Reason::about("lost parameter", old.shown));
+                }
+                EitherOrBoth::Right(new) if new.default.is_none() && !new.is_pack => {
+                    found.add(true, Reason::about("new parameter", new.shown));
+                }
+                EitherOrBoth::Right(new) if pair.is_overridable() => {
+                    found.add(true, Reason::about("overrides need the new parameter", new.shown));
+                }
+                EitherOrBoth::Right(new) => found.add(false, Reason::about("new optional parameter", new.shown)),
+            }
+        }
+    }
+
+    fn variable(&self, pair: Pair, found: &mut Findings) {
+        let Pair { old, new, is_inherited } = pair;
+        let is_constant = |declared: &Declared| is_const(declared.ty) || declared.is(Traits::CONSTEXPR);
+        found.breaking_if(self.types.result(old.ty, new.ty, is_inherited) != Fit::Same, "type changed");
+        found.breaking_if(!is_constant(old) && is_constant(new), "now const");
+        found.breaking_if(old.kind == Kind::Variable && new.kind == Kind::Field, "no longer static");
+        found.compatible_if(old.kind == Kind::Field && new.kind == Kind::Variable, "now static");
+        let words = if new.kind == Kind::Field { "default value changed" } else { "value changed" };
+        found.compatible_if(old.value.is_some() && old.value != new.value, words);
+        template(pair, found);
+    }
+
+    fn type_(&self, pair: Pair, found: &mut Findings) {
+        let Pair { old, new, is_inherited } = pair;
+        if new.is_forward() {
+            return found.breaking_if(true, "now only declared, not defined");
+        }
+        template(pair, found);
+        match (old.body, new.body) {
+            (Some(_), Some(body)) => {
+                found.breaking_if(
+                    (old.kind == Kind::Enum) != (new.kind == Kind::Enum) && old.kind.is_tag() && new.kind.is_tag(),
+                    now_a(new.kind),
+                );
+                found.breaking_if(pair.gained(Traits::FINAL), "now final");
+                found.compatible_if(pair.lost(Traits::FINAL), "no longer final");
+                found.breaking_if(pair.gained(Traits::SCOPED), "now a scoped enum");
+                found.compatible_if(pair.lost(Traits::SCOPED), "no longer a scoped enum");
+                found.compatible_if(old.specialises != new.specialises, "specialised for other arguments");
+                self.bases(pair, &self.surfaces[NEW].ancestors(body), found);
+            }
+            // In C, `struct tag` cannot name a typedef.
+            (Some(_), None) if old.kind.is_tag() && self.is_c(old) => found.breaking_if(true, "now only a typedef"),
+            (Some(_), None) if new.ty.meant.is_some_and(|meant| meant.ends_with('*')) => {
+                found.breaking_if(true, "now a pointer");
+            }
+            (Some(_), None) => found.compatible_if(old.kind.is_tag(), "now an alias"),
+            (None, Some(_)) => found.add(old.targets.is_empty(), Reason::new("now a type of its own")),
+            (None, None) => {
+                let is_same = self.types.same(old.ty, new.ty)
+                    || is_inherited && self.types.result(old.ty, new.ty, true) == Fit::Same;
+                found.breaking_if(!is_same, "stands for another type");
+            }
+        }
+    }
+
+    fn bases(&self, Pair { old, new, .. }: Pair, ancestors: &[ustr::Ustr], found: &mut Findings) {
+        let is_same = |old: &Base, new: &Base| self.types.same(old.ty, new.ty);
+        let public = |class: &'_ Declared| {
+            (0..class.bases.len()).filter(|&nth| class.bases[nth].access == Access::Public).collect_vec()
+        };
+        let (before, after) = (public(old), public(new));
+        for base in before.iter().map(|&nth| &old.bases[nth]) {
+            let is_direct = after.iter().any(|&nth| is_same(base, &new.bases[nth]));
+            let is_indirect = base.scopes.iter().any(|scope| {
+                ancestors.contains(scope) && new.bases.iter().all(|direct| !direct.scopes.contains(scope))
+            });
+            if !is_direct && !is_indirect && !base.is_private_type {
+                found.add(true, Reason::about("no longer derives from", base.shown));
+            }
+        }
+        for base in after.iter().map(|&nth| &new.bases[nth]).filter(|base| !base.is_private_type) {
+            if !before.iter().any(|&nth| is_same(&old.bases[nth], base)) {
+                found.add(false, Reason::about("now derives from", base.shown));
+            }
+        }
+    }
+}
+
+fn defaults(old: &Parameter, new: &Parameter, found: &mut Findings) {
+    match (old.default, new.default) {
+        (Some(_), None) if !new.is_pack => found.add(true, Reason::about("no default any more for", old.shown)),
+        (None, Some(_)) => found.add(false, Reason::about("new default for", new.shown)),
+        (Some(one), Some(other)) if one != other => found.add(false, Reason::about("other default for", new.shown)),
+        _ => {}
+    }
+}
+
+/// The template parameters of a class, alias or variable, which users write out.
+fn template(Pair { old, new, .. }: Pair, found: &mut Findings) {
+    match (&old.template, &new.template) {
+        _ if old.specialises.is_some() => {}
+        (Some(_), None) => found.breaking_if(true, "no longer a template"),
+        (None, Some(_)) => found.breaking_if(true, "now a template"),
+        (None, None) => {}
+        (Some(old), Some(new)) => {
+            for both in old.iter().zip_longest(new) {
+                match both {
+                    EitherOrBoth::Both(old, new) if old.ty.meant.is_some() != new.ty.meant.is_some() => {
+                        found.add(true, Reason::about("changed template parameter", old.shown));
+                    }
+                    EitherOrBoth::Both(old, new) => defaults(old, new, found),
+                    EitherOrBoth::Left(old) => {
+                        let is_absorbed = new.last().is_some_and(|last| last.is_pack);
+                        found.add(!is_absorbed, Reason::about("lost template parameter", old.shown));
+                    }
+                    EitherOrBoth::Right(new) => {
+                        let is_needed = new.default.is_none() && !new.is_pack;
+                        found.add(is_needed, Reason::about("new template parameter", new.shown));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn macro_(pair @ Pair { old, new, .. }: Pair, found: &mut Findings) {
+    let count = |declared: &Declared| declared.parameters.as_ref().map(Vec::len);
+    let is_same = count(old) == count(new) && !pair.lost(Traits::VARIADIC);
+    // `#define open open64` still takes whatever follows it.
+    let is_wider = new.is(Traits::VARIADIC) && count(old) >= count(new).map(|count| count.saturating_sub(1))
+        || old.parameters.is_some() && new.parameters.is_none() && new.value.is_some();
+    if !is_same {
+        found.add(!is_wider, Reason::new("parameters changed"));
+    }
+    let words = if new.parameters.is_some() { "definition changed" } else { "value changed" };
+    found.compatible_if(is_same && old.value != new.value, words);
+}
+
+/// True if two symbols of different kinds are written alike where they are used.
+fn is_used_alike(old: &Declared, new: &Declared) -> bool {
+    let is_value = |declared: &Declared| matches!(declared.kind, Kind::Variable | Kind::Enumerator);
+    match (&old.parameters, &new.parameters) {
+        _ if old.kind != Kind::Macro && new.kind != Kind::Macro => is_value(old) && is_value(new),
+        (Some(old), Some(new)) => old.len() == new.len(),
+        (None, Some(_)) => new.kind != Kind::Macro,
+        (Some(_), None) => new.kind == Kind::Macro,
+        (None, None) => true,
+    }
+}
+
+fn now_a(kind: Kind) -> &'static str {
+    match kind.family() {
+        Kind::Function => "now a function",
+        Kind::Variable => "now a variable",
+        Kind::Macro => "now a macro",
+        Kind::Enumerator => "now an enumerator",
+        Kind::Enum => "now an enum",
+        Kind::Alias => "now an alias",
+        Kind::Concept => "now a concept",
+        _ => "now a class",
+    }
+}

@@ -1,0 +1,106 @@
+//! Whether an old type and a new one are the same, or one can stand for the other.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::api::surface::{Declared, Surface, Type};
+use crate::compare::{NEW, OLD};
+use crate::lang::Kind;
+use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
+
+pub struct Types<'s> {
+    /// What each old class that is now an alias stands for.
+    aliased: FxHashMap<&'s str, &'s str>,
+}
+
+/// How a new type serves code that was written for the old one, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Same,
+    Serves,
+    Differs,
+}
+
+impl<'s> Types<'s> {
+    pub fn new(surfaces: &'s [Surface; 2]) -> Types<'s> {
+        let classes = surfaces[OLD].namespaces.iter().flat_map(|&scope| surfaces[OLD].members(scope));
+        let nested = |class: &'s Declared| class.body.into_iter().flat_map(|body| surfaces[OLD].members(body));
+        let classes = classes.flat_map(|class| nested(class).chain([class])).filter(|class| class.body.is_some());
+        let target = |class: &'s Declared| {
+            let alias = surfaces[NEW].named(class.scope, class.word).iter().find(|new| new.kind == Kind::Alias)?;
+            let target = alias.ty.meant?.as_str();
+            let target = if class.template.is_some() { target.split(" <").next()? } else { target };
+            Some((class.name.as_str(), target))
+        };
+        Types { aliased: classes.filter_map(target).collect() }
+    }
+
+    /// An alias whose target changed is reported once, not wherever it is written.
+    pub fn same(&self, old: Type, new: Type) -> bool {
+        old.written == new.written || self.meanings(old, new).is_some_and(|(old, new)| old == new)
+    }
+
+    /// As `same`, but for what is copied, and so may gain or lose `const`.
+    pub fn same_value(&self, old: Type, new: Type) -> bool {
+        self.same(old, new)
+            || self.meanings(old, new).is_some_and(|(old, new)| mutable(&old) == mutable(new))
+            || is_plain(old) && old.written.trim_start_matches("const ") == new.written.trim_start_matches("const ")
+    }
+
+    /// `is_inherited` if the new one was reached through a base or an alias, whose template arguments fill it in.
+    pub fn parameter(&self, old: Type, new: Type, is_inherited: bool) -> Fit {
+        if self.same_value(old, new) || is_inherited && is_open(new) {
+            return Fit::Same;
+        }
+        let Some((old, new)) = self.meanings(old, new) else { return Fit::Differs };
+        let (old, new) = (mutable(&old), mutable(new));
+        let takes_anything = [value(new), new.trim_end_matches(" &&")]
+            .iter()
+            .any(|core| core.starts_with(OWN_PARAMETER) && !core.contains(' '));
+        let serves = value(old) == value(new)
+            || old.strip_suffix(" &&") == Some(value(new))
+            || adds_const(old, new)
+            || takes_anything && !old.ends_with(" &") | old.ends_with(" const &") | new.ends_with(" &&");
+        if serves { Fit::Serves } else { Fit::Differs }
+    }
+
+    pub fn result(&self, old: Type, new: Type, is_inherited: bool) -> Fit {
+        // What `auto` stands for is not known without the body.
+        let is_deduced = |ty: Type| ty.written.split(' ').contains(&"auto");
+        if self.same_value(old, new) || is_deduced(old) || is_deduced(new) || is_inherited && is_open(new) {
+            return Fit::Same;
+        }
+        let serves = |(old, new): (String, &str)| value(&old) == value(new) || adds_const(new, &old);
+        if old.written == "void" || self.meanings(old, new).is_some_and(serves) { Fit::Serves } else { Fit::Differs }
+    }
+
+    fn meanings(&self, old: Type, new: Type) -> Option<(String, &'static str)> {
+        let (old, new) = (old.meant?, new.meant?);
+        Some((old.split(' ').map(|part| self.aliased.get(part).copied().unwrap_or(part)).join(" "), new.as_str()))
+    }
+}
+
+pub fn is_const(ty: Type) -> bool {
+    ty.meant.map_or_else(|| ty.written.starts_with("const "), |meant| meant.ends_with(" const"))
+}
+
+fn is_plain(ty: Type) -> bool {
+    !ty.written.contains(['*', '&', '['])
+}
+
+fn is_open(ty: Type) -> bool {
+    ty.meant.is_none_or(|meant| meant.contains(CLASS_PARAMETER))
+}
+
+fn mutable(ty: &str) -> &str {
+    ty.trim_end_matches(" const")
+}
+
+/// `T`, for `T` and for `const T&`.
+fn value(ty: &str) -> &str {
+    mutable(ty.trim_end_matches(" const &"))
+}
+
+fn adds_const(from: &str, to: &str) -> bool {
+    [" *", " &"].iter().any(|layer| from.strip_suffix(layer).is_some_and(|core| to == format!("{core} const{layer}")))
+}

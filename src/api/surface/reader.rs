@@ -1,0 +1,325 @@
+//! Asks the resolver about each declaration of one header.
+
+use std::hash::BuildHasher;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use ustr::Ustr;
+
+use super::head::{Head, on_one_line};
+use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type, deprecation};
+use crate::api::headers::Header;
+use crate::api::{Options, Version, matches};
+use crate::index::{Index, ItemRef, join};
+use crate::lang::{self, Access, ItemKind, Kind, Span, Token, TokenKind, Traits, USING_NAMESPACE};
+use crate::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
+
+const PRIVATE_NAMESPACES: [&str; 2] = ["detail", "internal"];
+
+/// The keywords that matter to users, and that a macro often stands for.
+const SPECIFIERS: [(&str, Traits); 5] = [
+    ("constexpr", Traits::CONSTEXPR),
+    ("explicit", Traits::EXPLICIT),
+    ("final", Traits::FINAL),
+    ("override", Traits::OVERRIDE),
+    ("virtual", Traits::VIRTUAL),
+];
+
+struct Reader<'r, 'a> {
+    resolver: &'r Resolver<'a>,
+    header: Header,
+    options: &'r Options,
+    /// By the address of a class's declaration.
+    insides: FxHashMap<*const lang::Decl, Inside>,
+    /// The words that each mark stands for in any build.
+    meanings: FxHashMap<String, Vec<Ustr>>,
+}
+
+/// What holds for all that a namespace or class declares.
+#[derive(Clone, Copy, Default)]
+struct Inside {
+    scope: Scope,
+    is_exposed: bool,
+    is_namespace: bool,
+}
+
+pub fn read(index: &Index, header: Header, options: &Options, words: Option<&FxHashSet<Ustr>>) -> Vec<Declared> {
+    with_resolver(index, header.file, |resolver| {
+        let index = resolver.index;
+        let Ok(part) = index.read(header.file) else { return Vec::new() };
+        let is_wanted = |item: &ItemRef| {
+            let names = item.part.facts.skeleton.names_in(item.id..item.id + 1).iter().map(|&(name, _)| name);
+            let is_named = words.is_none_or(|words| names.chain([item.get().name]).any(|name| words.contains(&name)));
+            match item.get().kind {
+                ItemKind::Record | ItemKind::Enum => true,
+                ItemKind::Declaration | ItemKind::Enumerator => is_named,
+                ItemKind::Macro { guard } => is_named && !guard && outlives_header(index, *item),
+                _ => false,
+            }
+        };
+        let mut reader =
+            Reader { resolver, header, options, insides: FxHashMap::default(), meanings: FxHashMap::default() };
+        let items = part.items().flat_map(|item| std::iter::once(item).chain(index.generated(item))).filter(is_wanted);
+        let entities = items.flat_map(|item| Unit::outline(item).entities()).filter(|&entity| is_interface(entity));
+        entities.filter_map(|entity| reader.declared(entity)).collect()
+    })
+}
+
+fn outlives_header(index: &Index, item: ItemRef) -> bool {
+    let file = item.part.file;
+    index.macros(item.get().name, file, Some(u32::MAX), &[file]).iter().any(|kept| kept.id == item.id)
+}
+
+/// False for what only repeats, defines or grants access to something that is declared elsewhere.
+fn is_interface(entity: Entity) -> bool {
+    let decl = entity.decl();
+    let is_named = !decl.name.is_empty() && decl.name != USING_NAMESPACE && !decl.is(Traits::UNNAMED);
+    let repeats = decl.qualifier.is_some() && !decl.is(Traits::HOLDS_ITEMS)
+        || decl.kind.is_function() && decl.template_parameters.as_ref().is_some_and(Vec::is_empty)
+        || decl.kind.is_function() && decl.specialises.is_some();
+    let only_befriends = decl.is(Traits::FRIEND) && !decl.is(Traits::DEFINITION) && !decl.name.starts_with("operator");
+    is_named && !decl.local && !repeats && !only_befriends && !decl.is(Traits::MACRO_HEADED)
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn declared(&mut self, entity: Entity<'a>) -> Option<Declared> {
+        let (resolver, decl, unit) = (self.resolver, entity.decl(), entity.unit);
+        let (around, head) = (self.around(entity)?, Head::of(entity));
+        let qualifier = decl.ty.and_then(|ty| unit.syntax.name(ty)).and_then(|name| match name.base {
+            lang::Base::Qualified(outer) => unit.syntax.name(outer),
+            _ => None,
+        });
+        let inherits_constructors =
+            decl.is(Traits::USING) && !around.is_namespace && qualifier.is_some_and(|base| base.word == decl.name);
+        let kind = if inherits_constructors { Kind::Constructor } else { resolver.kind(entity) };
+        let name = match resolver.holder(unit.item).filter(|_| inherits_constructors) {
+            Some(class) => join(resolver.symbol(class).name, &class.decl().name),
+            None if kind == Kind::Macro => decl.name.to_string(),
+            None => resolver.symbol(entity).name.to_owned(),
+        };
+        let written = unit.item.part.file_facts().skeleton.item(unit.item.written_id());
+        let generator = entity.is_generated().then_some(written.name);
+        let marks = self.marks(entity, &head);
+        let meant: Vec<Ustr> = marks.iter().flat_map(|mark| self.meaning(mark, entity)).collect();
+        let says = |word: &str| meant.iter().any(|meant| meant == word);
+        let after = if kind.is_function() { head.after_parameters() } else { &[] };
+        let has_body = |class: &Entity| {
+            class.id == entity.id || class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name
+        };
+        let class = Entity::holding(unit.item).filter(has_body);
+        let is_hidden = |name: &str| matches(&self.options.private_names, name);
+        Some(Declared {
+            is_exposed: around.is_exposed
+                && !is_hidden(&name)
+                && !generator.is_some_and(|generator| is_hidden(&generator))
+                && !self.is_for_private_type(entity),
+            name,
+            scope: around.scope,
+            word: match kind {
+                Kind::Constructor => CONSTRUCTOR.into(),
+                Kind::Destructor => DESTRUCTOR.into(),
+                _ => decl.name,
+            },
+            kind,
+            traits: SPECIFIERS.iter().filter(|(word, _)| says(word)).fold(decl.traits, |all, &(_, more)| all | more),
+            is_noexcept: says("noexcept") || after.iter().any(|token| token.text == b"noexcept"),
+            access: self.access(entity),
+            in_namespace: around.is_namespace,
+            is_qualified: decl.qualifier.is_some(),
+            file: entity.file(),
+            version: Version { site: entity.site(), signature: head.signature() },
+            generator,
+            deprecation: self.deprecation(entity, &marks),
+            ty: if kind.is_tag() { Type::default() } else { self.ty(entity, &head, &head.ty()) },
+            value: (!kind.is_function() && !head.value.is_empty()).then(|| hash(&head.value)),
+            parameters: decl.parameters.as_ref().map(|_| self.parameters(&head, entity.parameters())),
+            template: decl.template_parameters.as_ref().map(|_| self.parameters(&head, entity.template_parameters())),
+            specialises: decl.specialises.as_ref().map(|_| head.normalised(&head.arguments())),
+            bases: self.bases(entity, &head),
+            body: class.map(|class| self.inside(class).scope),
+            targets: self.targets(entity),
+        })
+    }
+
+    fn ty(&self, entity: Entity<'a>, head: &Head, tokens: &[Token]) -> Type {
+        let meant = entity.decl().ty.and_then(|term| match entity.decl().kind {
+            Kind::Parameter => self.resolver.parameter_spelling(entity.unit, term),
+            _ => self.resolver.spelling(entity.unit, term),
+        });
+        // The resolver knows neither `volatile` nor the width of a bit-field.
+        let is_exact = tokens.iter().all(|token| !matches!(token.text, b"volatile" | b":"));
+        Type { written: head.normalised(tokens), meant: meant.filter(|_| is_exact).as_deref().map(Ustr::from) }
+    }
+
+    fn parameters(&self, head: &Head, parameters: impl Iterator<Item = Entity<'a>>) -> Vec<Parameter> {
+        let parameter = |entity: Entity<'a>| {
+            let extent = entity.decl().extent;
+            let tokens: Vec<Token> = head.within(extent.own).filter(|token| !extent.value.contains(token.at)).collect();
+            let default = || head.normalised(&head.within(extent.value).collect::<Vec<_>>());
+            Parameter {
+                shown: Ustr::from(&on_one_line(&tokens)),
+                ty: self.ty(entity, head, &tokens),
+                default: entity.decl().value.map(|_| default()),
+                is_pack: entity.decl().is(Traits::PACK),
+            }
+        };
+        parameters.map(parameter).collect()
+    }
+
+    fn bases(&mut self, class: Entity<'a>, head: &Head) -> Vec<Base> {
+        if class.decl().bases.is_empty() {
+            return Vec::new();
+        }
+        let resolver = self.resolver;
+        let base = |(&term, (access, tokens)): (&lang::TermId, (Access, Vec<Token>))| Base {
+            shown: Ustr::from(&on_one_line(&tokens)),
+            ty: Type {
+                written: head.normalised(&tokens),
+                meant: resolver.spelling(class.unit, term).as_deref().map(Ustr::from),
+            },
+            access,
+            is_private_type: resolver
+                .classes_meant(class.unit, term)
+                .first()
+                .is_some_and(|&base| self.is_private_namespace(&resolver.index.placement(base.unit.item).namespace)),
+            scopes: resolver.classes_meant(class.unit, term).into_iter().map(|base| self.inside(base).scope).collect(),
+        };
+        class.decl().bases.iter().zip(head.bases()).map(base).collect()
+    }
+
+    fn targets(&mut self, entity: Entity<'a>) -> Vec<Scope> {
+        let (resolver, decl) = (self.resolver, entity.decl());
+        if decl.is(Traits::USING) {
+            let brought = resolver.brought_by(entity).into_iter();
+            return brought.filter_map(|other| Some(self.around(other)?.scope)).unique().collect();
+        }
+        let target = decl.ty.filter(|_| decl.kind == Kind::Alias);
+        let classes = target.map(|target| resolver.classes_meant(entity.unit, target)).unwrap_or_default();
+        classes.into_iter().map(|class| self.inside(class).scope).collect()
+    }
+
+    /// `None` if it belongs to nothing in the snapshot.
+    fn around(&mut self, entity: Entity<'a>) -> Option<Inside> {
+        if entity.decl().kind == Kind::Macro {
+            return Some(Inside { scope: Scope::default(), is_exposed: self.header.is_public, is_namespace: true });
+        }
+        match self.resolver.parent(entity) {
+            Parent::Namespace(scope) => {
+                let befriender = self.resolver.holder(entity.unit.item).filter(|_| entity.decl().is(Traits::FRIEND));
+                let is_exposed = self.header.is_public
+                    && !self.resolver.index.placement(entity.unit.item).anonymous
+                    && !self.is_private_namespace(&scope)
+                    && befriender.is_none_or(|class| self.inside(class).is_exposed);
+                Some(Inside { scope, is_exposed, is_namespace: true })
+            }
+            Parent::Type(class) => Some(self.inside(class)),
+            Parent::Block(_) | Parent::Foreign => None,
+        }
+    }
+
+    fn inside(&mut self, class: Entity<'a>) -> Inside {
+        let decl = class.decl();
+        if let Some(&known) = self.insides.get(&std::ptr::from_ref(decl)) {
+            return known;
+        }
+        // Qualifiers can form a cycle.
+        self.insides.insert(decl, Inside::default());
+        let around = self.around(class).unwrap_or_default();
+        let is_exposed = around.is_exposed
+            && self.access(class) != Access::Private
+            && !matches(&self.options.private_names, self.resolver.symbol(class).name);
+        let inside = if decl.is(Traits::UNNAMED) && !decl.is(Traits::TYPEDEF) {
+            Inside { is_exposed, ..around }
+        } else {
+            let head = decl.specialises.as_ref().map(|_| Head::of(class));
+            let arguments = head.map(|head| head.normalised(&head.arguments())).unwrap_or_default();
+            let scope = Ustr::from(&(join(&around.scope, &decl.name) + &arguments));
+            Inside { scope, is_exposed, is_namespace: false }
+        };
+        self.insides.insert(decl, inside);
+        inside
+    }
+
+    fn access(&self, entity: Entity<'a>) -> Access {
+        let decl = entity.decl();
+        match self.resolver.parent(entity) {
+            _ if decl.kind == Kind::Macro => Access::Public,
+            Parent::Type(class) if decl.qualifier.is_some() => {
+                let declared = self.resolver.declared_in_class(class, decl.name).first();
+                declared.map_or(Access::Public, |declared| declared.unit.item.get().access)
+            }
+            Parent::Type(_) => entity.unit.item.get().access,
+            _ => Access::Public,
+        }
+    }
+
+    fn is_private_namespace(&self, name: &str) -> bool {
+        let mut outwards = std::iter::successors(Some(name), |inner| Some(inner.rsplit_once("::")?.0));
+        name.split("::").any(|part| PRIVATE_NAMESPACES.contains(&part))
+            || outwards.any(|outer| !outer.is_empty() && matches(&self.options.private_namespaces, outer))
+    }
+
+    /// True for a specialisation that users could name only through a private namespace.
+    fn is_for_private_type(&self, entity: Entity<'a>) -> bool {
+        let first = entity.decl().specialises.iter().flatten().next();
+        let spelled = first.and_then(|&term| self.resolver.spelling(entity.unit, term)).unwrap_or_default();
+        spelled.split(' ').filter_map(|part| part.rsplit_once("::")).any(|(outer, _)| self.is_private_namespace(outer))
+    }
+
+    /// Its own attributes and macros, and those that stand before it. Not those of its parameters.
+    fn marks(&self, entity: Entity<'a>, head: &Head<'a>) -> Vec<Vec<Token<'a>>> {
+        let item = entity.unit.item;
+        let before = self.resolver.index.decorations(item).filter(|_| entity.decl().kind != Kind::Macro);
+        let is_own = |mark: &&Vec<Token>| entity.parameters().all(|own| !own.decl().extent.own.contains(mark[0].at));
+        let marks = before.map(|mark| item.part.facts.tokens(mark.id)).chain(head.marks.iter().filter(is_own).cloned());
+        marks.filter(|mark| !mark.is_empty()).collect()
+    }
+
+    fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Ustr> {
+        let index = self.resolver.index;
+        let work_out = || {
+            let texts = if mark[0].is_word() && !entity.is_generated() {
+                index.expand(mark, entity.file())
+            } else {
+                Vec::new()
+            };
+            let texts =
+                texts.iter().map(|expansion| expansion.text.to_str_lossy()).filter(|text| !text.contains("ragma"));
+            let texts: Vec<_> = texts.collect();
+            let code = texts.iter().flat_map(|text| text.split('"').step_by(2));
+            let words = code.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+            let written = mark.iter().filter(|token| token.is_word()).map(Token::word);
+            words.map(Ustr::from).chain(written).collect()
+        };
+        self.meanings.entry(on_one_line(mark)).or_insert_with(work_out).clone()
+    }
+
+    fn deprecation(&mut self, entity: Entity<'a>, marks: &[Vec<Token<'a>>]) -> Option<String> {
+        let is_mark = |word: &Ustr| deprecation::is_mark(word.as_bytes());
+        let marked = marks.iter().find(|mark| self.meaning(mark, entity).iter().any(is_mark)).map(|mark| {
+            let from_first = mark.iter().skip_while(|token| token.kind != TokenKind::String);
+            let strings = from_first.take_while(|token| token.kind == TokenKind::String);
+            strings.map(|token| token.text.to_str_lossy().trim_matches('"').replace("\\\"", "\"")).join("")
+        });
+        let index = self.resolver.index;
+        let written = index.read(entity.file()).ok()?.item(entity.unit.item.written_id());
+        let first = index.decorations(written).last().unwrap_or(written);
+        let span = Span::new(first.get().span.start, written.get().span.end);
+        let commented = deprecation::in_comments(written.part.facts.text.bytes(), span);
+        marked.into_iter().chain(commented).min_by_key(String::is_empty)
+    }
+}
+
+/// `= 1`, `{1}` and `(1)` are one value.
+fn hash(value: &[Token]) -> u64 {
+    let value = match value {
+        [first, rest @ ..] if first.text == b"=" => rest,
+        all => all,
+    };
+    let value = match value {
+        [first, inner @ .., last] if matches!((first.text, last.text), (b"{", b"}") | (b"(", b")")) => inner,
+        all => all,
+    };
+    FxBuildHasher.hash_one(value.iter().map(|token| token.text).collect::<Vec<_>>())
+}

@@ -1,0 +1,60 @@
+//! The JSON document of `api`.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::api::{self, Report};
+use crate::index::Site;
+use crate::render::json::{document, is_false};
+
+#[derive(Serialize)]
+struct Api<'r> {
+    bump: &'static str,
+    entries: Vec<Entry<'r>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'r> {
+    name: &'r str,
+    kind: &'static str,
+    class: &'static str,
+    reason: String,
+    old: Option<&'r Site>,
+    new: Option<&'r Site>,
+    old_signature: Option<&'r str>,
+    new_signature: Option<&'r str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    members: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'r str>,
+    #[serde(skip_serializing_if = "is_false")]
+    generated: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    accepted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<&'r str>,
+}
+
+pub fn json(report: &Report) -> String {
+    document(Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }, &report.skipped)
+}
+
+fn entry(entry: &api::Entry) -> Entry<'_> {
+    let [old, new] = entry.versions.each_ref().map(|version| version.as_ref().map(|version| &version.site));
+    let [old_signature, new_signature] = entry.signatures();
+    Entry {
+        name: &entry.name,
+        kind: entry.kind_word(),
+        class: entry.class.word(),
+        reason: entry.reasons.iter().join("; "),
+        old,
+        new,
+        old_signature,
+        new_signature,
+        members: Some(entry.members).filter(|&count| count > 0),
+        note: entry.note.as_deref(),
+        generated: entry.generator.is_some(),
+        accepted: entry.accepted,
+        commit: entry.commit.as_ref().map(|commit| commit.id.as_str()),
+    }
+}

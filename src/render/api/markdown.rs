@@ -1,0 +1,52 @@
+//! An audit as a section of a changelog.
+
+use itertools::Itertools;
+
+use super::{by_header, signatures, title, totals};
+use crate::api::{Class, Entry, Reason, Report};
+use crate::render::count;
+use crate::render::markdown::{code, text};
+
+pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
+    let mut blocks = vec![format!("## API changes from {} to {}", code(old), code(new))];
+    blocks.push(match report.entries.is_empty() {
+        true => format!("{}.", totals(report)),
+        false => {
+            format!("{}. By source compatibility, this is a **{}** release.", totals(report), report.bump().word())
+        }
+    });
+    for class in Class::ALL.into_iter().filter(|&class| report.of(class).next().is_some()) {
+        blocks.push(format!("### {}", title(class)));
+        for (path, entries) in by_header(report, class) {
+            blocks.push(format!("#### {}", code(path)));
+            blocks.push(entries.into_iter().map(item).join("\n"));
+        }
+    }
+    if !report.skipped.is_empty() {
+        blocks.push("### Not fully compared".to_owned());
+        blocks.push(
+            report.skipped.iter().map(|file| format!("- {}: {}", code(&file.path), text(&file.reason))).join("\n"),
+        );
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+fn item(entry: &Entry) -> String {
+    let members = if entry.members > 0 { format!(", {}", count(entry.members, "member")) } else { String::new() };
+    let mut item = format!("- {} ({}{members})", code(&entry.name), entry.kind_word());
+    let (old, latest) = signatures(entry);
+    let told = (!entry.is_plain()).then(|| entry.reasons.iter().map(reason).join("; "));
+    let told = told.or(entry.note.as_deref().map(text));
+    // With nothing else to say, the signature fits on the line.
+    let (summary, latest) = if told.is_none() && old.is_none() { (latest.map(code), None) } else { (told, latest) };
+    item.extend(summary.map(|summary| format!(": {summary}")));
+    item.extend(entry.accepted.then_some(" (accepted)"));
+    item.extend(entry.commit.as_ref().map(|commit| format!(" ({:.12})", commit.id)));
+    item.extend(old.map(|old| format!("\n  - was {}", code(old))));
+    item.extend(latest.map(|latest| format!("\n  - {}{}", if old.is_some() { "now " } else { "" }, code(latest))));
+    item
+}
+
+fn reason(reason: &Reason) -> String {
+    [reason.words.to_owned()].into_iter().chain(reason.subject.as_deref().map(code)).join(" ")
+}

@@ -1,0 +1,53 @@
+//! An audit as a listing.
+
+use itertools::Itertools;
+use owo_colors::Style;
+
+use super::{by_header, signatures, title, totals};
+use crate::api::{Class, Entry, Report};
+use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW, position};
+use crate::render::{Terminal, count};
+
+pub fn print(terminal: &mut Terminal, report: &Report) {
+    for class in Class::ALL.into_iter().filter(|&class| report.of(class).next().is_some()) {
+        terminal.line(Line::of(title(class), style(class).bold()));
+        for (_, entries) in by_header(report, class) {
+            entries.into_iter().for_each(|entry| print_entry(terminal, entry));
+            terminal.gap();
+        }
+    }
+    let totals = Line::of(totals(report), PLAIN);
+    let bump = Line::of("; this calls for a ", PLAIN).add(report.bump().word(), BOLD).plain(" release");
+    terminal.line(if report.entries.is_empty() { totals } else { totals.join(bump) });
+}
+
+fn style(class: Class) -> Style {
+    match class {
+        Class::Breaking => RED,
+        Class::Deprecated => YELLOW,
+        Class::Added => GREEN,
+        Class::Compatible => CYAN,
+    }
+}
+
+fn print_entry(terminal: &mut Terminal, entry: &Entry) {
+    let mut head = Line::of(format!("  {} ", entry.kind_word()), PLAIN).add(&entry.name, BOLD);
+    if entry.members > 0 {
+        head = head.plain(format!(", {}", count(entry.members, "member")));
+    }
+    if !entry.is_plain() {
+        head = head.plain(": ").add(entry.reasons.iter().join("; "), style(entry.class));
+    }
+    if let Some(note) = &entry.note {
+        head = head.plain(": ").plain(note);
+    }
+    let place = entry.kind.map(|_| position(entry.site())).unwrap_or_default();
+    terminal.spread(head.plain(if entry.accepted { " (accepted)" } else { "" }), Line::of(place, DIM));
+    let (old, latest) = signatures(entry);
+    old.into_iter().for_each(|old| terminal.line(Line::of("      ", PLAIN).plain(old)));
+    let lead = if old.is_some() { "    → " } else { "      " };
+    latest.into_iter().for_each(|latest| terminal.line(Line::of(lead, PLAIN).plain(latest)));
+    if let Some(commit) = &entry.commit {
+        terminal.line(Line::of(format!("      {:.12} {}", commit.id, commit.subject), DIM));
+    }
+}
