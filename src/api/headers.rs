@@ -1,7 +1,7 @@
 //! Which headers are public, and what became of them as files.
 
 use anyhow::Result;
-use bstr::{BStr, BString, ByteSlice};
+use bstr::{BString, ByteSlice};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -128,7 +128,7 @@ impl<'i> Headers<'i> {
                 };
                 let is_piece = |file: FileId| {
                     holds(ItemKind::is_type)
-                        || (!index.is_source(file) || is_fragment(index.path(file)))
+                        || !is_whole(index, file)
                             && self.public[NEW].binary_search(&file).is_err()
                             && !holds(|kind| kind == ItemKind::Declaration)
                 };
@@ -196,11 +196,8 @@ impl<'i> Headers<'i> {
         for files in pairs.unique().sorted().filter(|&files| FilePair { files }.is_comparable(self.indexes)) {
             for side in [OLD, NEW] {
                 let header = |file| Header { file, is_public: self.public[side].binary_search(&file).is_ok() };
-                let is_whole = |header: &Header| {
-                    let index = self.indexes[side];
-                    header.is_public || index.is_source(header.file) && !is_fragment(index.path(header.file))
-                };
-                headers[side].extend(files[side].map(header).filter(is_whole));
+                let is_read = |header: &Header| header.is_public || is_whole(self.indexes[side], header.file);
+                headers[side].extend(files[side].map(header).filter(is_read));
             }
         }
         headers
@@ -237,7 +234,7 @@ fn public(index: &Index, options: &Options) -> Vec<FileId> {
         files.retain(|&file| named.contains(index.path(file)));
         return files;
     }
-    files.retain(|&file| !is_fragment(index.path(file)));
+    files.retain(|&file| is_whole(index, file));
     let is_installed = |file: &FileId| index.path(*file).starts_with(b"include/");
     if files.iter().any(is_installed) {
         files.retain(is_installed);
@@ -247,9 +244,9 @@ fn public(index: &Index, options: &Options) -> Vec<FileId> {
     files
 }
 
-/// By convention such a file means nothing until another includes it.
-fn is_fragment(path: &BStr) -> bool {
-    path.ends_with(b".inc")
+/// False for a table or another piece that means nothing until a header includes it.
+pub fn is_whole(index: &Index, file: FileId) -> bool {
+    index.is_source(file) && !index.path(file).ends_with(b".inc")
 }
 
 fn is_not_the_library(folder: &[u8]) -> bool {

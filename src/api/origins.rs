@@ -10,7 +10,10 @@ use super::{Entry, Options, Origin, Renames, Report, judge};
 use crate::compare::{NEW, OLD};
 use crate::index::Index;
 
-/// Is shown a range's commits, newest first, and gives each entry the one that explains it best.
+/// It outweighs all other signs together.
+const SAME_CLASS: usize = 16;
+
+/// Is shown a range's commits, newest first but merges last, and gives each entry the one that explains it best.
 pub struct Tracer<'r> {
     entries: &'r mut [Entry],
     options: &'r Options,
@@ -29,7 +32,7 @@ impl<'r> Tracer<'r> {
     }
 
     /// `indexes` are those of the commit's parent and of the commit.
-    pub fn visit(&mut self, origin: &Origin, indexes: [&Index; 2]) {
+    pub fn visit(&mut self, origin: &Origin, is_merge: bool, indexes: [&Index; 2]) {
         let headers = Headers::find(indexes, self.options);
         let generated = self.entries.iter().filter(|entry| entry.generator.is_some());
         let files = headers.changed_or(&generated.map(|entry| &*entry.site().path).unique().collect_vec());
@@ -42,7 +45,8 @@ impl<'r> Tracer<'r> {
         steps.extend(headers.entries(&[]));
         for (entry, best) in self.entries.iter_mut().zip(&mut self.scores) {
             let score = steps.iter().map(|step| score(entry, step)).max().unwrap_or(0);
-            if score > *best {
+            // A merge repeats the changes of its branch.
+            if score > *best && !(is_merge && *best >= SAME_CLASS) {
                 (*best, entry.commit) = (score, Some(origin.clone()));
             }
         }
@@ -57,7 +61,7 @@ fn score(entry: &Entry, step: &Entry) -> usize {
     }
     let sides = |entry: &Entry| entry.versions.each_ref().map(Option::is_some);
     let signs = [
-        (entry.class == step.class, 8),
+        (entry.class == step.class, SAME_CLASS),
         (sides(entry) == sides(step), 4),
         (entry.reasons.iter().any(|reason| step.reasons.contains(reason)), 2),
         (entry.signatures()[OLD] == step.signatures()[OLD], 1),

@@ -147,6 +147,10 @@ impl Entry {
         self.kind.map_or("header", Kind::word)
     }
 
+    pub fn is_removal(&self) -> bool {
+        self.reasons == [Reason::new("removed")]
+    }
+
     /// True if its reason says no more than its class does.
     pub fn is_plain(&self) -> bool {
         self.reasons.iter().all(|reason| reason.words == self.class.word())

@@ -144,7 +144,6 @@ fn trace(
     report: &mut Report,
     options: &api::Options,
 ) -> Result<()> {
-    // A merge repeats the changes of its branch, so it only gets those that no other commit explains as well.
     let mut commits = repository.commits_between(old, new)?;
     commits.sort_by_key(|commit| commit.parents.len() > 1);
     let index = |side| {
@@ -154,7 +153,8 @@ fn trace(
     let mut tracer = Tracer::new(report, options);
     for commit in commits {
         let [before, after] = repository.sides_of(&commit)?;
-        tracer.visit(&Origin { id: commit.id, subject: commit.subject }, [&index(before)?, &index(after)?]);
+        let is_merge = commit.parents.len() > 1;
+        tracer.visit(&Origin { id: commit.id, subject: commit.subject }, is_merge, [&index(before)?, &index(after)?]);
     }
     Ok(())
 }

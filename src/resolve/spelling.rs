@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::entity::Key;
 use super::lookup::Hit;
 use super::types::Ty;
-use super::{Entity, Resolver, Unit};
+use super::{Entity, MAX_STEPS, Resolver, Unit};
 use crate::lang::*;
 
 /// How the nth parameter of a class template, and that of any other template, begins.
@@ -16,6 +16,9 @@ pub const OWN_PARAMETER: &str = "$t";
 /// Aliases can double a type at each step.
 const MAX_LENGTH: usize = 4096;
 
+/// Every type of every public header is asked about, so one in a recursive template gets few steps.
+const ALLOWANCE: u32 = 1_000;
+
 /// What the parameters of the alias templates on the way stand for.
 type Arguments<'s> = &'s [(Key, String)];
 
@@ -23,7 +26,7 @@ impl<'a> Resolver<'a> {
     /// The parts of a type, innermost first and with a space between them: `char const *`. `None` if
     /// a part is not known exactly, as an array's size and a function type's parameters are not.
     pub fn spelling(&self, unit: Unit<'a>, term: TermId) -> Option<String> {
-        self.spell(unit, term, &[])
+        self.briefly(|| self.spell(unit, term, &[]))
     }
 
     /// As `spelling`, but an array is the pointer that a parameter makes of it.
@@ -36,15 +39,25 @@ impl<'a> Resolver<'a> {
 
     /// The definitions that may hold the members of a type.
     pub fn classes_meant(&self, unit: Unit<'a>, term: TermId) -> Vec<Entity<'a>> {
-        let Ty::Tag(instance) = self.type_of(unit, term, &[]).bare() else { return Vec::new() };
-        let bodies = self.bodies(instance).into_iter().map(|body| body.entity);
+        let bodies = self.briefly(|| match self.type_of(unit, term, &[]).bare() {
+            Ty::Tag(instance) => Some(self.bodies(instance)),
+            _ => None,
+        });
+        let bodies = bodies.into_iter().flatten().map(|body| body.entity);
         bodies.filter(|class| class.file() != self.index.standard_library()).collect()
     }
 
     /// What a using-declaration makes visible, as far as that is in the snapshot.
     pub fn brought_by(&self, using: Entity<'a>) -> Vec<Entity<'a>> {
-        let hits = using.decl().ty.map(|target| self.lookup(using.unit, target, &[]).hits()).unwrap_or_default();
+        let hits = self.briefly(|| Some(self.lookup(using.unit, using.decl().ty?, &[]).hits())).unwrap_or_default();
         hits.iter().map(|hit| hit.entity).filter(|entity| entity.file() != self.index.standard_library()).collect()
+    }
+
+    fn briefly<T>(&self, question: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.bounded(None, || {
+            self.steps.set(MAX_STEPS - ALLOWANCE);
+            question().filter(|_| self.steps.get() <= MAX_STEPS)
+        })
     }
 
     fn spell(&self, unit: Unit<'a>, term: TermId, bound: Arguments) -> Option<String> {
@@ -69,30 +82,30 @@ impl<'a> Resolver<'a> {
     }
 
     fn spell_name(&self, unit: Unit<'a>, term: TermId, name: &Name, bound: Arguments) -> Option<String> {
-        let written = name.template_arguments.iter().flatten();
-        let mut arguments: Vec<String> = written.map(|&term| self.spell(unit, term, bound)).collect::<Option<_>>()?;
+        let mut arguments = self.spell_arguments(unit, term, bound)?;
         let hits = self.lookup(unit, term, &[]).hits();
         let qualifier = if let Base::Qualified(outer) = name.base { Some(outer) } else { None };
         // The members of `A<T>` depend on `T`.
-        let is_in_instance =
-            qualifier.and_then(|outer| unit.syntax.name(outer)).is_some_and(|outer| outer.template_arguments.is_some());
+        let instance =
+            qualifier.filter(|&outer| unit.syntax.name(outer).is_some_and(|outer| outer.template_arguments.is_some()));
         // The standard typedefs stay as they are: what they stand for differs between platforms.
-        let own = hits.first().filter(|hit| hit.entity.file() != self.index.standard_library() && !is_in_instance);
-        let head = match own.map(|hit| hit.entity) {
+        let own = hits.first().map(|hit| hit.entity).filter(|entity| entity.file() != self.index.standard_library());
+        let target = || self.spell_alias(hits, &arguments, self.bindings(unit, instance, own?, bound)?);
+        if let Some(target) = target() {
+            return Some(target);
+        }
+        let head = match own.filter(|_| instance.is_none()) {
             None => match qualifier {
                 Some(outer) if unit.syntax.name(outer).is_none_or(|outer| outer.word != "std") => {
                     format!("{} :: {}", self.spell(unit, outer, bound)?, name.word)
                 }
-                _ => name.word.to_string(),
+                _ => portable(&name.word).to_owned(),
             },
             Some(entity) if entity.decl().kind == Kind::TemplateParameter => {
                 let argument = bound.iter().find(|(key, _)| *key == entity.key());
                 argument.map(|(_, text)| text.clone()).or_else(|| placeholder(entity))?
             }
             Some(entity) => {
-                if let Some(target) = self.spell_alias(hits, &arguments) {
-                    return Some(target);
-                }
                 if name.template_arguments.is_none() && entity.decl().kind.is_tag() {
                     arguments.extend(entity.template_parameters().filter_map(placeholder));
                 }
@@ -102,14 +115,62 @@ impl<'a> Resolver<'a> {
         Some(if arguments.is_empty() { head } else { format!("{head} < {} >", arguments.join(" , ")) })
     }
 
+    /// The template arguments of a name: those that are written, and then the defaults.
+    fn spell_arguments(&self, unit: Unit<'a>, term: TermId, bound: Arguments) -> Option<Vec<String>> {
+        let Some(written) = &unit.syntax.name(term)?.template_arguments else { return Some(Vec::new()) };
+        let mut arguments: Vec<String> =
+            written.iter().map(|&term| self.spell(unit, term, bound)).collect::<Option<_>>()?;
+        let default = |template: Entity<'a>, arguments: &[String]| {
+            let term = template.template_parameters().nth(arguments.len())?.decl().value?;
+            self.spell(template.unit, term, &bind(template, arguments))
+        };
+        let templates = self.lookup(unit, term, &[]).hits().iter().map(|hit| hit.entity);
+        let templates = templates.filter(|template| template.file() != self.index.standard_library());
+        while let Some(next) = templates.clone().find_map(|template| default(template, &arguments)) {
+            arguments.push(next);
+        }
+        Some(arguments)
+    }
+
+    /// What the parameters of a member's class stand for. `None` if it is inherited or in a specialisation.
+    fn bindings(
+        &self,
+        unit: Unit<'a>,
+        instance: Option<TermId>,
+        member: Entity<'a>,
+        bound: Arguments,
+    ) -> Option<Vec<(Key, String)>> {
+        let Some(instance) = instance else { return Some(bound.to_vec()) };
+        let class = self.holder(member.unit.item)?;
+        let is_own = class.decl().specialises.is_none() && unit.syntax.name(instance)?.word == class.decl().name;
+        Some(bind(class, &self.spell_arguments(unit, instance, bound).filter(|_| is_own)?))
+    }
+
     /// The target of an alias, if every platform gives it the same.
-    fn spell_alias(&self, hits: &[Hit<'a>], arguments: &[String]) -> Option<String> {
+    fn spell_alias(&self, hits: &[Hit<'a>], arguments: &[String], outer: Vec<(Key, String)>) -> Option<String> {
         let target = |&Hit { entity, .. }: &Hit<'a>| {
             let is_whole = entity.decl().kind == Kind::Alias && entity.template_parameters().count() == arguments.len();
-            let bound: Vec<_> = entity.template_parameters().map(Entity::key).zip(arguments.to_vec()).collect();
+            let bound = [bind(entity, arguments), outer.clone()].concat();
             self.spell(entity.unit, entity.decl().ty.filter(|_| is_whole)?, &bound)
         };
         hits.iter().map(target).all_equal_value().ok()?
+    }
+}
+
+fn bind(template: Entity, arguments: &[String]) -> Vec<(Key, String)> {
+    template.template_parameters().map(Entity::key).zip(arguments.iter().cloned()).collect()
+}
+
+/// The built-in type that a standard typedef is on every hosted platform, or else the word itself.
+pub fn portable(word: &str) -> &str {
+    match word {
+        "int8_t" => "signed char",
+        "uint8_t" => "unsigned char",
+        "int16_t" => "short",
+        "uint16_t" => "unsigned short",
+        "int32_t" => "int",
+        "uint32_t" => "unsigned int",
+        _ => word,
     }
 }
 

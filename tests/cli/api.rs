@@ -1,1 +1,199 @@
+//! `api`: its formats, settings, gate and errors. What counts as a break is in `tests/cases/api-*.case`.
 
+use insta::assert_snapshot;
+
+use crate::repo::{Repo, list, text};
+
+const RELEASE: &str = r#"
+== old/include/net.h
+namespace net {
+int connect(const char *host, int port = 80);
+int listen(int backlog);
+void shut(int fd);
+}
+== new/include/net.h
+namespace net {
+int connect(const char *host, int port);
+int listen(int backlog, bool reuse = true);
+[[deprecated("ask @admin, see #12 <b>*now*</b> a|b")]] void shut(int fd);
+class Pool { public: void grow(); int size() const; private: int n; };
+}
+"#;
+
+/// `name class` for each entry.
+fn entries(repo: &Repo, arguments: &[&str]) -> Vec<String> {
+    let report = repo.json(&[&["api"], arguments].concat());
+    list(&report, "entries").iter().map(|entry| format!("{} {}", text(entry, "name"), text(entry, "class"))).collect()
+}
+
+#[test]
+fn text_is_grouped_by_class() {
+    assert_snapshot!(Repo::with_change(RELEASE).run(&["api", "HEAD~"]), @r"
+    Breaking
+      function net::connect: no default any more for int port                            include/net.h:2
+          int connect(const char *host, int port = 80)
+        → int connect(const char *host, int port)
+
+    Deprecated
+      function net::shut: ask @admin, see #12 <b>*now*</b> a|b                           include/net.h:4
+          void shut(int fd)
+
+    Added
+      class net::Pool, 2 members                                                         include/net.h:5
+
+    Compatible
+      function net::listen: new optional parameter bool reuse                            include/net.h:3
+          int listen(int backlog)
+        → int listen(int backlog, bool reuse = true)
+
+    1 breaking, 1 deprecated, 1 added, 1 compatible; this calls for a major release
+    ");
+}
+
+#[test]
+fn markdown_keeps_source_text_as_text() {
+    assert_snapshot!(Repo::with_change(RELEASE).run(&["api", "HEAD~..HEAD", "--format", "markdown"]), @r"
+    ## API changes from `HEAD~` to `HEAD`
+
+    1 breaking, 1 deprecated, 1 added, 1 compatible. By source compatibility, this is a **major** release.
+
+    ### Breaking
+
+    #### `include/net.h`
+
+    - `net::connect` (function): no default any more for `int port`
+      - was `int connect(const char *host, int port = 80)`
+      - now `int connect(const char *host, int port)`
+
+    ### Deprecated
+
+    #### `include/net.h`
+
+    - `net::shut` (function): ask `@admin,` see `#12` \<b\>\*now\*\</b\> a\|b
+      - `void shut(int fd)`
+
+    ### Added
+
+    #### `include/net.h`
+
+    - `net::Pool` (class, 2 members)
+
+    ### Compatible
+
+    #### `include/net.h`
+
+    - `net::listen` (function): new optional parameter `bool reuse`
+      - was `int listen(int backlog)`
+      - now `int listen(int backlog, bool reuse = true)`
+    ");
+}
+
+#[test]
+fn backticks_and_control_characters_stay_inside_a_code_span() {
+    let repo = Repo::with("== include/a.h\n");
+    repo.commit("== include/a.h\n#define TICK \"`\u{202e}\x1b\"\n");
+    let ran = repo.run(&["api", "HEAD~", "--format", "markdown"]);
+    assert!(ran.stdout.contains("``#define TICK \"`<U+202E><U+001B>\"``"), "{ran}");
+}
+
+#[test]
+fn json_has_places_signatures_and_the_bump() {
+    let report = Repo::with_change(RELEASE).json(&["api", "HEAD~"]);
+    let site = serde_json::json!({"path": "include/net.h", "line": 2, "column": 5});
+    let first = serde_json::json!({
+        "name": "net::connect", "kind": "function", "class": "breaking", "reason": "no default any more for int port",
+        "old": site, "new": site,
+        "old_signature": "int connect(const char *host, int port = 80)",
+        "new_signature": "int connect(const char *host, int port)",
+    });
+    assert_eq!((text(&report, "bump"), &list(&report, "entries")[0]), ("major", &first));
+}
+
+#[test]
+fn a_release_does_not_differ_from_itself() {
+    let ran = Repo::with_change(RELEASE).run(&["api", "HEAD", "--fail-on", "breaking,added"]);
+    assert_snapshot!(ran, @"No API change found in 1 public header");
+}
+
+#[test]
+fn the_gate_lets_an_accepted_break_pass() {
+    let repo = Repo::with_change(RELEASE);
+    let gate = ["api", "HEAD~", "--fail-on", "breaking"];
+    assert_eq!(repo.run(&gate).status, 1);
+    repo.write(".symdiff.toml", "[api]\naccept = [\"net::connect\"]\n");
+    let (status, report) = repo.json_in(".", &gate);
+    assert_eq!((status, text(&report, "bump")), (0, "minor"));
+    assert_eq!(list(&report, "entries")[0]["accepted"], true);
+}
+
+#[test]
+fn an_unreadable_header_is_named_and_trips_the_gate() {
+    let repo = Repo::with("== include/a.h\nint f(void);\n");
+    repo.commit("== include/a.h\n\0\n");
+    assert_snapshot!(repo.run(&["api", "HEAD~", "--fail-on", "breaking"]), @r"
+    No API change found in 1 public header
+    --- stderr
+    warning: include/a.h: not read: binary
+    --- status 1
+    ");
+}
+
+#[test]
+fn a_changed_table_inside_an_enum_is_named() {
+    let repo = Repo::with("== include/a.h\nenum op {\n#include \"ops.def\"\n};\n== include/ops.def\nADD,\n");
+    repo.commit("== include/ops.def\nSUB,\n");
+    assert_eq!(text(&list(&repo.json(&["api", "HEAD~"]), "skipped")[0], "path"), "include/ops.def");
+}
+
+#[test]
+fn public_headers_are_found_or_named() {
+    let repo = Repo::with("== README\n");
+    repo.commit("== src/a.h\nint a();\n== src/b.h\nint b();\n== tests/t.h\nint t();\n== third_party/v.h\nint v();\n");
+    assert_eq!(entries(&repo, &["HEAD~"]), ["src/a.h added", "a added", "src/b.h added", "b added"]);
+    repo.write(".symdiff.toml", "[api]\nheaders = [\"src/b.h\"]\n");
+    assert_eq!(entries(&repo, &["HEAD~"]), ["src/b.h added", "b added"]);
+    assert_eq!(entries(&repo, &["HEAD~", "--", "tests"]), ["tests/t.h added", "t added"]);
+}
+
+#[test]
+fn settings_name_what_is_private() {
+    let repo = Repo::with("== include/a.h\n");
+    repo.commit("== include/a.h\nnamespace lib { namespace impl { int x(); } int lib__y(); int z(); }\n");
+    repo.write(".symdiff.toml", "[api]\nprivate-namespaces = [\"impl\"]\nprivate-names = [\"lib__*\"]\n");
+    assert_eq!(entries(&repo, &["HEAD~"]), ["lib::z added"]);
+}
+
+#[test]
+fn no_public_header_is_an_error() {
+    let repo = Repo::with("== main.c\nint main(void) { return 0; }\n");
+    assert_snapshot!(repo.run(&["api", "HEAD"]), @r#"
+    --- stderr
+    error: no public header found in either release; name them after --, as in -- 'src/*.h', or with headers = ["src/*.h"] under [api] in .symdiff.toml
+    --- status 2
+    "#);
+    assert_eq!(Repo::with_change(RELEASE).run(&["api", "HEAD~", "--", "nowhere"]).status, 2);
+}
+
+#[test]
+fn each_entry_gets_the_commit_that_made_it() {
+    let repo = Repo::with("== include/a.h\nint f(int);\nint g(int);\n");
+    let commits = [
+        "int f(long);\nint g(int);\n",
+        "int f(long);\n/// @deprecated\nint g(int);\n",
+        "int f(long n);\n/// @deprecated\nint g(int n);\n",
+    ]
+    .map(|header| {
+        repo.commit(&format!("== include/a.h\n{header}"));
+        repo.git(&["rev-parse", "HEAD"])
+    });
+    let report = repo.json(&["api", "HEAD~3", "--commits"]);
+    assert_eq!(list(&report, "entries").iter().map(|entry| text(entry, "commit")).collect::<Vec<_>>(), commits[..2]);
+}
+
+#[test]
+fn folders_need_no_repository() {
+    let repo = Repo::folder();
+    repo.write("one/a.h", "int f(int);\n");
+    repo.write("two/a.h", "int g(void);\n");
+    assert_eq!(entries(&repo, &["--no-index", "one", "two"]), ["f breaking", "g added"]);
+}

@@ -1,5 +1,7 @@
 //! Finds what serves in the place of each old declaration, scope by scope, and what is new.
 
+mod alone;
+mod functions;
 mod rules;
 mod special;
 mod types;
@@ -57,41 +59,15 @@ impl<'s> Judge<'s> {
         let words = [OLD, NEW].into_iter().flat_map(|side| self.surfaces[side].members(place.scopes[side]));
         let mut entries = Vec::new();
         words.map(|member| member.word).unique().for_each(|word| self.namesakes(place, word, &mut entries));
+        entries.extend(self.lost_with_hidden_bases(place));
         entries
     }
 
     fn namesakes(&self, place: Place<'s>, word: Ustr, entries: &mut Vec<Entry>) {
         let [olds, news] = [OLD, NEW].map(|side| self.declared(place, side, word));
         let pair = |old, new| Pair { old, new, is_inherited: place.is_aliased() };
-        let mut taken: FxHashSet<*const Declared> = FxHashSet::default();
         let mut open: Vec<&Declared> = olds.iter().copied().filter(|old| old.is_offered()).collect();
-        // Those that are untouched choose first, so that one platform's change is not laid on another's.
-        for only_untouched in [true, false] {
-            open.retain(|&old| {
-                let same = news.iter().map(|&new| pair(old, new));
-                let same = same.filter(|&pair| self.is_same_symbol(pair) && !pair.new.is_forward());
-                let best = same.map(|pair| (pair, self.findings(pair))).min_by_key(|(pair, found)| {
-                    let is_taken = taken.contains(&std::ptr::from_ref(pair.new));
-                    let is_elsewhere = pair.new.version.site.path != old.version.site.path;
-                    (
-                        !only_untouched && is_elsewhere,
-                        !only_untouched && is_taken,
-                        found.breaks(),
-                        found.0.len(),
-                        is_elsewhere,
-                        is_taken,
-                    )
-                });
-                let Some((pair, found)) = best.filter(|(_, found)| !only_untouched || found.0.is_empty()) else {
-                    return true;
-                };
-                let is_dropped_alternative = !taken.insert(pair.new) && !only_untouched && self.still_offers(pair);
-                if !is_dropped_alternative {
-                    self.report(pair, found, entries);
-                }
-                false
-            });
-        }
+        let taken = self.pair_same(place, &mut open, &news, entries);
         let mut free: Vec<&Declared> =
             news.iter().copied().filter(|&new| !taken.contains(&std::ptr::from_ref(new))).collect();
         free.retain(|&new| {
@@ -111,8 +87,9 @@ impl<'s> Judge<'s> {
             entries.extend(is_implicit.then(|| self.now_implicit(place, old)));
             !is_implicit
         });
-        let candidates =
-            open.iter().copied().cartesian_product(free.clone()).filter(|&(old, new)| may_replace(old, new));
+        let candidates = open.iter().copied().cartesian_product(free.clone()).filter(|&(old, new)| {
+            may_replace(old, new) && (!old.kind.is_function() || self.still_offers(pair(old, new)))
+        });
         for (old, new) in candidates.sorted_by_cached_key(|&(old, new)| Reverse(likeness(old, new))).collect_vec() {
             let position = |among: &[&Declared], one| among.iter().position(|&other| std::ptr::eq(other, one));
             if let (Some(one), Some(other)) = (position(&open, old), position(&free, new)) {
@@ -123,6 +100,37 @@ impl<'s> Judge<'s> {
         entries.extend(open.into_iter().filter_map(|old| self.removed(place, old, &news)));
         entries.extend(free.into_iter().filter_map(|new| self.added(place, new, &olds)));
         entries.extend(self.lost_default_constructor(place, word, &news));
+    }
+
+    /// Takes from `open` those that the new side still declares, and returns their new declarations.
+    fn pair_same(
+        &self,
+        place: Place<'s>,
+        open: &mut Vec<&'s Declared>,
+        news: &[&'s Declared],
+        entries: &mut Vec<Entry>,
+    ) -> FxHashSet<*const Declared> {
+        let mut taken: FxHashSet<*const Declared> = FxHashSet::default();
+        // Those that are untouched choose first, so that one platform's change is not laid on another's.
+        for only_untouched in [true, false] {
+            open.retain(|&old| {
+                let same = news.iter().map(|&new| Pair { old, new, is_inherited: place.is_aliased() });
+                let same = same.filter(|&pair| self.is_same_symbol(pair) && !pair.new.is_forward());
+                let judged = same.map(|pair| (pair, self.findings(pair)));
+                let best =
+                    judged.filter(|(_, found)| !only_untouched || found.0.is_empty()).min_by_key(|(pair, found)| {
+                        let is_elsewhere = pair.new.version.site.path != old.version.site.path;
+                        (is_elsewhere, taken.contains(&std::ptr::from_ref(pair.new)), found.breaks(), found.0.len())
+                    });
+                let Some((pair, found)) = best else { return true };
+                let is_dropped_alternative = !taken.insert(pair.new) && !only_untouched && self.still_offers(pair);
+                if !is_dropped_alternative {
+                    self.report(pair, found, entries);
+                }
+                false
+            });
+        }
+        taken
     }
 
     /// Each platform's header may have its own definition of a class.
@@ -183,7 +191,10 @@ impl<'s> Judge<'s> {
         if !new.is_usable() {
             return;
         }
-        if let (None, Some(note)) = (&old.deprecation, &new.deprecation) {
+        if let (None, Some(note)) = (&old.deprecation, &new.deprecation)
+            && old.name == new.name
+            && !old.is(Traits::USING)
+        {
             let deprecated = entry(Class::Deprecated, vec![Reason::new("deprecated")], [Some(old), Some(new)]);
             entries.push(Entry { note: Some(note.clone()).filter(|note| !note.is_empty()), ..deprecated });
         }
@@ -194,116 +205,14 @@ impl<'s> Judge<'s> {
         }
     }
 
-    fn removed(&self, place: Place<'s>, old: &'s Declared, news: &[&Declared]) -> Option<Entry> {
-        let has_outside_base =
-            || place.owners.is_some_and(|[_, class]| class.bases.iter().any(|base| base.scopes.is_empty()));
-        let (class, reason) = match self.renames[OLD].get(old.name.as_str()) {
-            _ if old.is(Traits::USING)
-                && place.owners.is_some()
-                && old.kind != Kind::Constructor
-                && news.is_empty()
-                && has_outside_base() =>
-            {
-                return None;
-            }
-            _ if old.is(Traits::OVERRIDE)
-                && news.is_empty()
-                && has_outside_base()
-                && !self.was_inherited(place, old) =>
-            {
-                (Class::Compatible, Reason::new("now inherited"))
-            }
-            _ if old.specialises.is_some() => (Class::Breaking, Reason::new("specialisation removed")),
-            _ if old.kind.is_function() && news.iter().any(|new| new.is_usable()) => {
-                (Class::Breaking, Reason::new("overload removed"))
-            }
-            Some(name) => (Class::Breaking, Reason::about("renamed to", name)),
-            None => (Class::Breaking, Reason::new("removed")),
-        };
-        Some(Entry { members: self.surfaces[OLD].size_of(old), ..entry(class, vec![reason], [Some(old), None]) })
-    }
-
-    fn added(&self, place: Place<'s>, new: &'s Declared, olds: &[&'s Declared]) -> Option<Entry> {
-        let inherited = self
-            .indirect(place, OLD, new.word, &[])
-            .into_iter()
-            .find(|&old| old.is_usable() && self.is_same_symbol(Pair { old, new, is_inherited: true }));
-        let special =
-            Special::of(new).filter(|special| special.is_implicit(new.word, &self.surfaces[OLD], place.scopes[OLD]));
-        let (class, reason) = match self.renames[NEW].get(new.name.as_str()) {
-            // What the target of an alias gains is listed under its own name.
-            _ if !new.is_exposed || new.is_forward() || place.is_aliased() => return None,
-            _ if new.is(Traits::PURE)
-                && new.kind != Kind::Destructor
-                && inherited.is_none_or(|old| !old.is(Traits::PURE)) =>
-            {
-                (Class::Breaking, Reason::new("new pure virtual"))
-            }
-            _ if special.is_some() && !new.is_usable() && self.may_have_copied(place) => {
-                (Class::Breaking, Reason::new("was implicit, and is now deleted or private"))
-            }
-            _ if !new.is_usable() => return None,
-            _ if special.is_some() => (Class::Compatible, Reason::new("was implicit, and is now written out")),
-            _ if inherited.is_some() && new.kind == Kind::Enumerator => return None,
-            _ if inherited.is_some() => (Class::Compatible, Reason::new("was inherited, and is now declared here")),
-            _ if new.specialises.is_some() => (Class::Added, Reason::new("new specialisation")),
-            _ if new.kind.is_function() && olds.iter().any(|old| old.is_offered()) => {
-                (Class::Added, Reason::new("new overload"))
-            }
-            Some(name) => (Class::Added, Reason::about("renamed from", name)),
-            None => (Class::Added, Reason::new("added")),
-        };
-        Some(Entry { members: self.surfaces[NEW].size_of(new), ..entry(class, vec![reason], [None, Some(new)]) })
-    }
-
-    fn now_implicit(&self, place: Place<'s>, old: &'s Declared) -> Entry {
-        let surface = &self.surfaces[NEW];
-        let stays_virtual = || {
-            let ancestors = surface.ancestors(place.scopes[NEW]).into_iter();
-            place.owners.is_some_and(|[_, class]| {
-                class.is(Traits::FINAL) || class.bases.iter().any(|base| base.scopes.is_empty())
-            }) || ancestors.flat_map(|base| surface.named(base, old.word)).any(Declared::is_virtual)
-        };
-        let (class, words) = match old.is(Traits::VIRTUAL) && !stays_virtual() {
-            true => (Class::Breaking, "no longer virtual"),
-            false => (Class::Compatible, "now implicit"),
-        };
-        entry(class, vec![Reason::new(words)], [Some(old), None])
-    }
-
-    /// A class's first constructor takes the implicit one away.
-    fn lost_default_constructor(&self, place: Place<'s>, word: Ustr, news: &[&'s Declared]) -> Option<Entry> {
-        let needs_arguments = |new: &&Declared| {
-            !new.is(Traits::USING) && new.parameters().iter().any(|own| own.default.is_none() && !own.is_pack)
-        };
-        let is_lost = word == CONSTRUCTOR
-            && self.surfaces[OLD].named(place.scopes[OLD], word).is_empty()
-            && !news.is_empty()
-            && news.iter().all(needs_arguments);
-        let reason = Reason::new("no longer has an implicit default constructor");
-        place.owners.filter(|_| is_lost).map(|owners| entry(Class::Breaking, vec![reason], owners.map(Some)))
-    }
-
-    /// False if a base already kept the old class from being copied.
-    fn may_have_copied(&self, place: Place<'s>) -> bool {
-        let surface = &self.surfaces[OLD];
-        let bases = surface.ancestors(place.scopes[OLD]).into_iter();
-        let mut constructors = bases.flat_map(|base| surface.named(base, CONSTRUCTOR.into()));
-        !constructors.any(|member| Special::of(member) == Some(Special::Copy) && !member.is_usable())
-    }
-
-    fn was_inherited(&self, place: Place<'s>, old: &Declared) -> bool {
-        !self.indirect(place, OLD, old.word, &[]).is_empty()
-    }
-
     /// A member goes where its class goes.
     fn still_offers(&self, Pair { old, new, .. }: Pair) -> bool {
         !old.in_namespace || self.headers.still_offers(old.file, new.file)
     }
 
-    /// An override need not say that it is one, and a base outside the snapshot is not known.
-    fn is_virtual(&self, side: usize, method: &Declared) -> bool {
-        let surface = &self.surfaces[side];
+    /// An override need not say that it is one.
+    fn is_still_virtual(&self, method: &Declared) -> bool {
+        let surface = &self.surfaces[NEW];
         let bases = surface.ancestors(method.scope).into_iter();
         method.is_virtual()
             || method.is(Traits::FINAL)

@@ -31,11 +31,11 @@ impl Findings {
         }
     }
 
-    fn breaking_if(&mut self, holds: bool, words: &'static str) {
+    pub fn breaking_if(&mut self, holds: bool, words: &'static str) {
         self.0.extend(holds.then(|| (Class::Breaking, Reason::new(words))));
     }
 
-    fn compatible_if(&mut self, holds: bool, words: &'static str) {
+    pub fn compatible_if(&mut self, holds: bool, words: &'static str) {
         self.0.extend(holds.then(|| (Class::Compatible, Reason::new(words))));
     }
 }
@@ -50,21 +50,21 @@ pub struct Pair<'s> {
 }
 
 impl Pair<'_> {
-    fn gained(self, traits: Traits) -> bool {
+    pub fn gained(self, traits: Traits) -> bool {
         !self.old.is(traits) && self.new.is(traits)
     }
 
-    fn lost(self, traits: Traits) -> bool {
+    pub fn lost(self, traits: Traits) -> bool {
         self.old.is(traits) && !self.new.is(traits)
     }
 
     /// Users may have overridden it, and then no change to its signature is harmless.
-    fn is_overridable(self) -> bool {
+    pub fn is_overridable(self) -> bool {
         self.old.is_virtual() && !self.old.is(Traits::FINAL)
     }
 }
 
-impl<'s> Judge<'s> {
+impl Judge<'_> {
     /// True if the two would be one symbol if they stood in one snapshot.
     pub(super) fn is_same_symbol(&self, Pair { old, new, is_inherited }: Pair) -> bool {
         let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
@@ -104,69 +104,6 @@ impl<'s> Judge<'s> {
             _ => found.add(!is_used_alike(old, new), Reason::new(now_a(new.kind))),
         }
         found
-    }
-
-    fn function(&self, pair: Pair, found: &mut Findings) {
-        let Pair { old, new, is_inherited } = pair;
-        self.parameters(pair, found);
-        match self.types.result(old.ty, new.ty, is_inherited) {
-            Fit::Same => {}
-            fit => found.add(fit == Fit::Differs || pair.is_overridable(), Reason::new("return type changed")),
-        }
-        found.breaking_if(old.template.is_some() && new.template.is_none(), "no longer a template");
-        found.compatible_if(old.template.is_none() && new.template.is_some(), "now a template");
-        let is_member = old.kind == Kind::Method;
-        found.breaking_if(pair.lost(Traits::CONST) && !new.is(Traits::STATIC), "no longer const");
-        if pair.gained(Traits::CONST) {
-            found.add(pair.is_overridable(), Reason::new("now const"));
-        }
-        found.breaking_if(is_member && pair.lost(Traits::STATIC), "no longer static");
-        found.compatible_if(is_member && pair.gained(Traits::STATIC), "now static");
-        found.breaking_if(pair.gained(Traits::LVALUE) || pair.gained(Traits::RVALUE), "now has a ref-qualifier");
-        found.breaking_if(pair.gained(Traits::EXPLICIT), "now explicit");
-        found.compatible_if(pair.lost(Traits::EXPLICIT), "no longer explicit");
-        found.breaking_if(pair.lost(Traits::VARIADIC), "no longer variadic");
-        found.compatible_if(pair.gained(Traits::VARIADIC), "now variadic");
-        found.breaking_if(pair.lost(Traits::CONSTEXPR) && !new.is(Traits::DEFAULTED), "no longer constexpr");
-        found.breaking_if(pair.is_overridable() && pair.gained(Traits::FINAL), "now final");
-        found.breaking_if(pair.gained(Traits::PURE), "now pure virtual");
-        found.compatible_if(pair.lost(Traits::PURE), "no longer pure virtual");
-        found.breaking_if(pair.is_overridable() && !self.is_virtual(NEW, new), "no longer virtual");
-        if old.kind != Kind::Destructor && !new.is(Traits::DEFAULTED) {
-            found.breaking_if(pair.is_overridable() && !old.is_noexcept && new.is_noexcept, "now noexcept");
-            found.compatible_if(old.is_noexcept && !new.is_noexcept, "no longer noexcept");
-        }
-    }
-
-    fn parameters(&self, pair: Pair, found: &mut Findings) {
-        let (old, new) = (pair.old.parameters(), pair.new.parameters());
-        let fit = |old: &Parameter, new: &Parameter| self.types.parameter(old.ty, new.ty, pair.is_inherited);
-        // After a parameter that came or went in the middle, positions say nothing.
-        if old.len() != new.len() && old.iter().zip(new).any(|(old, new)| fit(old, new) == Fit::Differs) {
-            return found.breaking_if(true, "parameters changed");
-        }
-        for both in old.iter().zip_longest(new) {
-            match both {
-                EitherOrBoth::Both(old, new) => {
-                    if let fit @ (Fit::Serves | Fit::Differs) = fit(old, new) {
-                        let breaks = fit == Fit::Differs || pair.is_overridable();
-                        found.add(breaks, Reason::about("changed type of parameter", old.shown));
-                    }
-                    defaults(old, new, found);
-                }
-                EitherOrBoth::Left(old) => {
-                    let is_absorbed = pair.new.is(Traits::VARIADIC) || new.last().is_some_and(|last| last.is_pack);
-                    found.add(!is_absorbed, Reason::about("lost parameter", old.shown));
-                }
-                EitherOrBoth::Right(new) if new.default.is_none() && !new.is_pack => {
-                    found.add(true, Reason::about("new parameter", new.shown));
-                }
-                EitherOrBoth::Right(new) if pair.is_overridable() => {
-                    found.add(true, Reason::about("overrides need the new parameter", new.shown));
-                }
-                EitherOrBoth::Right(new) => found.add(false, Reason::about("new optional parameter", new.shown)),
-            }
-        }
     }
 
     fn variable(&self, pair: Pair, found: &mut Findings) {
@@ -238,7 +175,7 @@ impl<'s> Judge<'s> {
     }
 }
 
-fn defaults(old: &Parameter, new: &Parameter, found: &mut Findings) {
+pub fn defaults(old: &Parameter, new: &Parameter, found: &mut Findings) {
     match (old.default, new.default) {
         (Some(_), None) if !new.is_pack => found.add(true, Reason::about("no default any more for", old.shown)),
         (None, Some(_)) => found.add(false, Reason::about("new default for", new.shown)),

@@ -11,6 +11,7 @@ use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
 pub struct Types<'s> {
     /// What each old class that is now an alias stands for.
     aliased: FxHashMap<&'s str, &'s str>,
+    new: &'s Surface,
 }
 
 /// How a new type serves code that was written for the old one, from best to worst.
@@ -32,7 +33,7 @@ impl<'s> Types<'s> {
             let target = if class.template.is_some() { target.split(" <").next()? } else { target };
             Some((class.name.as_str(), target))
         };
-        Types { aliased: classes.filter_map(target).collect() }
+        Types { aliased: classes.filter_map(target).collect(), new: &surfaces[NEW] }
     }
 
     /// An alias whose target changed is reported once, not wherever it is written.
@@ -54,13 +55,14 @@ impl<'s> Types<'s> {
         }
         let Some((old, new)) = self.meanings(old, new) else { return Fit::Differs };
         let (old, new) = (mutable(&old), mutable(new));
-        let takes_anything = [value(new), new.trim_end_matches(" &&")]
-            .iter()
-            .any(|core| core.starts_with(OWN_PARAMETER) && !core.contains(' '));
+        let is_any = |core: &str| core.starts_with(OWN_PARAMETER) && !core.contains(' ');
+        let is_written_to = old.ends_with(" &") && !old.ends_with(" const &");
         let serves = value(old) == value(new)
             || old.strip_suffix(" &&") == Some(value(new))
-            || adds_const(old, new)
-            || takes_anything && !old.ends_with(" &") | old.ends_with(" const &") | new.ends_with(" &&");
+            || self.converts(old, new)
+            || is_any(value(new)) && !is_written_to
+            || new.strip_suffix(" &&").is_some_and(is_any)
+            || new.strip_suffix(" &").is_some_and(is_any) && is_written_to;
         if serves { Fit::Serves } else { Fit::Differs }
     }
 
@@ -70,8 +72,25 @@ impl<'s> Types<'s> {
         if self.same_value(old, new) || is_deduced(old) || is_deduced(new) || is_inherited && is_open(new) {
             return Fit::Same;
         }
-        let serves = |(old, new): (String, &str)| value(&old) == value(new) || adds_const(new, &old);
-        if old.written == "void" || self.meanings(old, new).is_some_and(serves) { Fit::Serves } else { Fit::Differs }
+        // In a template, two expressions that cannot be worked out may well give one type.
+        let is_computed =
+            |ty: Type| ty.meant.is_none() && (ty.written.contains('$') || ty.written.contains("decltype"));
+        let serves = |(old, new): (String, &str)| value(&old) == value(new) || self.converts(new, &old);
+        let serves = old.written == "void"
+            || is_computed(old)
+            || is_computed(new)
+            || self.meanings(old, new).is_some_and(serves);
+        if serves { Fit::Serves } else { Fit::Differs }
+    }
+
+    /// True if a pointer or reference only gains `const`, or becomes one to a base.
+    fn converts(&self, from: &str, to: &str) -> bool {
+        let mut cores =
+            [" *", " &"].into_iter().filter_map(|layer| from.strip_suffix(layer).zip(to.strip_suffix(layer)));
+        cores.any(|(from, to)| {
+            let is_base = || self.new.ancestors(mutable(from).into()).iter().any(|base| base == mutable(to));
+            (from == mutable(from) || to != mutable(to)) && (mutable(from) == mutable(to) || is_base())
+        })
     }
 
     fn meanings(&self, old: Type, new: Type) -> Option<(String, &'static str)> {
@@ -99,8 +118,4 @@ fn mutable(ty: &str) -> &str {
 /// `T`, for `T` and for `const T&`.
 fn value(ty: &str) -> &str {
     mutable(ty.trim_end_matches(" const &"))
-}
-
-fn adds_const(from: &str, to: &str) -> bool {
-    [" *", " &"].iter().any(|layer| from.strip_suffix(layer).is_some_and(|core| to == format!("{core} const{layer}")))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ustr::Ustr;
 
-use crate::lang::{Access, Keyword, Kind, Span, Token, TokenKind, Traits, Wants, is_macro_shaped};
+use crate::lang::{Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped};
 use crate::resolve::{Entity, spelling};
 
 /// A value of more bytes than this is not shown.
@@ -58,9 +58,17 @@ impl<'a> Head<'a> {
             return Some(group(tokens).len());
         }
         let is_decoration = || {
-            let wanted = syntax.names().find(|(_, name)| name.at == token.at).map(|(_, name)| name.wants);
-            wanted.map_or_else(|| is_macro_shaped(token.text), |wants| wants == Wants::Macro)
-                && !syntax.decls.iter().any(|decl| decl.extent.name.contains(token.at))
+            let depth: i32 = self.tokens.iter().map(|&before| nesting(before)).sum();
+            is_macro_shaped(token.text)
+                && depth <= 0
+                && self.tokens.last().is_none_or(|before| !matches!(before.text, b":" | b"::"))
+                && !matches!(next, Some(b"::" | b"<"))
+                && !syntax.decls.iter().any(|decl| decl.extent.name.contains(token.at) && !decl.name.is_empty())
+                && !syntax
+                    .decls
+                    .iter()
+                    .flat_map(|decl| decl.ty.iter().chain(&decl.bases))
+                    .any(|&ty| core(syntax, ty) == Some(token.at))
         };
         let is_attribute = token.kind == TokenKind::Keyword(Keyword::Attribute) && token.text != b"noexcept";
         let takes_arguments = next == Some(b"(") && tokens.get(2).is_none_or(|first| first.text != b"*");
@@ -74,11 +82,17 @@ impl<'a> Head<'a> {
         let is_type = self.entity.unit.item.get().kind.is_type();
         let head = on_one_line(&self.tokens);
         let head = if is_type { head.replace("{ }", "{}") } else { head };
-        let head = if decl.kind.is_tag() { head.replace("{}", "").trim_end().to_owned() } else { head };
+        let head = if decl.kind.is_tag() {
+            head.replace("{}", "").trim_end().to_owned()
+        } else if is_type {
+            head.replace("{}", "{…}")
+        } else {
+            head
+        };
         let value = on_one_line(&self.value[..self.value.len().min(SHORT_VALUE + 1)]);
         match value.len() {
             0 => head,
-            _ if decl.kind.is_function() => head,
+            _ if decl.kind.is_function() || decl.kind == Kind::Enumerator && self.entity.is_generated() => head,
             1..=SHORT_VALUE => format!("{head} {value}"),
             _ => format!("{head} {}…", if value.starts_with('=') { "= " } else { "" }),
         }
@@ -157,9 +171,11 @@ impl<'a> Head<'a> {
             _ => locals()
                 .filter(|local| local.decl().name.as_bytes() == token.text && text(nth.wrapping_sub(1)) != b"::")
                 .find_map(spelling::placeholder)
-                .or_else(|| Some(String::from_utf8_lossy(token.text).into_owned())),
+                .or_else(|| Some(spelling::portable(&String::from_utf8_lossy(token.text)).to_owned())),
         };
-        Ustr::from(&tokens.iter().enumerate().filter_map(word).join(" "))
+        // `trait<T>::type` and `trait_t<T>` are one type.
+        let text = tokens.iter().enumerate().filter_map(word).join(" ") + " ";
+        Ustr::from(text.replace("> :: type ", "> ").replace("_t < ", " < ").trim_end())
     }
 
     fn after_name(&self) -> &[Token<'a>] {
@@ -173,10 +189,20 @@ impl<'a> Head<'a> {
     }
 }
 
+/// Where the name is that a type is built on.
+fn core(syntax: &Syntax, ty: TermId) -> Option<u32> {
+    match *syntax.term(ty) {
+        Term::Name(ref name) => Some(name.at),
+        Term::Const(inner) | Term::Pointer(inner) | Term::Array(inner) | Term::Pack(inner) => core(syntax, inner),
+        Term::Reference { to: inner, .. } | Term::Function { returns: inner } => core(syntax, inner),
+        _ => None,
+    }
+}
+
 fn nesting(token: Token) -> i32 {
     match token.text {
-        b"(" | b"<" => 1,
-        b")" | b">" => -1,
+        b"(" | b"<" | b"[" => 1,
+        b")" | b">" | b"]" => -1,
         b">>" => -2,
         _ => 0,
     }

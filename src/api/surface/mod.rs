@@ -2,6 +2,7 @@
 
 mod deprecation;
 mod head;
+mod marks;
 mod reader;
 
 use rayon::prelude::*;

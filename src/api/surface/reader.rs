@@ -2,20 +2,21 @@
 
 use std::hash::BuildHasher;
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use ustr::Ustr;
 
 use super::head::{Head, on_one_line};
-use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type, deprecation};
-use crate::api::headers::Header;
+use super::marks::Marks;
+use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type};
+use crate::api::headers::{Header, is_whole};
 use crate::api::{Options, Version, matches};
 use crate::index::{Index, ItemRef, join};
-use crate::lang::{self, Access, ItemKind, Kind, Span, Token, TokenKind, Traits, USING_NAMESPACE};
+use crate::lang::{self, Access, ItemKind, Kind, Token, Traits, USING_NAMESPACE};
 use crate::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
 
-const PRIVATE_NAMESPACES: [&str; 2] = ["detail", "internal"];
+/// Also as the first part of a longer name: `detail_v2`.
+const PRIVATE_NAMESPACES: [&str; 4] = ["detail", "details", "internal", "internals"];
 
 /// The keywords that matter to users, and that a macro often stands for.
 const SPECIFIERS: [(&str, Traits); 5] = [
@@ -32,8 +33,7 @@ struct Reader<'r, 'a> {
     options: &'r Options,
     /// By the address of a class's declaration.
     insides: FxHashMap<*const lang::Decl, Inside>,
-    /// The words that each mark stands for in any build.
-    meanings: FxHashMap<String, Vec<Ustr>>,
+    marks: Marks<'a>,
 }
 
 /// What holds for all that a namespace or class declares.
@@ -58,17 +58,21 @@ pub fn read(index: &Index, header: Header, options: &Options, words: Option<&FxH
                 _ => false,
             }
         };
-        let mut reader =
-            Reader { resolver, header, options, insides: FxHashMap::default(), meanings: FxHashMap::default() };
+        let mut reader = Reader { resolver, header, options, insides: FxHashMap::default(), marks: Marks::new(index) };
         let items = part.items().flat_map(|item| std::iter::once(item).chain(index.generated(item))).filter(is_wanted);
         let entities = items.flat_map(|item| Unit::outline(item).entities()).filter(|&entity| is_interface(entity));
         entities.filter_map(|entity| reader.declared(entity)).collect()
     })
 }
 
+/// False if the header undefines the macro, or a table that it then includes does.
 fn outlives_header(index: &Index, item: ItemRef) -> bool {
-    let file = item.part.file;
-    index.macros(item.get().name, file, Some(u32::MAX), &[file]).iter().any(|kept| kept.id == item.id)
+    let (file, this) = (item.part.file, item.get());
+    let later = index.includes(file).filter(|(include, _)| include.at > this.span.start);
+    let tables = later.flat_map(|(_, targets)| targets).filter(|&&table| !is_whole(index, table));
+    let mut items = tables.filter_map(|&table| index.read(table).ok()).flat_map(|table| table.items());
+    index.macros(this.name, file, Some(u32::MAX), &[file]).iter().any(|kept| kept.id == item.id)
+        && !items.any(|other| other.get().kind == ItemKind::Undef && other.get().name == this.name)
 }
 
 /// False for what only repeats, defines or grants access to something that is declared elsewhere.
@@ -100,8 +104,8 @@ impl<'a> Reader<'_, 'a> {
         };
         let written = unit.item.part.file_facts().skeleton.item(unit.item.written_id());
         let generator = entity.is_generated().then_some(written.name);
-        let marks = self.marks(entity, &head);
-        let meant: Vec<Ustr> = marks.iter().flat_map(|mark| self.meaning(mark, entity)).collect();
+        let marks = self.marks.of(entity, &head);
+        let meant: Vec<Ustr> = marks.iter().flat_map(|mark| self.marks.meaning(mark, entity)).collect();
         let says = |word: &str| meant.iter().any(|meant| meant == word);
         let after = if kind.is_function() { head.after_parameters() } else { &[] };
         let has_body = |class: &Entity| {
@@ -130,8 +134,12 @@ impl<'a> Reader<'_, 'a> {
             file: entity.file(),
             version: Version { site: entity.site(), signature: head.signature() },
             generator,
-            deprecation: self.deprecation(entity, &marks),
-            ty: if kind.is_tag() { Type::default() } else { self.ty(entity, &head, &head.ty()) },
+            deprecation: self.marks.deprecation(entity, &marks),
+            ty: if kind.is_tag() || matches!(kind, Kind::Constructor | Kind::Destructor) {
+                Type::default()
+            } else {
+                self.ty(entity, &head, &head.ty())
+            },
             value: (!kind.is_function() && !head.value.is_empty()).then(|| hash(&head.value)),
             parameters: decl.parameters.as_ref().map(|_| self.parameters(&head, entity.parameters())),
             template: decl.template_parameters.as_ref().map(|_| self.parameters(&head, entity.template_parameters())),
@@ -256,7 +264,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn is_private_namespace(&self, name: &str) -> bool {
         let mut outwards = std::iter::successors(Some(name), |inner| Some(inner.rsplit_once("::")?.0));
-        name.split("::").any(|part| PRIVATE_NAMESPACES.contains(&part))
+        name.split("::").any(|part| PRIVATE_NAMESPACES.contains(&part.split('_').next().unwrap_or(part)))
             || outwards.any(|outer| !outer.is_empty() && matches(&self.options.private_namespaces, outer))
     }
 
@@ -265,49 +273,6 @@ impl<'a> Reader<'_, 'a> {
         let first = entity.decl().specialises.iter().flatten().next();
         let spelled = first.and_then(|&term| self.resolver.spelling(entity.unit, term)).unwrap_or_default();
         spelled.split(' ').filter_map(|part| part.rsplit_once("::")).any(|(outer, _)| self.is_private_namespace(outer))
-    }
-
-    /// Its own attributes and macros, and those that stand before it. Not those of its parameters.
-    fn marks(&self, entity: Entity<'a>, head: &Head<'a>) -> Vec<Vec<Token<'a>>> {
-        let item = entity.unit.item;
-        let before = self.resolver.index.decorations(item).filter(|_| entity.decl().kind != Kind::Macro);
-        let is_own = |mark: &&Vec<Token>| entity.parameters().all(|own| !own.decl().extent.own.contains(mark[0].at));
-        let marks = before.map(|mark| item.part.facts.tokens(mark.id)).chain(head.marks.iter().filter(is_own).cloned());
-        marks.filter(|mark| !mark.is_empty()).collect()
-    }
-
-    fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Ustr> {
-        let index = self.resolver.index;
-        let work_out = || {
-            let texts = if mark[0].is_word() && !entity.is_generated() {
-                index.expand(mark, entity.file())
-            } else {
-                Vec::new()
-            };
-            let texts =
-                texts.iter().map(|expansion| expansion.text.to_str_lossy()).filter(|text| !text.contains("ragma"));
-            let texts: Vec<_> = texts.collect();
-            let code = texts.iter().flat_map(|text| text.split('"').step_by(2));
-            let words = code.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-            let written = mark.iter().filter(|token| token.is_word()).map(Token::word);
-            words.map(Ustr::from).chain(written).collect()
-        };
-        self.meanings.entry(on_one_line(mark)).or_insert_with(work_out).clone()
-    }
-
-    fn deprecation(&mut self, entity: Entity<'a>, marks: &[Vec<Token<'a>>]) -> Option<String> {
-        let is_mark = |word: &Ustr| deprecation::is_mark(word.as_bytes());
-        let marked = marks.iter().find(|mark| self.meaning(mark, entity).iter().any(is_mark)).map(|mark| {
-            let from_first = mark.iter().skip_while(|token| token.kind != TokenKind::String);
-            let strings = from_first.take_while(|token| token.kind == TokenKind::String);
-            strings.map(|token| token.text.to_str_lossy().trim_matches('"').replace("\\\"", "\"")).join("")
-        });
-        let index = self.resolver.index;
-        let written = index.read(entity.file()).ok()?.item(entity.unit.item.written_id());
-        let first = index.decorations(written).last().unwrap_or(written);
-        let span = Span::new(first.get().span.start, written.get().span.end);
-        let commented = deprecation::in_comments(written.part.facts.text.bytes(), span);
-        marked.into_iter().chain(commented).min_by_key(String::is_empty)
     }
 }
 

@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{by_header, signatures, title, totals};
-use crate::api::{Class, Entry, Reason, Report};
+use super::{Story, by_header, signatures, title, totals};
+use crate::api::{Class, Reason, Report};
 use crate::render::count;
 use crate::render::markdown::{code, text};
+
+/// Of the entries that are folded into another, so many are named.
+const MOST_NAMES: usize = 16;
 
 pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
     let mut blocks = vec![format!("## API changes from {} to {}", code(old), code(new))];
@@ -17,9 +20,9 @@ pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
     });
     for class in Class::ALL.into_iter().filter(|&class| report.of(class).next().is_some()) {
         blocks.push(format!("### {}", title(class)));
-        for (path, entries) in by_header(report, class) {
+        for (path, stories) in by_header(report, class) {
             blocks.push(format!("#### {}", code(path)));
-            blocks.push(entries.into_iter().map(item).join("\n"));
+            blocks.push(stories.iter().map(item).join("\n"));
         }
     }
     if !report.skipped.is_empty() {
@@ -31,7 +34,8 @@ pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn item(entry: &Entry) -> String {
+fn item(story: &Story) -> String {
+    let entry = story.entry;
     let members = if entry.members > 0 { format!(", {}", count(entry.members, "member")) } else { String::new() };
     let mut item = format!("- {} ({}{members})", code(&entry.name), entry.kind_word());
     let (old, latest) = signatures(entry);
@@ -44,6 +48,11 @@ fn item(entry: &Entry) -> String {
     item.extend(entry.commit.as_ref().map(|commit| format!(" ({:.12})", commit.id)));
     item.extend(old.map(|old| format!("\n  - was {}", code(old))));
     item.extend(latest.map(|latest| format!("\n  - {}{}", if old.is_some() { "now " } else { "" }, code(latest))));
+    if let Some((lead, names)) = story.rest() {
+        let shown = names.iter().take(MOST_NAMES).map(|name| code(name)).join(", ");
+        let more = names.len().checked_sub(MOST_NAMES).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
+        item += &format!("\n  - {lead} {shown}{}", more.unwrap_or_default());
+    }
     item
 }
 

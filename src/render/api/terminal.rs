@@ -3,16 +3,16 @@
 use itertools::Itertools;
 use owo_colors::Style;
 
-use super::{by_header, signatures, title, totals};
-use crate::api::{Class, Entry, Report};
+use super::{Story, by_header, signatures, title, totals};
+use crate::api::{Class, Report};
 use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW, position};
 use crate::render::{Terminal, count};
 
 pub fn print(terminal: &mut Terminal, report: &Report) {
     for class in Class::ALL.into_iter().filter(|&class| report.of(class).next().is_some()) {
         terminal.line(Line::of(title(class), style(class).bold()));
-        for (_, entries) in by_header(report, class) {
-            entries.into_iter().for_each(|entry| print_entry(terminal, entry));
+        for (_, stories) in by_header(report, class) {
+            stories.iter().for_each(|story| print_story(terminal, story));
             terminal.gap();
         }
     }
@@ -30,7 +30,8 @@ fn style(class: Class) -> Style {
     }
 }
 
-fn print_entry(terminal: &mut Terminal, entry: &Entry) {
+fn print_story(terminal: &mut Terminal, story: &Story) {
+    let entry = story.entry;
     let mut head = Line::of(format!("  {} ", entry.kind_word()), PLAIN).add(&entry.name, BOLD);
     if entry.members > 0 {
         head = head.plain(format!(", {}", count(entry.members, "member")));
@@ -47,6 +48,9 @@ fn print_entry(terminal: &mut Terminal, entry: &Entry) {
     old.into_iter().for_each(|old| terminal.line(Line::of("      ", PLAIN).plain(old)));
     let lead = if old.is_some() { "    → " } else { "      " };
     latest.into_iter().for_each(|latest| terminal.line(Line::of(lead, PLAIN).plain(latest)));
+    if let Some((lead, names)) = story.rest() {
+        terminal.wrapped(Line::of(format!("      {lead} "), DIM), names.into_iter().map(|name| Line::of(name, PLAIN)));
+    }
     if let Some(commit) = &entry.commit {
         terminal.line(Line::of(format!("      {:.12} {}", commit.id, commit.subject), DIM));
     }

@@ -1,0 +1,68 @@
+//! What attributes, decorating macros and comments say about a declaration.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use ustr::Ustr;
+
+use super::deprecation;
+use super::head::{Head, on_one_line};
+use crate::index::Index;
+use crate::lang::{Kind, Span, Token, TokenKind};
+use crate::resolve::Entity;
+
+/// Reads the marks of one header.
+pub struct Marks<'a> {
+    index: &'a Index,
+    /// The words that each mark stands for in any build.
+    meanings: FxHashMap<String, Vec<Ustr>>,
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(index: &'a Index) -> Marks<'a> {
+        Marks { index, meanings: FxHashMap::default() }
+    }
+
+    /// Its own attributes and macros, and those that stand before it. Not those of its parameters.
+    pub fn of(&self, entity: Entity<'a>, head: &Head<'a>) -> Vec<Vec<Token<'a>>> {
+        let item = entity.unit.item;
+        let before = self.index.decorations(item).filter(|_| entity.decl().kind != Kind::Macro);
+        let is_own = |mark: &&Vec<Token>| entity.parameters().all(|own| !own.decl().extent.own.contains(mark[0].at));
+        let marks = before.map(|mark| item.part.facts.tokens(mark.id)).chain(head.marks.iter().filter(is_own).cloned());
+        marks.filter(|mark| !mark.is_empty()).collect()
+    }
+
+    pub fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Ustr> {
+        let index = self.index;
+        let work_out = || {
+            let texts = if mark[0].is_word() && !entity.is_generated() {
+                index.expand(mark, entity.file())
+            } else {
+                Vec::new()
+            };
+            let texts =
+                texts.iter().map(|expansion| expansion.text.to_str_lossy()).filter(|text| !text.contains("ragma"));
+            let texts: Vec<_> = texts.collect();
+            let code = texts.iter().flat_map(|text| text.split('"').step_by(2));
+            let words = code.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+            let written = mark.iter().filter(|token| token.is_word()).map(Token::word);
+            words.map(Ustr::from).chain(written).collect()
+        };
+        self.meanings.entry(on_one_line(mark)).or_insert_with(work_out).clone()
+    }
+
+    pub fn deprecation(&mut self, entity: Entity<'a>, marks: &[Vec<Token<'a>>]) -> Option<String> {
+        let is_mark = |word: &Ustr| deprecation::is_mark(word.as_bytes());
+        let marked = marks.iter().find(|mark| self.meaning(mark, entity).iter().any(is_mark)).map(|mark| {
+            let from_first = mark.iter().skip_while(|token| token.kind != TokenKind::String);
+            let strings = from_first.take_while(|token| token.kind == TokenKind::String);
+            strings.map(|token| token.text.to_str_lossy().trim_matches('"').replace("\\\"", "\"")).join("")
+        });
+        let index = self.index;
+        let written = index.read(entity.file()).ok()?.item(entity.unit.item.written_id());
+        let first = index.decorations(written).last().unwrap_or(written);
+        let span = Span::new(first.get().span.start, written.get().span.end);
+        let commented = deprecation::in_comments(written.part.facts.text.bytes(), span);
+        marked.into_iter().chain(commented).min_by_key(String::is_empty)
+    }
+}
