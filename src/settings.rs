@@ -1,5 +1,6 @@
 //! `.symdiff.toml`.
 
+pub mod api;
 pub mod rules;
 
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ pub struct Settings {
     extensions: BTreeMap<String, Extension>,
     /// In bytes.
     pub max_file_size: u32,
+    pub api: api::Api,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -37,7 +39,13 @@ enum Extension {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { exclude: Vec::new(), rules: BTreeMap::new(), extensions: BTreeMap::new(), max_file_size: 64 << 20 }
+        Settings {
+            exclude: Vec::new(),
+            rules: BTreeMap::new(),
+            extensions: BTreeMap::new(),
+            max_file_size: 64 << 20,
+            api: Default::default(),
+        }
     }
 }
 

@@ -23,9 +23,9 @@ impl Change<'_> {
 
     fn opaque_addition(&self, file: FileId, old: Option<FileId>) -> Option<String> {
         let path = self.new.path(file);
-        let Some(part) = self.new.read(file).ok().filter(|part| part.facts.skeleton.problems.is_empty()) else {
+        if !self.new.read(file).is_ok_and(|part| part.facts.skeleton.problems.is_empty()) {
             return Some(format!("{path} could not be read in full"));
-        };
+        }
         let was_outside =
             |name: &str| old.is_some_and(|old| self.old.includes(old).any(|(include, _)| include.path == name));
         if let Some((include, _)) =

@@ -1,5 +1,6 @@
 //! Arguments in, a report and an exit status out. One file for each command.
 
+mod api;
 mod check;
 mod diff;
 mod filters;
@@ -41,11 +42,10 @@ enum Command {
     Show(diff::Show),
     /// Report what a change breaks; with no revisions, what committing the index would
     Check(check::Check),
+    /// List the public symbols that were added, broken and deprecated between two releases
+    Api(api::Api),
     /// Print every definition, declaration and reference of one snapshot
     Index(index::Index),
-    /// Install or remove the git hooks that run check
-    #[command(subcommand)]
-    Hook(hook::Hook),
     /// List the lines that define a name, and those that refer to these definitions
     Defs(lines::Defs),
     /// List every line of code that holds a name
@@ -56,6 +56,9 @@ enum Command {
     Unreferenced(unreferenced::Unreferenced),
     /// List the commits that changed a symbol, through its renames and moves
     Log(log::Log),
+    /// Install or remove the git hooks that run check
+    #[command(subcommand)]
+    Hook(hook::Hook),
 }
 
 /// How a command that did its job ended.
@@ -90,6 +93,7 @@ impl Cli {
             Command::Show(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Hook(command) => command.run(),
+            Command::Api(command) => command.run(),
             Command::Index(command) => command.run(),
             Command::Defs(command) => command.run(),
             Command::Refs(command) => command.run(),

@@ -3,6 +3,7 @@
 
 mod folder;
 pub mod history;
+pub mod range;
 mod revisions;
 mod snapshot;
 mod staged;

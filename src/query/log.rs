@@ -62,8 +62,11 @@ impl<'q> Log<'q> {
             let mut trail = self.trails.remove(&step.commit.id).unwrap_or_default();
             if step.is_cut_off {
                 let reason = "not read: this clone is shallow and ends here; git fetch --unshallow brings the rest";
-                self.skipped
-                    .push(Skipped { path: format!("commit {:.12}", step.commit.id), reason: reason.to_owned() });
+                self.skipped.push(Skipped {
+                    line: None,
+                    path: format!("commit {:.12}", step.commit.id),
+                    reason: reason.to_owned(),
+                });
                 continue;
             }
             // What a merge brings is listed with the commits that it merges.

@@ -1,8 +1,10 @@
 //! Turns reports into text. Only this stage escapes anything, and it decides nothing.
 
+pub mod api;
 pub mod findings;
 pub mod json;
 pub mod listing;
+mod markdown;
 mod patch;
 pub mod queries;
 pub mod rows;

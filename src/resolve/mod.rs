@@ -15,6 +15,7 @@ mod members;
 mod namespaces;
 mod occurrences;
 mod overloads;
+pub mod spelling;
 mod templates;
 mod terms;
 mod types;
@@ -29,7 +30,7 @@ use ustr::Ustr;
 pub use answer::{Answer, Certainty};
 pub use entity::{Entity, Parent, Unit};
 pub use identity::{Symbol, SymbolId};
-pub use occurrences::{Occurrences, Use};
+pub use occurrences::Use;
 
 use crate::index::{FileId, Index};
 use crate::lang::{Syntax, TermId};
