@@ -59,11 +59,6 @@ impl Entry {
     pub fn is_submodule(&self) -> bool {
         matches!(self.content, Content::Submodule)
     }
-
-    /// True if the blob id is that of the contents, so facts about it can be kept.
-    pub fn has_contents(&self) -> bool {
-        matches!(self.content, Content::Object | Content::Memory(_))
-    }
 }
 
 /// The object database, with a handle for each thread.

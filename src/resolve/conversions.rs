@@ -26,7 +26,6 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub const UNKNOWN: Fit = Fit::at_best(EXACT);
     const NONE: Fit = Fit::exactly(IMPOSSIBLE);
 
     pub const fn exactly(cost: Cost) -> Fit {

@@ -9,22 +9,24 @@ use serde_json::Value;
 
 use crate::repo::{self, Repo, list, place, sections, text};
 
+/// The name and text of each case.
+pub fn all() -> Vec<(String, String)> {
+    let paths = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let cases = paths.filter(|path| path.extension().is_some_and(|extension| extension == "case"));
+    let cases: Vec<_> = cases
+        .map(|path| (path.file_name().unwrap().display().to_string(), std::fs::read_to_string(path).unwrap()))
+        .collect();
+    assert!(cases.len() > 40, "the cases are missing");
+    cases
+}
+
 #[test]
 fn every_case_holds() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let paths: Vec<_> = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "case"))
-        .collect();
-    assert!(paths.len() > 40, "the cases are missing");
-    let failed = |path: &std::path::PathBuf| {
-        failures(&std::fs::read_to_string(path).unwrap())
-            .into_iter()
-            .map(|failure| format!("{}: {failure}", path.file_name().unwrap().display()))
-            .collect::<Vec<_>>()
-    };
-    let failures: Vec<String> = paths.par_iter().flat_map_iter(failed).collect();
+    let failed =
+        |(name, case): (String, String)| failures(&case).into_iter().map(move |failure| format!("{name}: {failure}"));
+    let failures: Vec<String> = all().into_par_iter().flat_map_iter(failed).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

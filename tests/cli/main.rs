@@ -1,8 +1,13 @@
 //! Runs the real binary in throwaway repositories. One test binary, so that it links once.
 
 mod api;
+mod bad_input;
 mod cases;
+mod check;
 mod diff;
+mod docs;
+mod hooks;
+mod properties;
 mod queries;
 mod repo;
 mod repositories;

@@ -1,0 +1,137 @@
+//! `check` as a user meets it. Each rule's logic is tried in `tests/cases`.
+
+use std::process::Stdio;
+
+use insta::assert_snapshot;
+
+use crate::repo::{BINARY, Repo, list};
+
+const BEFORE: &str = "\
+== timer.h
+int next_timeout(int now);
+== timer.c
+#include \"timer.h\"
+int next_timeout(int now) { return now < 0 ? 0 : now + 16; }
+== win/loop.c
+#include \"../timer.h\"
+int wait_time(void) { return next_timeout(0); }
+";
+
+/// A repository in whose index the function is renamed, but not its caller.
+pub fn half_renamed() -> Repo {
+    let repo = Repo::with(BEFORE);
+    rename_in(&repo, &["timer.h", "timer.c"]);
+    repo.git(&["add", "-u"]);
+    repo
+}
+
+pub fn rename_in(repo: &Repo, paths: &[&str]) {
+    paths.iter().for_each(|path| repo.write(path, repo.read(path).replace("next_timeout", "earliest_timer")));
+}
+
+#[test]
+fn prints_findings_as_a_compiler_does() {
+    assert_snapshot!(half_renamed().run(&["check"]));
+}
+
+#[test]
+fn json_gives_the_place_and_the_cause() {
+    assert_snapshot!(half_renamed().run(&["check", "--format", "json"]));
+}
+
+#[test]
+fn judges_the_index_whatever_the_work_tree_holds() {
+    let repo = half_renamed();
+    rename_in(&repo, &["win/loop.c"]);
+    assert_eq!(repo.run_in("win", &["check"]).status, 1);
+    repo.git(&["add", "-u"]);
+    repo.write("win/loop.c", "int broken(void) { return next_timeout(0); }\n");
+    assert_eq!(repo.run(&["check"]).status, 0);
+}
+
+#[test]
+fn a_fault_that_was_there_before_is_not_reported() {
+    let repo = half_renamed();
+    repo.commit_all("break it");
+    repo.write("win/loop.c", repo.read("win/loop.c") + "int other;\n");
+    assert_eq!(repo.run(&["check", "HEAD"]).status, 0);
+}
+
+#[test]
+fn many_findings_with_one_cause_are_counted() {
+    let repo = half_renamed();
+    repo.write("win/loop.c", repo.read("win/loop.c") + "void spin(void) {\n" + &"next_timeout(1);\n".repeat(9) + "}\n");
+    assert!(repo.run(&["check", "HEAD"]).stdout.contains("… and 5 more in 1 file"));
+    assert_eq!(repo.run(&["check", "HEAD", "--all"]).stdout.matches("error:").count(), 10);
+}
+
+#[test]
+fn settings_set_levels_and_exclusions() {
+    let repo = half_renamed();
+    let status = |settings: &str, flags: &[&str]| {
+        repo.write(".symdiff.toml", settings);
+        repo.git(&["add", ".symdiff.toml"]);
+        repo.run(&[&["check"], flags].concat()).status
+    };
+    let lowered = "[rules]\ndangling-reference = \"warning\"\n";
+    assert_eq!([status("", &[]), status("", &["--fail-on", "never"])], [1, 0]);
+    assert_eq!([status(lowered, &[]), status(lowered, &["--fail-on", "warning"])], [0, 1]);
+    assert_eq!(status("[rules]\ndangling-reference = \"off\"\n", &["--fail-on", "warning"]), 0);
+    assert_eq!(status("exclude = [\"win\"]\n", &[]), 0);
+}
+
+#[test]
+fn bad_settings_give_the_line_and_the_cause() {
+    let repo = half_renamed();
+    repo.write(".symdiff.toml", "[rules]\n\ndangling = \"off\"\n");
+    let ran = repo.run(&["check", "HEAD"]);
+    assert!(ran.status == 2 && ran.stderr.contains(".symdiff.toml:3: unknown variant `dangling`"), "{ran}");
+}
+
+#[test]
+fn a_comment_allows_one_finding() {
+    let repo = half_renamed();
+    let calls = "#include \"../timer.h\"\nvoid f(void) {\n// symdiff: allow(dangling-reference)\nnext_timeout(1);\nnext_timeout(2); /* symdiff: allow(dangling-reference) */\nnext_timeout(3); // symdiff: allow(call-mismatch)\n}\n";
+    repo.write("win/loop.c", calls);
+    let report = repo.json(&["check", "HEAD"]);
+    assert_eq!(list(&report, "findings").iter().map(|finding| finding["line"].clone()).collect::<Vec<_>>(), [6]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_never_passed_in_silence() {
+    let repo = Repo::with(BEFORE);
+    repo.write("timer.c", b"\0\x01\x02");
+    assert_snapshot!(repo.run(&["check", "HEAD", "--quiet"]));
+}
+
+#[test]
+fn the_verdict_survives_a_closed_pipe() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = half_renamed().command(BINARY).arg("check").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(1), &b""[..]));
+}
+
+#[test]
+fn the_pre_commit_framework_names_the_range() {
+    let repo = half_renamed();
+    repo.commit_all("break it");
+    assert_eq!(repo.run(&["check"]).status, 0);
+    let output = repo
+        .command(BINARY)
+        .arg("check")
+        .env("PRE_COMMIT_FROM_REF", "HEAD~")
+        .env("PRE_COMMIT_TO_REF", "HEAD")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn every_rule_is_explained_here_and_in_the_manual() {
+    let all = Repo::folder().run(&["check", "--explain"]).stdout;
+    let rules: Vec<&str> = all.lines().filter(|line| line.starts_with(|first: char| first.is_alphabetic())).collect();
+    assert_eq!(rules.len(), 9);
+    assert!(rules.iter().all(|rule| include_str!("../../docs/check.md").contains(&format!("| `{rule}` |"))));
+    assert!(all.contains(Repo::folder().run(&["check", "--explain", "call-mismatch"]).stdout.trim_end()));
+}
