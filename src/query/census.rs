@@ -2,15 +2,15 @@
 
 use bstr::ByteSlice;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use ustr::Ustr;
 
 use super::Scope;
 use super::implicit::{holds_a_place, needs_no_reference, owners};
 use super::scan::{Named, holder};
 use crate::index::{FileId, ItemRef, Skipped};
-use crate::lang::{Access, Decl, Facts, ItemKind, Kind, Token, TokenKind, Traits};
-use crate::resolve::{Answer, Entity, Resolver, SymbolId, with_resolver};
+use crate::lang::{Access, Decl, Facts, ItemKind, Kind, Token, TokenKind, Traits, is_standard_name};
+use crate::resolve::{Answer, Entity, Resolver, SymbolId, Use, with_resolver};
 
 /// A qualified name, with the file if it is local to one.
 #[derive(PartialEq, Eq, Hash)]
@@ -33,6 +33,10 @@ pub(super) struct Census {
     names_in_use: FxHashSet<Namesakes>,
     pub public: FxHashSet<SymbolId>,
     pub placeholders: FxHashSet<SymbolId>,
+    /// The classes that are arguments of templates outside the snapshot, which may call any public method.
+    lent: FxHashSet<SymbolId>,
+    /// The class of each public method.
+    classes: FxHashMap<SymbolId, SymbolId>,
     /// The words that may mean any symbol of their name.
     unsure: FxHashSet<Ustr>,
     /// The words of code, any of which a macro may paste to a prefix or a suffix.
@@ -71,6 +75,9 @@ impl Census {
                     let caller = caller.map(|caller| resolver.symbol(caller).id);
                     let targets = answer.targets().iter().filter(|target| !target.decl().local);
                     targets.for_each(|&target| census.add_target(resolver, target, caller));
+                    if answer.targets().is_empty() {
+                        census.add_lent(resolver, used, &found.uses);
+                    }
                 }
             }
             census.add_words(&part.facts, &understood);
@@ -98,6 +105,12 @@ impl Census {
             && (placement.extern_c || entity.decl().is(Traits::EXTERN_C));
         let is_forward = symbol.kind.is_tag() && !entity.is_definition();
         self.public.extend((is_public_header && !is_hidden && !is_forward || is_exported).then_some(symbol.id));
+        if symbol.kind == Kind::Method
+            && entity.decl().qualifier.is_none()
+            && entity.unit.item.get().access == Access::Public
+        {
+            self.classes.extend(owners(resolver, entity).nth(1).map(|class| (symbol.id, resolver.symbol(class).id)));
+        }
         self.placeholders.extend(holds_a_place(resolver, entity).then_some(symbol.id));
         if resolver.defines(entity) && scope.holds(entity.file()) && scope.allows(symbol.kind) {
             self.defined.push(Named::of(resolver, entity));
@@ -113,6 +126,17 @@ impl Census {
                 let path = resolver.index.path(owner.file()).to_str_lossy();
                 self.names_in_use.insert(Namesakes::of(symbol.name, symbol.kind, symbol.is_file_local, &path));
             }
+        }
+    }
+
+    /// What the standard library calls is known, so its templates are no reason to doubt.
+    fn add_lent<'a>(&mut self, resolver: &Resolver<'a>, template: Use<'a>, uses: &[Use<'a>]) {
+        let arguments = template.name.template_arguments.iter().flatten();
+        for &argument in arguments.filter(|_| !is_standard_name(&template.name.word)) {
+            let is_argument =
+                |used: &&Use| used.term == argument && std::ptr::eq(used.unit.syntax, template.unit.syntax);
+            let Some(answer) = uses.iter().find(is_argument).map(|&used| resolver.answer(used)) else { continue };
+            self.lent.extend(answer.targets().iter().map(|&class| resolver.symbol(class).id));
         }
     }
 
@@ -148,6 +172,8 @@ impl Census {
         self.names_in_use.extend(other.names_in_use);
         self.public.extend(other.public);
         self.placeholders.extend(other.placeholders);
+        self.lent.extend(other.lent);
+        self.classes.extend(other.classes);
         self.unsure.extend(other.unsure);
         self.words.extend(other.words);
         self.prefixes.extend(other.prefixes);
@@ -160,6 +186,7 @@ impl Census {
         let namesakes = Namesakes::of(&symbol.name, symbol.kind, symbol.is_file_local, &symbol.site.path);
         self.in_use.contains(&symbol.id)
             || self.names_in_use.contains(&namesakes)
+            || self.classes.get(&symbol.id).is_some_and(|class| self.lent.contains(class))
             || self.unsure.contains(&symbol.word)
             || self.may_paste(&symbol.word)
     }

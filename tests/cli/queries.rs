@@ -346,7 +346,8 @@ struct Fixture : Unknown { void SetUp() {} };
 template <class T> void use(T thing) { thing.poke(); }
 static Base registrar(1);
 enum Level { low, high };
-TEST(Fixture, Works) {}
+struct Visitor { bool follow() { return true; } };
+TEST(Fixture, Works) { Traversal<Visitor> traversal; }
 int main() { CALL(stop); use(Heir()); return high;
 #include "table.def"
 }
