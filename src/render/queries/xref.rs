@@ -45,6 +45,7 @@ pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[Symbol]
             _ if symbol.is_unreferenced() && !symbol.overrides.is_empty() => ", an override".to_owned(),
             _ if symbol.is_unreferenced() && !symbol.is_implicit => ", unreferenced".to_owned(),
             _ if symbol.is_unreferenced() => String::new(),
+            0 if sure == 0 => ", referred to in other paths".to_owned(),
             0 => format!(", {}", count(sure, "reference")),
             unsure => format!(", {} and {unsure} unsure", count(sure, "reference")),
         };
