@@ -1,6 +1,6 @@
 //! The definitions that are in use although nothing names them.
 
-use crate::lang::{Include, ItemKind, Keyword, Kind, Span, Token, TokenKind, Traits};
+use crate::lang::{Include, ItemKind, Keyword, Kind, Span, Term, Token, TokenKind, Traits};
 use crate::resolve::{Entity, Parent, Resolver};
 
 /// What a C runtime, a loader or a fuzzer calls.
@@ -42,7 +42,7 @@ pub(super) fn needs_no_reference<'a>(resolver: &Resolver<'a>, entity: Entity<'a>
         Kind::Function if is_among(ENTRY_POINTS, decl.name.trim_start_matches('@')) => true,
         Kind::Function => is_among(PROTOCOL_FUNCTIONS, &decl.name) && is_cpp(),
         Kind::Method => is_among(PROTOCOL_FUNCTIONS, &decl.name) || may_override(resolver, entity),
-        Kind::Variable => is_cpp() && runs_code(entity),
+        Kind::Variable => is_cpp() && (runs_code(entity) || has_constructor(resolver, entity)),
         _ if kind.is_type() => is_among(PROTOCOL_TYPES, &decl.name) || declares_more(entity),
         _ => false,
     };
@@ -83,6 +83,25 @@ fn runs_code(variable: Entity) -> bool {
     let (decl, text) = (variable.decl(), &variable.unit.item.part.facts.text);
     let after_name = text.bytes().get(decl.extent.name.end as usize..decl.extent.own.end as usize).unwrap_or_default();
     !decl.is(Traits::CONSTEXPR) && (after_name.contains(&b'(') || after_name.trim_ascii_start().starts_with(b"{"))
+}
+
+/// True for an object, not a pointer or a constant, whose class has a constructor of its own.
+fn has_constructor<'a>(resolver: &Resolver<'a>, variable: Entity<'a>) -> bool {
+    let classes = match variable.decl().ty.map(|ty| variable.unit.syntax.term(ty)) {
+        Some(&Term::Declared(class)) => vec![variable.unit.entity(class)],
+        Some(Term::Name(name)) => {
+            let uses = resolver.outline_occurrences(variable.unit.item).uses.into_iter();
+            uses.filter(|used| used.at == name.at).flat_map(|used| resolver.answer(used).targets().to_vec()).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut bodies = classes
+        .into_iter()
+        .filter(|class| class.decl().kind.is_record())
+        .flat_map(|class| resolver.definitions_of(class));
+    bodies.any(|&body| {
+        resolver.declared_in_class(body, body.decl().name).iter().any(|member| member.decl().kind == Kind::Function)
+    })
 }
 
 /// In `struct point { ... } origin;` the tag is in use.

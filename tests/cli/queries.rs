@@ -345,6 +345,8 @@ struct Heir : Base { void run() override {} void poke() {} void idle() {} };
 struct Fixture : Unknown { void SetUp() {} };
 template <class T> void use(T thing) { thing.poke(); }
 static Base registrar(1);
+struct Starter { Starter(); } first;
+static Starter second;
 enum Level { low, high };
 struct Visitor { bool follow() { return true; } };
 TEST(Fixture, Works) { Traversal<Visitor> traversal; }
