@@ -21,6 +21,7 @@ pub use report::*;
 use crate::compare::{self, Change, Comparison, NEW, OLD, Selection};
 use crate::git::Pathspecs;
 use crate::index::Index;
+use crate::lang::Kind;
 use headers::Headers;
 use surface::Surface;
 
@@ -67,7 +68,14 @@ pub fn audit(indexes: [&Index; 2], options: &Options) -> anyhow::Result<Option<R
 
 fn renames(comparison: &Comparison) -> Renames<'_> {
     let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(Change::Renamed));
-    renamed.filter_map(|symbol| Some((symbol.old_name.as_deref()?, &*symbol.name))).collect()
+    let names = renamed.filter_map(|symbol| Some((symbol.kind, symbol.old_name.as_deref()?, &*symbol.name)));
+    // Enumerators are all alike, so one that merely took another's place is no rename to publish.
+    let is_evident = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|name| name.rsplit("::").next().unwrap_or(name).to_lowercase());
+        old.contains(&new) || new.contains(&old)
+    };
+    let sure = names.filter(|&(kind, old, new)| kind != Some(Kind::Enumerator) || is_evident(old, new));
+    sure.map(|(_, old, new)| (old, new)).collect()
 }
 
 fn matches(patterns: &GlobSet, name: &str) -> bool {

@@ -17,7 +17,7 @@ pub const OWN_PARAMETER: &str = "$t";
 const MAX_LENGTH: usize = 4096;
 
 /// Every type of every public header is asked about, so one in a recursive template gets few steps.
-const ALLOWANCE: u32 = 1_000;
+const ALLOWANCE: u32 = 2_000;
 
 /// What the parameters of the alias templates on the way stand for.
 type Arguments<'s> = &'s [(Key, String)];

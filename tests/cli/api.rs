@@ -197,3 +197,16 @@ fn folders_need_no_repository() {
     repo.write("two/a.h", "int g(void);\n");
     assert_eq!(entries(&repo, &["--no-index", "one", "two"]), ["f breaking", "g added"]);
 }
+
+#[test]
+fn a_removed_header_and_a_repeated_field_are_told_once() {
+    let repo = Repo::with_change(
+        "== old/include/gone.h\nint f(void);\nint g(void);\n\
+         == old/include/list.h\n#define FIELDS int id;\n\
+         == new/include/list.h\n#define FIELDS int id; int tag;\n\
+         == both/include/types.h\n#include \"list.h\"\nstruct a { FIELDS };\nstruct b { FIELDS };\n",
+    );
+    let ran = repo.run(&["api", "HEAD~", "--format", "markdown"]);
+    assert!(ran.stdout.contains("- `include/gone.h` (header): removed\n  - with `f`, `g`\n"), "{ran}");
+    assert!(ran.stdout.contains("- `a::tag` (field): `int tag`\n  - also in `b`\n"), "{ran}");
+}

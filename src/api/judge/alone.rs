@@ -23,6 +23,11 @@ impl<'s> Judge<'s> {
             _ if old.is(Traits::USING | Traits::OVERRIDE) && old.kind != Kind::Constructor && may_be_inherited() => {
                 (Class::Compatible, Reason::new("now inherited"))
             }
+            _ if old.word.starts_with("operator")
+                && old.parameters().iter().any(|own| self.types.is_now_outside(own.ty)) =>
+            {
+                (Class::Compatible, Reason::new("left to the type that its operand now stands for"))
+            }
             _ if old.specialises.is_some() => (Class::Breaking, Reason::new("specialisation removed")),
             _ if old.kind.is_function() && news.iter().any(|new| new.is_usable()) => {
                 (Class::Breaking, Reason::new("overload removed"))

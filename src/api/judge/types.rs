@@ -11,6 +11,8 @@ use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
 pub struct Types<'s> {
     /// What each old class that is now an alias stands for.
     aliased: FxHashMap<&'s str, &'s str>,
+    /// The same, by the last part of each name, as types are mostly written.
+    aliased_words: FxHashMap<&'s str, &'s str>,
     new: &'s Surface,
 }
 
@@ -33,12 +35,28 @@ impl<'s> Types<'s> {
             let target = if class.template.is_some() { target.split(" <").next()? } else { target };
             Some((class.name.as_str(), target))
         };
-        Types { aliased: classes.filter_map(target).collect(), new: &surfaces[NEW] }
+        let aliased: FxHashMap<&str, &str> = classes.filter_map(target).collect();
+        let word = |name: &'s str| name.rsplit("::").next().unwrap_or(name);
+        let aliased_words = aliased.iter().sorted().map(|(old, new)| (word(old), word(new))).collect();
+        Types { aliased, aliased_words, new: &surfaces[NEW] }
     }
 
     /// An alias whose target changed is reported once, not wherever it is written.
     pub fn same(&self, old: Type, new: Type) -> bool {
-        old.written == new.written || self.meanings(old, new).is_some_and(|(old, new)| old == new)
+        let is_respelled = || {
+            old.written
+                .split(' ')
+                .map(|part| self.aliased_words.get(part).copied().unwrap_or(part))
+                .eq(new.written.split(' '))
+        };
+        old.written == new.written || self.meanings(old, new).map_or_else(is_respelled, |(old, new)| old == new)
+    }
+
+    /// True if an old type is built on a class that is now an alias of one outside the snapshot.
+    pub fn is_now_outside(&self, old: Type) -> bool {
+        let target = old.meant.and_then(|meant| self.aliased.get(meant.split(' ').next()?));
+        target
+            .is_some_and(|target| self.new.members(target.split(' ').next().unwrap_or(target).into()).next().is_none())
     }
 
     /// As `same`, but for what is copied, and so may gain or lose `const`.
