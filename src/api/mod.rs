@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub use origins::Tracer;
 pub use report::*;
 
-use crate::compare::{self, Change, Comparison, NEW, OLD, Selection};
+use crate::compare::{self, Change, Comparison, NEW, OLD, Selection, SymbolChange};
 use crate::git::Pathspecs;
 use crate::index::Index;
 use crate::lang::Kind;
@@ -67,15 +67,21 @@ pub fn audit(indexes: [&Index; 2], options: &Options) -> anyhow::Result<Option<R
 }
 
 fn renames(comparison: &Comparison) -> Renames<'_> {
-    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(Change::Renamed));
-    let names = renamed.filter_map(|symbol| Some((symbol.kind, symbol.old_name.as_deref()?, &*symbol.name)));
-    // Enumerators are all alike, so one that merely took another's place is no rename to publish.
-    let is_evident = |old: &str, new: &str| {
-        let [old, new] = [old, new].map(|name| name.rsplit("::").next().unwrap_or(name).to_lowercase());
-        old.contains(&new) || new.contains(&old)
+    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(Change::Renamed) && is_evident(symbol));
+    renamed.filter_map(|symbol| Some((symbol.old_name.as_deref()?, &*symbol.name))).collect()
+}
+
+/// Prototypes and enumerators are much alike, so one that merely took another's place is no rename to publish.
+fn is_evident(renamed: &SymbolChange) -> bool {
+    let names = [renamed.old_name.as_deref().unwrap_or_default(), &renamed.name];
+    let [old, new] = names.map(|name| name.rsplit("::").next().unwrap_or(name).to_lowercase());
+    let has_body = renamed.kind.is_some_and(|kind| kind.is_function() || kind.is_tag() || kind == Kind::Macro)
+        && renamed.sites.iter().any(|site| site.is_definition);
+    let is_respelled = || {
+        renamed.kind != Some(Kind::Enumerator)
+            && similar::TextDiff::from_chars(old.as_str(), new.as_str()).ratio() >= 0.8
     };
-    let sure = names.filter(|&(kind, old, new)| kind != Some(Kind::Enumerator) || is_evident(old, new));
-    sure.map(|(_, old, new)| (old, new)).collect()
+    has_body || old.contains(&new) || new.contains(&old) || is_respelled()
 }
 
 fn matches(patterns: &GlobSet, name: &str) -> bool {

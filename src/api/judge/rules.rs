@@ -147,7 +147,9 @@ impl Judge<'_> {
             (None, None) => {
                 let is_same = self.types.same(old.ty, new.ty)
                     || is_inherited && self.types.result(old.ty, new.ty, true) == Fit::Same;
-                found.breaking_if(!is_same, "stands for another type");
+                let is_computed = [old, new].iter().any(|alias| alias.ty.written.starts_with("decltype"));
+                found.breaking_if(!is_same && !is_computed, "stands for another type");
+                found.compatible_if(!is_same && is_computed, "is worked out in another way");
             }
         }
     }

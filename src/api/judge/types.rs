@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::api::surface::{Declared, Surface, Type};
+use crate::api::surface::{CONSTRUCTOR, Declared, Surface, Type};
 use crate::compare::{NEW, OLD};
-use crate::lang::Kind;
+use crate::lang::{Access, Kind, Traits};
 use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
 
 pub struct Types<'s> {
@@ -78,6 +78,7 @@ impl<'s> Types<'s> {
         let serves = value(old) == value(new)
             || old.strip_suffix(" &&") == Some(value(new))
             || self.converts(old, new)
+            || self.constructs(value(old), value(new))
             || is_any(value(new)) && !is_written_to
             || new.strip_suffix(" &&").is_some_and(is_any)
             || new.strip_suffix(" &").is_some_and(is_any) && is_written_to;
@@ -111,14 +112,34 @@ impl<'s> Types<'s> {
         })
     }
 
+    /// True if a class is made from a value without being asked to.
+    fn constructs(&self, from: &str, class: &str) -> bool {
+        let takes_it = |constructor: &Declared| {
+            let Some((first, rest)) = constructor.parameters().split_first() else { return false };
+            constructor.access == Access::Public
+                && !constructor.is(Traits::EXPLICIT | Traits::DELETED)
+                && first.ty.meant.is_some_and(|ty| value(&ty) == from)
+                && rest.iter().all(|parameter| parameter.default.is_some())
+        };
+        class.strip_prefix("optional < ").and_then(|rest| rest.strip_suffix(" >")) == Some(from)
+            || self.new.named(class.into(), CONSTRUCTOR.into()).iter().any(takes_it)
+    }
+
     fn meanings(&self, old: Type, new: Type) -> Option<(String, &'static str)> {
         let (old, new) = (old.meant?, new.meant?);
-        Some((old.split(' ').map(|part| self.aliased.get(part).copied().unwrap_or(part)).join(" "), new.as_str()))
+        Some((old.split(' ').map(|part| self.now(part)).join(" "), new.as_str()))
+    }
+
+    /// What an old name stands for, if it or a class around it is now an alias.
+    fn now(&self, name: &str) -> String {
+        let mut outwards = std::iter::successors(Some(name), |inner| Some(inner.rsplit_once("::")?.0));
+        let followed = outwards.find_map(|outer| Some([self.aliased.get(outer)?, &name[outer.len()..]].concat()));
+        followed.unwrap_or_else(|| name.to_owned())
     }
 }
 
 pub fn is_const(ty: Type) -> bool {
-    ty.meant.map_or_else(|| ty.written.starts_with("const "), |meant| meant.ends_with(" const"))
+    ty.meant.map_or_else(|| is_plain(ty) && ty.written.starts_with("const "), |meant| meant.ends_with(" const"))
 }
 
 fn is_plain(ty: Type) -> bool {
