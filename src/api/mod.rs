@@ -18,9 +18,10 @@ use rustc_hash::FxHashMap;
 pub use origins::Tracer;
 pub use report::*;
 
-use crate::compare::{self, Change, Comparison, NEW, OLD, Selection};
+use crate::compare::{self, Change, Comparison, NEW, OLD, Selection, SymbolChange};
 use crate::git::Pathspecs;
 use crate::index::Index;
+use crate::lang::Kind;
 use headers::Headers;
 use surface::Surface;
 
@@ -66,8 +67,21 @@ pub fn audit(indexes: [&Index; 2], options: &Options) -> anyhow::Result<Option<R
 }
 
 fn renames(comparison: &Comparison) -> Renames<'_> {
-    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(Change::Renamed));
+    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(Change::Renamed) && is_evident(symbol));
     renamed.filter_map(|symbol| Some((symbol.old_name.as_deref()?, &*symbol.name))).collect()
+}
+
+/// Prototypes and enumerators are much alike, so one that merely took another's place is no rename to publish.
+fn is_evident(renamed: &SymbolChange) -> bool {
+    let names = [renamed.old_name.as_deref().unwrap_or_default(), &renamed.name];
+    let [old, new] = names.map(|name| name.rsplit("::").next().unwrap_or(name).to_lowercase());
+    let has_body = renamed.kind.is_some_and(|kind| kind.is_function() || kind.is_tag() || kind == Kind::Macro)
+        && renamed.sites.iter().any(|site| site.is_definition);
+    let is_respelled = || {
+        renamed.kind != Some(Kind::Enumerator)
+            && similar::TextDiff::from_chars(old.as_str(), new.as_str()).ratio() >= 0.8
+    };
+    has_body || old.contains(&new) || new.contains(&old) || is_respelled()
 }
 
 fn matches(patterns: &GlobSet, name: &str) -> bool {

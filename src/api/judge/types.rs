@@ -3,14 +3,16 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::api::surface::{Declared, Surface, Type};
+use crate::api::surface::{CONSTRUCTOR, Declared, Surface, Type};
 use crate::compare::{NEW, OLD};
-use crate::lang::Kind;
+use crate::lang::{Access, Kind, Traits};
 use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
 
 pub struct Types<'s> {
     /// What each old class that is now an alias stands for.
     aliased: FxHashMap<&'s str, &'s str>,
+    /// The same, by the last part of each name, as types are mostly written.
+    aliased_words: FxHashMap<&'s str, &'s str>,
     new: &'s Surface,
 }
 
@@ -33,12 +35,28 @@ impl<'s> Types<'s> {
             let target = if class.template.is_some() { target.split(" <").next()? } else { target };
             Some((class.name.as_str(), target))
         };
-        Types { aliased: classes.filter_map(target).collect(), new: &surfaces[NEW] }
+        let aliased: FxHashMap<&str, &str> = classes.filter_map(target).collect();
+        let word = |name: &'s str| name.rsplit("::").next().unwrap_or(name);
+        let aliased_words = aliased.iter().sorted().map(|(old, new)| (word(old), word(new))).collect();
+        Types { aliased, aliased_words, new: &surfaces[NEW] }
     }
 
     /// An alias whose target changed is reported once, not wherever it is written.
     pub fn same(&self, old: Type, new: Type) -> bool {
-        old.written == new.written || self.meanings(old, new).is_some_and(|(old, new)| old == new)
+        let is_respelled = || {
+            old.written
+                .split(' ')
+                .map(|part| self.aliased_words.get(part).copied().unwrap_or(part))
+                .eq(new.written.split(' '))
+        };
+        old.written == new.written || self.meanings(old, new).map_or_else(is_respelled, |(old, new)| old == new)
+    }
+
+    /// True if an old type is built on a class that is now an alias of one outside the snapshot.
+    pub fn is_now_outside(&self, old: Type) -> bool {
+        let target = old.meant.and_then(|meant| self.aliased.get(meant.split(' ').next()?));
+        target
+            .is_some_and(|target| self.new.members(target.split(' ').next().unwrap_or(target).into()).next().is_none())
     }
 
     /// As `same`, but for what is copied, and so may gain or lose `const`.
@@ -60,6 +78,7 @@ impl<'s> Types<'s> {
         let serves = value(old) == value(new)
             || old.strip_suffix(" &&") == Some(value(new))
             || self.converts(old, new)
+            || self.constructs(value(old), value(new))
             || is_any(value(new)) && !is_written_to
             || new.strip_suffix(" &&").is_some_and(is_any)
             || new.strip_suffix(" &").is_some_and(is_any) && is_written_to;
@@ -93,14 +112,34 @@ impl<'s> Types<'s> {
         })
     }
 
+    /// True if a class is made from a value without being asked to.
+    fn constructs(&self, from: &str, class: &str) -> bool {
+        let takes_it = |constructor: &Declared| {
+            let Some((first, rest)) = constructor.parameters().split_first() else { return false };
+            constructor.access == Access::Public
+                && !constructor.is(Traits::EXPLICIT | Traits::DELETED)
+                && first.ty.meant.is_some_and(|ty| value(&ty) == from)
+                && rest.iter().all(|parameter| parameter.default.is_some())
+        };
+        class.strip_prefix("optional < ").and_then(|rest| rest.strip_suffix(" >")) == Some(from)
+            || self.new.named(class.into(), CONSTRUCTOR.into()).iter().any(takes_it)
+    }
+
     fn meanings(&self, old: Type, new: Type) -> Option<(String, &'static str)> {
         let (old, new) = (old.meant?, new.meant?);
-        Some((old.split(' ').map(|part| self.aliased.get(part).copied().unwrap_or(part)).join(" "), new.as_str()))
+        Some((old.split(' ').map(|part| self.now(part)).join(" "), new.as_str()))
+    }
+
+    /// What an old name stands for, if it or a class around it is now an alias.
+    fn now(&self, name: &str) -> String {
+        let mut outwards = std::iter::successors(Some(name), |inner| Some(inner.rsplit_once("::")?.0));
+        let followed = outwards.find_map(|outer| Some([self.aliased.get(outer)?, &name[outer.len()..]].concat()));
+        followed.unwrap_or_else(|| name.to_owned())
     }
 }
 
 pub fn is_const(ty: Type) -> bool {
-    ty.meant.map_or_else(|| ty.written.starts_with("const "), |meant| meant.ends_with(" const"))
+    ty.meant.map_or_else(|| is_plain(ty) && ty.written.starts_with("const "), |meant| meant.ends_with(" const"))
 }
 
 fn is_plain(ty: Type) -> bool {
