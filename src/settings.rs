@@ -5,10 +5,11 @@ pub mod rules;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use bstr::{BStr, BString, ByteSlice};
 use serde::Deserialize;
 
+use crate::git::Pathspecs;
 use crate::lang::Language;
 
 pub const FILE_NAME: &str = ".symdiff.toml";
@@ -17,7 +18,7 @@ pub const FILE_NAME: &str = ".symdiff.toml";
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// Pathspecs of files that are never reported on. They are still read where others include them.
-    pub exclude: Vec<String>,
+    exclude: Vec<String>,
     pub rules: rules::Levels,
     extensions: BTreeMap<String, Extension>,
     /// In bytes.
@@ -58,8 +59,13 @@ impl Settings {
         })
     }
 
-    pub fn excluded(&self) -> Vec<BString> {
-        self.exclude.iter().map(|pattern| pattern.as_str().into()).collect()
+    /// The headers that `[api]` calls public, if it names any.
+    pub fn public_headers(&self) -> Result<Option<Pathspecs>> {
+        pathspecs(&self.api.headers, "api.headers")
+    }
+
+    pub fn excluded(&self) -> Result<Option<Pathspecs>> {
+        pathspecs(&self.exclude, "exclude")
     }
 
     /// `None` if the path is not that of a source file.
@@ -75,4 +81,12 @@ impl Settings {
             None => Language::of_extension(extension),
         }
     }
+}
+
+fn pathspecs(patterns: &[String], key: &str) -> Result<Option<Pathspecs>> {
+    let patterns: Vec<BString> = patterns.iter().map(|pattern| pattern.as_str().into()).collect();
+    (!patterns.is_empty())
+        .then(|| Pathspecs::from_top(&patterns))
+        .transpose()
+        .with_context(|| format!("{FILE_NAME}: {key}"))
 }

@@ -50,7 +50,10 @@ pub struct Header {
 
 impl<'i> Headers<'i> {
     pub fn find(indexes: [&'i Index; 2], options: &Options) -> Headers<'i> {
-        Headers { indexes, public: indexes.map(|index| public(index, options)) }
+        Headers {
+            indexes,
+            public: indexes.map(|index| public_headers(index, options.headers.clone(), options.excluded.clone())),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -226,8 +229,8 @@ impl<'i> Headers<'i> {
     }
 }
 
-fn public(index: &Index, options: &Options) -> Vec<FileId> {
-    let (mut named, mut excluded) = (options.headers.clone(), options.excluded.clone());
+/// The headers that are `named`, or else those that convention makes public. Sorted.
+pub fn public_headers(index: &Index, mut named: Option<Pathspecs>, mut excluded: Option<Pathspecs>) -> Vec<FileId> {
     let mut files: Vec<FileId> = index.sources().filter(|&file| index.is_header(file)).collect();
     files.retain(|&file| !excluded.as_mut().is_some_and(|excluded| excluded.contains(index.path(file))));
     if let Some(named) = &mut named {

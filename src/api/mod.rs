@@ -15,6 +15,7 @@ use std::path::Path;
 use globset::GlobSet;
 use rustc_hash::FxHashMap;
 
+pub use headers::public_headers;
 pub use origins::Tracer;
 pub use report::*;
 

@@ -129,10 +129,7 @@ impl<const N: usize> Inputs<N> {
         settings: Settings,
         included: Pathspecs,
     ) -> Result<Inputs<N>> {
-        let excluded = (!settings.exclude.is_empty())
-            .then(|| Pathspecs::from_top(&settings.excluded()))
-            .transpose()
-            .with_context(|| format!("{}: exclude", settings::FILE_NAME))?;
+        let excluded = settings.excluded()?;
         let library = Arc::new(Library::new(settings));
         let indexes = snapshots.map(|snapshot| &*Box::leak(Box::new(Index::new(snapshot, library.clone()))));
         Ok(Inputs { repository, indexes, library, selection: Selection { included, excluded } })

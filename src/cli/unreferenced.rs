@@ -30,7 +30,12 @@ impl Unreferenced {
     pub fn run(self) -> Result<Outcome> {
         let mut inputs = self.revision.open()?;
         let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.kinds.kinds);
-        let report = unreferenced::unreferenced(&scope, self.public);
+        let headers = crate::api::public_headers(
+            scope.index,
+            inputs.library.settings.public_headers()?,
+            inputs.selection.excluded.clone(),
+        );
+        let report = unreferenced::unreferenced(&scope, &headers, self.public);
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Json => output.write(&queries::json::unreferenced(&report))?,

@@ -17,6 +17,8 @@ pub struct Open {
     pub item: ItemId,
     /// A hash of the namespace and the classes that it stands in.
     pub scope: u64,
+    /// How many settled items come before it. Two items with the same number stand in the same gap.
+    pub gap: usize,
     /// Its line, if it declares nothing and is no part of a class.
     pub nameless_line: Option<u32>,
 }
@@ -57,17 +59,16 @@ pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
         }
     }
     let open = [OLD, NEW].map(|side| {
-        prints[side]
-            .iter()
-            .zip(&is_open[side])
-            .filter(|(_, is_open)| **is_open)
-            .map(|(print, _)| open(indexes[side], print))
+        (0..prints[side].len())
+            .filter(|&nth| is_open[side][nth])
+            .enumerate()
+            .map(|(opened, nth)| open(indexes[side], &prints[side][nth], nth - opened))
             .collect()
     });
     Sifted { open, settled }
 }
 
-fn open(index: &Index, &Print { item, scope, .. }: &Print) -> Open {
+fn open(index: &Index, &Print { item, scope, .. }: &Print, gap: usize) -> Open {
     let is_nameless = !declares(index, item)
         && !is_part_of_class(index, item)
         && !matches!(item.get().kind, ItemKind::Namespace { .. });
@@ -75,6 +76,7 @@ fn open(index: &Index, &Print { item, scope, .. }: &Print) -> Open {
         file: item.part.file,
         item: item.id,
         scope,
+        gap,
         nameless_line: is_nameless.then(|| item.part.site(item.get().span.start).line),
     }
 }

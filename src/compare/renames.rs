@@ -115,7 +115,8 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
         _ if same_parent
             && is_near
             && old.sketch.whole == new.sketch.whole
-            && (before.wording.body.len() >= SUBSTANTIAL / 3 || names() >= 0.6) =>
+            && (before.wording.body.len() >= SUBSTANTIAL / 3
+                || old.group.entry().open.gap == new.group.entry().open.gap && names() >= 0.6) =>
         {
             1.0
         }

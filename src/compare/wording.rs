@@ -2,7 +2,7 @@
 
 use ustr::Ustr;
 
-use crate::lang::{Kind, Span, Token, Traits};
+use crate::lang::{Kind, Span, Token, Traits, on_one_line};
 use crate::resolve::{Entity, Resolver};
 
 /// A value of more tokens than this is not shown on one line.
@@ -91,17 +91,4 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> (Wording, String, 
     }
     let is_short = !decl.kind.is_function() && (1..=SHORT_VALUE).contains(&body.len());
     (wording, on_one_line(&head), is_short.then(|| on_one_line(&body)))
-}
-
-/// Tokens spaced as they are written, but on one line.
-fn on_one_line(tokens: &[Token]) -> String {
-    let mut text = Vec::new();
-    for (nth, token) in tokens.iter().enumerate() {
-        let is_apart = |before: &Token| {
-            before.end() < token.at && !matches!(before.text, b"(" | b"#" | b"::") && !matches!(token.text, b")" | b",")
-        };
-        text.extend(tokens[..nth].last().is_some_and(is_apart).then_some(b' '));
-        text.extend_from_slice(token.text);
-    }
-    String::from_utf8_lossy(&text).into_owned()
 }

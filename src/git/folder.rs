@@ -32,7 +32,7 @@ fn walk(root: &Path, is_source: IsSource) -> Vec<Entry> {
         Ok(found) if found.depth() > 0 && found.path_is_symlink() => Some(Entry::link(relative(found.path()))),
         Ok(found) if !found.file_type().is_file() => None,
         Ok(found) if is_source(relative(found.path()).as_bstr()) => Some(read(relative(found.path()), found.path())),
-        Ok(found) => Some(Entry::on_disk(relative(found.path()), found.into_path())),
+        Ok(found) => Some(Entry::on_disk(relative(found.path()), found.into_path(), gix::hash::Kind::Sha1)),
     });
     entries.collect()
 }

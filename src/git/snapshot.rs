@@ -6,6 +6,9 @@ use std::sync::Arc;
 use bstr::{BStr, BString, ByteSlice};
 use thread_local::ThreadLocal;
 
+/// A larger file that is no source is taken to differ, without being read.
+const MAX_HASHED: u64 = 1 << 20;
+
 /// Equal for equal contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlobId(pub(super) gix::ObjectId);
@@ -28,7 +31,7 @@ pub struct Entry {
 pub(super) enum Content {
     Object,
     Memory(Arc<[u8]>),
-    /// Read only if a source file includes it. Its blob id stands for its path.
+    /// No source file, so it is read again only if one includes it.
     Disk(Box<PathBuf>),
     Submodule,
     Unreadable(Arc<str>),
@@ -47,9 +50,11 @@ impl Entry {
         }
     }
 
-    pub(super) fn on_disk(path: BString, location: PathBuf) -> Entry {
+    pub(super) fn on_disk(path: BString, location: PathBuf, hash: gix::hash::Kind) -> Entry {
+        let is_small = location.metadata().is_ok_and(|found| found.len() <= MAX_HASHED);
+        let blob = is_small.then(|| BlobId::of(&std::fs::read(&location).ok()?, hash).ok()).flatten();
         let stand_in = Entry::unreadable(path, &location.to_string_lossy());
-        Entry { content: Content::Disk(Box::new(location)), ..stand_in }
+        Entry { blob: blob.unwrap_or(stand_in.blob), content: Content::Disk(Box::new(location)), ..stand_in }
     }
 
     pub(super) fn link(path: BString) -> Entry {

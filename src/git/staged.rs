@@ -66,9 +66,11 @@ impl Repository {
                 OnDisk::Gone => {}
                 OnDisk::AsStaged => self.add_as_staged(entry, path, &mut entries)?,
                 OnDisk::Link => entries.push(Entry::link(path.to_owned())),
-                OnDisk::Differs if !is_source(path) => {
-                    entries.push(Entry::on_disk(path.to_owned(), root.join(path.to_path_lossy())))
-                }
+                OnDisk::Differs if !is_source(path) => entries.push(Entry::on_disk(
+                    path.to_owned(),
+                    root.join(path.to_path_lossy()),
+                    self.repo.object_hash(),
+                )),
                 OnDisk::Differs => {
                     let filters = match &mut filters {
                         Some(filters) => filters,

@@ -14,7 +14,7 @@ pub use cpp::{Context, Expansion, Macro, expand, is_macro_shaped, is_standard_he
 pub use skeleton::*;
 pub use syntax::*;
 pub use text::{Span, Text, decode};
-pub use token::{Keyword, Token, TokenKind, spell};
+pub use token::{Keyword, Token, TokenKind, on_one_line, spell};
 
 /// What a file's name says about its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -69,8 +69,9 @@ impl Token<'_> {
         matches!(self.kind, TokenKind::Directive(_))
     }
 
+    /// Bytes that are not UTF-8 are escaped, so that different tokens stay different.
     pub fn word(&self) -> Ustr {
-        Ustr::from(&String::from_utf8_lossy(self.text))
+        str::from_utf8(self.text).map_or_else(|_| Ustr::from(&self.text.escape_ascii().to_string()), Ustr::from)
     }
 }
 
@@ -85,6 +86,19 @@ pub fn spell<'a>(tokens: impl IntoIterator<Item = &'a [u8]>) -> String {
             text.push(b' ');
         }
         text.extend_from_slice(token);
+    }
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+/// Tokens spaced as they are written, but on one line.
+pub fn on_one_line(tokens: &[Token]) -> String {
+    let mut text = Vec::new();
+    for (nth, token) in tokens.iter().enumerate() {
+        let is_apart = |before: &Token| {
+            before.end() < token.at && !matches!(before.text, b"(" | b"#" | b"::") && !matches!(token.text, b")" | b",")
+        };
+        text.extend(tokens[..nth].last().is_some_and(is_apart).then_some(b' '));
+        text.extend_from_slice(token.text);
     }
     String::from_utf8_lossy(&text).into_owned()
 }

@@ -199,7 +199,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn has_conversion_function(&self, class: &Instance<'a>) -> bool {
-        self.bounded(true, || {
+        self.climb(class.entity, true, || {
             self.bodies(class).iter().any(|&body| {
                 let item = body.entity.unit.item;
                 let names = item

@@ -24,7 +24,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn member(&self, instance: &Instance<'a>, word: Ustr, wants: Wants, bases: Bases) -> Found<'a> {
-        self.bounded(Found::Unknown, || {
+        self.climb(instance.entity, Found::Unknown, || {
             let bodies = self.bodies(instance);
             let own = bodies.iter().flat_map(|&body| {
                 let is_class_name = body.entity.decl().name == word
@@ -56,7 +56,14 @@ impl<'a> Resolver<'a> {
             .filter(|base| bases == Bases::All || !base.is_dependent())
         {
             match self.member_of(*base, word, wants) {
-                Found::Hits(found) => hits.extend_from_slice(found),
+                Found::Hits(found) => {
+                    let earlier = hits.len();
+                    for &hit in found {
+                        if hits[..earlier].iter().filter(|other| other.entity.key() == hit.entity.key()).count() < 2 {
+                            hits.push(hit);
+                        }
+                    }
+                }
                 other => otherwise = otherwise.or(|| other),
             }
         }
@@ -186,7 +193,7 @@ impl<'a> Resolver<'a> {
         if self.is_same_tag(derived.entity, base) {
             return Ok((derived, 0));
         }
-        self.bounded(Err(Truth::Maybe), || {
+        self.climb(derived.entity, Err(Truth::Maybe), || {
             let mut doubt = Truth::No;
             for &next in self.bodies(derived).iter().flat_map(|&body| self.bases_of(body)) {
                 match next {

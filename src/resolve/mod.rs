@@ -41,7 +41,8 @@ use types::Ty;
 
 /// Cyclic aliases, bases and templates run into one of these, and the answer is "unknown".
 const MAX_DEPTH: u32 = 200;
-const MAX_STEPS: u32 = 50_000;
+const MAX_STEPS: u32 = 10_000;
+const MAX_SELF_DERIVATIONS: usize = 3;
 
 /// Holds what a resolver works out, for as long as its answers are in use.
 #[derive(Default)]
@@ -56,6 +57,8 @@ pub struct Resolver<'a> {
     arena: &'a Arena,
     depth: Cell<u32>,
     steps: Cell<u32>,
+    /// The classes whose bases are being searched.
+    climbing: RefCell<Vec<Key>>,
     visible: OnceCell<&'a [FileId]>,
     visible_from_hosts: OnceCell<&'a [FileId]>,
     directives: RefCell<Option<Vec<namespaces::Directive<'a>>>>,
@@ -106,6 +109,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         arena: &arena,
         depth: Cell::new(0),
         steps: Cell::new(0),
+        climbing: RefCell::default(),
         visible: OnceCell::new(),
         visible_from_hosts: OnceCell::new(),
         directives: RefCell::new(None),
@@ -144,6 +148,17 @@ impl<'a> Resolver<'a> {
         self.depth.set(depth + 1);
         let result = step();
         self.depth.set(depth);
+        result
+    }
+
+    /// Runs a search of a class's bases, unless it is a template that keeps deriving from itself.
+    fn climb<T>(&self, class: Entity<'a>, give_up: T, search: impl FnOnce() -> T) -> T {
+        if self.climbing.borrow().iter().filter(|&&key| key == class.key()).count() >= MAX_SELF_DERIVATIONS {
+            return give_up;
+        }
+        self.climbing.borrow_mut().push(class.key());
+        let result = self.bounded(give_up, search);
+        self.climbing.borrow_mut().pop();
         result
     }
 

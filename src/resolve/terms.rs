@@ -129,7 +129,9 @@ impl<'a> Resolver<'a> {
             Term::Name(_) if !self.names_type(unit, term, env) => Ty::Unknown,
             _ => self.type_of(unit, term, env),
         };
-        name.template_arguments.iter().flatten().map(argument).collect()
+        // A last pack may be empty.
+        let is_open_end = |term: &TermId| name.call.is_some() && matches!(unit.syntax.term(*term), Term::Pack(_));
+        name.template_arguments.iter().flatten().take_while(|term| !is_open_end(term)).map(argument).collect()
     }
 
     /// False if the term is known to be a value.

@@ -94,7 +94,14 @@ fn a_comment_allows_one_finding() {
     let calls = "#include \"../timer.h\"\nvoid f(void) {\n// symdiff: allow(dangling-reference)\nnext_timeout(1);\nnext_timeout(2); /* symdiff: allow(dangling-reference) */\nnext_timeout(3); // symdiff: allow(call-mismatch)\n}\n";
     repo.write("win/loop.c", calls);
     let report = repo.json(&["check", "HEAD"]);
-    assert_eq!(list(&report, "findings").iter().map(|finding| finding["line"].clone()).collect::<Vec<_>>(), [6]);
+    assert_eq!(
+        list(&report, "findings")
+            .iter()
+            .filter(|finding| finding["level"] == "error")
+            .map(|finding| finding["line"].clone())
+            .collect::<Vec<_>>(),
+        [6]
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use ustr::Ustr;
 
+use crate::lang::on_one_line;
 use crate::lang::{Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped};
 use crate::resolve::{Entity, spelling};
 
@@ -216,17 +217,4 @@ fn group<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
         depth <= 0
     });
     &tokens[..close.map_or(tokens.len(), |close| close + 1)]
-}
-
-/// Tokens spaced as they are written, but on one line.
-pub fn on_one_line(tokens: &[Token]) -> String {
-    let mut text = Vec::new();
-    for (nth, token) in tokens.iter().enumerate() {
-        let is_apart = |before: &Token| {
-            before.end() < token.at && !matches!(before.text, b"(" | b"#" | b"::") && !matches!(token.text, b")" | b",")
-        };
-        text.extend(tokens[..nth].last().is_some_and(is_apart).then_some(b' '));
-        text.extend_from_slice(token.text);
-    }
-    String::from_utf8_lossy(&text).into_owned()
 }

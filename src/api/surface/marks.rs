@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use ustr::Ustr;
 
 use super::deprecation;
-use super::head::{Head, on_one_line};
+use super::head::Head;
 use crate::index::Index;
+use crate::lang::on_one_line;
 use crate::lang::{Kind, Span, Token, TokenKind};
 use crate::resolve::Entity;
 

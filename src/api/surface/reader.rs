@@ -6,12 +6,13 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use ustr::Ustr;
 
-use super::head::{Head, on_one_line};
+use super::head::Head;
 use super::marks::Marks;
 use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type};
 use crate::api::headers::{Header, is_whole};
 use crate::api::{Options, Version, matches};
 use crate::index::{Index, ItemRef, join};
+use crate::lang::on_one_line;
 use crate::lang::{self, Access, ItemKind, Kind, Token, Traits, USING_NAMESPACE};
 use crate::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
 

@@ -47,7 +47,7 @@ fn include(token: Token) -> Option<Include> {
 /// From the `#ifndef` to the end of the `#define` that guard a header against a second inclusion.
 pub fn include_guard(tokens: &[Token], dialect: Dialect) -> Option<Span> {
     let leading = tokens.iter().take_while(|token| token.is_directive()).count();
-    tokens[..leading].windows(2).enumerate().take(3).find_map(|(nth, pair)| {
+    tokens[..leading].windows(2).enumerate().take(8).find_map(|(nth, pair)| {
         let (test, definition) = (lex_directive(pair[0], dialect), Macro::read(lex_directive(pair[1], dialect))?);
         let mut tested = test
             .iter()

@@ -285,7 +285,7 @@ impl<'a> Run<'a> {
                 let spelled = self.spell(i..self.operator_end(i, self.len()));
                 Ustr::from(&spelled.replace("\"\" ", "\"\""))
             }
-            text => Ustr::from(&String::from_utf8_lossy(text)),
+            _ => self.tokens.get(i).map(Token::word).unwrap_or_default(),
         }
     }
 
