@@ -31,7 +31,7 @@ impl Unreferenced {
         let mut inputs = self.revision.open()?;
         let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.kinds.kinds);
         let headers = crate::api::public_headers(
-            scope.index,
+            inputs.indexes[0],
             inputs.library.settings.public_headers()?,
             inputs.selection.excluded.clone(),
         );

@@ -11,8 +11,14 @@ use super::items::Open;
 use super::wording::{self, Wording};
 use super::{Mention, Options, Version};
 use crate::index::{Index, ItemRef};
-use crate::lang::{Kind, Problem, Span, Token, Traits};
+use crate::lang::{Kind, Problem, Span, Text, Token, Traits};
 use crate::resolve::{Certainty, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
+
+/// Statements are told apart by so many of their first tokens.
+const STATEMENT_TOKENS: usize = 256;
+
+/// Of a longer line, a patch shows only the start.
+const LINE_BYTES: usize = 4096;
 
 pub struct Entry {
     /// Which pair of files it is in.
@@ -62,10 +68,9 @@ pub struct Reference {
 pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (Vec<Entry>, Vec<Problem>) {
     let Some(file) = items.first().map(|open| open.file) else { return Default::default() };
     with_resolver(index, file, |resolver| {
-        let (mut entries, mut problems) = (Vec::new(), Vec::new());
-        for (&open, part) in
-            items.iter().zip(std::iter::repeat_n(resolver.index.read(file).ok(), items.len()).flatten())
-        {
+        let (mut entries, mut problems, mut surroundings) = (Vec::new(), Vec::new(), Surroundings::default());
+        let Ok(part) = resolver.index.read(file) else { return (entries, problems) };
+        for &open in items {
             let item = part.item(open.item);
             let mut found = if options.references || options.locals {
                 resolver.occurrences(item)
@@ -86,7 +91,7 @@ pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (V
             if options.references {
                 let decorating =
                     resolver.index.decorations(item).flat_map(|decoration| resolver.occurrences(decoration).uses);
-                let statements = Statements::of(item);
+                surroundings.enter(item);
                 for used in decorating.chain(found.uses) {
                     let holder = first
                         + entities
@@ -98,7 +103,13 @@ pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (V
                         .as_ref()
                         .filter(|declared| !declared.generated)
                         .map(|declared| declared.symbol.name.clone());
-                    entries[holder].references.extend(reference(resolver, used, &statements, within, options.locals));
+                    entries[holder].references.extend(reference(
+                        resolver,
+                        used,
+                        &mut surroundings,
+                        within,
+                        options.locals,
+                    ));
                 }
             }
             entries.extend(
@@ -137,7 +148,16 @@ fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a
         ),
     };
     let lines = text.position(span.start).0..=text.position(span.end.saturating_sub(1).max(span.start)).0;
-    let source = lines.clone().flat_map(|line| [String::from_utf8_lossy(text.line(line)), "\n".into()]).collect();
+    let source = lines
+        .clone()
+        .flat_map(|line| {
+            let line = text.line(line);
+            [
+                String::from_utf8_lossy(&line[..line.len().min(LINE_BYTES)]),
+                if line.len() > LINE_BYTES { "…\n" } else { "\n" }.into(),
+            ]
+        })
+        .collect();
     Declared {
         symbol: target(resolver, entity),
         word: decl.name,
@@ -168,7 +188,7 @@ fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a
 fn reference<'a>(
     resolver: &Resolver<'a>,
     used: Use<'a>,
-    statements: &Statements,
+    surroundings: &mut Surroundings,
     within: Option<Arc<str>>,
     with_locals: bool,
 ) -> Option<Reference> {
@@ -177,36 +197,48 @@ fn reference<'a>(
     let names_namespace = used.name.word == "std";
     (answer.targets().iter().all(is_listed) && !names_namespace).then(|| {
         let site = used.site();
-        let line = used.unit.item.part.file_facts().text.line(site.line).into();
+        let line = surroundings.line(&used.unit.item.part.file_facts().text, site.line);
         Reference {
             word: used.name.word,
             certainty: Certainty::of(&answer),
             targets: answer.targets().iter().map(|&entity| target(resolver, entity)).collect(),
-            statement: statements.near(used.at, 0),
+            statement: surroundings.statement(used.at, 0).0,
             conditions: used.unit.item.part.file_facts().skeleton.branches_at(used.at).count(),
-            neighbours: [-1, 1].map(|step| FxBuildHasher.hash_one(statements.near(used.at, step))),
+            neighbours: [-1, 1].map(|step| surroundings.statement(used.at, step).1),
             mention: Mention { site, length: used.name.word.len(), within, line },
         }
     })
 }
 
-/// An item's statements, each with the offset at which it ends.
-struct Statements(Vec<(u32, Arc<[Ustr]>)>);
+/// What references have in common, kept once: a line or a statement may be huge.
+#[derive(Default)]
+struct Surroundings {
+    /// Each statement of the item in hand, with the offset at which it ends and its hash.
+    statements: Vec<(u32, Arc<[Ustr]>, u64)>,
+    last_line: (u32, Arc<[u8]>),
+}
 
-impl Statements {
-    fn of(item: ItemRef) -> Statements {
+impl Surroundings {
+    fn enter(&mut self, item: ItemRef) {
         let statements =
             item.get().pieces(item.get().kind.is_container()).flat_map(|span| item.part.facts.statements(span));
-        Statements(
-            statements
-                .filter_map(|tokens| Some((tokens.last()?.end(), tokens.iter().map(Token::word).collect())))
-                .collect(),
-        )
+        let keep = |tokens: Vec<Token>| {
+            let words: Arc<[Ustr]> = tokens.iter().take(STATEMENT_TOKENS).map(Token::word).collect();
+            Some((tokens.last()?.end(), words.clone(), FxBuildHasher.hash_one(words)))
+        };
+        self.statements = statements.filter_map(keep).collect();
     }
 
     /// The statement `step` places after the one at an offset.
-    fn near(&self, offset: u32, step: isize) -> Arc<[Ustr]> {
-        let nth = self.0.partition_point(|&(end, _)| end <= offset).wrapping_add_signed(step);
-        self.0.get(nth).map(|(_, words)| words.clone()).unwrap_or_default()
+    fn statement(&self, offset: u32, step: isize) -> (Arc<[Ustr]>, u64) {
+        let nth = self.statements.partition_point(|&(end, ..)| end <= offset).wrapping_add_signed(step);
+        self.statements.get(nth).map(|(_, words, hash)| (words.clone(), *hash)).unwrap_or_default()
+    }
+
+    fn line(&mut self, text: &Text, number: u32) -> Arc<[u8]> {
+        if self.last_line.0 != number {
+            self.last_line = (number, text.line(number).into());
+        }
+        self.last_line.1.clone()
     }
 }

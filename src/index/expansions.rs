@@ -90,7 +90,7 @@ impl Index {
                 path: part.path.clone(),
                 origin: Some(origin),
                 placements: OnceLock::new(),
-                expansions: FxHashMap::default(),
+                expansions: Default::default(),
             });
         }
         expanded

@@ -20,8 +20,12 @@ impl Index {
         for file in files.iter().filter_map(|&file| self.file(file).ok()) {
             file.published.get_or_init(|| {
                 self.publish_part(&file.part);
-                let uses =
-                    file.part.items().filter(|&item| item.get().may_expand() && self.class_around(item).is_none());
+                let uses = file
+                    .part
+                    .expansions
+                    .keys()
+                    .map(|&id| file.part.item(id))
+                    .filter(|&item| self.class_around(item).is_none());
                 uses.filter_map(|item| self.expanded(item))
                     .flat_map(|expanded| &expanded.parts)
                     .for_each(|part| self.publish_part(part));
@@ -82,14 +86,7 @@ impl Index {
 
     /// The items that may declare a member of this name in a class or enum, generated ones included.
     pub fn members<'a>(&'a self, class: ItemRef<'a>, name: Ustr) -> Vec<ItemRef<'a>> {
-        let named_in = |part: &'a Part, items| {
-            part.facts
-                .skeleton
-                .names_in(items)
-                .iter()
-                .filter(move |(found, _)| *found == name)
-                .map(|&(_, id)| part.item(id))
-        };
+        let named_in = |part: &'a Part, items| part.facts.items_named(name, items).map(|id| part.item(id));
         let expansions =
             self.macro_uses_in(class).filter_map(|item| self.expanded(item)).flat_map(|expanded| &expanded.parts);
         let generated = expansions.flat_map(|part| named_in(part, part.facts.skeleton.ids()));
@@ -102,8 +99,9 @@ impl Index {
     }
 
     pub fn macro_uses_in<'a>(&'a self, class: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
-        let inside = (class.id + 1..class.get().end).map(move |id| class.part.item(id));
-        inside.filter(move |&item| item.get().may_expand() && self.is_member(item, class))
+        let inside =
+            class.part.expansions.range(class.id + 1..class.get().end).map(move |(&id, _)| class.part.item(id));
+        inside.filter(move |&item| self.is_member(item, class))
     }
 
     pub fn is_member(&self, item: ItemRef, class: ItemRef) -> bool {

@@ -1,8 +1,7 @@
 //! A text that holds items: a file as written, or what one macro use in it expands to.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
-
-use rustc_hash::FxHashMap;
 
 use super::expansions::Expanded;
 use super::{FileId, Placement, Site};
@@ -14,7 +13,7 @@ pub struct Part {
     pub(super) path: Arc<str>,
     pub(super) origin: Option<Origin>,
     pub(super) placements: OnceLock<Vec<Placement>>,
-    pub(super) expansions: FxHashMap<ItemId, OnceLock<Expanded>>,
+    pub(super) expansions: BTreeMap<ItemId, OnceLock<Expanded>>,
 }
 
 /// The macro use that a part is an expansion of.

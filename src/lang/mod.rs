@@ -8,7 +8,11 @@ mod syntax;
 mod text;
 mod token;
 
+use std::ops::Range;
 use std::sync::OnceLock;
+
+use itertools::Itertools;
+use ustr::Ustr;
 
 pub use cpp::{Context, Expansion, Macro, expand, is_macro_shaped, is_standard_header, is_standard_name};
 pub use skeleton::*;
@@ -73,6 +77,8 @@ pub struct Facts {
     pub skeleton: Skeleton,
     context: Context,
     outlines: Box<[OnceLock<Box<Syntax>>]>,
+    /// The skeleton's names sorted by name, once a long range has been searched.
+    by_name: OnceLock<Vec<(Ustr, ItemId)>>,
 }
 
 impl Facts {
@@ -94,11 +100,26 @@ impl Facts {
     fn new(text: Text, dialect: Option<Dialect>, context: Context) -> Facts {
         let skeleton = front_end(dialect.unwrap_or_default()).skeleton(&text, dialect, context);
         let outlines = skeleton.items.iter().map(|_| OnceLock::new()).collect();
-        Facts { text, skeleton, context, outlines }
+        Facts { text, skeleton, context, outlines, by_name: OnceLock::new() }
     }
 
     fn front_end(&self) -> &'static dyn FrontEnd {
         front_end(self.skeleton.dialect)
+    }
+
+    /// The items of a range that may declare a name.
+    pub fn items_named(&self, name: Ustr, items: Range<ItemId>) -> impl Iterator<Item = ItemId> {
+        const SHORT: usize = 256;
+        let key = |&(name, id): &(Ustr, ItemId)| (name.precomputed_hash(), id);
+        let among = if items.len() <= SHORT {
+            self.skeleton.names_in(items)
+        } else {
+            let sorted =
+                self.by_name.get_or_init(|| self.skeleton.names.iter().copied().sorted_unstable_by_key(key).collect());
+            let from = |id: ItemId| sorted.partition_point(|entry| key(entry) < key(&(name, id)));
+            &sorted[from(items.start)..from(items.end)]
+        };
+        among.iter().filter(move |(found, _)| *found == name).map(|&(_, id)| id)
     }
 
     /// An item with its function body or initialiser list left out.

@@ -18,6 +18,7 @@ pub struct Skeleton {
     /// The names that each item may declare, in the order of the items.
     pub names: Vec<(Ustr, ItemId)>,
     pub includes: Vec<Include>,
+    /// By where they start.
     pub branches: Vec<Branch>,
     pub problems: Vec<Problem>,
 }
@@ -125,6 +126,8 @@ pub struct Branch {
     pub span: Span,
     /// From the `#if` to the `#endif`.
     pub group: Span,
+    /// The branch that it lies in.
+    pub outer: Option<u32>,
 }
 
 /// A place that was not fully understood.
@@ -181,7 +184,9 @@ impl Skeleton {
 
     /// The `#if` branches around an offset.
     pub fn branches_at(&self, offset: u32) -> impl Iterator<Item = &Branch> {
-        self.branches.iter().filter(move |branch| branch.span.contains(offset))
+        let latest = self.branches[..self.branches.partition_point(|branch| branch.span.start <= offset)].last();
+        let outwards = std::iter::successors(latest, |branch| branch.outer.map(|outer| &self.branches[outer as usize]));
+        outwards.filter(move |branch| branch.span.contains(offset))
     }
 
     /// True if the offsets lie in different branches of one `#if`, so no build sees both.

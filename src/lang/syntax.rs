@@ -3,6 +3,9 @@
 //! Types and expressions are both [`Term`]s. C++ cannot tell them apart without knowing what the
 //! names mean, so that is left to the resolver.
 
+use std::sync::OnceLock;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use ustr::Ustr;
 
@@ -213,6 +216,9 @@ pub struct Scope {
     pub kind: ScopeKind,
     pub span: Span,
     pub decls: Vec<DeclId>,
+    /// The same, sorted by name, once a long list has been searched.
+    #[serde(skip)]
+    by_name: OnceLock<Vec<DeclId>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -362,7 +368,7 @@ impl Name {
 
 impl Syntax {
     pub fn new(span: Span) -> Syntax {
-        let root = Scope { parent: None, kind: ScopeKind::Block, span, decls: Vec::new() };
+        let root = Scope { parent: None, kind: ScopeKind::Block, span, decls: Vec::new(), by_name: OnceLock::new() };
         Syntax { decls: Vec::new(), terms: Vec::new(), scopes: vec![root], problem: None }
     }
 
@@ -389,6 +395,20 @@ impl Syntax {
         (0..self.terms.len() as TermId).filter_map(|id| Some((id, self.name(id)?)))
     }
 
+    /// What a scope declares under a name.
+    pub fn declared<'s>(&'s self, scope: &'s Scope, name: Ustr) -> impl Iterator<Item = DeclId> + 's {
+        const SHORT: usize = 32;
+        let key = |&id: &DeclId| self.decl(id).name.precomputed_hash();
+        let among = if scope.decls.len() <= SHORT {
+            &scope.decls[..]
+        } else {
+            let sorted = scope.by_name.get_or_init(|| scope.decls.iter().copied().sorted_by_key(key).collect());
+            let start = sorted.partition_point(|id| key(id) < name.precomputed_hash());
+            &sorted[start..sorted.partition_point(|id| key(id) <= name.precomputed_hash())]
+        };
+        among.iter().copied().filter(move |&id| self.decl(id).name == name)
+    }
+
     /// A scope and those around it, innermost first.
     pub fn scopes_from(&self, id: ScopeId) -> impl Iterator<Item = (ScopeId, &Scope)> {
         std::iter::successors(Some(id), |&id| self.scope(id).parent).map(|id| (id, self.scope(id)))
@@ -407,7 +427,7 @@ impl Syntax {
     }
 
     pub(super) fn add_scope(&mut self, parent: ScopeId, kind: ScopeKind, span: Span) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), kind, span, decls: Vec::new() });
+        self.scopes.push(Scope { parent: Some(parent), kind, span, decls: Vec::new(), by_name: OnceLock::new() });
         self.scopes.len() as ScopeId - 1
     }
 

@@ -4,7 +4,6 @@ use std::io::Read;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 /// A range of bytes in one text.
@@ -75,8 +74,9 @@ impl Text {
 
     /// A line without its ending; empty if there is no such line.
     pub fn line(&self, number: u32) -> &[u8] {
-        let start = self.line_starts().get((number as usize).wrapping_sub(1));
-        start.and_then(|&start| self.bytes[start as usize..].lines().next()).unwrap_or_default()
+        let start = |line: usize| self.line_starts().get(line).map_or(self.bytes.len(), |&start| start as usize);
+        let line = self.bytes.get(start((number as usize).wrapping_sub(1))..start(number as usize)).unwrap_or_default();
+        line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -43,9 +43,8 @@ impl<'a> Resolver<'a> {
     /// The members of an unnamed struct go by the name of the class around it.
     fn members_through_unnamed(&self, class: Entity<'a>, word: Ustr) -> Vec<Entity<'a>> {
         let item = class.unit.item;
-        let inner =
-            item.part.facts.skeleton.names_in(item.id + 1..item.get().end).iter().filter(|&&(name, _)| name == word);
-        let written = inner.flat_map(|&(_, id)| Entity::named(item.part.item(id), word));
+        let inner = item.part.facts.items_named(word, item.id + 1..item.get().end);
+        let written = inner.flat_map(|id| Entity::named(item.part.item(id), word));
         written
             .chain(
                 self.declared_in_class(class, word)

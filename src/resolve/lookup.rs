@@ -203,22 +203,19 @@ impl<'a> Resolver<'a> {
     ) -> Found<'a> {
         let name = query.name;
         let is_own_unit = std::ptr::eq(unit.syntax, query.unit.syntax);
-        let mut hits = Hits::new();
-        for entity in block.decls.iter().map(|&id| unit.entity(id)) {
-            let decl = entity.decl();
-            if decl.name != name.word && !decl.is(Traits::USING)
-                || !decl.local
-                || decl.is(Traits::UNNAMED)
-                || is_own_unit && decl.at >= name.at && !decl.is(Traits::HOISTED)
-            {
-                continue;
-            }
-            if decl.name == name.word {
-                hits.push(Hit { entity, env });
-            } else if decl.name == USING_NAMESPACE {
-                nominated.extend(decl.ty.map(|target| self.type_of(unit, target, env)));
-            }
-        }
+        let in_sight = |word: Ustr| {
+            let is_declared = move |decl: &Decl| !is_own_unit || decl.at < name.at || decl.is(Traits::HOISTED);
+            let entities = unit.syntax.declared(block, word).map(move |id| unit.entity(id));
+            entities.filter(move |entity| {
+                entity.decl().local && !entity.decl().is(Traits::UNNAMED) && is_declared(entity.decl())
+            })
+        };
+        let mut hits: Hits = in_sight(name.word).map(|entity| Hit { entity, env }).collect();
+        nominated.extend(
+            in_sight(self.using_namespace)
+                .filter_map(|entity| entity.decl().ty)
+                .map(|target| self.type_of(unit, target, env)),
+        );
         if hits.len() > 1 {
             hits.retain(|hit| !unit.item.part.facts.skeleton.are_exclusive(hit.entity.decl().at, name.at));
         }

@@ -55,6 +55,8 @@ pub struct Resolver<'a> {
     pub index: &'a Index,
     file: FileId,
     arena: &'a Arena,
+    /// The name of using-directives, interned once.
+    using_namespace: Ustr,
     depth: Cell<u32>,
     steps: Cell<u32>,
     /// The classes whose bases are being searched.
@@ -107,6 +109,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         index,
         file,
         arena: &arena,
+        using_namespace: Ustr::from(crate::lang::USING_NAMESPACE),
         depth: Cell::new(0),
         steps: Cell::new(0),
         climbing: RefCell::default(),

@@ -165,7 +165,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         self.directives.replace(Some(Vec::new()));
-        let word = Ustr::from(USING_NAMESPACE);
+        let word = self.using_namespace;
         let mut items = self.index.declarers(word, self.visible(Reach::Strict));
         items.sort_by_key(|item| item.part.file == self.file);
         for entity in items.into_iter().flat_map(|item| Entity::named(item, word)) {

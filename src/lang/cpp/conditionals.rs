@@ -50,11 +50,23 @@ pub fn branches(tokens: &[Token], guard: Option<u32>, end: u32) -> Vec<Branch> {
     let span =
         |range: Range<usize>| Span::new(tokens[range.start].at, tokens.get(range.end).map_or(end, |token| token.at));
     let real = groups(tokens).into_iter().filter(|group| Some(tokens[group.start()].at) != guard);
-    real.flat_map(|group| {
+    let mut branches: Vec<Branch> = Vec::new();
+    for group in real {
         let whole = span(group.start()..group.end);
-        group.branches.into_iter().map(move |branch| Branch { span: span(branch), group: whole })
-    })
-    .collect()
+        branches.extend(group.branches.into_iter().map(|branch| Branch {
+            span: span(branch),
+            group: whole,
+            outer: None,
+        }));
+    }
+    branches.sort_by_key(|branch| branch.span.start);
+    let mut open: Vec<(u32, u32)> = Vec::new();
+    for (nth, branch) in branches.iter_mut().enumerate() {
+        while open.pop_if(|(_, end)| *end <= branch.span.start).is_some() {}
+        branch.outer = open.last().map(|&(outer, _)| outer);
+        open.push((nth as u32, branch.span.end));
+    }
+    branches
 }
 
 /// What the main line of a file leaves out.

@@ -22,12 +22,8 @@ impl Draft<'_, '_> {
                 {
                     self.arguments(i)
                 }
-                // The grammar commits to a fold expression at `(a =`.
-                b"(" if run.text(i + 2) == b"=" && run.find(run.inside(i), ",").is_some() => {
-                    self.open(i + 1, "0,");
-                    self.expression(run.inside(i));
-                }
-                b"(" | b"[" => self.expression(run.inside(i)),
+                b"(" => self.parenthesised(i),
+                b"[" => self.expression(run.inside(i)),
                 // `[&] NOINLINE { }` and `[]() -> int NOEXCEPT { }`
                 _ if run.is_macro_shaped(i)
                     && run.text(i + 1) == b"{"
@@ -41,6 +37,38 @@ impl Draft<'_, '_> {
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn parenthesised(&mut self, open: usize) {
+        let (run, inside) = (self.run, self.run.inside(open));
+        // The grammar commits to a fold expression at `(a =`.
+        if run.text(open + 2).ends_with(b"=") && run.find(inside.clone(), ",").is_some() {
+            self.open(open + 1, "0,");
+        }
+        // A cast has one type, so in `(__force __le16)` or `(char __user *)` the other words are annotations.
+        if inside.clone().all(|i| run.is_word(i) || run.keyword(i).is_some() || run.text(i) == b"*") {
+            let is_reserved = |i: &usize| {
+                run.is_word(*i) && run.text(*i).starts_with(b"__") && run.keyword(i - 1) != Some(Keyword::Tag)
+            };
+            let has_other_type = inside.clone().any(|i| {
+                run.is_word(i) && !is_reserved(&i) || matches!(run.keyword(i), Some(Keyword::Builtin | Keyword::Tag))
+            });
+            let is_product =
+                inside.len() > 1 && run.before(inside.end) != b"*" && run.find(inside.clone(), "*").is_some();
+            let ty = inside
+                .clone()
+                .filter(is_reserved)
+                .max_by_key(|&i| run.text(i).iter().any(u8::is_ascii_digit))
+                .filter(|_| !has_other_type);
+            for i in inside
+                .clone()
+                .filter(is_reserved)
+                .filter(|_| !is_product && run.keyword(open + 1) != Some(Keyword::Other))
+            {
+                self.show(i, if Some(i) == ty { "x" } else { "" });
+            }
+        }
+        self.expression(inside);
     }
 
     /// True if the `]` before this token closes a lambda's captures.

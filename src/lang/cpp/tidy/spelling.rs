@@ -91,27 +91,16 @@ impl Draft<'_, '_> {
         None
     }
 
-    /// A word that can only be a macro: `40 MEGABYTES`, `(char __user *) p`, `list<__owned node *>`.
+    /// A word that can only be a macro: `40 MEGABYTES`, `list<__owned node *>`.
     fn is_stray_macro(&self, i: usize) -> bool {
-        let (run, before) = (self.run, i.wrapping_sub(1));
-        let is_type = |j: usize| {
-            run.is_word(j) && !run.text(j).starts_with(b"__")
-                || matches!(run.keyword(j), Some(Keyword::Builtin | Keyword::Tag))
-        };
-        let follows_type = run.text(i + 1) == b"*"
-            && is_type(before)
-            && run.keyword(before) != Some(Keyword::Tag)
-            && !run.is_macro_shaped(before);
-        let precedes_type = matches!(run.before(i), b"<" | b"(" | b",")
-            && is_type(i + 1)
-            && (run.text(i + 2) == b"*"
-                || !run.is_word(i + 1)
-                || run.text(i + 2) == b")"
-                    && run.before(i) == b"("
-                    && !run.is_word(i.wrapping_sub(2))
-                    && run.before(before) != b")");
-        run.kind(before) == TokenKind::Number && !run.is_first_on_line(i) && run.text(i + 1) != b"("
-            || run.text(i).starts_with(b"__") && (follows_type || precedes_type)
+        let run = self.run;
+        let follows_number =
+            run.kind(i.wrapping_sub(1)) == TokenKind::Number && !run.is_first_on_line(i) && run.text(i + 1) != b"(";
+        let precedes_pointer = matches!(run.before(i), b"<" | b"(" | b",")
+            && run.is_word(i + 1)
+            && !run.text(i + 1).starts_with(b"__")
+            && run.text(i + 2) == b"*";
+        follows_number || run.text(i).starts_with(b"__") && precedes_pointer
     }
 
     /// An attribute's own words mean something only if they are macros; its arguments are code.

@@ -64,7 +64,8 @@ impl Draft<'_, '_> {
                 self.statements(inside.start..semicolon + 1);
                 self.expression(semicolon + 1..inside.end);
             }
-            None => self.expression(inside),
+            None if run.text(keyword) == b"for" || run.find(inside.clone(), ",").is_none() => self.expression(inside),
+            None => self.parenthesised(open),
         }
         if run.skip(open) >= limit {
             self.close(run.skip(open), ";");
