@@ -62,6 +62,9 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     );
     let sifted: Vec<items::Sifted> = readable.par_iter().map(|pair| items::sift(indexes, pair)).collect();
 
+    let to_parse =
+        |side: usize| sifted.iter().filter_map(|sifted| Some(sifted.open[side].first()?.file)).collect::<Vec<_>>();
+    rayon::join(|| indexes[OLD].prepare(&to_parse(OLD)), || indexes[NEW].prepare(&to_parse(NEW)));
     let batches: Vec<_> = sifted
         .iter()
         .enumerate()

@@ -14,6 +14,9 @@ use crate::lang::{self, Context, Expansion, Facts, ItemKind, Macro, Token};
 /// The most expansions of one use, each with other definitions of the macros involved.
 const MAX_ALTERNATIVES: usize = 12;
 
+/// No further alternative is tried once the earlier ones add up to this.
+const MAX_ALTERNATIVE_BYTES: usize = 16 << 10;
+
 #[derive(Default)]
 pub struct Expanded {
     /// The expansions that hold whole declarations or braces.
@@ -120,7 +123,8 @@ impl Index {
             if expansions.iter().all(|earlier| earlier.text != expansion.text) {
                 expansions.push(expansion);
             }
-            if !take_next_turn(&met, &known, &mut turns) {
+            let size: usize = expansions.iter().map(|expansion| expansion.text.len()).sum();
+            if size > MAX_ALTERNATIVE_BYTES || !take_next_turn(&met, &known, &mut turns) {
                 break;
             }
         }

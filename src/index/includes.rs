@@ -16,6 +16,9 @@ const HOST_CANDIDATES: usize = 48;
 /// How many includers up a header may borrow names from.
 const HOST_DEPTH: usize = 3;
 
+/// Where more files than this answer to an include, as one for each processor does, the commonest platform stands for all.
+const MAX_ALTERNATIVES: usize = 4;
+
 /// The files of a snapshot by the hash of their last name part.
 pub(super) struct Paths(FxHashMap<u64, Vec<FileId>>);
 
@@ -95,7 +98,12 @@ impl Index {
         let ranked: Vec<_> =
             self.files_named(split(&ending).1).iter().filter_map(|&file| Some((rank(file)?, file))).collect();
         let best = ranked.iter().map(|&(rank, _)| rank).max();
-        ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, file)| file).collect()
+        let nearest: Vec<FileId> =
+            ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, file)| file).collect();
+        if nearest.len() <= MAX_ALTERNATIVES {
+            return nearest;
+        }
+        nearest.into_iter().min_by_key(|&file| platforms::rarity(self.path(file))).into_iter().collect()
     }
 
     fn files_named(&self, name: &[u8]) -> &[FileId] {

@@ -1,5 +1,6 @@
 //! Finds the items that may declare a name.
 
+use rayon::prelude::*;
 use ustr::Ustr;
 
 use super::{FileId, Index, ItemRef, Part};
@@ -15,6 +16,16 @@ pub(super) struct Slot {
 }
 
 impl Index {
+    /// Reads and publishes all that these files can see, on all cores.
+    pub fn prepare(&self, files: &[FileId]) {
+        self.preload(files.iter().copied());
+        let mut seen: Vec<FileId> =
+            files.par_iter().flat_map_iter(|&file| self.visible(file).iter().copied()).collect();
+        seen.sort_unstable();
+        seen.dedup();
+        seen.par_iter().for_each(|&file| self.publish(&[file]));
+    }
+
     /// Makes the names that these files declare outside classes findable with `declarers`.
     pub fn publish(&self, files: &[FileId]) {
         for file in files.iter().filter_map(|&file| self.file(file).ok()) {

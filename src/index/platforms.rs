@@ -22,3 +22,10 @@ fn systems(path: &[u8]) -> u8 {
 pub fn for_different_systems(one: &[u8], other: &[u8]) -> bool {
     systems(one) & systems(other) == 0
 }
+
+/// Lower for a path that names a more common platform.
+pub fn rarity(path: &[u8]) -> usize {
+    const COMMON: [&[u8]; 7] = [b"x86", b"amd64", b"x64", b"linux", b"posix", b"arm64", b"arm"];
+    let words = path.split(|byte| !byte.is_ascii_alphanumeric());
+    words.filter_map(|word| COMMON.iter().position(|common| *common == word)).min().unwrap_or(COMMON.len())
+}

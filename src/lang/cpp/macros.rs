@@ -127,6 +127,12 @@ impl<'a> Expander<'_, 'a> {
         pending.reverse();
         let mut done = Vec::new();
         while let Some(piece) = pending.pop() {
+            // Only declarations are wanted, and most of the cost is in bodies and initialisers.
+            if depth == 0 && (piece.is(b"=") || piece.is(b"{") && done.last().is_some_and(|last: &Piece| last.is(b")")))
+            {
+                copy_value(piece, &mut pending, &mut done);
+                continue;
+            }
             let definition = piece.may_expand().then(|| (self.find)(&piece.text)).flatten();
             let Some(definition) = definition
                 .filter(|found| found.parameters.is_none() || pending.last().is_some_and(|next| next.is(b"(")))
@@ -156,16 +162,21 @@ impl<'a> Expander<'_, 'a> {
     ) -> Option<Vec<Piece<'a>>> {
         let mut output: Vec<Piece> = Vec::new();
         let mut left_is_empty = false;
+        let mut braces = 0;
         for (nth, token) in definition.body.iter().enumerate().filter(|(_, token)| !matches!(token.text, b"#" | b"##"))
         {
             let before = definition.body.get(nth.wrapping_sub(1)).map_or(&b""[..], |token| token.text);
             let argument = definition.parameter(token.text).map(|nth| arguments.get(nth).cloned().unwrap_or_default());
+            braces += i32::from(token.text == b"{" && (braces > 0 || matches!(before, b")" | b"=")))
+                - i32::from(token.text == b"}" && braces > 0);
+            let expands_early = braces == 0;
             let mut pieces = match argument {
                 Some(_) if before == b"#" => {
                     vec![Piece { text: Cow::Borrowed(b"\"\""), is_name: false, written_at: None, within: None }]
                 }
                 Some(argument) if definition.is_fragment(nth) => argument,
-                Some(argument) => self.expand(argument, depth + 1)?,
+                Some(argument) if expands_early => self.expand(argument, depth + 1)?,
+                Some(argument) => argument,
                 None => vec![Piece::new(token, None, None)],
             };
             pieces.iter_mut().for_each(|piece| piece.within = Some(within.clone()));
@@ -185,6 +196,18 @@ impl<'a> Expander<'_, 'a> {
             output.extend(pieces);
         }
         Some(output)
+    }
+}
+
+/// Moves a body from its `{`, or an initialiser from its `=`, to `done` as it is.
+fn copy_value<'a>(first: Piece<'a>, pending: &mut Vec<Piece<'a>>, done: &mut Vec<Piece<'a>>) {
+    let is_body = first.is(b"{");
+    let mut open = usize::from(is_body);
+    done.push(first);
+    let is_end = |next: &Piece| is_body || matches!(&*next.text, b";" | b"," | b">" | b")" | b"}");
+    while let Some(next) = pending.pop_if(|next| open > 0 || !is_end(next)) {
+        open = open + usize::from(next.is(b"(") || next.is(b"{")) - usize::from(next.is(b")") || next.is(b"}"));
+        done.push(next);
     }
 }
 
