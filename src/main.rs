@@ -13,6 +13,7 @@ mod lang;
 mod query;
 mod render;
 mod resolve;
+mod review;
 mod settings;
 
 use std::process::ExitCode;

@@ -5,11 +5,11 @@ use clap::{Args, ValueEnum};
 
 use super::Outcome;
 use super::inputs::{Inputs, Revisions};
-use super::output::{Format, Presentation};
+use super::output::{self, Markdown, Presentation};
 use crate::check::{self, Verdict};
 use crate::compare::{self, Selection};
 use crate::git::{Pathspecs, Repository, Side};
-use crate::render::findings;
+use crate::render::{ci, findings, summary};
 use crate::settings::rules::{Level, Rule};
 
 #[derive(Args)]
@@ -32,6 +32,8 @@ pub struct Check {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
+    markdown: Markdown,
+    #[command(flatten)]
     presentation: Presentation,
 }
 
@@ -42,7 +44,20 @@ Examples:
   git symdiff check --explain          what each rule means";
 
 #[derive(Clone, Copy, ValueEnum)]
-enum FailOn {
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    /// SARIF 2.1.0
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
     Error,
     Warning,
     Note,
@@ -50,6 +65,10 @@ enum FailOn {
 }
 
 impl FailOn {
+    pub(super) fn outcome(self, verdict: &Verdict) -> Outcome {
+        Outcome::flagged_if(verdict.findings.iter().any(|finding| self.trips_at(finding.level)))
+    }
+
     fn trips_at(self, level: Level) -> bool {
         match self {
             FailOn::Error => level >= Level::Error,
@@ -86,10 +105,17 @@ impl Check {
         let mut output = self.presentation.output(inputs.repository.as_ref()).unpaged();
         match self.format {
             Format::Json => output.write(&findings::json(&verdict))?,
-            Format::Text if self.quiet && verdict.findings.is_empty() && verdict.skipped.is_empty() => {}
+            Format::Sarif => output.write(&ci::sarif::log(&verdict))?,
+            Format::Gitlab => {
+                output.write(&ci::gitlab::code_quality(&verdict))?;
+                output::to_stderr(|terminal| terminal.skipped(&ci::unnamed(&verdict)));
+            }
+            _ if self.quiet && verdict.findings.is_empty() && verdict.skipped.is_empty() => {}
+            Format::Markdown => output.write(&summary::check(&verdict, &self.markdown.options()))?,
+            Format::Github => output.write(&ci::github::annotations(&verdict))?,
             Format::Text => output.print(|terminal| findings::print(terminal, &verdict, self.all))?,
         }
-        Ok(Outcome::flagged_if(verdict.findings.iter().any(|finding| self.fail_on.trips_at(finding.level))))
+        Ok(self.fail_on.outcome(&verdict))
     }
 
     /// With no revisions: the range that the pre-commit framework names, or else the index. True for the index.
@@ -112,6 +138,10 @@ pub(super) fn judge(inputs: &Inputs<2>) -> Result<Verdict> {
         inputs.indexes,
         compare::Options { paths: inputs.selection.clone(), locals: false, references: true },
     );
-    let everywhere = Selection { included: Pathspecs::from_top(&[])?, excluded: inputs.selection.excluded.clone() };
-    Ok(check::check(inputs.indexes, &comparison, &inputs.library.settings.rules, everywhere))
+    Ok(check::check(inputs.indexes, &comparison, &inputs.library.settings.rules, everywhere(inputs)?))
+}
+
+/// All paths but those that the settings exclude.
+pub(super) fn everywhere(inputs: &Inputs<2>) -> Result<Selection> {
+    Ok(Selection { included: Pathspecs::from_top(&[])?, excluded: inputs.selection.excluded.clone() })
 }

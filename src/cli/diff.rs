@@ -6,12 +6,14 @@ use clap::Args;
 use super::Outcome;
 use super::filters::{self, Kinds};
 use super::inputs::{Inputs, Paths, Revisions};
-use super::output::{Format, Presentation};
+use super::output::{Markdown, Presentation};
+use super::review::{Format, Tracing, page, title};
 use crate::compare::{self, Comparison};
 use crate::git::{Commit, Repository};
-use crate::render::json;
 use crate::render::listing::{self, Detail};
+use crate::render::{json, summary};
 use crate::resolve::Certainty;
+use crate::review::{Impacts, Review};
 
 #[derive(Args)]
 #[group(skip)]
@@ -57,15 +59,19 @@ struct View {
     /// Exit with status 1 if anything is listed
     #[arg(long)]
     exit_code: bool,
+    #[command(flatten)]
+    tracing: Tracing,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    markdown: Markdown,
     #[command(flatten)]
     presentation: Presentation,
 }
 
 impl Diff {
     pub fn run(self) -> Result<Outcome> {
-        self.view.report(self.revisions.open()?, None)
+        self.view.report(self.revisions.open()?, &title(&self.revisions), None)
     }
 }
 
@@ -74,20 +80,30 @@ impl Show {
         let repository = Repository::discover()?;
         let commit = repository.commit(&self.commit)?;
         let sides = repository.sides_of(&commit)?;
-        self.view.report(Inputs::open(repository, sides, &self.paths.pathspecs)?, Some(commit))
+        let title = format!("{:.12} {}", commit.id, commit.subject);
+        self.view.report(Inputs::open(repository, sides, &self.paths.pathspecs)?, &title, Some(commit))
     }
 }
 
 impl View {
-    fn report(&self, inputs: Inputs<2>, commit: Option<Commit>) -> Result<Outcome> {
+    fn report(&self, inputs: Inputs<2>, title: &str, commit: Option<Commit>) -> Result<Outcome> {
         let mut comparison = compare::compare(
             inputs.indexes,
-            compare::Options { paths: inputs.selection, locals: self.locals, references: true },
+            compare::Options { paths: inputs.selection.clone(), locals: self.locals, references: true },
         );
         let unknown = self.filter(&mut comparison)?;
+        // A file that could not be read may hold a change.
+        let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed()) || !comparison.skipped.is_empty();
+        let shows_impact = !self.stat || self.format != Format::Text;
+        let impacts = if shows_impact { self.tracing.trace(&inputs, &comparison)? } else { Impacts::default() };
+        let review = Review::new(comparison, impacts, None, None);
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
-            Format::Json => output.write(&json::diff(&comparison))?,
+            Format::Json => output.write(&json::diff(&review))?,
+            Format::Markdown => {
+                output.write(&summary::review(&review, commit.map(|_| title), &self.markdown.options()))?
+            }
+            Format::Html => output.write(&page(&inputs, &review, title))?,
             Format::Text => output.print(|terminal| {
                 commit.iter().for_each(|commit| listing::print_commit(terminal, &commit.id, &commit.subject));
                 let detail = if self.stat {
@@ -100,13 +116,12 @@ impl View {
                 let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
                 listing::print(
                     terminal,
-                    &comparison,
+                    &review.comparison,
+                    &review.impacts,
                     listing::Options { detail, patches: self.patch, is_filtered, unknown },
                 );
             })?,
         }
-        // A file that could not be read may hold a change.
-        let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed()) || !comparison.skipped.is_empty();
         Ok(Outcome::flagged_if(self.exit_code && differs))
     }
 

@@ -10,6 +10,8 @@ mod inputs;
 mod lines;
 mod log;
 mod output;
+mod review;
+mod schema;
 mod unreferenced;
 mod xref;
 
@@ -44,6 +46,8 @@ enum Command {
     Check(check::Check),
     /// List the public symbols that were added, broken and deprecated between two releases
     Api(api::Api),
+    /// Sum up a change for its reviewer: findings, API changes, and symbols with their impact
+    Review(review::Review),
     /// Print every definition, declaration and reference of one snapshot
     Index(index::Index),
     /// List the lines that define a name, and those that refer to these definitions
@@ -56,6 +60,8 @@ enum Command {
     Unreferenced(unreferenced::Unreferenced),
     /// List the commits that changed a symbol, through its renames and moves
     Log(log::Log),
+    /// Print the JSON Schema of a command's JSON
+    Schema(schema::Schema),
     /// Install or remove the git hooks that run check
     #[command(subcommand)]
     Hook(hook::Hook),
@@ -94,6 +100,8 @@ impl Cli {
             Command::Check(command) => command.run(),
             Command::Hook(command) => command.run(),
             Command::Api(command) => command.run(),
+            Command::Review(command) => command.run(),
+            Command::Schema(command) => command.run(),
             Command::Index(command) => command.run(),
             Command::Defs(command) => command.run(),
             Command::Refs(command) => command.run(),

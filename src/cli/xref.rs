@@ -4,16 +4,17 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::Outcome;
 use super::inputs::{Inputs, Revision};
-use super::lines::{Format, Matching, warn};
+use super::lines::{Matching, warn};
 use super::output::Presentation;
 use crate::index::FileId;
 use crate::query::Scope;
 use crate::query::xref::{self, Target};
-use crate::render::queries;
+use crate::render::{html, queries};
+use crate::review::{atlas, excerpts};
 
 #[derive(Args)]
 pub struct Xref {
@@ -33,6 +34,16 @@ pub struct Xref {
     presentation: Presentation,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    /// path:line:column:text, for editors
+    Grep,
+    Json,
+    /// One page that works offline
+    Html,
+}
+
 impl Xref {
     pub fn run(self) -> Result<Outcome> {
         let mut inputs = self.revision.open()?;
@@ -47,6 +58,10 @@ impl Xref {
         match self.format {
             Format::Json => output.write(&queries::json::xref(&report))?,
             _ if symbols.is_empty() => {}
+            Format::Html => {
+                let atlas = atlas::chart([inputs.indexes[0]; 2], &excerpts::of_xref(&report));
+                output.write(&html::xref(&self.target, &report, &atlas))?
+            }
             Format::Grep => output
                 .print(|terminal| symbols.iter().for_each(|symbol| queries::xref::print_grep(terminal, symbol)))?,
             Format::Text if symbols.len() > 1 && !self.all => {

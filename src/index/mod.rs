@@ -54,7 +54,7 @@ struct File {
 }
 
 /// A position for people: line and byte column from 1.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema)]
 pub struct Site {
     pub path: Arc<str>,
     pub line: u32,
@@ -62,7 +62,7 @@ pub struct Site {
 }
 
 /// A file that was not read, or not fully understood.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
 pub struct Skipped {
     pub path: String,
     pub reason: String,

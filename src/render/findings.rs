@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 use owo_colors::Style;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::count;
@@ -27,8 +28,13 @@ fn heading(site: &Site, level: Level) -> Line {
 }
 
 pub fn print(terminal: &mut Terminal, verdict: &Verdict, all: bool) {
-    for group in
-        verdict.findings.chunk_by(|one, next| (one.level, one.rule, &one.name) == (next.level, next.rule, &next.name))
+    print_each(terminal, &verdict.findings.iter().collect_vec(), all);
+    terminal.skipped(&super::ci::unnamed(verdict));
+    terminal.line(Line::of(summary(verdict), BOLD));
+}
+
+pub(super) fn print_each(terminal: &mut Terminal, findings: &[&Finding], all: bool) {
+    for group in findings.chunk_by(|one, next| (one.level, one.rule, &one.name) == (next.level, next.rule, &next.name))
     {
         let (shown, hidden) = group.split_at(if all || group.len() <= PER_CAUSE + 1 { group.len() } else { PER_CAUSE });
         for finding in shown {
@@ -59,11 +65,6 @@ pub fn print(terminal: &mut Terminal, verdict: &Verdict, all: bool) {
         }
         terminal.gap();
     }
-    // The other skipped files have a finding.
-    let is_named =
-        |path: &str| verdict.findings.iter().any(|finding| finding.rule == Rule::UnreadFile && finding.name == path);
-    terminal.skipped(&verdict.skipped.iter().filter(|file| !is_named(&file.path)).cloned().collect::<Vec<_>>());
-    terminal.line(Line::of(summary(verdict), BOLD));
 }
 
 pub fn summary(verdict: &Verdict) -> String {
@@ -98,12 +99,13 @@ pub fn explain(terminal: &mut Terminal, rule: Rule, explanation: &str) {
     terminal.gap();
 }
 
-#[derive(Serialize)]
-pub struct Document<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Findings<'r> {
     findings: Vec<Entry<'r>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Finding")]
 struct Entry<'r> {
     rule: Rule,
     level: Level,
@@ -117,11 +119,17 @@ struct Entry<'r> {
     cause: Option<Cause<'r>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Cause<'r> {
     #[serde(flatten)]
     site: &'r Site,
     message: &'r str,
+}
+
+impl Findings<'_> {
+    pub(super) fn of(findings: &[Finding]) -> Findings<'_> {
+        Findings { findings: findings.iter().map(entry).collect() }
+    }
 }
 
 fn entry(finding: &Finding) -> Entry<'_> {
@@ -138,5 +146,5 @@ fn entry(finding: &Finding) -> Entry<'_> {
 }
 
 pub fn json(verdict: &Verdict) -> String {
-    super::json::document(Document { findings: verdict.findings.iter().map(entry).collect() }, &verdict.skipped)
+    super::json::document(Findings::of(&verdict.findings), &verdict.skipped)
 }

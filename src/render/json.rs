@@ -1,16 +1,21 @@
 //! The JSON documents. They have types of their own, so that no refactoring changes them by accident.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::compare::{self, Change, Comparison, NEW, OLD, SiteChange};
+use super::api::Api;
+use super::findings::Findings;
+use crate::compare::{self, Change, Mention, NEW, OLD, SiteChange};
 use crate::index::{Site, Skipped};
 use crate::lang::Kind;
 use crate::resolve::Certainty;
+use crate::review;
 
 const VERSION: u32 = 1;
 
-#[derive(Serialize)]
-struct Document<'r, T> {
+#[derive(Serialize, JsonSchema)]
+pub struct Document<'r, T> {
+    #[schemars(extend("const" = VERSION))]
     version: u32,
     #[serde(flatten)]
     report: T,
@@ -18,9 +23,11 @@ struct Document<'r, T> {
 }
 
 pub(super) fn document(report: impl Serialize, skipped: &[Skipped]) -> String {
-    let text = serde_json::to_string_pretty(&Document { version: VERSION, report, skipped })
-        .expect("reports have only string keys");
-    escape_unsafe(text) + "\n"
+    pretty(&Document { version: VERSION, report, skipped })
+}
+
+pub(super) fn pretty(value: &impl Serialize) -> String {
+    escape_unsafe(serde_json::to_string_pretty(value).expect("reports have only string keys")) + "\n"
 }
 
 /// JSON allows raw characters that a terminal would act on. They occur only inside strings.
@@ -42,12 +49,12 @@ pub(super) fn is_false(flag: &bool) -> bool {
     !flag
 }
 
-#[derive(Serialize)]
-struct Diff<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Diff<'r> {
     symbols: Vec<Symbol<'r>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Symbol<'r> {
     name: &'r str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,9 +72,54 @@ struct Symbol<'r> {
     definitions: Vec<Declaration<'r>>,
     declarations: Vec<Declaration<'r>>,
     references: Vec<Reference<'r>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    impact: Option<Impact<'r>>,
 }
 
-#[derive(Serialize)]
+/// What became of the uses that a symbol had before the change.
+#[derive(Serialize, JsonSchema)]
+struct Impact<'r> {
+    /// How many references it had: those updated and those untouched.
+    references: usize,
+    /// How many the change edited or removed.
+    updated: usize,
+    /// The others, in the new snapshot.
+    untouched: Vec<Use<'r>>,
+    /// The untouched uses that may mean it, or may mean something else.
+    unsure: Vec<Use<'r>>,
+    overriders: Vec<Overrider<'r>>,
+    /// Why there may be more uses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    incomplete: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Use<'r> {
+    #[serde(flatten)]
+    site: &'r Site,
+    within: Option<&'r str>,
+}
+
+/// Its position is in the old snapshot if it was updated, and otherwise in the new.
+#[derive(Serialize, JsonSchema)]
+struct Overrider<'r> {
+    name: &'r str,
+    #[serde(flatten)]
+    site: &'r Site,
+    updated: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Review<'r> {
+    #[serde(flatten)]
+    findings: Findings<'r>,
+    /// Null if there is no public header.
+    api: Option<Api<'r>>,
+    #[serde(flatten)]
+    diff: Diff<'r>,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Declaration<'r> {
     change: SiteChange,
     old: Option<&'r Site>,
@@ -76,7 +128,7 @@ struct Declaration<'r> {
     new_signature: Option<&'r str>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Reference<'r> {
     change: SiteChange,
     old: Option<&'r Site>,
@@ -85,14 +137,41 @@ struct Reference<'r> {
     certainty: Certainty,
 }
 
-pub fn diff(comparison: &Comparison) -> String {
-    document(
-        Diff { symbols: comparison.symbols.iter().filter(|symbol| symbol.is_listed()).map(symbol).collect() },
-        &comparison.skipped,
-    )
+pub fn diff(review: &review::Review) -> String {
+    document(symbols(review), &review.comparison.skipped)
 }
 
-fn symbol(symbol: &compare::SymbolChange) -> Symbol<'_> {
+pub fn review(review: &review::Review) -> String {
+    let findings = Findings::of(review.verdict.as_ref().map_or(&[], |verdict| &verdict.findings));
+    let whole = Review { findings, api: review.api.as_ref().map(Api::of), diff: symbols(review) };
+    document(whole, &review.comparison.skipped)
+}
+
+fn symbols(review: &review::Review) -> Diff<'_> {
+    let listed = review.comparison.symbols.iter().filter(|symbol| symbol.is_listed());
+    Diff { symbols: listed.map(|one| symbol(one, review.impacts.of(one))).collect() }
+}
+
+fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {
+    let uses = |mentions: &'r [Mention]| {
+        mentions.iter().map(|mention| Use { site: &mention.site, within: mention.within.as_deref() }).collect()
+    };
+    let overriders = impact.overriders.iter().map(|one| Overrider {
+        name: one.mention.within.as_deref().unwrap_or_default(),
+        site: &one.mention.site,
+        updated: one.updated,
+    });
+    Impact {
+        references: impact.references(),
+        updated: impact.updated,
+        untouched: uses(&impact.untouched),
+        unsure: uses(&impact.unsure),
+        overriders: overriders.collect(),
+        incomplete: impact.gap.map(super::impact::gap),
+    }
+}
+
+fn symbol<'r>(symbol: &'r compare::SymbolChange, traced: Option<&'r review::Impact>) -> Symbol<'r> {
     let sites = |definitions: bool| {
         symbol.sites.iter().filter(|pair| pair.is_definition == definitions).filter_map(declaration).collect()
     };
@@ -108,6 +187,7 @@ fn symbol(symbol: &compare::SymbolChange) -> Symbol<'_> {
         definitions: sites(true),
         declarations: sites(false),
         references: symbol.references.iter().map(reference).collect(),
+        impact: traced.map(impact),
     }
 }
 

@@ -1,17 +1,31 @@
 //! Turns reports into text. Only this stage escapes anything, and it decides nothing.
 
 pub mod api;
+pub mod ci;
 pub mod findings;
+pub mod html;
+mod impact;
 pub mod json;
 pub mod listing;
 mod markdown;
 mod patch;
 pub mod queries;
+pub mod review;
 pub mod rows;
+pub mod schema;
 mod stories;
+pub mod summary;
 mod terminal;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 pub use terminal::Terminal;
+
+/// A path as part of a URL.
+fn url_path(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
 
 /// "1 file", "2 files".
 fn count(number: usize, noun: &str) -> String {

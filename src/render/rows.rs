@@ -1,6 +1,7 @@
 //! The occurrences of `index`, one a line.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::terminal::*;
@@ -8,12 +9,20 @@ use crate::lang::Kind;
 use crate::query::{Role, Row};
 use crate::resolve::{Certainty, SymbolId};
 
-#[derive(Serialize)]
-struct Declared<'r> {
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Occurrence<'r> {
+    Declared(Declared<'r>),
+    Reference(Reference<'r>),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Declared<'r> {
     role: &'static str,
     path: &'r str,
     line: u32,
     column: u32,
+    #[schemars(with = "String")]
     symbol: SymbolId,
     name: &'r str,
     kind: Kind,
@@ -22,13 +31,14 @@ struct Declared<'r> {
     generated: bool,
 }
 
-#[derive(Serialize)]
-struct Reference<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Reference<'r> {
     role: &'static str,
     path: &'r str,
     line: u32,
     column: u32,
     text: &'r str,
+    #[schemars(with = "Vec<String>")]
     targets: Vec<SymbolId>,
     certainty: Certainty,
 }
@@ -39,8 +49,8 @@ fn role(is_definition: bool) -> &'static str {
 
 pub fn json_line(row: &Row) -> String {
     let (path, line, column) = (&*row.site.path, row.site.line, row.site.column);
-    let text = match row.role {
-        Role::Declared { is_definition, symbol, name, kind, local, generated } => serde_json::to_string(&Declared {
+    let occurrence = match row.role {
+        Role::Declared { is_definition, symbol, name, kind, local, generated } => Occurrence::Declared(Declared {
             role: role(is_definition),
             path,
             line,
@@ -51,7 +61,7 @@ pub fn json_line(row: &Row) -> String {
             local,
             generated,
         }),
-        Role::Reference { text, ref targets, certainty } => serde_json::to_string(&Reference {
+        Role::Reference { text, ref targets, certainty } => Occurrence::Reference(Reference {
             role: "reference",
             path,
             line,
@@ -61,7 +71,7 @@ pub fn json_line(row: &Row) -> String {
             certainty,
         }),
     };
-    super::json::escape_unsafe(text.expect("rows have only string keys")) + "\n"
+    super::json::escape_unsafe(serde_json::to_string(&occurrence).expect("rows have only string keys")) + "\n"
 }
 
 pub fn print(terminal: &mut Terminal, row: &Row) {

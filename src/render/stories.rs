@@ -1,8 +1,9 @@
 //! Arranges a comparison's symbols into stories: a class with its members, a rename with its updates.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::compare::{Change, SitePair, SymbolChange};
+use crate::compare::{Change, NEW, OLD, SitePair, SymbolChange};
 
 /// In the order of a listing: what can break someone comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,6 +64,19 @@ pub struct Story<'c> {
     pub folded: Vec<&'c SymbolChange>,
 }
 
+impl Story<'_> {
+    /// The old and the new signature, if they differ.
+    pub fn signatures(&self) -> Option<[String; 2]> {
+        let symbol = Some(self.symbol).filter(|symbol| symbol.has(Change::Signature) && !symbol.follows_rename)?;
+        let versions = symbol
+            .changed_sites()
+            .filter_map(|pair| Some([pair.versions[OLD].as_ref()?, pair.versions[NEW].as_ref()?]))
+            .filter(|[old, new]| old.signature != new.signature)
+            .min_by_key(|[old, _]| old.signature.contains("::"));
+        Some(versions?.map(|version| version.signature.clone()))
+    }
+}
+
 /// With `unfold`, every symbol is a story of its own.
 pub fn arrange(symbols: &[SymbolChange], unfold: bool) -> Vec<Story<'_>> {
     let listed = || symbols.iter().filter(|symbol| symbol.is_listed());
@@ -95,4 +109,18 @@ pub fn arrange(symbols: &[SymbolChange], unfold: bool) -> Vec<Story<'_>> {
     }
     stories.sort_by_key(|story| (story.heading, story.symbol.site()));
     stories
+}
+
+/// Drops as much of what both texts start with as it takes to bring their difference into `room`.
+pub fn around_difference(texts: &[String; 2], room: usize) -> [String; 2] {
+    let shared = texts[OLD]
+        .char_indices()
+        .zip(texts[NEW].chars())
+        .find(|((_, one), other)| one != other)
+        .map_or(texts[OLD].len().min(texts[NEW].len()), |((at, _), _)| at);
+    let excess = texts[OLD].len().max(texts[NEW].len()).saturating_sub(room);
+    let starts =
+        texts[OLD][..shared].match_indices([' ', '(']).map(|(at, _)| at + 1).filter(|&at| at + room / 5 < shared);
+    let start = starts.take_while_inclusive(|&at| at <= excess).last().filter(|_| excess > 0);
+    texts.each_ref().map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
 }

@@ -21,7 +21,7 @@ pub enum Answer<'a> {
 }
 
 /// How sure an answer is, as reports put it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Certainty {
     Resolved,

@@ -1,19 +1,21 @@
 //! The JSON document of `api`.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::api::{self, Report};
 use crate::index::Site;
 use crate::render::json::{document, is_false};
 
-#[derive(Serialize)]
-struct Api<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Api<'r> {
     bump: &'static str,
     entries: Vec<Entry<'r>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ApiChange")]
 struct Entry<'r> {
     name: &'r str,
     kind: &'static str,
@@ -35,8 +37,14 @@ struct Entry<'r> {
     commit: Option<&'r str>,
 }
 
+impl Api<'_> {
+    pub fn of(report: &Report) -> Api<'_> {
+        Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }
+    }
+}
+
 pub fn json(report: &Report) -> String {
-    document(Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }, &report.skipped)
+    document(Api::of(report), &report.skipped)
 }
 
 fn entry(entry: &api::Entry) -> Entry<'_> {

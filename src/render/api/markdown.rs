@@ -4,6 +4,8 @@ use itertools::Itertools;
 
 use super::{Story, by_header, signatures, title, totals};
 use crate::api::{Class, Reason, Report};
+use crate::compare::{NEW, OLD};
+use crate::index::Site;
 use crate::render::count;
 use crate::render::markdown::{code, text};
 
@@ -22,7 +24,7 @@ pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
         blocks.push(format!("### {}", title(class)));
         for (path, stories) in by_header(report, class) {
             blocks.push(format!("#### {}", code(path)));
-            blocks.push(stories.iter().map(item).join("\n"));
+            blocks.push(stories.iter().map(|story| item(story, "")).join("\n"));
         }
     }
     if !report.skipped.is_empty() {
@@ -34,10 +36,19 @@ pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn item(story: &Story) -> String {
+/// The entries of a class as list items, each with what `link` makes of its side and site.
+pub fn items(report: &Report, class: Class, link: &dyn Fn(usize, &Site) -> String) -> Vec<String> {
+    let placed = |story: Story| {
+        let side = if story.entry.versions[NEW].is_some() { NEW } else { OLD };
+        item(&story, &format!(", {}", link(side, story.entry.site())))
+    };
+    by_header(report, class).into_iter().flat_map(|(_, stories)| stories).map(placed).collect()
+}
+
+fn item(story: &Story, place: &str) -> String {
     let entry = story.entry;
     let members = if entry.members > 0 { format!(", {}", count(entry.members, "member")) } else { String::new() };
-    let mut item = format!("- {} ({}{members})", code(&entry.name), entry.kind_word());
+    let mut item = format!("- {} ({}{members}{place})", code(&entry.name), entry.kind_word());
     let (old, latest) = signatures(entry);
     let told = (!entry.is_plain()).then(|| entry.reasons.iter().map(reason).join("; "));
     let told = told.or(entry.note.as_deref().map(text));

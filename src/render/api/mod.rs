@@ -7,9 +7,9 @@ mod terminal;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-pub use json::json;
-pub use markdown::markdown;
-pub use terminal::print;
+pub use json::{Api, json};
+pub use markdown::{items, markdown};
+pub use terminal::{print, print_classes};
 
 use super::count;
 use crate::api::{Class, Entry, Report};

@@ -9,7 +9,12 @@ use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW, 
 use crate::render::{Terminal, count};
 
 pub fn print(terminal: &mut Terminal, report: &Report) {
-    for class in Class::ALL.into_iter().filter(|&class| report.of(class).next().is_some()) {
+    print_classes(terminal, report, &Class::ALL);
+}
+
+/// The entries of some classes, and the totals of all.
+pub fn print_classes(terminal: &mut Terminal, report: &Report, classes: &[Class]) {
+    for class in classes.iter().copied().filter(|&class| report.of(class).next().is_some()) {
         terminal.line(Line::of(title(class), style(class).bold()));
         for (_, stories) in by_header(report, class) {
             stories.iter().for_each(|story| print_story(terminal, story));

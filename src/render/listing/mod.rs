@@ -11,6 +11,7 @@ use super::count;
 use super::stories::{self, Heading, Story};
 use super::terminal::*;
 use crate::compare::{Comparison, FileNote, NEW, OLD, SiteChange};
+use crate::review::Impacts;
 
 /// Where the text after a heading starts.
 const INDENT: usize = 10;
@@ -36,6 +37,7 @@ pub struct Options {
 struct Listing<'t, 'c> {
     terminal: &'t mut Terminal,
     options: Options,
+    impacts: &'c Impacts,
     /// The outermost namespace that all names share. Short forms leave it out.
     common: &'c str,
     /// What titles leave out: `common`, if room is short.
@@ -45,7 +47,7 @@ struct Listing<'t, 'c> {
     has_folded: bool,
 }
 
-pub fn print(terminal: &mut Terminal, comparison: &Comparison, options: Options) {
+pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts, options: Options) {
     let stories = stories::arrange(&comparison.symbols, options.detail == Detail::All);
     let common = common_namespace(&stories);
     let is_wide = |story: &Story| {
@@ -55,7 +57,8 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, options: Options)
             .is_some_and(|main| story.symbol.name.len() + main.latest().site.path.len() + 4 * INDENT > terminal.width)
     };
     let left_out = if stories.iter().any(is_wide) { common } else { "" };
-    let mut listing = Listing { terminal, options, common, left_out, shown: FxHashSet::default(), has_folded: false };
+    let mut listing =
+        Listing { terminal, options, impacts, common, left_out, shown: FxHashSet::default(), has_folded: false };
     for (heading, section) in &stories.iter().chunk_by(|story| story.heading) {
         let section: Vec<&Story> = section.collect();
         match heading {

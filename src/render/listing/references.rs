@@ -1,14 +1,22 @@
 //! The references of a listing.
 
-use super::{Detail, Listing, lead, tally};
-use crate::compare::{OLD, ReferenceChange, SiteChange};
+use itertools::Itertools;
+use owo_colors::Style;
+
+use super::{Detail, INDENT, Listing, lead, tally};
+use crate::compare::{Mention, OLD, ReferenceChange, SiteChange};
+use crate::render::impact;
 use crate::render::stories::{Heading, Story};
 use crate::render::terminal::*;
 use crate::resolve::Certainty;
+use crate::review::Impact;
 
 /// So many symbols get their lines shown, and so many more are named.
 const WITH_LINES: usize = 6;
 const NAMED: usize = 15;
+
+/// So many of the uses that a change left alone are shown.
+const UNTOUCHED: usize = 3;
 
 /// How much of a line of code is worth keeping room for.
 const CODE_WIDTH: usize = 44;
@@ -84,6 +92,24 @@ impl<'c> Listing<'_, 'c> {
         }
     }
 
+    /// How many uses a symbol had, and those that the change left alone.
+    pub(super) fn impact(&mut self, traced: &Impact) {
+        let Some(sentence) = impact::sentence(traced) else { return };
+        let style = if traced.leaves_something() { YELLOW } else { PLAIN };
+        self.terminal.line(Line::default().pad_to(INDENT).add(sentence, style));
+        let uses = impact::left_alone(traced).collect_vec();
+        let limit =
+            if self.options.detail == Detail::All || uses.len() <= UNTOUCHED + 1 { uses.len() } else { UNTOUCHED };
+        for (mention, remark) in &uses[..limit] {
+            let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+            self.mention(mention, ("!", YELLOW), &position(&mention.site), &remark);
+        }
+        if limit < uses.len() {
+            self.has_folded = true;
+            self.terminal.line(Line::of(format!("    … {} more not updated", uses.len() - limit), DIM));
+        }
+    }
+
     fn row(&mut self, reference: &ReferenceChange) {
         let mention = reference.latest();
         let (sign, style) = match reference.change {
@@ -98,6 +124,10 @@ impl<'c> Listing<'_, 'c> {
             Certainty::Unknown => " (unknown)",
             Certainty::Resolved | Certainty::Outside => "",
         };
+        self.mention(mention, (sign, style), &place, doubt);
+    }
+
+    fn mention(&mut self, mention: &Mention, (sign, style): (&str, Style), place: &str, doubt: &str) {
         let line = Line::of("    ", PLAIN).add(sign, style).plain(" ").add(place, DIM).add(doubt, YELLOW).plain("  ");
         // The code matters more than the name of what holds it, which gives way as room runs out.
         let wanted = (mention.line.trim_ascii().len()).min(CODE_WIDTH);

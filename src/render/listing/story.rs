@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{Detail, INDENT, Listing, lead, tally};
 use crate::compare::{Change, NEW, OLD, SiteChange, SitePair, SymbolChange};
-use crate::render::stories::{Heading, Story};
+use crate::render::stories::{Heading, Story, around_difference};
 use crate::render::terminal::*;
-use crate::render::{count, patch};
+use crate::render::{count, impact, patch};
 
 impl<'c> Listing<'_, 'c> {
     /// Stories whose names differ only in a macro's last argument, as one entry.
@@ -44,7 +44,13 @@ impl<'c> Listing<'_, 'c> {
         } else {
             self.heads(story, main);
         }
-        if !symbol.updated.is_empty() {
+        // A rename that left nothing behind is told by its updates.
+        let traced = impact::of_story(self.impacts, story).filter(|traced| {
+            symbol.updated.is_empty() || traced.gap.is_some() || impact::left_alone(traced).next().is_some()
+        });
+        if let Some(traced) = &traced {
+            self.impact(traced);
+        } else if !symbol.updated.is_empty() {
             let files = symbol.updated.iter().map(|site| &site.path).unique().count();
             self.terminal.line(Line::default().pad_to(INDENT).plain(format!(
                 "{} updated in {}",
@@ -102,18 +108,7 @@ impl<'c> Listing<'_, 'c> {
 
     /// The old and the new signature or value.
     fn heads(&mut self, story: &Story, main: &SitePair) {
-        let symbol = story.symbol;
-        let signatures = || {
-            symbol
-                .changed_sites()
-                .filter_map(|pair| Some([pair.versions[OLD].as_ref()?, pair.versions[NEW].as_ref()?]))
-                .filter(|[old, new]| old.signature != new.signature)
-                .min_by_key(|[old, _]| old.signature.contains("::"))
-        };
-        let texts = match signatures().filter(|_| symbol.has(Change::Signature) && !symbol.follows_rename) {
-            Some(versions) => Some(versions.map(|version| version.signature.clone())),
-            None => values(main).filter(|_| !symbol.follows_rename),
-        };
+        let texts = story.signatures().or_else(|| values(main).filter(|_| !story.symbol.follows_rename));
         let room = self.terminal.width.saturating_sub(INDENT).max(40);
         if let Some(texts) = texts {
             let [old, new] = around_difference(&texts, room);
@@ -175,18 +170,4 @@ fn site_remark(pair: &SitePair) -> String {
 fn values(pair: &SitePair) -> Option<[String; 2]> {
     let values = [pair.versions[OLD].as_ref()?.value.clone()?, pair.versions[NEW].as_ref()?.value.clone()?];
     (values[OLD] != values[NEW]).then_some(values)
-}
-
-/// Drops as much of what both texts start with as it takes to bring their difference into `room`.
-fn around_difference(texts: &[String; 2], room: usize) -> [String; 2] {
-    let shared = texts[OLD]
-        .char_indices()
-        .zip(texts[NEW].chars())
-        .find(|((_, one), other)| one != other)
-        .map_or(texts[OLD].len().min(texts[NEW].len()), |((at, _), _)| at);
-    let excess = texts[OLD].len().max(texts[NEW].len()).saturating_sub(room);
-    let starts =
-        texts[OLD][..shared].match_indices([' ', '(']).map(|(at, _)| at + 1).filter(|&at| at + room / 5 < shared);
-    let start = starts.take_while_inclusive(|&at| at <= excess).last().filter(|_| excess > 0);
-    texts.each_ref().map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
 }

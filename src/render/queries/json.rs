@@ -1,5 +1,6 @@
 //! The JSON documents of the queries.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::compare::Change;
@@ -8,13 +9,13 @@ use crate::lang::Kind;
 use crate::query::{Miss, Named, lines, log, unreferenced, xref};
 use crate::render::json::{document, is_false};
 
-#[derive(Serialize)]
-struct Matches<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Matches<'r> {
     matches: Vec<Match<'r>>,
     suggestions: &'r [String],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Match<'r> {
     path: &'r str,
     line: u32,
@@ -23,7 +24,7 @@ struct Match<'r> {
     role: Role,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Role {
     Definition,
@@ -33,13 +34,13 @@ enum Role {
     Text,
 }
 
-#[derive(Serialize)]
-struct Xref<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Xref<'r> {
     symbols: Vec<Symbol<'r>>,
     suggestions: &'r [String],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Symbol<'r> {
     name: &'r str,
     kind: Kind,
@@ -56,19 +57,19 @@ struct Symbol<'r> {
     overridden_by: Vec<&'r str>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Reference<'r> {
     #[serde(flatten)]
     site: &'r Site,
     within: Option<&'r str>,
 }
 
-#[derive(Serialize)]
-struct Unreferenced<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Unreferenced<'r> {
     symbols: Vec<Definition<'r>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Definition<'r> {
     name: &'r str,
     kind: Kind,
@@ -77,13 +78,13 @@ struct Definition<'r> {
     public: bool,
 }
 
-#[derive(Serialize)]
-struct Log<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Log<'r> {
     commits: Vec<Commit<'r>>,
     suggestions: &'r [String],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Commit<'r> {
     commit: &'r str,
     author: &'r str,

@@ -1,0 +1,22 @@
+//! `schema`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Outcome;
+use super::output::Presentation;
+use crate::render::schema::{Name, schema};
+
+#[derive(Args)]
+pub struct Schema {
+    /// The command whose JSON is described; show is as diff, and refs as defs
+    #[arg(value_name = "COMMAND")]
+    name: Name,
+}
+
+impl Schema {
+    pub fn run(self) -> Result<Outcome> {
+        Presentation::default().output(None).write(&schema(self.name))?;
+        Ok(Outcome::Done)
+    }
+}

@@ -1,0 +1,204 @@
+//! What a page lists, and what it shows for each.
+
+use itertools::Itertools;
+use serde::Serialize;
+use similar::{Algorithm, DiffTag};
+
+use super::code::{Files, Range, Row};
+use crate::api::{self, Class};
+use crate::check::Finding;
+use crate::compare::{Change, Mention, NEW, OLD, ReferenceChange, SiteChange, SitePair};
+use crate::index::{Site, Skipped};
+use crate::query::{Named, xref};
+use crate::render::review::faults;
+use crate::render::stories::{self, Heading, Story};
+use crate::render::terminal::{position, visible};
+use crate::render::{count, impact};
+use crate::review::excerpts::{CONTEXT, MOST_USES, lines_of};
+use crate::review::{Impact, Review};
+
+#[derive(Default, Serialize)]
+pub struct Entry {
+    group: &'static str,
+    /// What happened to it, in a word.
+    label: &'static str,
+    kind: &'static str,
+    name: String,
+    place: String,
+    notes: Vec<String>,
+    panes: Vec<Pane>,
+    lists: Vec<List>,
+}
+
+#[derive(Serialize)]
+struct Pane {
+    /// One range, or the old and the new one.
+    sides: Vec<Option<Range>>,
+    /// For each run of lines: whether it is the same on both sides, and its length on each.
+    runs: Vec<(bool, usize, usize)>,
+}
+
+#[derive(Serialize)]
+struct List {
+    title: &'static str,
+    count: usize,
+    rows: Vec<Row>,
+}
+
+fn list(title: &'static str, rows: impl Iterator<Item = Option<Row>>) -> Option<List> {
+    let rows = rows.collect_vec();
+    (!rows.is_empty()).then(|| List {
+        title,
+        count: rows.len(),
+        rows: rows.into_iter().take(MOST_USES).flatten().collect(),
+    })
+}
+
+fn single(range: Option<Range>) -> Option<Pane> {
+    range.map(|range| Pane { sides: vec![Some(range)], runs: Vec::new() })
+}
+
+fn around(files: &Files, side: usize, site: &Site) -> Option<Range> {
+    files.range(side, site, site.line.saturating_sub(CONTEXT).max(1)..=site.line + CONTEXT)
+}
+
+pub fn of_review(review: &Review, files: &Files) -> Vec<Entry> {
+    let api = |classes: &'static [Class]| {
+        let entries = review.api.iter().flat_map(|api| &api.entries).filter(|entry| classes.contains(&entry.class));
+        entries.map(|entry| api_entry(entry, files))
+    };
+    let stories = stories::arrange(&review.comparison.symbols, false);
+    let stories = stories.iter().map(|one| story(one, impact::of_story(&review.impacts, one).as_ref(), files));
+    let findings = faults(review).map(|one| finding(one, files));
+    findings
+        .chain(api(&[Class::Breaking, Class::Deprecated]))
+        .chain(stories)
+        .chain(api(&[Class::Added, Class::Compatible]))
+        .collect()
+}
+
+fn finding(finding: &Finding, files: &Files) -> Entry {
+    let cause = finding.cause.iter().map(|(site, how)| format!("{}: {how}", position(site)));
+    let doubt = finding.doubt.iter().map(|doubt| format!("Doubt: {doubt}"));
+    Entry {
+        group: "Findings",
+        label: finding.level.word(),
+        kind: finding.rule.word(),
+        name: visible(&finding.name),
+        place: visible(&position(&finding.place.site)),
+        notes: [finding.message.clone()].into_iter().chain(cause).chain(doubt).map(|note| visible(&note)).collect(),
+        panes: single(around(files, NEW, &finding.place.site)).into_iter().collect(),
+        lists: Vec::new(),
+    }
+}
+
+fn api_entry(entry: &api::Entry, files: &Files) -> Entry {
+    let sides = [OLD, NEW].map(|side| around(files, side, &entry.versions[side].as_ref()?.site));
+    let notes = entry.reasons.iter().map(ToString::to_string).chain(entry.note.clone());
+    Entry {
+        group: if entry.class <= Class::Deprecated { "Public API" } else { "Compatible API" },
+        label: entry.class.word(),
+        kind: entry.kind_word(),
+        name: visible(&entry.name),
+        place: visible(&position(entry.site())),
+        notes: notes.chain(entry.accepted.then(|| "accepted".to_owned())).map(|note| visible(&note)).collect(),
+        panes: vec![Pane { sides: sides.into(), runs: Vec::new() }],
+        lists: Vec::new(),
+    }
+}
+
+fn story(story: &Story, impact: Option<&Impact>, files: &Files) -> Entry {
+    let symbol = story.symbol;
+    let is_inside = |member: &SitePair| {
+        let (site, mut classes) = (&member.latest().site, symbol.sites.iter().map(SitePair::latest));
+        classes.any(|class| class.site.path == site.path && lines_of(class).contains(&site.line))
+    };
+    let members = story.folded.iter().flat_map(|member| member.changed_sites()).filter(|pair| !is_inside(pair));
+    let row = |side, mention: &Mention| files.row(side, &mention.site, mention.within.as_deref().unwrap_or_default());
+    let mut lists = Vec::new();
+    if let Some(impact) = impact {
+        lists.extend(list("Overriders not updated", impact.untouched_overriders().map(|mention| row(NEW, mention))));
+        lists.extend(list("References not updated", impact.untouched.iter().map(|mention| row(NEW, mention))));
+        lists.extend(list("Unsure uses", impact.unsure.iter().map(|mention| row(NEW, mention))));
+        let updated = impact.overriders.iter().filter(|overrider| overrider.updated);
+        lists.extend(list("Overriders updated", updated.map(|overrider| row(OLD, &overrider.mention))));
+    }
+    for (title, change, side) in [
+        ("References removed", SiteChange::Removed, OLD),
+        ("References moved", SiteChange::Moved, NEW),
+        ("References added", SiteChange::Added, NEW),
+    ] {
+        let references = symbol.references.iter().filter(|reference| reference.change == change);
+        lists.extend(list(title, references.map(ReferenceChange::latest).map(|mention| row(side, mention))));
+    }
+    let notes = [
+        symbol.old_name.as_ref().filter(|_| symbol.has(Change::Renamed)).map(|old| format!("was {}", visible(old))),
+        (!story.folded.is_empty()).then(|| format!("with {}", count(story.folded.len(), "more symbol"))),
+        impact.and_then(impact::sentence),
+    ];
+    Entry {
+        group: if story.heading == Heading::References { "References only" } else { "Symbols" },
+        label: story.heading.word(),
+        kind: symbol.kind.map_or("external", |kind| kind.word()),
+        name: visible(&symbol.name),
+        place: visible(&symbol.site().map(position).unwrap_or_default()),
+        notes: notes.into_iter().flatten().collect(),
+        panes: symbol.changed_sites().chain(members).map(|pair| side_by_side(pair, files)).collect(),
+        lists,
+    }
+}
+
+fn side_by_side(pair: &SitePair, files: &Files) -> Pane {
+    let versions = pair.versions.each_ref().map(Option::as_deref);
+    let [old, new] =
+        versions.map(|version| version.iter().flat_map(|one| one.source.lines()).map(str::trim).collect_vec());
+    let runs = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
+    Pane {
+        sides: [OLD, NEW].map(|side| versions[side].and_then(|one| files.range(side, &one.site, lines_of(one)))).into(),
+        runs: runs
+            .iter()
+            .map(|run| (run.tag() == DiffTag::Equal, run.old_range().len(), run.new_range().len()))
+            .collect(),
+    }
+}
+
+pub fn of_xref(report: &xref::Report, files: &Files) -> Vec<Entry> {
+    let uses = |title, places: &[xref::Place]| {
+        list(title, places.iter().map(|place| files.row(NEW, &place.site, place.within.as_deref().unwrap_or_default())))
+    };
+    let relatives =
+        |title, all: &[Named]| list(title, all.iter().map(|named| files.row(NEW, &named.site, &named.name)));
+    let entry = |symbol: &xref::Symbol| {
+        let lists = [
+            uses("References", &symbol.references),
+            uses("Unsure uses", &symbol.unsure),
+            relatives("Bases", &symbol.bases),
+            relatives("Derived classes", &symbol.derived),
+            relatives("Overrides", &symbol.overrides),
+            relatives("Overridden by", &symbol.overridden_by),
+        ];
+        let notes = [
+            (symbol.is_unreferenced() && !symbol.is_implicit).then(|| "Nothing refers to it.".to_owned()),
+            (symbol.elsewhere > 0).then(|| format!("{} in other files", count(symbol.elsewhere, "more reference"))),
+        ];
+        let homes = symbol.definitions.iter().chain(&symbol.declarations);
+        Entry {
+            group: "Symbols",
+            label: symbol.named.kind.word(),
+            kind: "",
+            name: visible(&symbol.named.name),
+            place: visible(&position(symbol.site())),
+            notes: notes.into_iter().flatten().collect(),
+            panes: homes.filter_map(|place| single(files.home(NEW, &place.site, &symbol.named.name))).collect(),
+            lists: lists.into_iter().flatten().collect(),
+        }
+    };
+    report.symbols.iter().map(entry).collect()
+}
+
+/// One entry that names some files, if there are any.
+pub fn unread<'s>(name: &str, skipped: impl Iterator<Item = &'s Skipped>) -> Option<Entry> {
+    let notes = skipped.map(|file| visible(&format!("{}: {}", file.path, file.reason))).collect_vec();
+    let name = format!("{name}: {}", count(notes.len(), "file"));
+    (!notes.is_empty()).then(|| Entry { group: "Skipped", label: "warning", name, notes, ..Entry::default() })
+}

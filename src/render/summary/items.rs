@@ -1,0 +1,98 @@
+//! The list items of a summary.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::Options;
+use crate::check::Finding;
+use crate::compare::{Change, FileNote, NEW, OLD, SiteChange};
+use crate::index::Site;
+use crate::render::markdown::{code, text};
+use crate::render::stories::{Heading, Story, around_difference};
+use crate::render::terminal::{position, visible};
+use crate::render::{count, impact, url_path};
+use crate::review::Impact;
+
+/// So many of a symbol's untouched uses are listed.
+const MOST_USES: usize = 5;
+
+/// Source text is cut after so many bytes.
+const MOST_CODE: usize = 200;
+
+pub fn short_code(source: &str) -> String {
+    let source = source.trim();
+    let shown = visible(source);
+    match shown.len() > MOST_CODE {
+        true => code(&format!("{}…", &shown[..shown.floor_char_boundary(MOST_CODE)])),
+        false => code(source),
+    }
+}
+
+pub fn link(side: usize, site: &Site, options: &Options) -> String {
+    let label = code(&position(site));
+    match &options.link_bases[side] {
+        Some(base) => format!("[{label}]({base}/{}#L{})", url_path(&site.path), site.line),
+        None => label,
+    }
+}
+
+pub fn finding(finding: &Finding, options: &Options) -> String {
+    let place = &finding.place;
+    let mut item =
+        format!("- {}: {} ({})", link(NEW, &place.site, options), text(&finding.message), finding.rule.word());
+    item.extend((place.length > 0).then(|| format!("\n  - {}", short_code(&place.line.to_str_lossy()))));
+    item.extend(finding.cause.iter().map(|(site, how)| format!("\n  - {}: {}", code(&position(site)), text(how))));
+    item.extend(finding.doubt.iter().map(|doubt| format!("\n  - doubt: {}", text(doubt))));
+    item
+}
+
+pub fn story(story: &Story, impact: Option<&Impact>, options: &Options) -> String {
+    let symbol = story.symbol;
+    let mut item = match story.heading {
+        Heading::References => "-".to_owned(),
+        heading => format!("- **{}**", heading.word()),
+    };
+    item.extend(symbol.kind.map(|kind| format!(" {}", kind.word())));
+    item.extend(symbol.old_name.iter().filter(|_| symbol.has(Change::Renamed)).map(|old| format!(" {} →", code(old))));
+    item += &format!(" {}", code(&symbol.name));
+    item.extend((!story.folded.is_empty()).then(|| format!(" with {}", count(story.folded.len(), "more symbol"))));
+    if let Some(main) = symbol.main_site() {
+        let side = if main.versions[NEW].is_some() { NEW } else { OLD };
+        let from = main.versions[OLD].iter().filter(|_| main.change == Some(SiteChange::Moved));
+        item += ", ";
+        item.extend(from.map(|old| format!("{} → ", link(OLD, &old.site, options))));
+        item += &link(side, &main.latest().site, options);
+    }
+    item.extend(impact.and_then(impact::sentence).or_else(|| references(story)).map(|told| format!(": {told}")));
+    if let Some([old, new]) = story.signatures() {
+        let [old, new] = around_difference(&[old, new], MOST_CODE);
+        item += &format!("\n  - was {}\n  - now {}", short_code(&old), short_code(&new));
+    }
+    let uses = impact.into_iter().flat_map(impact::left_alone).collect_vec();
+    for (mention, remark) in uses.iter().take(MOST_USES) {
+        let (place, line) = (link(NEW, &mention.site, options), short_code(&mention.line.to_str_lossy()));
+        item += &format!("\n  - {}: {place} {line}", remark.unwrap_or("not updated"));
+    }
+    item.extend((uses.len() > MOST_USES).then(|| format!("\n  - and {} more", uses.len() - MOST_USES)));
+    item
+}
+
+/// "2 references added, 1 reference removed".
+fn references(story: &Story) -> Option<String> {
+    let counts = story.symbol.references.iter().counts_by(|reference| reference.change);
+    let words = [(SiteChange::Added, "added"), (SiteChange::Removed, "removed"), (SiteChange::Moved, "moved")];
+    let told =
+        words.iter().filter_map(|(change, word)| Some(format!("{} {word}", count(*counts.get(change)?, "reference"))));
+    (!counts.is_empty()).then(|| told.collect_vec().join(", "))
+}
+
+pub fn file_note(note: &FileNote) -> String {
+    let renamed = note.old_path.iter().map(|old| format!("renamed from {}", code(old)));
+    let includes = [(OLD, "no longer includes"), (NEW, "includes")]
+        .into_iter()
+        .filter(|&(side, _)| !note.includes[side].is_empty())
+        .map(|(side, verb)| format!("{verb} {}", note.includes[side].iter().map(|path| code(path)).join(", ")));
+    let lines = note.lines[OLD].len().max(note.lines[NEW].len());
+    let lines = (lines > 0).then(|| format!("{} changed", count(lines, "other line")));
+    format!("- {}: {}", code(&note.path), renamed.chain(includes).chain(lines).join("; "))
+}

@@ -1,0 +1,101 @@
+//! Markdown for a pull request: what breaks stands open, and the rest is folded.
+
+mod fit;
+mod items;
+
+use itertools::Itertools;
+
+use super::markdown::{code, text};
+use super::review::{faults, headline};
+use super::stories::{self, Heading, Story};
+use super::{api, findings, impact};
+use crate::api::Class;
+use crate::check::{Finding, Verdict};
+use crate::index::Skipped;
+use crate::review::Review;
+use crate::settings::rules::Level;
+use fit::{Section, fit};
+
+pub struct Options {
+    /// For each side, the URL that a path and `#L12` are put after.
+    pub link_bases: [Option<String>; 2],
+    pub most_bytes: usize,
+}
+
+/// An open list of more items than this would bury the sections after it.
+const MOST_OPEN: usize = 40;
+
+fn open(title: &'static str, items: Vec<String>) -> Section {
+    Section { title, is_folded: false, items }
+}
+
+fn folded(title: &'static str, items: Vec<String>) -> Section {
+    Section { title, is_folded: true, items }
+}
+
+fn open_if_short(title: &'static str, items: Vec<String>) -> Section {
+    Section { title, is_folded: items.len() > MOST_OPEN, items }
+}
+
+fn at_level<'f>(findings: impl Iterator<Item = &'f Finding>, level: Level, options: &Options) -> Vec<String> {
+    findings.filter(|finding| finding.level == level).map(|finding| items::finding(finding, options)).collect()
+}
+
+fn unread(skipped: &[Skipped]) -> Section {
+    folded(
+        "Not fully read",
+        skipped.iter().map(|file| format!("- {}: {}", code(&file.path), text(&file.reason))).collect(),
+    )
+}
+
+pub fn check(verdict: &Verdict, options: &Options) -> String {
+    let at = |level| at_level(verdict.findings.iter(), level, options);
+    let sections = [
+        open("Errors", at(Level::Error)),
+        open_if_short("Warnings", at(Level::Warning)),
+        unread(&verdict.skipped),
+        folded("Notes", at(Level::Note)),
+    ];
+    fit(&format!("## What this change breaks\n\n**{}**", findings::summary(verdict)), &sections, options.most_bytes)
+}
+
+/// For `diff` and `show` too, whose review has no findings and no API changes.
+pub fn review(review: &Review, commit: Option<&str>, options: &Options) -> String {
+    let stories = stories::arrange(&review.comparison.symbols, false);
+    let stories = stories.iter().map(|story| (story, impact::of_story(&review.impacts, story))).collect_vec();
+    let symbols = |is_wanted: &dyn Fn(&Story, bool) -> bool| {
+        let wanted = stories.iter().filter(|(story, impact)| {
+            is_wanted(story, impact.as_ref().is_some_and(|impact| impact.leaves_something()))
+        });
+        wanted.map(|(story, impact)| items::story(story, impact.as_ref(), options)).collect_vec()
+    };
+    let under = |headings: &[Heading]| symbols(&|story, leaves_uses| !leaves_uses && headings.contains(&story.heading));
+    let of_api = |class| {
+        let link = |side, site: &_| items::link(side, site, options);
+        review.api.as_ref().map(|report| api::items(report, class, &link)).unwrap_or_default()
+    };
+    let at = |level| at_level(faults(review), level, options);
+    // With no findings to lead with, the symbols are the point.
+    let lesser = if review.verdict.is_some() { folded } else { open_if_short };
+    let sections = [
+        open("Errors", at(Level::Error)),
+        open_if_short("Warnings", at(Level::Warning)),
+        open("Breaking API changes", of_api(Class::Breaking)),
+        open_if_short("Changed, with uses not updated", symbols(&|_, leaves_uses| leaves_uses)),
+        unread(&review.comparison.skipped),
+        open_if_short("Deprecated API", of_api(Class::Deprecated)),
+        open_if_short("Removed, changed and renamed", under(&[Heading::Removed, Heading::Changed, Heading::Renamed])),
+        folded("Notes", at(Level::Note)),
+        folded("Added API", of_api(Class::Added)),
+        folded("Compatible API changes", of_api(Class::Compatible)),
+        lesser("Moved", under(&[Heading::Moved])),
+        lesser("Added", under(&[Heading::Added])),
+        lesser("Edited", under(&[Heading::Edited, Heading::Declared])),
+        folded("Following a rename", under(&[Heading::Follows])),
+        folded("Outside symbols", review.comparison.outside_symbols.iter().map(items::file_note).collect()),
+        folded("References only", under(&[Heading::References])),
+    ];
+    let title = if review.verdict.is_some() { "Review by symbol" } else { "Changes by symbol" };
+    let commit = commit.map(|commit| format!("{}\n\n", items::short_code(commit))).unwrap_or_default();
+    fit(&format!("## {title}\n\n{commit}**{}**", headline(review)), &sections, options.most_bytes)
+}

@@ -1,0 +1,154 @@
+//! Impact, and `review`.
+
+use serde_json::{Value, json};
+
+use crate::repo::{Repo, list, place, text};
+
+pub const CHANGE: &str = "\
+== old/include/net.h
+int dial(int host);
+int retry(int host);
+struct Sink { virtual void put(int); };
+== new/include/net.h
+int dial(int host, int timeout = 0);
+struct Sink { virtual void put(long); };
+== old/a.cc
+#include \"include/net.h\"
+int wrapped() { return dial(
+  1
+); }
+int reformatted() { return dial(2); }
+struct File : Sink { void put(int) override; };
+== new/a.cc
+#include \"include/net.h\"
+int wrapped() { return dial(
+  1, 30
+); }
+
+int reformatted() {
+  return dial( 2 );
+}
+struct File : Sink { void put(long) override; };
+== both/b.cc
+#include \"include/net.h\"
+struct Phone { int dial(int); };
+int far(Phone phone) { return dial(3) + phone.dial(4) + retry(5); }
+struct Pipe : Sink { void put(int) override; };
+struct Tee : Pipe { void put(int) override; };
+== both/c.cc
+#include \"include/net.h\"
+int farther() { return dial(6); }
+";
+
+fn impact(repo: &Repo, name: &str, flags: &[&str]) -> Value {
+    let report = repo.json(&[&["show"], flags].concat());
+    list(&report, "symbols").iter().find(|symbol| symbol["name"] == name).expect(name)["impact"].clone()
+}
+
+fn untouched(impact: &Value) -> Vec<String> {
+    list(impact, "untouched").iter().map(place).collect()
+}
+
+#[test]
+fn a_reference_is_untouched_while_its_statement_is() {
+    let dial = impact(&Repo::with_change(CHANGE), "dial", &[]);
+    assert_eq!([&dial["references"], &dial["updated"]], [4, 1]);
+    assert_eq!(untouched(&dial), ["a.cc:7", "b.cc:3", "c.cc:2"]);
+}
+
+#[test]
+fn overriders_are_followed_through_any_number_of_classes() {
+    let put = impact(&Repo::with_change(CHANGE), "Sink::put", &[]);
+    let overriders: Value = list(&put, "overriders").iter().map(|one| json!([one["name"], one["updated"]])).collect();
+    assert_eq!(overriders, json!([["File::put", true], ["Pipe::put", false], ["Tee::put", false]]));
+}
+
+#[test]
+fn moving_a_use_or_editing_around_an_old_name_updates_nothing() {
+    let repo = Repo::with_change(
+        "\
+== old/a.h
+inline int shut(int code) { return code * 3 + 1; }
+== new/a.h
+inline int stop(int code) { return code * 3 + 1; }
+== old/a.cc
+#include \"a.h\"
+int followed() { return shut(1); }
+int edited() { return shut(2); }
+int moved() { return shut(3); }
+== new/a.cc
+#include \"a.h\"
+int followed() { return stop(1); }
+int edited() { return shut(2) + 1; }
+== new/b.cc
+#include \"a.h\"
+int moved() { return shut(3); }
+",
+    );
+    let stop = impact(&repo, "stop", &[]);
+    assert_eq!(stop["updated"], 1);
+    assert_eq!(untouched(&stop), ["a.cc:3", "b.cc:2"]);
+}
+
+#[test]
+fn edited_symbols_are_traced_on_request_as_far_as_they_link() {
+    let repo = Repo::with_change(
+        "\
+== old/a.c
+static int own(void) { return 1; }
+int shared(void) { return own(); }
+== new/a.c
+static int own(void) { return 2; }
+int shared(void) { return own() + 1; }
+== both/b.c
+int shared(void);
+static int own(void) { return shared(); }
+int main(void) { return own(); }
+",
+    );
+    assert_eq!(impact(&repo, "shared", &[]), Value::Null);
+    assert_eq!(untouched(&impact(&repo, "shared", &["--impact", "all"])), ["b.c:2"]);
+    assert_eq!(impact(&repo, "own", &["--impact", "all"])["references"], 1);
+}
+
+#[test]
+fn a_bounded_search_says_so_and_impact_can_be_turned_off() {
+    let repo = Repo::with_change(CHANGE);
+    let dial = impact(&repo, "dial", &["--impact-files", "1"]);
+    assert_eq!(untouched(&dial).len(), 2);
+    assert!(text(&dial, "incomplete").starts_with("searched 1 of 2 unchanged files"), "{dial}");
+    assert_eq!(impact(&repo, "dial", &["--impact", "none"]), Value::Null);
+}
+
+#[test]
+fn a_constructor_says_that_its_uses_are_not_traced() {
+    let repo = Repo::with_change("== old/a.h\nstruct A { A(int); };\n== new/a.h\nstruct A { A(long); };\n");
+    assert!(text(&impact(&repo, "A::A", &[]), "incomplete").contains("not traced"));
+}
+
+#[test]
+fn a_review_leads_with_what_breaks() {
+    let ran = Repo::with_change(CHANGE).run(&["review", "HEAD^", "HEAD"]);
+    let parts = ["'retry' was removed", "Public API", "Symbols", "4 references, 1 updated, 3 not", "! c.cc:2"];
+    let offsets = parts.map(|part| ran.stdout.find(part).unwrap_or_else(|| panic!("{part}: {ran}")));
+    assert!(offsets.is_sorted() && ran.status == 0 && ran.stderr.is_empty(), "{ran}");
+}
+
+#[test]
+fn a_review_agrees_with_the_commands_that_it_sums_up() {
+    let repo = Repo::with_change(CHANGE);
+    let of = |command| repo.json(&[command, "HEAD^", "HEAD"]);
+    let review = of("review");
+    assert_eq!(review["findings"], of("check")["findings"]);
+    assert_eq!(review["api"]["entries"], of("api")["entries"]);
+    assert_eq!(review["symbols"], of("diff")["symbols"]);
+    assert_eq!(repo.run(&["review", "HEAD^", "HEAD", "--fail-on", "error"]).status, 1);
+    assert_eq!(repo.json(&["review", "HEAD^", "HEAD", "--", "a.cc"])["api"]["entries"], json!([]));
+}
+
+#[test]
+fn a_review_needs_no_public_header() {
+    let repo = Repo::with_change("== old/a.c\nint a;\n== new/a.c\nlong a;\n");
+    let (status, review) = repo.json_in(".", &["review", "HEAD^", "HEAD"]);
+    assert_eq!((status, &review["api"], list(&review, "symbols").len()), (0, &Value::Null, 1));
+}
