@@ -118,7 +118,7 @@ impl View {
                     terminal,
                     &review.comparison,
                     &review.impacts,
-                    listing::Options { detail, patches: self.patch, is_filtered, unknown },
+                    listing::Options { detail, patches: self.patch, every_impact: self.all, is_filtered, unknown },
                 );
             })?,
         }

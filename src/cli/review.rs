@@ -105,7 +105,8 @@ impl Review {
             Format::Html => output.write(&page(&inputs, &review, &title(&self.revisions)))?,
             Format::Text => output.print(|terminal| {
                 let detail = if self.all { Detail::All } else { Detail::Normal };
-                let options = listing::Options { detail, patches: false, is_filtered: false, unknown: 0 };
+                let options =
+                    listing::Options { detail, patches: false, every_impact: true, is_filtered: false, unknown: 0 };
                 render::review::print(terminal, &review, options);
             })?,
         }

@@ -13,6 +13,7 @@ pub fn of_story(impacts: &Impacts, story: &Story) -> Option<Impact> {
     let mut whole = impacts.of(story.symbol)?.clone();
     for part in story.folded.iter().filter_map(|member| impacts.of(member)) {
         whole.updated += part.updated;
+        whole.rebound += part.rebound;
         whole.untouched.extend(part.untouched.iter().cloned());
         whole.unsure.extend(part.unsure.iter().cloned());
         whole.overriders.extend(part.overriders.iter().cloned());
@@ -33,6 +34,7 @@ pub fn sentence(impact: &Impact) -> Option<String> {
     };
     let parts = [
         tally("reference", impact.references(), impact.untouched.len()),
+        (impact.rebound > 0).then(|| format!("another symbol now answers {}", impact.rebound)),
         tally("overrider", impact.overriders.len(), impact.untouched_overriders().count()),
         (!impact.unsure.is_empty()).then(|| count(impact.unsure.len(), "unsure use")),
         impact.gap.map(gap),
@@ -42,16 +44,17 @@ pub fn sentence(impact: &Impact) -> Option<String> {
 
 pub fn gap(gap: Gap) -> String {
     match gap {
-        Gap::Unnamed => "uses are not traced: they do not name it".to_owned(),
+        Gap::Unnamed => "its uses are not traced, as they need not name it".to_owned(),
         Gap::Common { searched, holders } => {
             format!("searched {searched} of {holders} unchanged files with its name (--impact-files)")
         }
     }
 }
 
-/// What the change left alone, each with a remark if it is no plain reference.
+/// The lines that the change left alone, each with a remark if it is no plain reference.
 pub fn left_alone(impact: &Impact) -> impl Iterator<Item = (&Mention, Option<&'static str>)> {
     let overriders = impact.untouched_overriders().map(|mention| (mention, Some("overrider")));
     let references = impact.untouched.iter().map(|mention| (mention, None));
-    overriders.chain(references).chain(impact.unsure.iter().map(|mention| (mention, Some("unsure"))))
+    let all = overriders.chain(references).chain(impact.unsure.iter().map(|mention| (mention, Some("unsure"))));
+    all.unique_by(|&(mention, _)| (&mention.site.path, mention.site.line))
 }

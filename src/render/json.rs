@@ -85,6 +85,8 @@ struct Impact<'r> {
     updated: usize,
     /// The others, in the new snapshot.
     untouched: Vec<Use<'r>>,
+    /// How many of those now mean another symbol, as this one was removed.
+    rebound: usize,
     /// The untouched uses that may mean it, or may mean something else.
     unsure: Vec<Use<'r>>,
     overriders: Vec<Overrider<'r>>,
@@ -165,6 +167,7 @@ fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {
         references: impact.references(),
         updated: impact.updated,
         untouched: uses(&impact.untouched),
+        rebound: impact.rebound,
         unsure: uses(&impact.unsure),
         overriders: overriders.collect(),
         incomplete: impact.gap.map(super::impact::gap),

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::listing::{self, Detail};
 use super::terminal::*;
-use super::{api, count, findings};
+use super::{api, count, findings, impact, stories};
 use crate::api::Class;
 use crate::check::Finding;
-use crate::review::Review;
+use crate::review::{Impact, Review};
 use crate::settings::rules::{Level, Rule};
 
 /// The findings about the code. Those about unread files are told with the skipped files.
@@ -22,8 +22,8 @@ pub(super) fn headline(review: &Review) -> String {
     let counted = |number: usize, noun: &str| (number > 0).then(|| count(number, noun));
     let at = |level: Level| counted(faults(review).filter(|finding| finding.level == level).count(), level.word());
     let breaks = review.api.iter().flat_map(|api| api.of(Class::Breaking)).filter(|entry| !entry.accepted).count();
-    let left =
-        comparison.symbols.iter().filter_map(|symbol| impacts.of(symbol)).filter(|impact| impact.leaves_something());
+    let stories = stories::arrange(&comparison.symbols, false);
+    let left = stories.iter().filter_map(|story| impact::of_story(impacts, story)).filter(Impact::leaves_something);
     let changed = comparison.symbols.iter().filter(|symbol| symbol.changed_sites().next().is_some()).count();
     let trouble = [at(Level::Error), at(Level::Warning), counted(breaks, "breaking API change")];
     let trouble = trouble.into_iter().flatten().join(", ");

@@ -2,17 +2,16 @@
 //!
 //! The old snapshot says who used it. A use is untouched if the new snapshot has the same statement.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::spots::{self, Meaning, Spot};
-use crate::compare::{Change, Comparison, Mention, NEW, OLD, Selection, SymbolChange};
-use crate::index::{FileId, Holders, Index, Skipped, Words};
-use crate::lang::Kind;
+use super::spots::{self, Spot};
+use super::subject::{Reach, Subject, subject};
+use crate::compare::{Comparison, Mention, NEW, OLD, Selection, SymbolChange};
+use crate::index::{FileId, Index, Skipped, Words};
 use crate::resolve::SymbolId;
 
 #[derive(Clone, Copy)]
@@ -35,6 +34,8 @@ pub struct Impact {
     /// How many of its references the change edited or removed.
     pub updated: usize,
     pub untouched: Vec<Mention>,
+    /// How many of those now mean another symbol, as this one was removed.
+    pub rebound: usize,
     /// The untouched uses that may mean it, or may mean something else.
     pub unsure: Vec<Mention>,
     pub overriders: Vec<Overrider>,
@@ -75,26 +76,6 @@ impl Impact {
     pub fn leaves_something(&self) -> bool {
         !self.untouched.is_empty() || self.untouched_overriders().next().is_some()
     }
-}
-
-/// A symbol whose uses are traced.
-struct Subject<'c> {
-    id: SymbolId,
-    kind: Kind,
-    word: &'c str,
-    /// The old files that are known to declare it.
-    homes: Vec<FileId>,
-    reach: Reach,
-    is_unnamed: bool,
-}
-
-/// Which files can use a symbol.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    Homes,
-    Includers,
-    /// It links, and a declaration that the change did not touch may be anywhere.
-    Anywhere,
 }
 
 /// Uses count in the files that are `reported` on.
@@ -142,7 +123,24 @@ pub fn trace(indexes: [&Index; 2], comparison: &Comparison, options: Options, mu
         let fates = by_word.get(subject.word).filter(|_| !subject.is_unnamed).map_or(&[][..], Vec::as_slice);
         (subject.id, Impact { gap, ..subject.impact(fates) })
     });
-    Impacts { by_old_id: impacts.collect(), skipped }
+    let mut by_old_id = impacts.collect();
+    count_rebound(indexes[NEW], &subjects, &mut by_old_id);
+    Impacts { by_old_id, skipped }
+}
+
+/// An overload, a base's member or a namesake may take over what a removed symbol leaves behind.
+fn count_rebound(new: &Index, subjects: &[Subject], impacts: &mut FxHashMap<SymbolId, Impact>) {
+    let removed = || subjects.iter().filter(|subject| subject.is_removed);
+    let left =
+        removed().flat_map(|subject| impacts[&subject.id].untouched.iter().map(|mention| (mention, subject.word)));
+    let plan = left.filter_map(|(mention, word)| Some((new.find(mention.site.path.as_bytes().into())?, word)));
+    let spots = scan(new, &plan.unique().into_group_map()).into_iter().flat_map(|(_, (spots, _))| spots);
+    let resolved: FxHashSet<_> = spots.filter(Spot::is_resolved).map(|spot| spot.mention.site).collect();
+    for subject in removed() {
+        impacts.entry(subject.id).and_modify(|impact| {
+            impact.rebound = impact.untouched.iter().filter(|mention| resolved.contains(&mention.site)).count();
+        });
+    }
 }
 
 /// The words to look for in each file.
@@ -160,93 +158,4 @@ type Scanned = (FileId, (Vec<Spot>, Option<Skipped>));
 fn scan(index: &Index, plan: &Plan) -> Vec<Scanned> {
     let files = plan.iter().sorted_unstable().collect_vec();
     files.into_par_iter().with_max_len(1).map(|(&file, words)| (file, spots::find(index, file, words))).collect()
-}
-
-fn subject<'c>(old: &Index, symbol: &'c SymbolChange, options: Options) -> Option<Subject<'c>> {
-    let breaks = [Change::Removed, Change::Renamed, Change::Signature].into_iter().any(|change| symbol.has(change));
-    let (kind, name) = (symbol.kind?, symbol.old_name.as_deref().unwrap_or(&symbol.name));
-    let is_unnamed = super::is_called_unnamed(kind, name);
-    // Nothing can name `TEST(Suite, Name)`.
-    let is_nameless = name.ends_with(')') && !is_unnamed;
-    if !(breaks || options.edited && symbol.has(Change::Body)) || symbol.follows_rename || symbol.local || is_nameless {
-        return None;
-    }
-    let homes = symbol.versions(OLD).map(|version| version.file).unique().collect_vec();
-    let links = (kind.is_function() || kind == Kind::Variable)
-        && !symbol.versions(OLD).any(|version| version.in_class || version.is_file_local);
-    let reach = match () {
-        _ if links && (kind != Kind::Method || !homes.iter().any(|&home| old.is_header(home))) => Reach::Anywhere,
-        _ if homes.iter().any(|&home| old.is_header(home)) => Reach::Includers,
-        _ => Reach::Homes,
-    };
-    Some(Subject { id: symbol.ids[OLD]?, kind, word: name.rsplit("::").next()?, homes, reach, is_unnamed })
-}
-
-impl Subject<'_> {
-    /// The old files to look in. Past the bound, those whose paths are nearest to its own come first.
-    fn files(
-        &self,
-        old: &Index,
-        holders: &Holders,
-        changed: &FxHashMap<FileId, usize>,
-        most: usize,
-    ) -> (Vec<FileId>, Option<Gap>) {
-        if self.is_unnamed {
-            return (Vec::new(), Some(Gap::Unnamed));
-        }
-        if self.reach == Reach::Homes {
-            return (self.homes.clone(), None);
-        }
-        let (mut files, mut others): (Vec<FileId>, Vec<FileId>) =
-            holders.of(self.word).iter().partition(|file| changed.contains_key(file));
-        let gap = (others.len() > most).then_some(Gap::Common { searched: most, holders: others.len() });
-        let shared = |one, other| old.path(one).iter().zip(old.path(other).iter()).take_while(|(a, b)| a == b).count();
-        others.sort_by_cached_key(|&file| Reverse(self.homes.iter().map(|&home| shared(home, file)).max()));
-        others.truncate(most);
-        // A header may lean on what its includers include.
-        let may_see = |&file: &FileId| {
-            self.reach == Reach::Anywhere
-                || old.is_header(file)
-                || self.homes.iter().any(|home| old.visible(file).binary_search(home).is_ok())
-        };
-        files.extend(others.into_par_iter().filter(may_see).collect::<Vec<_>>());
-        (files, gap)
-    }
-
-    /// From each old spot of its word, with the new one that it still is.
-    fn impact(&self, fates: &[(&Spot, Option<&Spot>)]) -> Impact {
-        let mut impact = Impact::default();
-        for (spot, now) in fates {
-            let now = now.map(|now| &now.mention);
-            match &spot.meaning {
-                Meaning::Refers(targets) if targets[..] == [self.id] => match now {
-                    Some(now) => impact.untouched.push(now.clone()),
-                    None => impact.updated += 1,
-                },
-                Meaning::Refers(targets) if targets.contains(&self.id) => impact.unsure.extend(now.cloned()),
-                Meaning::AnyMember if matches!(self.kind, Kind::Method | Kind::Field) => {
-                    impact.unsure.extend(now.cloned())
-                }
-                _ => {}
-            }
-        }
-        let (mut seen, mut pending) = (FxHashSet::from_iter([self.id]), vec![self.id]);
-        while let Some(id) = pending.pop() {
-            for (spot, now) in fates {
-                if let Meaning::Overrides { method, bases } = &spot.meaning
-                    && bases.contains(&id)
-                    && seen.insert(*method)
-                {
-                    pending.push(*method);
-                    impact
-                        .overriders
-                        .push(Overrider { mention: now.unwrap_or(spot).mention.clone(), updated: now.is_none() });
-                }
-            }
-        }
-        impact.untouched.sort_by(|one, other| one.site.cmp(&other.site));
-        impact.unsure.sort_by(|one, other| one.site.cmp(&other.site));
-        impact.overriders.sort_by(|one, other| one.mention.site.cmp(&other.mention.site));
-        impact
-    }
 }

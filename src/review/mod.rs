@@ -9,6 +9,7 @@ pub mod excerpts;
 pub mod impact;
 mod sightings;
 mod spots;
+mod subject;
 
 pub use impact::{Impact, Impacts};
 

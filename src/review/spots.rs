@@ -31,7 +31,7 @@ pub enum Meaning {
 }
 
 impl Spot {
-    fn is_resolved(&self) -> bool {
+    pub fn is_resolved(&self) -> bool {
         matches!(&self.meaning, Meaning::Refers(targets) if !targets.is_empty())
     }
 }

@@ -26,7 +26,11 @@ ${"  draw(1);\n".repeat(20)}  draw(from_elsewhere());
 }
 `;
 const root = repository(
-  { "shape.h": header(""), "shape.cc": source(""), "main.cc": '#include "shape.h"\nint main() { return Shape().area(); }\n' },
+  {
+    "shape.h": header(""),
+    "shape.cc": source(""),
+    "main.cc": '#include "shape.h"\nint main() { return Shape().area(); }\n',
+  },
   { "shape.h": header("int scale"), "shape.cc": source("2"), '<b>"x.cc': `const char *idle = "${HOSTILE}";\n` },
 );
 
@@ -67,7 +71,10 @@ onPage("a review leads with what breaks", "review HEAD^ HEAD", async (page) => {
   assert.match(await page.innerText("main"), /error call-mismatch Shape::area[\s\S]*Shape\(\)\.area\(\)/);
   await pick(page, "changed shape::area");
   assert.equal(await page.locator(".item").count(), 1);
-  assert.match(await page.innerText("main"), /2 references, 1 updated, 1 not[\s\S]*References not updated \(1\)\s+main.cc:2/);
+  assert.match(
+    await page.innerText("main"),
+    /2 references, 1 updated, 1 not[\s\S]*References not updated \(1\)\s+main.cc:2/,
+  );
 });
 
 onPage("old and new stand side by side, and folds open", "show", async (page) => {
@@ -115,7 +122,9 @@ onPage("a definition opens its references, derived classes and overrides", "xref
 onPage("an unreferenced definition is marked, and hostile text stays text", "show", async (page) => {
   await pick(page, "idle");
   const text = await page.innerText("main");
-  assert(text.includes('<b>"x.cc:1') && text.includes("</script><img src=x onerror=alert(1)><!-- <U+001B>[31m<U+202E>"));
+  assert(
+    text.includes('<b>"x.cc:1') && text.includes("</script><img src=x onerror=alert(1)><!-- <U+001B>[31m<U+202E>"),
+  );
   assert.equal(await page.locator("img").count(), 0);
   await page.click("main .unreferenced");
   assert.match(await page.innerText("#panel"), /nothing refers to it/);

@@ -7,7 +7,8 @@ import { test } from "node:test";
 import { parse } from "yaml";
 import { attempt, repository, run, scratch } from "./repo.js";
 
-const template = (/** @type {string} */ name) => parse(readFileSync(new URL(`../../hooks/${name}`, import.meta.url), "utf8"));
+const template = (/** @type {string} */ name) =>
+  parse(readFileSync(new URL(`../../hooks/${name}`, import.meta.url), "utf8"));
 const read = (/** @type {string[]} */ ...path) => readFileSync(join(...path), "utf8");
 const origin = repository(
   { "a.h": "int gone(void);\n", "a.c": '#include "a.h"\nint main(void) { return gone(); }\n' },
@@ -18,7 +19,8 @@ const base = run(origin, "git rev-parse HEAD~2");
 
 test("the GitHub workflow works on a merge with two commits of history", () => {
   const { steps } = template("github-workflow.yml").jobs.review;
-  const script = (/** @type {string} */ name) => steps.find((/** @type {{name: string}} */ step) => step.name === name).run;
+  const script = (/** @type {string} */ name) =>
+    steps.find((/** @type {{name: string}} */ step) => step.name === name).run;
   run(origin, `git branch merge "$(git commit-tree 'HEAD^{tree}' -p ${base} -p HEAD -m merge)"`);
   run(scratch, `git clone -q --depth ${steps[0].with["fetch-depth"]} -b merge "file://${origin}" github`);
   const clone = join(scratch, "github");

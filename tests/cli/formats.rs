@@ -34,7 +34,8 @@ fn report(repo: &Repo, command: &str, format: &str, flags: &[&str]) -> String {
 }
 
 fn events(markdown: &str) -> Parser<'_> {
-    let extensions = Options::ENABLE_GFM | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    let extensions =
+        Options::ENABLE_GFM | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
     Parser::new_ext(markdown, extensions)
 }
 
@@ -46,7 +47,10 @@ fn no_format_lets_a_control_character_through() {
     for (command, formats) in [("review", &all[..]), ("diff", &all), ("check", &checks)] {
         for format in formats {
             let report = report(&repo, command, format, &[]);
-            assert!(report.contains("gone") && !report.contains(['\x1b', '\u{202e}', '\0']), "{command} {format}: {report}");
+            assert!(
+                report.contains("gone") && !report.contains(['\x1b', '\u{202e}', '\0']),
+                "{command} {format}: {report}"
+            );
         }
     }
 }
@@ -61,17 +65,23 @@ fn hostile_text_is_only_ever_code_in_markdown() {
             match event {
                 Event::Code(text) => code += &text,
                 Event::Text(text) => assert!(!text.contains(['@', '#', '`']), "{text} in {markdown}"),
-                Event::Html(tag) => assert!(tag.starts_with("<details><summary>") || tag.trim() == "</details>", "{tag}"),
+                Event::Html(tag) => {
+                    assert!(tag.starts_with("<details><summary>") || tag.trim() == "</details>", "{tag}")
+                }
                 Event::InlineHtml(_) | Event::Start(Tag::Table(_) | Tag::CodeBlock(_)) => panic!("{markdown}"),
                 Event::Start(Tag::Link { dest_url, .. }) => {
-                    let path = dest_url.strip_prefix("https://example.invalid/blob/c/").unwrap().rsplit_once("#L").unwrap().0;
+                    let path =
+                        dest_url.strip_prefix("https://example.invalid/blob/c/").unwrap().rsplit_once("#L").unwrap().0;
                     assert!(!path.contains(['#', ' ', '<', '(']), "{path}");
                     links += 1;
                 }
                 _ => {}
             }
         }
-        assert!(links > 0 && code.contains("</script> ``` | @name #12") && code.contains("`@name` #12 <b>|"), "{markdown}");
+        assert!(
+            links > 0 && code.contains("</script> ``` | @name #12") && code.contains("`@name` #12 <b>|"),
+            "{markdown}"
+        );
     }
 }
 
@@ -119,9 +129,11 @@ fn sarif_reads_back() {
 fn fingerprints_differ_between_twins_and_survive_shifted_lines() {
     let repo = many_findings();
     let prints = || {
-        let read = |format| serde_json::from_str::<Value>(&repo.run(&["check", "HEAD^", "--format", format]).stdout).unwrap();
+        let read =
+            |format| serde_json::from_str::<Value>(&repo.run(&["check", "HEAD^", "--format", format]).stdout).unwrap();
         let (issues, log) = (read("gitlab"), read("sarif"));
-        let prints: Vec<_> = issues.as_array().unwrap().iter().map(|issue| text(issue, "fingerprint").to_owned()).collect();
+        let prints: Vec<_> =
+            issues.as_array().unwrap().iter().map(|issue| text(issue, "fingerprint").to_owned()).collect();
         assert_eq!(list(&log["runs"][0], "results")[0]["partialFingerprints"]["symdiffFinding/v1"], prints[0]);
         (prints, issues[0]["location"]["lines"]["begin"].as_u64().unwrap())
     };
@@ -150,12 +162,23 @@ fn findings_past_the_limit_on_annotations_go_to_the_log() {
 #[test]
 fn the_schemas_are_current_and_real_output_fits_them() {
     let repo = Repo::with_change(&format!("{CHANGE}== new/unread.c\n\0"));
-    let runs = ["diff HEAD^", "show --external", "check HEAD^", "api HEAD^ --commits", "review HEAD^", "defs dial", "refs dial"];
+    let runs = [
+        "diff HEAD^",
+        "show --external",
+        "check HEAD^",
+        "api HEAD^ --commits",
+        "review HEAD^",
+        "defs dial",
+        "refs dial",
+    ];
     for run in runs.into_iter().chain(["xref put", "unreferenced", "log dial", "index"]) {
         let arguments: Vec<&str> = run.split(' ').collect();
         let name = arguments[0].replace("show", "diff").replace("refs", "defs");
         let stored = std::fs::read_to_string(format!("{}/schemas/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        assert!(repo.run(&["schema", arguments[0]]).stdout == stored, "run: git symdiff schema {name} > schemas/{name}.json");
+        assert!(
+            repo.run(&["schema", arguments[0]]).stdout == stored,
+            "run: git symdiff schema {name} > schemas/{name}.json"
+        );
 
         let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
         compiler.add_resource("urn:schema", serde_json::from_str(&stored).unwrap()).unwrap();

@@ -6,11 +6,13 @@ mod cases;
 mod check;
 mod diff;
 mod docs;
+mod formats;
 mod hooks;
 mod properties;
 mod queries;
 mod repo;
 mod repositories;
+mod review;
 
 #[test]
 fn no_test_file_is_left_out() {

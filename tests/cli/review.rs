@@ -152,3 +152,21 @@ fn a_review_needs_no_public_header() {
     let (status, review) = repo.json_in(".", &["review", "HEAD^", "HEAD"]);
     assert_eq!((status, &review["api"], list(&review, "symbols").len()), (0, &Value::Null, 1));
 }
+
+#[test]
+fn a_use_that_another_symbol_takes_over_is_told_from_one_left_dangling() {
+    let repo = Repo::with_change(
+        "\
+== old/a.h
+void log(int);
+void log(double);
+== new/a.h
+void log(double);
+== both/a.cc
+#include \"a.h\"
+void f() { log(1); }
+",
+    );
+    assert!(repo.run(&["show"]).stdout.contains("1 reference, not updated; another symbol now answers 1"));
+    assert_eq!(impact(&Repo::with_change(CHANGE), "retry", &[])["rebound"], 0);
+}

@@ -91,7 +91,8 @@ pub fn files(atlas: &Atlas) -> Vec<File> {
         let lines = atlas.lines.range(Line { side, file, number: 0 }..=Line { side, file, number: u32::MAX });
         File {
             path: visible(path),
-            old: side == OLD, length: atlas.lengths.get(&(side, file)).copied().unwrap_or(u32::MAX),
+            old: side == OLD,
+            length: atlas.lengths.get(&(side, file)).copied().unwrap_or(u32::MAX),
             lines: lines.map(|(line, code)| (line.number, pieces(code))).collect(),
         }
     };

@@ -38,14 +38,16 @@ function button(className, act, ...children) {
 }
 
 const remark = (/** @type {string} */ text) => make("p", "remark", text);
-const place = (/** @type {Row | Lines} */ [file, line]) => `${files[file].path}:${line}${files[file].old ? " (old)" : ""}`;
+const place = (/** @type {Row | Lines} */ [file, line]) =>
+  `${files[file].path}:${line}${files[file].old ? " (old)" : ""}`;
 
 // Code
 
 function name(/** @type {Name} */ [word, role, meant]) {
   const isDefinition = ROLES[role] === "definition";
   const mark = meant.length > 1 ? "unsure" : isDefinition && symbols[meant[0]].unreferenced ? "unreferenced" : "";
-  const view = meant.length > 1 ? () => choice(word, meant) : () => (isDefinition ? uses : definition)(symbols[meant[0]]);
+  const view =
+    meant.length > 1 ? () => choice(word, meant) : () => (isDefinition ? uses : definition)(symbols[meant[0]]);
   const element = button(`${ROLES[role]} ${mark}`, (from) => open(view, from), word);
   element.title = meant.map((nth) => `${symbols[nth].kind} ${symbols[nth].name}`).join("\n");
   return element;
@@ -107,7 +109,11 @@ function pane(/** @type {Pane} */ { sides, runs }) {
         fold.replaceWith(rows(CONTEXT, gone - CONTEXT));
         main.focus({ preventScroll: true });
       };
-      grid.append(rows(0, CONTEXT), button("fold", unfold, `${gone - 2 * CONTEXT} unchanged lines`), rows(gone - CONTEXT, gone));
+      grid.append(
+        rows(0, CONTEXT),
+        button("fold", unfold, `${gone - 2 * CONTEXT} unchanged lines`),
+        rows(gone - CONTEXT, gone),
+      );
     } else {
       grid.append(rows(0, Math.max(gone, came)));
     }
@@ -121,7 +127,10 @@ function rowList(title, rows, count = rows.length) {
   if (!count) return [];
   const row = (/** @type {Row} */ one) =>
     make("li", "", make("div", "place", place(one), " ", make("b", "", one[2])), cells(one[0], one[1], "")[1]);
-  const more = count > rows.length ? [remark(`${count - rows.length} more are not in this page; git symdiff xref lists them.`)] : [];
+  const more =
+    count > rows.length
+      ? [remark(`${count - rows.length} more are not in this page; git symdiff xref lists them.`)]
+      : [];
   return [make("h3", "", `${title} (${count})`), make("ul", "rows", ...rows.map(row)), ...more];
 }
 
@@ -143,7 +152,12 @@ function showPanel() {
   const view = trail.at(-1);
   panel.hidden = !view;
   if (!view) return opener?.focus();
-  const tools = make("div", "tools", ...(trail.length > 1 ? [button("", back, "Back")] : []), button("", close, "Close"));
+  const tools = make(
+    "div",
+    "tools",
+    ...(trail.length > 1 ? [button("", back, "Back")] : []),
+    button("", close, "Close"),
+  );
   panel.replaceChildren(tools, ...view());
   panel.scrollTop = 0;
   panel.focus();
@@ -159,24 +173,37 @@ function close() {
   showPanel();
 }
 
-const title = (/** @type {{kind: string, name: string}} */ { kind, name }) => make("h2", "", make("small", "", kind), " ", name);
+const title = (/** @type {{kind: string, name: string}} */ { kind, name }) =>
+  make("h2", "", make("small", "", kind), " ", name);
 
 /** @returns {HTMLElement[]} */
 function definition(/** @type {Meaning} */ symbol) {
   const { definitions, declarations } = symbol;
-  const heading = ["Declared, but not defined in the snapshot", "Definition"][definitions.length] ?? `${definitions.length} definitions`;
+  const heading =
+    ["Declared, but not defined in the snapshot", "Definition"][definitions.length] ??
+    `${definitions.length} definitions`;
   const homes = (definitions.length ? definitions : declarations).map((range) => excerpt(range));
   const toUses = button("option", (from) => open(() => uses(symbol), from), `References (${symbol.count})`);
-  return [title(symbol), make("h3", "", homes.length ? heading : "Made by a macro, or in a file that was not read"), ...homes, toUses];
+  return [
+    title(symbol),
+    make("h3", "", homes.length ? heading : "Made by a macro, or in a file that was not read"),
+    ...homes,
+    toUses,
+  ];
 }
 
 /** @returns {HTMLElement[]} */
 function uses(/** @type {Meaning} */ symbol) {
-  const [up, down] = symbol.kind === "method" || symbol.kind === "destructor" ? ["Overrides", "Overridden by"] : ["Bases", "Derived classes"];
+  const [up, down] =
+    symbol.kind === "method" || symbol.kind === "destructor"
+      ? ["Overrides", "Overridden by"]
+      : ["Bases", "Derived classes"];
   const rows = (/** @type {Lines[]} */ homes) => homes.map(([file, line]) => /** @type {Row} */ ([file, line, ""]));
   return [
     title(symbol),
-    ...(symbol.count ? [] : [remark(symbol.unreferenced ? "Unreferenced: nothing refers to it." : "No use is known to name it.")]),
+    ...(symbol.count
+      ? []
+      : [remark(symbol.unreferenced ? "Unreferenced: nothing refers to it." : "No use is known to name it.")]),
     ...rowList("Declarations", rows(symbol.declarations)),
     ...rowList("Definitions", symbol.definitions.length > 1 ? rows(symbol.definitions) : []),
     ...rowList(up, symbol.bases),
@@ -245,7 +272,14 @@ function step(/** @type {number} */ by) {
 }
 
 /** @type {Record<string, (() => void) | undefined>} */
-const KEYS = { "/": () => filter.focus(), j: () => step(1), k: () => step(-1), c: () => main.focus(), b: back, Escape: close };
+const KEYS = {
+  "/": () => filter.focus(),
+  j: () => step(1),
+  k: () => step(-1),
+  c: () => main.focus(),
+  b: back,
+  Escape: close,
+};
 /** @type {typeof KEYS} */
 const LIST_KEYS = { ...KEYS, ArrowDown: KEYS.j, ArrowUp: KEYS.k };
 const toFirst = () => {

@@ -28,6 +28,8 @@ pub enum Detail {
 pub struct Options {
     pub detail: Detail,
     pub patches: bool,
+    /// A symbol's impact is told even if all its uses were updated.
+    pub every_impact: bool,
     /// Filters have taken symbols out.
     pub is_filtered: bool,
     /// How many references are left out because it is not known what they mean.

@@ -5,9 +5,9 @@ use owo_colors::Style;
 
 use super::{Detail, INDENT, Listing, lead, tally};
 use crate::compare::{Mention, OLD, ReferenceChange, SiteChange};
-use crate::render::impact;
 use crate::render::stories::{Heading, Story};
 use crate::render::terminal::*;
+use crate::render::{count, impact};
 use crate::resolve::Certainty;
 use crate::review::Impact;
 
@@ -106,7 +106,7 @@ impl<'c> Listing<'_, 'c> {
         }
         if limit < uses.len() {
             self.has_folded = true;
-            self.terminal.line(Line::of(format!("    … {} more not updated", uses.len() - limit), DIM));
+            self.terminal.line(Line::of(format!("    … {} not updated", count(uses.len() - limit, "more line")), DIM));
         }
     }
 

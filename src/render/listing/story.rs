@@ -44,10 +44,9 @@ impl<'c> Listing<'_, 'c> {
         } else {
             self.heads(story, main);
         }
-        // A rename that left nothing behind is told by its updates.
-        let traced = impact::of_story(self.impacts, story).filter(|traced| {
-            symbol.updated.is_empty() || traced.gap.is_some() || impact::left_alone(traced).next().is_some()
-        });
+        let is_told_anyway = self.options.every_impact && symbol.updated.is_empty();
+        let traced = impact::of_story(self.impacts, story)
+            .filter(|traced| is_told_anyway || traced.gap.is_some() || impact::left_alone(traced).next().is_some());
         if let Some(traced) = &traced {
             self.impact(traced);
         } else if !symbol.updated.is_empty() {

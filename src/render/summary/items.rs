@@ -73,7 +73,7 @@ pub fn story(story: &Story, impact: Option<&Impact>, options: &Options) -> Strin
         let (place, line) = (link(NEW, &mention.site, options), short_code(&mention.line.to_str_lossy()));
         item += &format!("\n  - {}: {place} {line}", remark.unwrap_or("not updated"));
     }
-    item.extend((uses.len() > MOST_USES).then(|| format!("\n  - and {} more", uses.len() - MOST_USES)));
+    item.extend((uses.len() > MOST_USES).then(|| format!("\n  - and {}", count(uses.len() - MOST_USES, "more line"))));
     item
 }
 
