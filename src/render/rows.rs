@@ -18,6 +18,7 @@ pub enum Occurrence<'r> {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Declared<'r> {
+    #[schemars(extend("enum" = [role(true), role(false)]))]
     role: &'static str,
     path: &'r str,
     line: u32,
@@ -33,6 +34,7 @@ pub struct Declared<'r> {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Reference<'r> {
+    #[schemars(extend("const" = "reference"))]
     role: &'static str,
     path: &'r str,
     line: u32,

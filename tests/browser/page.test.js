@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { repository, run, scratch } from "./repo.js";
 
+const EXAMPLES = join(import.meta.dirname, "../../examples");
 const HOSTILE = "</script><img src=x onerror=alert(1)><!-- \u001b[31m\u202e";
 const header = (/** @type {string} */ parameters) => `#pragma once
 struct Shape {
@@ -152,6 +153,15 @@ onPage("it follows the system's theme until told otherwise", "show", async (page
   await page.click("#theme");
   assert.equal(await paper(), light);
 });
+
+onPage(
+  "what changed outside symbols is listed too",
+  `diff --no-index "${EXAMPLES}/old" "${EXAMPLES}/new"`,
+  async (page) => {
+    await pick(page, "file net.h");
+    assert.match(await page.innerText("main"), /added: #include host.h/);
+  },
+);
 
 onPage("no change is an empty list", "review HEAD HEAD", async (page) => {
   await page.keyboard.press("j");

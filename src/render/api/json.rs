@@ -4,12 +4,13 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::api::{self, Report};
+use crate::api::{self, Bump, Report};
 use crate::index::Site;
 use crate::render::json::{document, is_false};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Api<'r> {
+    #[schemars(extend("enum" = [Bump::Patch, Bump::Minor, Bump::Major].map(Bump::word)))]
     bump: &'static str,
     entries: Vec<Entry<'r>>,
 }
@@ -18,7 +19,9 @@ pub struct Api<'r> {
 #[schemars(rename = "ApiChange")]
 struct Entry<'r> {
     name: &'r str,
+    /// A symbol's kind, or `header`.
     kind: &'static str,
+    #[schemars(extend("enum" = api::Class::ALL.map(api::Class::word)))]
     class: &'static str,
     reason: String,
     old: Option<&'r Site>,

@@ -1,5 +1,6 @@
 //! What a page lists, and what it shows for each.
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
@@ -7,7 +8,7 @@ use similar::{Algorithm, DiffTag};
 use super::code::{Files, Range, Row};
 use crate::api::{self, Class};
 use crate::check::Finding;
-use crate::compare::{Change, Mention, NEW, OLD, ReferenceChange, SiteChange, SitePair};
+use crate::compare::{Change, FileNote, Mention, NEW, OLD, ReferenceChange, SiteChange, SitePair};
 use crate::index::{Site, Skipped};
 use crate::query::{Named, xref};
 use crate::render::review::faults;
@@ -73,6 +74,7 @@ pub fn of_review(review: &Review, files: &Files) -> Vec<Entry> {
     findings
         .chain(api(&[Class::Breaking, Class::Deprecated]))
         .chain(stories)
+        .chain(review.comparison.outside_symbols.iter().map(file_note))
         .chain(api(&[Class::Added, Class::Compatible]))
         .collect()
 }
@@ -146,6 +148,18 @@ fn story(story: &Story, impact: Option<&Impact>, files: &Files) -> Entry {
         panes: symbol.changed_sites().chain(members).map(|pair| side_by_side(pair, files)).collect(),
         lists,
     }
+}
+
+fn file_note(note: &FileNote) -> Entry {
+    let mut notes = note.old_path.iter().map(|old| format!("renamed from {old}")).collect_vec();
+    for (side, verb) in [(OLD, "removed"), (NEW, "added")] {
+        notes.extend(note.includes[side].iter().map(|path| format!("{verb}: #include {path}")));
+        notes.extend(
+            note.lines[side].iter().map(|(line, text)| format!("{verb} at line {line}: {}", text.to_str_lossy())),
+        );
+    }
+    let notes = notes.iter().map(|note| visible(note)).collect();
+    Entry { group: "Outside symbols", label: "file", name: visible(&note.path), notes, ..Entry::default() }
 }
 
 fn side_by_side(pair: &SitePair, files: &Files) -> Pane {

@@ -48,7 +48,13 @@ function name(/** @type {Name} */ [word, role, meant]) {
   const mark = meant.length > 1 ? "unsure" : isDefinition && symbols[meant[0]].unreferenced ? "unreferenced" : "";
   const view =
     meant.length > 1 ? () => choice(word, meant) : () => (isDefinition ? uses : definition)(symbols[meant[0]]);
-  const element = button(`${ROLES[role]} ${mark}`, (from) => open(view, from), word);
+  // A link and no button, so that lines wrap as their text would.
+  const element = make("a", `${ROLES[role]} ${mark}`, word);
+  element.setAttribute("href", "#");
+  element.addEventListener("click", (event) => {
+    event.preventDefault();
+    open(view, element);
+  });
   element.title = meant.map((nth) => `${symbols[nth].kind} ${symbols[nth].name}`).join("\n");
   return element;
 }
@@ -151,7 +157,11 @@ function open(view, from) {
 function showPanel() {
   const view = trail.at(-1);
   panel.hidden = !view;
-  if (!view) return opener?.focus();
+  if (!view) {
+    opener?.focus();
+    opener = undefined;
+    return;
+  }
   const tools = make(
     "div",
     "tools",
