@@ -39,7 +39,7 @@ pub(super) fn headline(review: &Review) -> String {
 pub fn print(terminal: &mut Terminal, review: &Review, options: listing::Options) {
     let all = options.detail == Detail::All;
     terminal.line(Line::of(headline(review), BOLD));
-    let faults = faults(review).collect_vec();
+    let (notes, faults): (Vec<_>, Vec<_>) = faults(review).partition(|finding| finding.level == Level::Note);
     if !faults.is_empty() {
         heading(terminal, "Findings");
         findings::print_each(terminal, &faults, all);
@@ -47,6 +47,10 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: listing::Options
     if let Some(report) = review.api.as_ref().filter(|report| !report.entries.is_empty()) {
         heading(terminal, "Public API");
         api::print_classes(terminal, report, if all { &Class::ALL } else { &[Class::Breaking, Class::Deprecated] });
+    }
+    if !notes.is_empty() {
+        heading(terminal, "Notes");
+        findings::print_each(terminal, &notes, all);
     }
     heading(terminal, "Symbols");
     listing::print(terminal, &review.comparison, &review.impacts, options);

@@ -72,7 +72,9 @@ pub struct Home {
 impl Symbol {
     pub fn is_unreferenced(&self) -> bool {
         let is_override = self.kind.is_function() && !self.bases.is_empty();
+        // A prototype or an interface dictates parameters.
         let needs_none = is_override
+            || matches!(self.kind, Kind::Parameter | Kind::TemplateParameter)
             || self.name == "main"
             || self.name.ends_with(')')
             || super::is_called_unnamed(self.kind, &self.name);

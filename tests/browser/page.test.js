@@ -110,6 +110,7 @@ onPage("a declaration leads to its definition, and that back to it", "xref measu
   await page.click("main .declaration:text-is('measure')");
   assert.match(await page.innerText("#panel"), /Definition\s+shape.cc:2/);
   await page.click("#panel .definition:text-is('measure')");
+  assert.equal(await page.locator(".unreferenced:text-is('shape')").count(), 0);
   assert.match(await page.innerText("#panel"), /Declarations \(1\)\s+shape.h:8/);
 });
 

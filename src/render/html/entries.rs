@@ -17,6 +17,9 @@ use crate::render::terminal::{position, visible};
 use crate::render::{count, impact};
 use crate::review::excerpts::{CONTEXT, MOST_USES, lines_of};
 use crate::review::{Impact, Review};
+use crate::settings::rules::Level;
+
+const NOTES: &str = "Notes";
 
 #[derive(Default, Serialize)]
 pub struct Entry {
@@ -70,9 +73,12 @@ pub fn of_review(review: &Review, files: &Files) -> Vec<Entry> {
     };
     let stories = stories::arrange(&review.comparison.symbols, false);
     let stories = stories.iter().map(|one| story(one, impact::of_story(&review.impacts, one).as_ref(), files));
-    let findings = faults(review).map(|one| finding(one, files));
+    let (notes, findings): (Vec<_>, Vec<_>) =
+        faults(review).map(|one| finding(one, files)).partition(|entry| entry.group == NOTES);
     findings
+        .into_iter()
         .chain(api(&[Class::Breaking, Class::Deprecated]))
+        .chain(notes)
         .chain(stories)
         .chain(review.comparison.outside_symbols.iter().map(file_note))
         .chain(api(&[Class::Added, Class::Compatible]))
@@ -83,7 +89,7 @@ fn finding(finding: &Finding, files: &Files) -> Entry {
     let cause = finding.cause.iter().map(|(site, how)| format!("{}: {how}", position(site)));
     let doubt = finding.doubt.iter().map(|doubt| format!("Doubt: {doubt}"));
     Entry {
-        group: "Findings",
+        group: if finding.level == Level::Note { NOTES } else { "Findings" },
         label: finding.level.word(),
         kind: finding.rule.word(),
         name: visible(&finding.name),

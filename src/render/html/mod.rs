@@ -3,6 +3,7 @@
 mod code;
 mod entries;
 
+use itertools::Itertools;
 use maud::{DOCTYPE, PreEscaped, html};
 use serde::Serialize;
 
@@ -19,11 +20,11 @@ use entries::Entry;
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; \
     base-uri 'none'; form-action 'none'";
 
+/// The first line of the data. A line for each file follows, and then one for each symbol.
 #[derive(Serialize)]
-struct Data {
+struct Head {
     entries: Vec<Entry>,
-    files: Vec<code::File>,
-    symbols: Vec<code::Symbol>,
+    files: usize,
 }
 
 pub fn review(title: &str, review: &Review, atlas: &Atlas) -> String {
@@ -40,9 +41,9 @@ fn page(title: &str, headline: &str, mut entries: Vec<Entry>, atlas: &Atlas, ski
     let others = atlas.skipped.iter().filter(|file| skipped.iter().all(|known| known.path != file.path));
     entries.extend(entries::unread("Not fully read", skipped.iter()));
     entries.extend(entries::unread("May hide references", others));
-    let data = Data { entries, files: code::files(atlas), symbols: code::symbols(atlas) };
-    // No `<` is left, so nothing in the data can end its element.
-    let data = serde_json::to_string(&data).expect("the keys are strings and numbers").replace('<', "\\u003c");
+    let head = record(&Head { entries, files: atlas.paths.len() });
+    let (files, symbols) = (code::files(atlas), code::symbols(atlas));
+    let data = [head].into_iter().chain(files.iter().map(record)).chain(symbols.iter().map(record)).join("\n");
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -82,10 +83,15 @@ fn page(title: &str, headline: &str, mut entries: Vec<Entry>, atlas: &Atlas, ski
                         kbd { "Tab" } kbd { "Enter" } " follow " kbd { "b" } " back " kbd { "Esc" } " close"
                     }
                 }
-                script #data type="application/json" { (PreEscaped(data)) }
+                script #data type="application/jsonl" { (PreEscaped(data)) }
                 script type="module" { (PreEscaped(include_str!("page.js"))) }
             }
         }
     };
     page.into_string() + "\n"
+}
+
+/// No `<` is left, so nothing in the data can end its element.
+fn record(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("the keys are strings and numbers").replace('<', "\\u003c")
 }

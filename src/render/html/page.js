@@ -14,8 +14,16 @@
  */
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @type {{entries: Entry[], files: Source[], symbols: Meaning[]}} */
-const { entries, files, symbols } = JSON.parse(byId("data").textContent ?? "");
+// The data has a record a line, parsed when first needed, so that a large page opens at once.
+const [head, ...records] = (byId("data").textContent ?? "").split("\n");
+/** @type {{entries: Entry[], files: number}} */
+const { entries, files } = JSON.parse(head);
+const parsed = new Map();
+const record = (/** @type {number} */ nth) => parsed.get(nth) ?? parsed.set(nth, JSON.parse(records[nth])).get(nth);
+/** @type {(nth: number) => Source} */
+const fileAt = record;
+/** @type {(nth: number) => Meaning} */
+const symbolAt = (nth) => record(files + nth);
 const [list, main, panel] = [byId("list"), byId("entry"), byId("panel")];
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 const ROLES = ["reference", "declaration", "definition"];
@@ -39,15 +47,15 @@ function button(className, act, ...children) {
 
 const remark = (/** @type {string} */ text) => make("p", "remark", text);
 const place = (/** @type {Row | Lines} */ [file, line]) =>
-  `${files[file].path}:${line}${files[file].old ? " (old)" : ""}`;
+  `${fileAt(file).path}:${line}${fileAt(file).old ? " (old)" : ""}`;
 
 // Code
 
 function name(/** @type {Name} */ [word, role, meant]) {
   const isDefinition = ROLES[role] === "definition";
-  const mark = meant.length > 1 ? "unsure" : isDefinition && symbols[meant[0]].unreferenced ? "unreferenced" : "";
+  const mark = meant.length > 1 ? "unsure" : isDefinition && symbolAt(meant[0]).unreferenced ? "unreferenced" : "";
   const view =
-    meant.length > 1 ? () => choice(word, meant) : () => (isDefinition ? uses : definition)(symbols[meant[0]]);
+    meant.length > 1 ? () => choice(word, meant) : () => (isDefinition ? uses : definition)(symbolAt(meant[0]));
   // A link and no button, so that lines wrap as their text would.
   const element = make("a", `${ROLES[role]} ${mark}`, word);
   element.setAttribute("href", "#");
@@ -55,13 +63,13 @@ function name(/** @type {Name} */ [word, role, meant]) {
     event.preventDefault();
     open(view, element);
   });
-  element.title = meant.map((nth) => `${symbols[nth].kind} ${symbols[nth].name}`).join("\n");
+  element.title = meant.map((nth) => `${symbolAt(nth).kind} ${symbolAt(nth).name}`).join("\n");
   return element;
 }
 
 /** A line's number and its code. @type {(file: number, line: number, className: string) => HTMLElement[]} */
 function cells(file, line, className) {
-  const pieces = (files[file].lines[line] ?? []).map((piece) => (typeof piece === "string" ? piece : name(piece)));
+  const pieces = (fileAt(file).lines[line] ?? []).map((piece) => (typeof piece === "string" ? piece : name(piece)));
   return [make("span", `number ${className}`, String(line)), make("code", className, ...pieces)];
 }
 
@@ -69,7 +77,7 @@ function cells(file, line, className) {
 function held(/** @type {Lines | null} */ range) {
   if (!range) return [];
   const [file, , first, last] = range;
-  return Array.from({ length: last - first + 1 }, (_, nth) => first + nth).filter((line) => files[file].lines[line]);
+  return Array.from({ length: last - first + 1 }, (_, nth) => first + nth).filter((line) => fileAt(file).lines[line]);
 }
 
 /** @type {(range: Lines, className?: string) => HTMLElement} */
@@ -81,7 +89,7 @@ function excerpt(range, className = "") {
     if (nth > 0 && lines[nth - 1] < line - 1) grid.append(make("span", "fold", "…"));
     grid.append(...cells(file, line, className || (line === at ? "here" : "")));
   }
-  const missing = Math.min(last, files[file].length) - first + 1 - lines.length;
+  const missing = Math.min(last, fileAt(file).length) - first + 1 - lines.length;
   if (missing > 0) grid.append(make("span", "fold", `${missing} more lines are not in this page`));
   return make("section", "pane", make("h4", "", place(range)), grid);
 }
@@ -230,7 +238,7 @@ function choice(word, meant) {
     const where = make("div", "place", home ? place(home) : "");
     return button("option", (from) => open(() => definition(symbol), from), `${symbol.kind} ${symbol.name}`, where);
   };
-  return [title({ kind: "one of", name: word }), ...meant.map((nth) => option(symbols[nth]))];
+  return [title({ kind: "one of", name: word }), ...meant.map((nth) => option(symbolAt(nth)))];
 }
 
 // The list
