@@ -1,22 +1,27 @@
 //! The JSON document of `api`.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::api::{self, Report};
+use crate::api::{self, Bump, Report};
 use crate::index::Site;
 use crate::render::json::{document, is_false};
 
-#[derive(Serialize)]
-struct Api<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Api<'r> {
+    #[schemars(extend("enum" = [Bump::Patch, Bump::Minor, Bump::Major].map(Bump::word)))]
     bump: &'static str,
     entries: Vec<Entry<'r>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ApiChange")]
 struct Entry<'r> {
     name: &'r str,
+    /// A symbol's kind, or `header`.
     kind: &'static str,
+    #[schemars(extend("enum" = api::Class::ALL.map(api::Class::word)))]
     class: &'static str,
     reason: String,
     old: Option<&'r Site>,
@@ -35,8 +40,14 @@ struct Entry<'r> {
     commit: Option<&'r str>,
 }
 
+impl Api<'_> {
+    pub fn of(report: &Report) -> Api<'_> {
+        Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }
+    }
+}
+
 pub fn json(report: &Report) -> String {
-    document(Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }, &report.skipped)
+    document(Api::of(report), &report.skipped)
 }
 
 fn entry(entry: &api::Entry) -> Entry<'_> {
