@@ -54,10 +54,13 @@ impl Script {
     }
 }
 
+/// Acts on one hook's file, and says what it did.
+type Action = fn(&Path, Script) -> Result<String>;
+
 impl Hook {
     pub fn run(self) -> Result<Outcome> {
         let folder = Repository::discover()?.hooks_folder()?;
-        let (which, default, act): (_, &[Script], fn(&Path, Script) -> Result<String>) = match &self {
+        let (which, default, act): (_, &[Script], Action) = match &self {
             Hook::Install(which) => (which, &[Script::PreCommit], install),
             Hook::Uninstall(which) => (which, Script::value_variants(), uninstall),
         };

@@ -12,6 +12,7 @@ use super::{Change, NEW, OLD, SiteChange, SitePair, SymbolChange};
 use crate::lang::ItemId;
 
 type Site<'e> = (&'e Entry, &'e Declared);
+type Belongs<'f> = &'f dyn Fn(Site, Site) -> bool;
 type Pairing<'e> = Vec<[Option<Site<'e>>; 2]>;
 
 /// How two runs of tokens differ, from least to most.
@@ -88,7 +89,7 @@ fn site_pair(sites: [Option<Site>; 2], change: Option<SiteChange>) -> SitePair {
 fn pair_sites<'e>([old, new]: [&Group<'e>; 2]) -> Pairing<'e> {
     let same_file = |one: Site, other: Site| one.0.pair == other.0.pair;
     let same_tokens = |one: Site, other: Site| one.1.wording.tokens().eq(other.1.wording.tokens());
-    let passes: [&dyn Fn(Site, Site) -> bool; 4] =
+    let passes: [Belongs; 4] =
         [&|one, other| same_file(one, other) && same_tokens(one, other), &same_tokens, &same_file, &|_, _| true];
     let (mut olds, mut news, mut pairing) = (old.sites.clone(), new.sites.clone(), Pairing::new());
     for belongs in passes {

@@ -11,10 +11,13 @@ use ustr::Ustr;
 use super::{FileId, Index, ItemRef};
 use crate::lang::ItemKind;
 
+/// Each header that defines a name, with the first header of its family.
+type Families = Arc<[(FileId, FileId)]>;
+
 pub struct Survey {
     includers: Vec<Vec<FileId>>,
-    /// By name and namespace (none for a macro): each defining header, with the first of its family.
-    families: DashMap<(Ustr, Option<Ustr>), Arc<[(FileId, FileId)]>, FxBuildHasher>,
+    /// By name and namespace; a macro has none.
+    families: DashMap<(Ustr, Option<Ustr>), Families, FxBuildHasher>,
 }
 
 impl Survey {
@@ -78,7 +81,7 @@ impl Index {
         headers
     }
 
-    fn families(&self, survey: &Survey, headers: Vec<FileId>) -> Arc<[(FileId, FileId)]> {
+    fn families(&self, survey: &Survey, headers: Vec<FileId>) -> Families {
         let mut families: Vec<(FileId, FileId)> = Vec::new();
         for header in headers {
             let related: Vec<FileId> = families

@@ -62,6 +62,19 @@ fn sources(pair: &SitePair) -> [&str; 2] {
     [OLD, NEW].map(|side| pair.versions[side].as_ref().map_or("", |version| version.source.as_str()))
 }
 
+/// The numbers of the lines that differ, on each side.
+pub fn changed_lines(pair: &SitePair) -> [Vec<u32>; 2] {
+    let [old, new] = sources(pair);
+    let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new);
+    [OLD, NEW].map(|side| {
+        let first = pair.versions[side].as_ref().map_or(0, |version| version.first_line);
+        let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        let indices =
+            changed.flat_map(|operation| if side == OLD { operation.old_range() } else { operation.new_range() });
+        indices.map(|index| first + index as u32).collect()
+    })
+}
+
 /// How many lines went and came, leaving indentation aside.
 pub fn line_counts(pair: &SitePair) -> [usize; 2] {
     let [old, new] =
@@ -75,13 +88,17 @@ pub fn line_counts(pair: &SitePair) -> [usize; 2] {
 }
 
 pub fn print(terminal: &mut Terminal, pair: &SitePair) {
+    print_with(terminal, pair, CONTEXT);
+}
+
+pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
     let [old, new] = sources(pair);
     let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new);
     let number = |side: usize, index: usize| {
         pair.versions[side].as_ref().map_or(0, |version| version.first_line as usize + index)
     };
-    for (nth, hunk) in diff.grouped_ops(CONTEXT).iter().enumerate() {
-        if nth > 0 {
+    for (nth, hunk) in diff.grouped_ops(context).iter().enumerate() {
+        if nth > 0 && context > 0 {
             terminal.line(Line::of("       ⋮", DIM));
         }
         for operation in hunk {

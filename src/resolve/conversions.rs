@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
             (Ty::Pointer(to), Ty::Pointer(from)) if to.is_const() || !from.is_const() => {
                 self.pointer_fit(to.bare(), from.bare()).plus(Cost::from(to.is_const() != from.is_const()))
             }
-            (Ty::Pointer(to), Ty::Function(_)) if matches!(to, Ty::Function(_)) => Fit::at_best(EXACT),
+            (Ty::Pointer(Ty::Function(_)), Ty::Function(_)) => Fit::at_best(EXACT),
             (Ty::Builtin(to), Ty::Pointer(_)) if to == "bool" => Fit::exactly(TO_BOOL),
             (Ty::Builtin(to), from) => match (self.promoted(from.decayed()), from.decayed()) {
                 (Ty::Builtin(promoted), _) if promoted == to || promoted == "float" && to == "double" => {

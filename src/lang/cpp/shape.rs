@@ -48,7 +48,7 @@ pub enum Style {
     /// `TEST(Suite, Name) { }`.
     MacroHeaded,
     /// `int f(a) int a; { }`.
-    OldStyle,
+    KAndR,
 }
 
 /// The shape at the start of `range`, and its end. `class` is the name of the enclosing class.
@@ -180,7 +180,7 @@ fn typeless(run: &Run, mut head: Head, range: Range<usize>, class: Option<Ustr>)
     let is_function = !run.is_macro_shaped(name) && (run.text(name + 2) == b")" || run.text(name) == b"main");
     match run.text(head.end) {
         _ if run.find(after..head.end, "->").is_some() && run.text(head.end) == b";" => (Shape::Words, head.end + 1),
-        _ if old_style_body(run, name + 1, range.end).is_some() => declaration(run, head, range.end, Style::OldStyle),
+        _ if old_style_body(run, name + 1, range.end).is_some() => declaration(run, head, range.end, Style::KAndR),
         b"{" | b"try" if is_function => declaration(run, head, range.end, Style::Plain),
         b"{" | b"try" => declaration(run, head, range.end, Style::MacroHeaded),
         b";" | b"=" | b"," => (Shape::MacroUse { name, prefix: false }, statement_end(run, range)),
@@ -204,7 +204,7 @@ fn declaration(run: &Run, mut head: Head, limit: usize, style: Style) -> (Shape,
         && let Some(body) = old_style_body(run, parameters, limit)
     {
         head.end = run.skip(parameters);
-        return (Shape::Declaration(Declaration { head, body: Some(body), style: Style::OldStyle }), run.skip(body));
+        return (Shape::Declaration(Declaration { head, body: Some(body), style: Style::KAndR }), run.skip(body));
     }
     let (body, end) = declaration_end(run, &head, limit);
     (Shape::Declaration(Declaration { head, body, style }), end)

@@ -46,6 +46,8 @@ struct Listing<'t, 'c> {
     left_out: &'c str,
     /// The lines of source that are already shown.
     shown: FxHashSet<(&'c str, u32, SiteChange)>,
+    /// How many more lines of small edits may be shown.
+    room_for_edits: usize,
     has_folded: bool,
 }
 
@@ -59,8 +61,16 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts
             .is_some_and(|main| story.symbol.name.len() + main.latest().site.path.len() + 4 * INDENT > terminal.width)
     };
     let left_out = if stories.iter().any(is_wide) { common } else { "" };
-    let mut listing =
-        Listing { terminal, options, impacts, common, left_out, shown: FxHashSet::default(), has_folded: false };
+    let mut listing = Listing {
+        terminal,
+        options,
+        impacts,
+        common,
+        left_out,
+        shown: FxHashSet::default(),
+        room_for_edits: 16,
+        has_folded: false,
+    };
     for (heading, section) in &stories.iter().chunk_by(|story| story.heading) {
         let section: Vec<&Story> = section.collect();
         match heading {

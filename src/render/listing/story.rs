@@ -8,6 +8,9 @@ use crate::render::stories::{Heading, Story, around_difference};
 use crate::render::terminal::*;
 use crate::render::{count, impact, patch};
 
+/// The most changed lines of one symbol that a listing shows unasked.
+const SMALL_EDIT: usize = 5;
+
 impl<'c> Listing<'_, 'c> {
     /// Stories whose names differ only in a macro's last argument, as one entry.
     pub(super) fn series(&mut self, stories: &[&Story<'c>]) {
@@ -43,6 +46,7 @@ impl<'c> Listing<'_, 'c> {
             self.patches(story);
         } else {
             self.heads(story, main);
+            self.small_edit(story, main);
         }
         let is_told_anyway = self.options.every_impact && symbol.updated.is_empty();
         let traced = impact::of_story(self.impacts, story)
@@ -65,6 +69,22 @@ impl<'c> Listing<'_, 'c> {
         );
         if self.options.patches {
             self.terminal.gap();
+        }
+    }
+
+    /// An edit of a few lines is quicker read than described.
+    fn small_edit(&mut self, story: &Story<'c>, main: &'c SitePair) {
+        let is_edit =
+            story.heading == Heading::Edited && main.versions.iter().all(Option::is_some) && values(main).is_none();
+        let lines = if is_edit && self.room_for_edits > 0 { patch::changed_lines(main) } else { Default::default() };
+        let count = lines[OLD].len() + lines[NEW].len();
+        if (1..=SMALL_EDIT.min(self.room_for_edits)).contains(&count) {
+            self.room_for_edits -= count;
+            patch::print_with(self.terminal, main, 0);
+            for (side, change) in [(OLD, SiteChange::Removed), (NEW, SiteChange::Added)] {
+                let path = main.versions[side].as_ref().map_or("", |version| &version.site.path);
+                self.shown.extend(lines[side].iter().map(|&line| (path, line, change)));
+            }
         }
     }
 

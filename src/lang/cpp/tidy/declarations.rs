@@ -88,7 +88,8 @@ impl Draft<'_, '_> {
         if place == Place::Block && run.find(tokens.start..head.end, "typedef").is_none() && head.declares_something() {
             self.open(tokens.start, "static");
         }
-        if !head.has_type && !(has_body && matches!(run.text(head.end), b":" | b"try")) {
+        let has_initialisers = has_body && matches!(run.text(head.end), b":" | b"try");
+        if !head.has_type && !has_initialisers {
             self.open(head.name.map_or(tokens.start, |name| name.start), "int");
         }
         if let Some(tag) = head.tag {
@@ -100,7 +101,7 @@ impl Draft<'_, '_> {
                 self.hide(run.inside(open));
                 self.mark(run.inside(open), Reading::MacroOnly);
             }
-            (Style::OldStyle, Some(open)) => {
+            (Style::KAndR, Some(open)) => {
                 traits |= Traits::OLD_STYLE | Traits::VARIADIC;
                 self.hide(run.inside(open));
                 self.mark(run.inside(open), Reading::Never);
@@ -113,7 +114,7 @@ impl Draft<'_, '_> {
         }
         self.declared.push(Declared { tokens: tokens.clone(), head_end: head.end, traits });
         match declaration.body.filter(|_| has_body) {
-            Some(_) if declaration.style == Style::OldStyle => {}
+            Some(_) if declaration.style == Style::KAndR => {}
             Some(body) => {
                 self.expression(head.end..body);
                 self.statements(body..tokens.end);
