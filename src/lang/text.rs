@@ -36,7 +36,8 @@ pub struct Text {
     line_starts: OnceLock<Vec<u32>>,
 }
 
-/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes stay as they are.
+/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. A lone carriage return ends a line, as it does for
+/// compilers. Other bytes stay as they are.
 pub fn decode(bytes: &[u8]) -> Vec<u8> {
     let mut decoded = Vec::with_capacity(bytes.len());
     encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -45,6 +46,9 @@ pub fn decode(bytes: &[u8]) -> Vec<u8> {
         .build(bytes)
         .read_to_end(&mut decoded)
         .expect("reading from memory cannot fail");
+    let lone: Vec<usize> =
+        memchr::memchr_iter(b'\r', &decoded).filter(|&at| decoded.get(at + 1) != Some(&b'\n')).collect();
+    lone.into_iter().for_each(|at| decoded[at] = b'\n');
     decoded
 }
 

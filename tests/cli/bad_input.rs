@@ -11,6 +11,8 @@ fn another_way_of_saving_a_file_is_no_change() {
     let texts = [
         CLEAN.replace('\n', "\r\n"),
         format!("\u{feff}{CLEAN}"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace("int ", "int\u{a0}"),
         CLEAN.replace("    ", "\t"),
         CLEAN.replace("int g", "\x0cint \\\ng"),
         CLEAN.trim_end().to_owned(),

@@ -8,9 +8,10 @@ use crate::lang::{Dialect, Span, Token, TokenKind};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(utf8 = false)]
-#[logos(skip br"([ \t\r\n\x0B\x0C\x1A]|\\\r?\n)+")]
+#[logos(skip br"([ \t\r\n\x0B\x0C\x1A]|\\\r?\n|\xC2\xA0)+")]
 enum Raw {
-    #[regex(br"[A-Za-z_$\x80-\xFF][A-Za-z0-9_$\x80-\xFF]*")]
+    // Any byte outside ASCII is a letter, apart from a no-break space.
+    #[regex(br"([A-Za-z_$\x80-\xC1\xC3-\xFF]|\xC2[\xA1-\xBF])([A-Za-z0-9_$\x80-\xC1\xC3-\xFF]|\xC2[\xA1-\xBF])*")]
     Word,
     #[regex(br"\.?[0-9]([A-Za-z0-9_.]|'[A-Za-z0-9]|[eEpP][+-])*")]
     Number,
