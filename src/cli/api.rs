@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use bstr::BString;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
@@ -126,10 +125,8 @@ impl Api {
 pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<api::Options> {
     let settings = &inputs.library.settings.api;
     let place = |key: &str| format!("{FILE_NAME}: api.{key}");
-    let patterns: Vec<BString> = settings.headers.iter().map(|pattern| pattern.as_str().into()).collect();
-    let set = (!patterns.is_empty()).then(|| Pathspecs::from_top(&patterns)).transpose().context(place("headers"))?;
     Ok(api::Options {
-        headers: named.or(set),
+        headers: named.or(inputs.library.settings.public_headers()?),
         excluded: inputs.selection.excluded.clone(),
         private_namespaces: filters::names(&settings.private_namespaces).context(place("private-namespaces"))?,
         private_names: filters::names(&settings.private_names).context(place("private-names"))?,

@@ -7,7 +7,7 @@ use ustr::Ustr;
 
 use super::Scope;
 use super::implicit::{holds_a_place, needs_no_reference, owners};
-use super::scan::{Named, holder};
+use super::scan::Named;
 use crate::index::{FileId, ItemRef, Skipped};
 use crate::lang::{Access, Decl, Facts, ItemKind, Kind, Token, TokenKind, Traits, is_standard_name};
 use crate::resolve::{Answer, Entity, Resolver, SymbolId, Use, with_resolver};
@@ -70,7 +70,8 @@ impl Census {
                 for &used in &found.uses {
                     let answer = resolver.answer(used);
                     understood.extend((!matches!(answer, Answer::Absent | Answer::Unknown)).then_some(used.at));
-                    let caller = holder(resolver, item, &found.declared, used)
+                    let caller = resolver
+                        .declaration_around(item, &found.declared, used.at)
                         .filter(|holder| holder.decl().kind == Kind::Function);
                     let caller = caller.map(|caller| resolver.symbol(caller).id);
                     let targets = answer.targets().iter().filter(|target| !target.decl().local);

@@ -210,8 +210,9 @@ impl Scan {
                 }
                 _ => Meaning::Unresolved { doubt: doubt(resolver.index, used, answer), spelled: spelled(used) },
             };
-            let within =
-                holder(resolver, item, &found.declared, used).map(|holder| resolver.symbol(holder).name.into());
+            let within = resolver
+                .declaration_around(item, &found.declared, used.at)
+                .map(|holder| resolver.symbol(holder).name.into());
             let (word, span) = (used.name.word, span_at(item, used.at, &used.name.word));
             self.occurrences.push(Occurrence { file: item.part.file, span, word, meaning, within });
         }
@@ -242,18 +243,6 @@ fn span_at(item: ItemRef, at: u32, name: &str) -> Span {
         _ => rest.iter().take_while(|&&byte| is_word_byte(byte)).count().max(1),
     };
     Span::new(at, at + length as u32)
-}
-
-/// The declaration outside function bodies that a use stands in.
-pub(super) fn holder<'a>(
-    resolver: &Resolver<'a>,
-    item: ItemRef<'a>,
-    declared: &[Entity<'a>],
-    used: Use<'a>,
-) -> Option<Entity<'a>> {
-    let mut written = declared.iter().copied().filter(|entity| !entity.decl().local && !entity.is_generated());
-    let own = written.clone().find(|entity| entity.decl().extent.own.contains(used.at));
-    own.or_else(|| written.next()).or_else(|| resolver.holder(item))
 }
 
 fn doubt(index: &Index, used: Use, answer: Answer) -> Doubt {

@@ -49,6 +49,13 @@ impl<'a> Resolver<'a> {
         self.occurrences_by(item, Unit::outline)
     }
 
+    /// The declaration outside function bodies that an offset stands in, given what its item declares.
+    pub fn declaration_around(&self, item: ItemRef<'a>, declared: &[Entity<'a>], at: u32) -> Option<Entity<'a>> {
+        let mut written = declared.iter().copied().filter(|entity| !entity.decl().local && !entity.is_generated());
+        let own = written.clone().find(|entity| entity.decl().extent.own.contains(at));
+        own.or_else(|| written.next()).or_else(|| self.holder(item))
+    }
+
     fn occurrences_by(&self, item: ItemRef<'a>, parse: impl Fn(ItemRef<'a>) -> Unit<'a>) -> Occurrences<'a> {
         let mut found = Occurrences::default();
         self.index.generated(item).for_each(|generated| self.add_occurrences(parse(generated), false, &mut found));

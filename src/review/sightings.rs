@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 use ustr::Ustr;
 
-use super::spots::holder;
 use crate::index::{FileId, Index, ItemRef, Skipped};
 use crate::lang::Kind;
 use crate::resolve::{Answer, Entity, Resolver, SymbolId, with_resolver};
@@ -101,8 +100,9 @@ pub fn find(index: &Index, side: usize, file: FileId, wanted: &Wanted) -> (Vec<S
                 let targets: SmallVec<_> =
                     answer.targets().iter().filter(is_linked).map(|&to| target(resolver, to)).collect();
                 if !targets.is_empty() || matches!(answer, Answer::Unknown | Answer::Absent) {
-                    let within =
-                        holder(resolver, item, &found.declared, used.at).map(|one| resolver.symbol(one).name.into());
+                    let within = resolver
+                        .declaration_around(item, &found.declared, used.at)
+                        .map(|one| resolver.symbol(one).name.into());
                     sightings.push(Sighting { targets, within, ..at(used.at, used.name.word, Role::Reference) });
                 }
             }

@@ -11,7 +11,7 @@ use ustr::Ustr;
 use crate::compare::Mention;
 use crate::index::{FileId, Index, ItemRef, Skipped, Words};
 use crate::lang::{Base, Kind};
-use crate::resolve::{Answer, Entity, Resolver, SymbolId, with_resolver};
+use crate::resolve::{Answer, Entity, SymbolId, with_resolver};
 
 pub struct Spot {
     pub word: Ustr,
@@ -61,7 +61,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
                     (Answer::Unknown, Base::Dot(_) | Base::Arrow(_)) => Meaning::AnyMember,
                     (answer, _) => Meaning::Refers(answer.targets().iter().map(|&to| resolver.symbol(to).id).collect()),
                 };
-                let holder = holder(resolver, item, &found.declared, used.at);
+                let holder = resolver.declaration_around(item, &found.declared, used.at);
                 add(used.name.word, used.at, holder.map(|holder| resolver.symbol(holder).name.into()), meaning);
             }
             let is_method = |entity: &&Entity| {
@@ -80,13 +80,6 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
         }
     });
     (spots, index.skipped(file, &problems).filter(|_| !problems.is_empty()))
-}
-
-/// The declaration outside function bodies that an offset stands in.
-pub fn holder<'a>(resolver: &Resolver<'a>, item: ItemRef<'a>, declared: &[Entity<'a>], at: u32) -> Option<Entity<'a>> {
-    let mut written = declared.iter().copied().filter(|entity| !entity.decl().local && !entity.is_generated());
-    let own = written.clone().find(|entity| entity.decl().extent.own.contains(at));
-    own.or_else(|| written.next()).or_else(|| resolver.holder(item))
 }
 
 /// Where each statement of an item ends, and its hash.
