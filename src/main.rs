@@ -23,16 +23,6 @@ use clap::Parser;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Room for the deepest syntax trees and lookups that the limits allow. Only what is used is ever touched.
-const STACK_SIZE: usize = 128 << 20;
-
 fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
-    match rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build() {
-        Ok(pool) => pool.install(|| cli.run()),
-        Err(error) => {
-            eprintln!("error: cannot start threads: {error}");
-            ExitCode::from(2)
-        }
-    }
+    cli::Cli::parse().run()
 }

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::inputs::{Inputs, Paths, Revisions};
 use super::output::{self, Presentation};
+use super::session::Session;
 use super::{Outcome, filters};
 use crate::api::{self, Class, Origin, Report, Tracer};
 use crate::git::{Pathspecs, Repository};
@@ -62,9 +63,9 @@ fn class_parser() -> impl TypedValueParser<Value = Class> {
 }
 
 impl Api {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
         let releases = self.releases()?;
-        let inputs = self.open(&releases)?;
+        let inputs = self.open(session, &releases)?;
         let named = (!self.headers.is_empty()).then(|| inputs.selection.included.clone());
         let options = options(&inputs, named)?;
         let mut report = api::audit(inputs.indexes, &options)?.ok_or_else(|| self.no_header(&options))?;
@@ -94,17 +95,17 @@ impl Api {
         })
     }
 
-    fn open(&self, releases: &[String; 2]) -> Result<Inputs<2>> {
+    fn open(&self, session: &Session, releases: &[String; 2]) -> Result<Inputs<2>> {
         let revisions = [&self.old].into_iter().chain(&self.new).cloned().collect();
         if self.no_index {
             let paths = Paths { pathspecs: self.headers.clone() };
-            return Revisions { revisions, staged: false, no_index: true, paths }.open();
+            return Revisions { revisions, staged: false, no_index: true, paths }.open(session);
         }
         let repository = Repository::discover()?;
         let old = self.old.to_string_lossy().into_owned();
         let is_range = self.new.is_none() && old.contains("..");
         let sides = if is_range { repository.sides(&[old], false)? } else { repository.sides(releases, false)? };
-        Inputs::open(repository, sides, &self.headers)
+        Inputs::open(session, repository, sides, &self.headers)
     }
 
     fn no_header(&self, options: &api::Options) -> anyhow::Error {

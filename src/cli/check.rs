@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use super::Outcome;
 use super::inputs::{Inputs, Revisions};
 use super::output::{self, Markdown, Presentation};
+use super::session::Session;
 use crate::check::{self, Verdict};
 use crate::compare::{self, Selection};
 use crate::git::{Pathspecs, Repository, Side};
@@ -80,7 +81,7 @@ impl FailOn {
 }
 
 impl Check {
-    pub fn run(mut self) -> Result<Outcome> {
+    pub fn run(mut self, session: &Session) -> Result<Outcome> {
         if let Some(wanted) = self.explain {
             let rules = Rule::value_variants().iter().filter(|&&rule| wanted.is_none_or(|wanted| wanted == rule));
             self.presentation
@@ -89,13 +90,18 @@ impl Check {
             return Ok(Outcome::Done);
         }
         let judges_next_commit = self.choose_revisions();
-        let inputs = self.revisions.open()?;
+        let inputs = self.revisions.open(session)?;
         let mut verdict = judge(&inputs)?;
         if judges_next_commit
             && let Some(merge) = inputs.repository.as_ref().map(Repository::merge_in_progress).transpose()?.flatten()
         {
             let from_base = |side| {
-                judge(&Inputs::open(Repository::discover()?, [merge.base, side], &self.revisions.paths.pathspecs)?)
+                judge(&Inputs::open(
+                    session,
+                    Repository::discover()?,
+                    [merge.base, side],
+                    &self.revisions.paths.pathspecs,
+                )?)
             };
             verdict = verdict.for_merge(
                 from_base(Side::Index)?,

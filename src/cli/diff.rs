@@ -8,6 +8,7 @@ use super::filters::{self, Kinds};
 use super::inputs::{Inputs, Paths, Revisions};
 use super::output::{Markdown, Presentation};
 use super::review::{Format, Tracing, page, title};
+use super::session::Session;
 use crate::compare::{self, Comparison};
 use crate::git::{Commit, Repository};
 use crate::render::listing::{self, Detail};
@@ -70,18 +71,18 @@ struct View {
 }
 
 impl Diff {
-    pub fn run(self) -> Result<Outcome> {
-        self.view.report(self.revisions.open()?, &title(&self.revisions), None)
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        self.view.report(self.revisions.open(session)?, &title(&self.revisions), None)
     }
 }
 
 impl Show {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
         let repository = Repository::discover()?;
         let commit = repository.commit(&self.commit)?;
         let sides = repository.sides_of(&commit)?;
         let title = format!("{:.12} {}", commit.id, commit.subject);
-        self.view.report(Inputs::open(repository, sides, &self.paths.pathspecs)?, &title, Some(commit))
+        self.view.report(Inputs::open(session, repository, sides, &self.paths.pathspecs)?, &title, Some(commit))
     }
 }
 

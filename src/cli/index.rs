@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::Outcome;
 use super::inputs::Revision;
 use super::output::{self, Presentation};
+use super::session::Session;
 use crate::index::{FileId, Skipped};
 use crate::query;
 use crate::render::rows;
@@ -32,8 +33,8 @@ enum Format {
 }
 
 impl Index {
-    pub fn run(self) -> Result<Outcome> {
-        let mut inputs = self.revision.open()?;
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let mut inputs = self.revision.open(session)?;
         let [index] = inputs.indexes;
         let files: Vec<FileId> = index
             .files()

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use bstr::{BStr, BString, ByteSlice};
 use clap::Args;
 
+use super::session::Session;
 use crate::compare::Selection;
 use crate::git::{self, Pathspecs, Repository, Side, Snapshot};
 use crate::index::{Index, Library};
@@ -60,9 +61,9 @@ fn bytes(arguments: &[OsString]) -> Vec<BString> {
 }
 
 impl Revisions {
-    pub fn open(&self) -> Result<Inputs<2>> {
+    pub fn open(&self, session: &Session) -> Result<Inputs<2>> {
         if self.no_index {
-            return self.open_folders();
+            return self.open_folders(session);
         }
         let repository = Repository::discover()?;
         // As in git, a path needs no `--` before it if it exists and is no revision.
@@ -76,10 +77,10 @@ impl Revisions {
         let revisions: Vec<String> =
             self.revisions[..count].iter().map(|revision| revision.to_string_lossy().into_owned()).collect();
         let sides = repository.sides(&revisions, self.staged)?;
-        Inputs::open(repository, sides, &[&self.revisions[count..], &self.paths.pathspecs].concat())
+        Inputs::open(session, repository, sides, &[&self.revisions[count..], &self.paths.pathspecs].concat())
     }
 
-    fn open_folders(&self) -> Result<Inputs<2>> {
+    fn open_folders(&self, session: &Session) -> Result<Inputs<2>> {
         // git takes the two paths on either side of `--`.
         let arguments = [self.revisions.as_slice(), &self.paths.pathspecs].concat();
         let [old, new, pathspecs @ ..] = arguments.as_slice() else {
@@ -87,21 +88,26 @@ impl Revisions {
         };
         let settings = read_settings(Path::new(new))?.unwrap_or_default();
         let snapshots = git::read_folders(Path::new(old), Path::new(new), &|path| settings.language(path).is_some())?;
-        Inputs::new(None, snapshots, settings, Pathspecs::from_top(&bytes(pathspecs))?)
+        Inputs::new(session, None, snapshots, settings, Pathspecs::from_top(&bytes(pathspecs))?)
     }
 }
 
 impl Revision {
-    pub fn open(&self) -> Result<Inputs<1>> {
+    pub fn open(&self, session: &Session) -> Result<Inputs<1>> {
         let repository = Repository::discover()?;
         let side = self.rev.as_ref().map_or(Ok(Side::WorkTree), |revision| repository.side(revision))?;
-        Inputs::open(repository, [side], &self.paths.pathspecs)
+        Inputs::open(session, repository, [side], &self.paths.pathspecs)
     }
 }
 
 impl<const N: usize> Inputs<N> {
     /// The settings are the work tree's; but when the index is judged, or there is no such file, the newest side's.
-    pub fn open(repository: Repository, sides: [Side; N], pathspecs: &[OsString]) -> Result<Inputs<N>> {
+    pub fn open(
+        session: &Session,
+        repository: Repository,
+        sides: [Side; N],
+        pathspecs: &[OsString],
+    ) -> Result<Inputs<N>> {
         let on_disk =
             repository.work_tree().filter(|_| sides[N - 1] != Side::Index).map(read_settings).transpose()?.flatten();
         let default = Settings::default();
@@ -116,6 +122,7 @@ impl<const N: usize> Inputs<N> {
         let included = repository.pathspecs(&bytes(pathspecs))?;
         let mut snapshots = snapshots.into_iter();
         Inputs::new(
+            session,
             Some(repository),
             std::array::from_fn(|_| snapshots.next().expect("one for each side")),
             settings,
@@ -124,13 +131,14 @@ impl<const N: usize> Inputs<N> {
     }
 
     fn new(
+        session: &Session,
         repository: Option<Repository>,
         snapshots: [Snapshot; N],
         settings: Settings,
         included: Pathspecs,
     ) -> Result<Inputs<N>> {
         let excluded = settings.excluded()?;
-        let library = Arc::new(Library::new(settings));
+        let library = session.library(settings, repository.as_ref());
         let indexes = snapshots.map(|snapshot| &*Box::leak(Box::new(Index::new(snapshot, library.clone()))));
         Ok(Inputs { repository, indexes, library, selection: Selection { included, excluded } })
     }

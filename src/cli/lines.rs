@@ -7,6 +7,7 @@ use super::Outcome;
 use super::filters::Kinds;
 use super::inputs::Revision;
 use super::output::{self, Presentation};
+use super::session::Session;
 use crate::index::Skipped;
 use crate::query::lines::{self, Listing, Options};
 use crate::query::{Miss, Pattern, Scope, Spelling};
@@ -83,21 +84,27 @@ pub fn warn(asked: &str, miss: Option<&Miss>, skipped: &[Skipped]) {
 }
 
 impl Defs {
-    pub fn run(self) -> Result<Outcome> {
-        self.search.run("defs", lines::defs, self.only)
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        self.search.run(session, "defs", lines::defs, self.only)
     }
 }
 
 impl Refs {
-    pub fn run(self) -> Result<Outcome> {
-        self.search.run("refs", lines::refs, false)
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        self.search.run(session, "refs", lines::refs, false)
     }
 }
 
 impl Search {
-    fn run(&self, command: &str, query: fn(&Scope, &Pattern, Options) -> Listing, only: bool) -> Result<Outcome> {
+    fn run(
+        &self,
+        session: &Session,
+        command: &str,
+        query: fn(&Scope, &Pattern, Options) -> Listing,
+        only: bool,
+    ) -> Result<Outcome> {
         let pattern = self.matching.pattern(&self.name)?;
-        let mut inputs = self.revision.open()?;
+        let mut inputs = self.revision.open(session)?;
         let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.matching.kinds.kinds);
         let listing = query(&scope, &pattern, Options { text: self.text, only_definitions: only });
         let mut output = self.presentation.output(inputs.repository.as_ref());

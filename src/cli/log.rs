@@ -9,6 +9,7 @@ use super::Outcome;
 use super::inputs::{Inputs, Paths};
 use super::lines::{Matching, warn};
 use super::output::{Format, Presentation};
+use super::session::Session;
 use crate::git::Repository;
 use crate::query::Scope;
 use crate::query::log::{self, Question};
@@ -38,13 +39,13 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(self, session: &Session) -> Result<Outcome> {
         let pattern = self.matching.pattern(&self.name)?;
         let kinds = &self.matching.kinds.kinds;
         let repository = Repository::discover()?;
         let range = repository.range(&self.revisions)?;
         let Inputs { repository, indexes: [newest], library, mut selection } =
-            Inputs::open(repository, [range.newest], &self.paths.pathspecs)?;
+            Inputs::open(session, repository, [range.newest], &self.paths.pathspecs)?;
         let repository = &repository.context("log needs a repository")?;
         let question = Question { repository, library, selection: selection.clone(), pattern: &pattern, kinds };
         let mut history = log::Log::new(question, &range)?;

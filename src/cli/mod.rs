@@ -9,9 +9,11 @@ mod index;
 mod inputs;
 mod lines;
 mod log;
+mod manual;
 mod output;
 mod review;
 mod schema;
+mod session;
 mod unreferenced;
 mod xref;
 
@@ -19,6 +21,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use session::{Resources, Session};
 
 /// Review a change to C, C++ or LLVM IR symbol by symbol, with no build.
 #[derive(Parser)]
@@ -28,6 +32,8 @@ pub struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     diff: diff::Diff,
+    #[command(flatten)]
+    resources: Resources,
 }
 
 const EXAMPLES: &str = "\
@@ -65,6 +71,10 @@ enum Command {
     /// Install or remove the git hooks that run check
     #[command(subcommand)]
     Hook(hook::Hook),
+    /// Print the script that completes git-symdiff's arguments in a shell
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man(manual::Man),
 }
 
 /// How a command that did its job ended.
@@ -83,7 +93,8 @@ impl Outcome {
 
 impl Cli {
     pub fn run(self) -> ExitCode {
-        match self.dispatch() {
+        let command = self.command.unwrap_or(Command::Diff(self.diff));
+        match self.resources.lend(|session| command.run(session)) {
             Ok(Outcome::Done) => ExitCode::SUCCESS,
             Ok(Outcome::Flagged) => ExitCode::from(1),
             Err(error) => {
@@ -92,22 +103,26 @@ impl Cli {
             }
         }
     }
+}
 
-    fn dispatch(self) -> Result<Outcome> {
-        match self.command.unwrap_or(Command::Diff(self.diff)) {
-            Command::Diff(command) => command.run(),
-            Command::Show(command) => command.run(),
-            Command::Check(command) => command.run(),
+impl Command {
+    fn run(self, session: &Session) -> Result<Outcome> {
+        match self {
+            Command::Completions(command) => command.run(),
+            Command::Man(command) => command.run(),
+            Command::Diff(command) => command.run(session),
+            Command::Show(command) => command.run(session),
+            Command::Check(command) => command.run(session),
             Command::Hook(command) => command.run(),
-            Command::Api(command) => command.run(),
-            Command::Review(command) => command.run(),
+            Command::Api(command) => command.run(session),
+            Command::Review(command) => command.run(session),
             Command::Schema(command) => command.run(),
-            Command::Index(command) => command.run(),
-            Command::Defs(command) => command.run(),
-            Command::Refs(command) => command.run(),
-            Command::Xref(command) => command.run(),
-            Command::Unreferenced(command) => command.run(),
-            Command::Log(command) => command.run(),
+            Command::Index(command) => command.run(session),
+            Command::Defs(command) => command.run(session),
+            Command::Refs(command) => command.run(session),
+            Command::Xref(command) => command.run(session),
+            Command::Unreferenced(command) => command.run(session),
+            Command::Log(command) => command.run(session),
         }
     }
 }

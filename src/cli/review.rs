@@ -8,6 +8,7 @@ use super::Outcome;
 use super::check::{FailOn, everywhere};
 use super::inputs::{Inputs, Revisions};
 use super::output::{Markdown, Presentation};
+use super::session::Session;
 use crate::compare::{self, Comparison};
 use crate::render::listing::{self, Detail};
 use crate::render::{self, html, json, summary};
@@ -82,8 +83,8 @@ impl Tracing {
 }
 
 impl Review {
-    pub fn run(self) -> Result<Outcome> {
-        let inputs = self.revisions.open()?;
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let inputs = self.revisions.open(session)?;
         let options = compare::Options { paths: inputs.selection.clone(), locals: false, references: true };
         let mut comparison = compare::compare(inputs.indexes, options);
         let impacts = self.tracing.trace(&inputs, &comparison)?;

@@ -8,6 +8,7 @@ use super::filters::Kinds;
 use super::inputs::Revision;
 use super::lines::Format;
 use super::output::{self, Presentation};
+use super::session::Session;
 use crate::query::{Scope, unreferenced};
 use crate::render::queries;
 
@@ -27,8 +28,8 @@ pub struct Unreferenced {
 }
 
 impl Unreferenced {
-    pub fn run(self) -> Result<Outcome> {
-        let mut inputs = self.revision.open()?;
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let mut inputs = self.revision.open(session)?;
         let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.kinds.kinds);
         let headers = crate::api::public_headers(
             inputs.indexes[0],

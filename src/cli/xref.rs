@@ -10,6 +10,7 @@ use super::Outcome;
 use super::inputs::{Inputs, Revision};
 use super::lines::{Matching, warn};
 use super::output::Presentation;
+use super::session::Session;
 use crate::index::FileId;
 use crate::query::Scope;
 use crate::query::xref::{self, Target};
@@ -45,8 +46,8 @@ enum Format {
 }
 
 impl Xref {
-    pub fn run(self) -> Result<Outcome> {
-        let mut inputs = self.revision.open()?;
+    pub fn run(self, session: &Session) -> Result<Outcome> {
+        let mut inputs = self.revision.open(session)?;
         let target = match position(&self.target) {
             Some((path, line, column)) => Target::Position { file: find_file(&inputs, path)?, line, column },
             None => Target::Name(Box::new(self.matching.pattern(&self.target)?)),
