@@ -1,15 +1,17 @@
 //! git-symdiff reviews a change symbol by symbol.
 //!
-//! Each module is a stage, and knows only those before it: `git`, `lang`, `index`, `resolve`,
+//! Each module is a stage, and knows only those before it: `git`, `lang`, `cache`, `index`, `resolve`,
 //! `compare`, the views of those, `render`, and `cli`. `docs/architecture.md` has the tour.
 
 mod api;
+mod cache;
 mod check;
 mod cli;
 mod compare;
 mod git;
 mod index;
 mod lang;
+mod progress;
 mod query;
 mod render;
 mod resolve;

@@ -10,7 +10,7 @@ use bstr::{BStr, BString, ByteSlice};
 use serde::Deserialize;
 
 use crate::git::Pathspecs;
-use crate::lang::Language;
+use crate::lang::{Language, Limits};
 
 pub const FILE_NAME: &str = ".symdiff.toml";
 
@@ -23,6 +23,9 @@ pub struct Settings {
     extensions: BTreeMap<String, Extension>,
     /// In bytes.
     pub max_file_size: u32,
+    max_nesting: Nesting,
+    max_declaration_tokens: usize,
+    max_macro_tokens: usize,
     pub api: api::Api,
 }
 
@@ -38,13 +41,33 @@ enum Extension {
     Ignore,
 }
 
+/// Deeper code would need more than the threads' stacks hold.
+const MOST_NESTING: usize = 4096;
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "usize")]
+struct Nesting(usize);
+
+impl TryFrom<usize> for Nesting {
+    type Error = String;
+
+    fn try_from(levels: usize) -> Result<Nesting, String> {
+        let is_allowed = (1..=MOST_NESTING).contains(&levels);
+        is_allowed.then_some(Nesting(levels)).ok_or(format!("max-nesting must be from 1 to {MOST_NESTING}"))
+    }
+}
+
 impl Default for Settings {
     fn default() -> Settings {
+        let limits = Limits::default();
         Settings {
             exclude: Vec::new(),
             rules: BTreeMap::new(),
             extensions: BTreeMap::new(),
             max_file_size: 64 << 20,
+            max_nesting: Nesting(limits.nesting),
+            max_declaration_tokens: limits.declaration_tokens,
+            max_macro_tokens: limits.macro_tokens,
             api: Default::default(),
         }
     }
@@ -52,11 +75,19 @@ impl Default for Settings {
 
 impl Settings {
     pub fn parse(bytes: &[u8]) -> Result<Settings> {
-        let bytes = crate::lang::decode(bytes);
+        let bytes = crate::lang::decode(bytes.to_vec());
         toml::from_slice(&bytes).map_err(|error| {
             let line = error.span().map_or(1, |span| bytes[..span.start].find_iter("\n").count() + 1);
             anyhow!("{FILE_NAME}:{line}: {}", error.message())
         })
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits {
+            nesting: self.max_nesting.0,
+            declaration_tokens: self.max_declaration_tokens,
+            macro_tokens: self.max_macro_tokens,
+        }
     }
 
     /// The headers that `[api]` calls public, if it names any.

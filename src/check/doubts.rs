@@ -96,7 +96,7 @@ fn opaque_macro_uses(index: &Index, file: FileId) -> Vec<(String, Vec<u8>)> {
         |text: &[u8]| text.strip_prefix(b"#").is_some_and(|rest| rest.trim_start().starts_with(b"include"));
     let opaque = items.filter(|&item| match item.get().kind {
         ItemKind::MacroUse { .. } => {
-            index.expanded(item).is_some_and(|expanded| !expanded.is_known) && !index.decorates_next(item)
+            index.effect(item).is_some_and(|effect| !effect.is_known) && !index.decorates_next(item)
         }
         kind => kind == ItemKind::Condition && is_computed_include(item.part.facts.text.slice(item.get().span)),
     });
@@ -132,7 +132,7 @@ pub fn standing<'a>(resolver: &Resolver<'a>, used: &Use<'a>) -> Standing {
         _ if used.name.wants == crate::lang::Wants::Macro => Standing::Doubtful("an undefined macro is allowed here"),
         ItemKind::Macro { .. } => Standing::Doubtful("it is in a macro, which may never be used"),
         ItemKind::MacroUse { .. }
-            if item.get().name != used.name.word && index.expanded(item).is_some_and(|expanded| !expanded.is_known) =>
+            if item.get().name != used.name.word && index.effect(item).is_some_and(|effect| !effect.is_known) =>
         {
             Standing::Doubtful("it is an argument of a macro that cannot be expanded")
         }

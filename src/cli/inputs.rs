@@ -138,7 +138,7 @@ impl<const N: usize> Inputs<N> {
         included: Pathspecs,
     ) -> Result<Inputs<N>> {
         let excluded = settings.excluded()?;
-        let library = session.library(settings, repository.as_ref());
+        let library = session.library(settings, repository.as_ref())?;
         let indexes = snapshots.map(|snapshot| &*Box::leak(Box::new(Index::new(snapshot, library.clone()))));
         Ok(Inputs { repository, indexes, library, selection: Selection { included, excluded } })
     }

@@ -1,6 +1,7 @@
 //! Arguments in, a report and an exit status out. One file for each command.
 
 mod api;
+mod cache;
 mod check;
 mod diff;
 mod filters;
@@ -71,6 +72,8 @@ enum Command {
     /// Install or remove the git hooks that run check
     #[command(subcommand)]
     Hook(hook::Hook),
+    /// Show the size of the cache, or clear it
+    Cache(cache::Cache),
     /// Print the script that completes git-symdiff's arguments in a shell
     Completions(manual::Completions),
     /// Print the manual page
@@ -110,6 +113,7 @@ impl Command {
         match self {
             Command::Completions(command) => command.run(),
             Command::Man(command) => command.run(),
+            Command::Cache(command) => command.run(),
             Command::Diff(command) => command.run(session),
             Command::Show(command) => command.run(session),
             Command::Check(command) => command.run(session),

@@ -1,11 +1,14 @@
 //! The threads and the cache that a command works with.
 
 use std::num::NonZeroU16;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use itertools::Itertools;
 
+use super::{cache, output};
+use crate::cache::Cache;
 use crate::git::Repository;
 use crate::index::Library;
 use crate::settings::Settings;
@@ -18,20 +21,50 @@ pub struct Resources {
     /// Work on so many threads [default: one for each core]
     #[arg(short, long, global = true, value_name = "COUNT", help_heading = "Resources")]
     jobs: Option<NonZeroU16>,
+    /// Neither read nor write the cache
+    #[arg(long, global = true, help_heading = "Resources")]
+    no_cache: bool,
 }
 
-pub struct Session;
+pub struct Session {
+    uses_cache: bool,
+    cache: OnceLock<Option<Arc<Cache>>>,
+    libraries: Mutex<Vec<Arc<Library>>>,
+}
 
 impl Resources {
     pub fn lend<T: Send>(&self, work: impl FnOnce(&Session) -> Result<T> + Send) -> Result<T> {
         let threads = self.jobs.map_or(0, |jobs| jobs.get().into());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
-        pool.context("cannot start threads; try fewer with --jobs")?.install(|| work(&Session))
+        let pool = pool.context("cannot start threads; try fewer with --jobs")?;
+        let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), libraries: Mutex::default() };
+        pool.install(|| {
+            let outcome = work(&session);
+            session.end();
+            outcome
+        })
     }
 }
 
 impl Session {
-    pub fn library(&self, settings: Settings, _: Option<&Repository>) -> Arc<Library> {
-        Arc::new(Library::new(settings))
+    pub fn library(&self, settings: Settings, repository: Option<&Repository>) -> Result<Arc<Library>> {
+        let capacity = cache::capacity()?;
+        let open = || {
+            cache::folder(repository).filter(|_| self.uses_cache).map(|folder| Arc::new(Cache::new(folder, capacity)))
+        };
+        let library = Arc::new(Library::new(settings, self.cache.get_or_init(open).clone()));
+        self.libraries.lock().into_iter().for_each(|mut libraries| libraries.push(library.clone()));
+        Ok(library)
+    }
+
+    fn end(self) {
+        let libraries = self.libraries.into_inner().unwrap_or_default();
+        libraries.iter().for_each(|library| library.save());
+        let lost = libraries.iter().flat_map(|library| library.lost()).sorted().dedup().collect_vec();
+        let trouble = self.cache.into_inner().flatten().and_then(|cache| cache.close());
+        output::to_stderr(|terminal| {
+            terminal.skipped(&lost);
+            trouble.iter().for_each(|trouble| terminal.warning(trouble));
+        });
     }
 }

@@ -124,11 +124,7 @@ fn hash(index: &Index, item: ItemRef) -> u64 {
     // `#define F(x)` is not `#define F (x)`.
     (matches!(item.get().kind, ItemKind::Macro { .. }) && head.get(3).is_some_and(|token| token.at == head[2].end()))
         .hash(&mut hasher);
-    index
-        .expanded(item)
-        .into_iter()
-        .flat_map(|expanded| &expanded.parts)
-        .for_each(|part| part.facts.text.bytes().hash(&mut hasher));
+    index.effect(item).and_then(|effect| effect.parts).hash(&mut hasher);
     hasher.finish()
 }
 
@@ -156,14 +152,5 @@ fn is_part_of_class(index: &Index, item: ItemRef) -> bool {
 }
 
 fn declares(index: &Index, item: ItemRef) -> bool {
-    match item.get().kind {
-        ItemKind::Declaration => {
-            let text = item.part.facts.text.slice(item.get().span);
-            !(text.starts_with(b"using") && text.get(5).is_some_and(u8::is_ascii_whitespace) && !text.contains(&b'=')
-                || text.starts_with(b"using") && text.ends_with(b"=;"))
-        }
-        ItemKind::Record | ItemKind::Enum | ItemKind::Enumerator | ItemKind::Macro { .. } => true,
-        ItemKind::MacroUse { .. } => index.generated(item).any(|generated| declares(index, generated)),
-        _ => false,
-    }
+    item.part.facts.declares(item.id) || index.effect(item).is_some_and(|effect| effect.declares)
 }

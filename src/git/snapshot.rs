@@ -14,6 +14,11 @@ const MAX_HASHED: u64 = 1 << 20;
 pub struct BlobId(pub(super) gix::ObjectId);
 
 impl BlobId {
+    /// The first bytes, which tell apart all the blobs that one cache will see.
+    pub fn prefix(self) -> [u8; 12] {
+        std::array::from_fn(|nth| self.0.as_bytes()[nth])
+    }
+
     pub(super) fn of(bytes: &[u8], hash: gix::hash::Kind) -> Result<BlobId, String> {
         gix::objs::compute_hash(hash, gix::objs::Kind::Blob, bytes).map(BlobId).map_err(|error| error.to_string())
     }
@@ -61,6 +66,11 @@ impl Entry {
         Entry::unreadable(path, "a symbolic link, which is never followed")
     }
 
+    /// False if `blob` only stands in for contents that were not read, or that may have changed since.
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.content, Content::Object | Content::Memory(_))
+    }
+
     pub fn is_submodule(&self) -> bool {
         matches!(self.content, Content::Submodule)
     }
@@ -77,8 +87,12 @@ impl Objects {
         Objects { shared, handles: ThreadLocal::new() }
     }
 
+    fn handle(&self) -> &gix::Repository {
+        self.handles.get_or(|| self.shared.to_thread_local())
+    }
+
     fn read(&self, blob: BlobId) -> Result<Vec<u8>, String> {
-        match self.handles.get_or(|| self.shared.to_thread_local()).try_find_object(blob.0) {
+        match self.handle().try_find_object(blob.0) {
             Ok(Some(object)) => Ok(object.detach().data),
             Ok(None) => {
                 Err(format!("object {} is missing; in a partial clone fetch it, otherwise run git fsck", blob.0))
@@ -102,6 +116,14 @@ impl Snapshot {
 
     pub fn find(&self, path: &BStr) -> Option<usize> {
         self.entries.binary_search_by(|entry| entry.path.as_bstr().cmp(path)).ok()
+    }
+
+    /// False for an object that the repository lacks. It reads no contents.
+    pub fn has(&self, entry: &Entry) -> bool {
+        match (&entry.content, &self.objects) {
+            (Content::Object, Some(objects)) => objects.handle().has_object(entry.blob.0),
+            _ => true,
+        }
     }
 
     /// An entry's bytes, or why they cannot be had.

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
-use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
+use smallvec::SmallVec;
 
+use super::digest::NameHash;
 use super::part::Origin;
 use super::{FileId, Index, ItemRef, Part};
-use crate::lang::{self, Context, Expansion, Facts, ItemKind, Macro, Token};
+use crate::lang::{self, Context, Expansion, Facts, ItemId, ItemKind, Macro, Refusal, Token};
 
 /// The most expansions of one use, each with other definitions of the macros involved.
 const MAX_ALTERNATIVES: usize = 12;
@@ -23,19 +23,29 @@ pub struct Expanded {
     pub parts: Vec<Part>,
     /// The expansions that only say something about the next declaration, as `static inline` does.
     pub decorations: Vec<Vec<u8>>,
-    /// False if the macro is outside the snapshot, or ran past the limits.
-    pub is_known: bool,
+    pub(super) is_known: bool,
+    pub(super) is_past_limits: bool,
 }
+
+/// The macros that have been split into tokens, by where they are defined.
+pub(super) type Definitions<'a> = FxHashMap<(FileId, ItemId), Option<Rc<Macro<'a>>>>;
 
 impl Index {
     /// What a macro use stands for. `None` for any other item.
     pub fn expanded<'a>(&'a self, item: ItemRef<'a>) -> Option<&'a Expanded> {
-        Some(item.part.expansions.get(&item.id)?.get_or_init(|| self.expand_use(item)))
+        Some(item.part.expansions.get(&item.id)?.get_or_init(|| self.expand_use(item, &mut Definitions::default())))
     }
 
     /// The items that a macro use stands for.
     pub fn generated<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
-        self.expanded(item).into_iter().flat_map(|expanded| &expanded.parts).flat_map(Part::items)
+        self.parts(item).iter().flat_map(Part::items)
+    }
+
+    pub(super) fn parts<'a>(&'a self, item: ItemRef<'a>) -> &'a [Part] {
+        self.effect(item)
+            .and_then(|effect| effect.parts)
+            .and_then(|_| self.expanded(item))
+            .map_or(&[], |expanded| &expanded.parts)
     }
 
     /// The macro uses just before a declaration that belong to it, nearest first.
@@ -51,22 +61,18 @@ impl Index {
             return false;
         }
         let shares_line = || !facts.text.slice(lang::Span::new(this.span.end, next.span.start)).contains(&b'\n');
-        let is_substantial =
-            |text: &Vec<u8>| !text.is_empty() && !text.starts_with(b"_Pragma") && !text.starts_with(b"__pragma");
-        self.expanded(item).is_none_or(|expanded| {
-            expanded.parts.is_empty() && (expanded.decorations.iter().any(is_substantial) || shares_line())
-        })
+        self.effect(item).is_none_or(|effect| effect.parts.is_none() && (effect.decorates || shares_line()))
     }
 
-    fn expand_use(&self, item: ItemRef) -> Expanded {
+    pub(super) fn expand_use<'a>(&'a self, item: ItemRef<'a>, definitions: &mut Definitions<'a>) -> Expanded {
         let (part, this) = (item.part, item.get());
-        if self.definitions(this.name, part.file, this.span.start).is_empty() {
+        if self.definitions(this.name.as_bytes(), part.file, this.span.start).is_empty() {
             return Expanded::default();
         }
         let tokens = part.facts.first_reading(item.id);
         let at = tokens.iter().find(|token| token.text == this.name.as_bytes()).map_or(this.span.start, |name| name.at);
-        let expansions = self.expand(&tokens, part.file);
-        let mut expanded = Expanded { is_known: !expansions.is_empty(), ..Expanded::default() };
+        let (expansions, is_past_limits) = self.expand_with(&tokens, part.file, definitions);
+        let mut expanded = Expanded { is_known: !expansions.is_empty(), is_past_limits, ..Expanded::default() };
         let context = match part.facts.context_of(item.id) {
             Context::File => Context::Namespace,
             context => context,
@@ -79,14 +85,8 @@ impl Index {
                 expanded.decorations.push(text);
                 continue;
             }
-            let origin = Origin {
-                written: part.facts.clone(),
-                item: item.id,
-                alternative: expanded.parts.len() as u8,
-                at,
-                arguments: written,
-            };
-            let facts = Arc::new(Facts::of_expansion(text, part.facts.skeleton.dialect, context));
+            let origin = Origin { written: part.facts.clone(), item: item.id, at, arguments: written };
+            let facts = Arc::new(Facts::of_expansion(text, part.facts.skeleton.dialect, context, part.facts.limits));
             expanded.parts.push(Part {
                 file: part.file,
                 facts,
@@ -101,59 +101,78 @@ impl Index {
 
     /// Expands tokens of a file until each definition of each macro involved has had its turn.
     pub fn expand<'a>(&'a self, tokens: &[Token<'a>], file: FileId) -> Vec<Expansion> {
+        self.expand_with(tokens, file, &mut Definitions::default()).0
+    }
+
+    /// Also says whether the limits kept it from making any.
+    fn expand_with<'a>(
+        &'a self,
+        tokens: &[Token<'a>],
+        file: FileId,
+        read: &mut Definitions<'a>,
+    ) -> (Vec<Expansion>, bool) {
         let at = tokens.first().map_or(0, |first| first.at);
-        let mut known: FxHashMap<Ustr, Vec<Rc<Macro<'a>>>> = FxHashMap::default();
-        let mut turns: FxHashMap<Ustr, usize> = FxHashMap::default();
+        let mut choices: FxHashMap<NameHash, Choice> = FxHashMap::default();
         let mut expansions: Vec<Expansion> = Vec::new();
         for _ in 0..MAX_ALTERNATIVES {
             let mut met = FxHashSet::default();
-            let expansion = lang::expand(tokens, &mut |word| {
-                let name = Ustr::from_existing(word.to_str().ok()?)?;
-                let definitions = known.entry(name).or_insert_with(|| {
-                    self.definitions(name, file, at)
-                        .iter()
-                        .filter_map(|item| item.part.facts.macro_at(item.id))
-                        .map(Rc::new)
-                        .collect()
+            let expansion = lang::expand(tokens, self.library.settings.limits(), &mut |word| {
+                let name = NameHash::of(word);
+                let choice = choices.entry(name).or_insert_with(|| {
+                    let items = self.definitions(word, file, at).into_iter();
+                    let definitions = items.filter_map(|ItemRef { part, id }| {
+                        read.entry((part.file, id)).or_insert_with(|| part.facts.macro_at(id).map(Rc::new)).clone()
+                    });
+                    Choice { definitions: definitions.collect(), turn: 0 }
                 });
-                met.extend((definitions.len() > 1).then_some(name));
-                definitions.get(turns.get(&name).copied().unwrap_or(0).min(definitions.len().checked_sub(1)?)).cloned()
+                met.extend((choice.left() > 0).then_some(name));
+                choice.definitions.get(choice.turn).cloned()
             });
-            let Some(expansion) = expansion else { break };
-            if expansions.iter().all(|earlier| earlier.text != expansion.text) {
-                expansions.push(expansion);
+            match expansion {
+                Ok(expansion) if expansions.iter().all(|earlier| earlier.text != expansion.text) => {
+                    expansions.push(expansion)
+                }
+                Ok(_) => {}
+                Err(Refusal::PastLimits) if expansions.is_empty() => return (expansions, true),
+                Err(_) => break,
             }
             let size: usize = expansions.iter().map(|expansion| expansion.text.len()).sum();
-            if size > MAX_ALTERNATIVE_BYTES || !take_next_turn(&met, &known, &mut turns) {
+            // An outer macro waits until the inner ones, which have more definitions left, are through.
+            let most_left = met.iter().map(|name| choices[name].left()).max();
+            if size > MAX_ALTERNATIVE_BYTES || most_left.is_none() {
                 break;
             }
+            for name in met {
+                choices.entry(name).and_modify(|choice| choice.turn += usize::from(Some(choice.left()) == most_left));
+            }
         }
-        expansions
+        (expansions, false)
     }
 
-    fn definitions(&self, name: Ustr, file: FileId, at: u32) -> Vec<ItemRef<'_>> {
-        let own = self.macros(name, file, Some(at), self.visible(file));
-        let leans_on_host =
-            own.is_empty() && lang::is_macro_shaped(name.as_bytes()) && self.included(file).next().is_none();
-        if leans_on_host {
-            self.macros(name, file, Some(at), self.visible_from_hosts(file)).to_vec()
+    fn definitions(&self, word: &[u8], file: FileId, at: u32) -> SmallVec<[ItemRef<'_>; 1]> {
+        let within = |visible| self.macros_by_hash(NameHash::of(word), file, Some(at), visible);
+        let own = within(self.visible(file));
+        if own.is_empty() && lang::is_macro_shaped(word) && self.leans_on_host(file) {
+            within(self.visible_from_hosts(file))
         } else {
-            own.to_vec()
+            own
         }
+    }
+
+    /// A file that includes nothing gets its macros from whoever includes it.
+    pub(super) fn leans_on_host(&self, file: FileId) -> bool {
+        self.included(file).next().is_none()
     }
 }
 
-/// Moves on to the next definition of the macros that were met. An outer macro waits until the
-/// inner ones, which have more definitions left, are through. False if all have had their turn.
-fn take_next_turn(
-    met: &FxHashSet<Ustr>,
-    known: &FxHashMap<Ustr, Vec<Rc<Macro>>>,
-    turns: &mut FxHashMap<Ustr, usize>,
-) -> bool {
-    let left =
-        |name: &Ustr, turns: &FxHashMap<Ustr, usize>| known[name].len() - 1 - turns.get(name).copied().unwrap_or(0);
-    let most = met.iter().map(|name| left(name, turns)).max().unwrap_or(0);
-    let due: Vec<Ustr> = met.iter().filter(|name| most > 0 && left(name, turns) == most).copied().collect();
-    due.iter().for_each(|&name| *turns.entry(name).or_default() += 1);
-    !due.is_empty()
+/// The definitions of one macro, and the one that is in use.
+struct Choice<'a> {
+    definitions: SmallVec<[Rc<Macro<'a>>; 2]>,
+    turn: usize,
+}
+
+impl Choice<'_> {
+    fn left(&self) -> usize {
+        self.definitions.len().saturating_sub(self.turn + 1)
+    }
 }

@@ -1,17 +1,22 @@
 //! Which definitions of a macro are in force at a place.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use ustr::Ustr;
 
+use super::digest::NameHash;
 use super::{FileId, Index, ItemRef};
-use crate::lang::{Facts, ItemId, ItemKind};
+use crate::lang::{ItemId, ItemKind, Skeleton};
+
+/// How many earlier `#define`s and `#undef`s of a name an `#undef` is weighed against.
+const MAX_EARLIER: usize = 64;
 
 /// A `#define` or an `#undef`.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    file: FileId,
-    item: ItemId,
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct MacroEntry {
+    pub name: NameHash,
+    pub item: ItemId,
     at: u32,
     is_definition: bool,
     /// The `#undef` that ends a definition, in its own file.
@@ -20,74 +25,96 @@ pub(super) struct Entry {
     life: u32,
 }
 
-impl Index {
-    pub(super) fn publish_macros(&self, file: FileId, facts: &Facts) {
-        let skeleton = &facts.skeleton;
-        let mut by_name: FxHashMap<Ustr, SmallVec<[Entry; 1]>> = FxHashMap::default();
-        for (id, item) in skeleton
-            .items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| matches!(item.kind, ItemKind::Macro { .. } | ItemKind::Undef))
-        {
-            let (earlier, at) = (by_name.entry(item.name).or_default(), item.span.start);
-            let is_definition = item.kind != ItemKind::Undef;
-            let recent = earlier.iter_mut().rev().take(64).filter(|entry| entry.is_definition);
-            let mut life = 0;
-            for entry in recent {
-                if !is_definition && entry.until.is_none() && skeleton.implies(entry.at, at) {
-                    entry.until = Some(at);
-                }
-                life = life.max(entry.life + u32::from(entry.until.is_some() && !skeleton.are_exclusive(entry.at, at)));
-            }
-            earlier.push(Entry { file, item: id as ItemId, at, is_definition, until: None, life });
-        }
-        by_name.into_iter().for_each(|(name, entries)| self.macros.entry(name).or_default().extend(entries));
+impl MacroEntry {
+    pub fn outlives_file(&self) -> bool {
+        self.is_definition && self.until.is_none()
     }
+}
 
+/// In the order of the items.
+pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
+    let undefined = skeleton.items.iter().filter(|item| item.kind == ItemKind::Undef);
+    let mut histories: FxHashMap<Ustr, Vec<usize>> = undefined.map(|item| (item.name, Vec::new())).collect();
+    let mut entries: Vec<MacroEntry> = Vec::new();
+    for (item, id) in skeleton.items.iter().zip(0..) {
+        if !matches!(item.kind, ItemKind::Macro { .. } | ItemKind::Undef) {
+            continue;
+        }
+        let (at, is_definition, mut life) = (item.span.start, item.kind != ItemKind::Undef, 0);
+        if let Some(history) = histories.get_mut(&item.name) {
+            for &nth in history.iter().rev().take(MAX_EARLIER) {
+                let earlier = &mut entries[nth];
+                if !is_definition && earlier.outlives_file() && skeleton.implies(earlier.at, at) {
+                    earlier.until = Some(at);
+                }
+                let has_ended = earlier.until.is_some() && !skeleton.are_exclusive(earlier.at, at);
+                life = life.max(if earlier.is_definition { earlier.life + u32::from(has_ended) } else { 0 });
+            }
+            history.push(entries.len());
+        }
+        entries.push(MacroEntry {
+            name: NameHash::of(item.name.as_str()),
+            item: id,
+            at,
+            is_definition,
+            until: None,
+            life,
+        });
+    }
+    entries
+}
+
+impl Index {
     /// The definitions that may be in force at an offset of a file that sees `visible`. With no
     /// offset, as in a macro's body, any of the file's own may be.
     pub fn macros(&self, name: Ustr, file: FileId, at: Option<u32>, visible: &[FileId]) -> SmallVec<[ItemRef<'_>; 1]> {
-        let Some(entries) = self.macros.get(&name) else { return SmallVec::new() };
-        let mut entries: SmallVec<[Entry; 4]> =
-            entries.iter().filter(|entry| visible.binary_search(&entry.file).is_ok()).copied().collect();
-        entries.sort_unstable_by_key(|entry| (entry.file, entry.item));
-        let Ok(part) = self.read(file) else { return SmallVec::new() };
+        self.macros_by_hash(NameHash::of(name.as_str()), file, at, visible)
+    }
+
+    pub(super) fn macros_by_hash(
+        &self,
+        name: NameHash,
+        file: FileId,
+        at: Option<u32>,
+        visible: &[FileId],
+    ) -> SmallVec<[ItemRef<'_>; 1]> {
+        let entries = self.macro_entries(name, |other| visible.binary_search(&other).is_ok());
+        let Some(Ok(part)) = entries.first().map(|_| self.read(file)) else { return SmallVec::new() };
         let skeleton = &part.facts.skeleton;
         let is_undefined_here = at.is_some_and(|at| {
-            entries.iter().any(|entry| {
-                entry.file == file && !entry.is_definition && entry.at < at && skeleton.implies(at, entry.at)
+            entries.iter().any(|&(home, entry)| {
+                home == file && !entry.is_definition && entry.at < at && skeleton.implies(at, entry.at)
             })
         });
-        let in_force = |entry: &&Entry| match at {
-            _ if entry.file != file => entry.until.is_none() && !is_undefined_here,
+        let in_force = |&(home, entry): &(FileId, &MacroEntry)| match at {
+            _ if home != file => entry.until.is_none() && !is_undefined_here,
             Some(at) => {
                 entry.at < at && entry.until.is_none_or(|until| at <= until) && !skeleton.are_exclusive(entry.at, at)
             }
             None => true,
         };
-        let definitions = entries.iter().filter(|entry| entry.is_definition).filter(in_force);
-        definitions.filter_map(|entry| Some(self.read(entry.file).ok()?.item(entry.item))).collect()
+        let definitions = entries.into_iter().filter(|(_, entry)| entry.is_definition).filter(in_force);
+        definitions.filter_map(|(home, entry)| Some(self.read(home).ok()?.item(entry.item))).collect()
+    }
+
+    fn macro_entries(
+        &self,
+        name: NameHash,
+        is_wanted: impl Fn(FileId) -> bool,
+    ) -> SmallVec<[(FileId, &MacroEntry); 4]> {
+        let places = self.macros.find(name, is_wanted).into_iter();
+        places.filter_map(|(file, nth)| Some((file, &self.file(file)?.digest.macros[nth as usize]))).collect()
     }
 
     /// The files read so far that define a macro.
     pub(super) fn files_defining(&self, name: Ustr) -> Vec<FileId> {
-        self.macros
-            .get(&name)
-            .map(|entries| entries.iter().filter(|entry| entry.is_definition).map(|entry| entry.file).collect())
-            .unwrap_or_default()
+        let entries = self.macro_entries(NameHash::of(name.as_str()), |_| true).into_iter();
+        entries.filter(|(_, entry)| entry.is_definition).map(|(file, _)| file).collect()
     }
 
     /// Tells a macro from an earlier one of its name that was `#undef`ined.
     pub fn life_of_macro(&self, item: ItemRef) -> u32 {
-        let entries = self.macros.get(&item.get().name);
-        entries
-            .and_then(|entries| {
-                entries
-                    .iter()
-                    .find(|entry| (entry.file, entry.item) == (item.part.file, item.id))
-                    .map(|entry| entry.life)
-            })
-            .unwrap_or(0)
+        let entries = self.file(item.part.file).map_or(&[][..], |file| &file.digest.macros);
+        entries.binary_search_by_key(&item.id, |entry| entry.item).map_or(0, |nth| entries[nth].life)
     }
 }

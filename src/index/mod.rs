@@ -1,55 +1,74 @@
 //! The facts of one snapshot, read on demand, and what only a snapshot can say about them: which
 //! files a file sees, what its macros make, and which namespace each item is in.
 
+mod concordance;
+mod digest;
+mod effects;
 mod expansions;
 mod includes;
 mod library;
 mod macros;
 mod names;
+mod parses;
 mod part;
 mod placement;
 mod platforms;
 mod search;
 mod survey;
+mod table;
+mod visibility;
+mod words;
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use bstr::{BStr, ByteSlice};
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
 use serde::Serialize;
-use ustr::Ustr;
 
 pub use library::Library;
 pub use part::{ItemRef, Part};
 pub use placement::{Placement, join};
 pub use platforms::for_different_systems;
-pub use search::{Holders, Search, Words};
+pub use search::{Holders, Search};
+pub use words::{Words, is_word_byte};
 
-use crate::git::{BlobId, Snapshot};
-use crate::lang::{Dialect, Facts, Language, Problem};
+use crate::git::{BlobId, Entry, Snapshot};
+use crate::lang::{Dialect, Language, Problem, Tier};
+use digest::Digest;
+use library::Blob;
+use table::Table;
 
 /// A file's place among the sorted paths of its snapshot.
 pub type FileId = u32;
-
-type Table<T> = DashMap<Ustr, Vec<T>, FxBuildHasher>;
 
 pub struct Index {
     snapshot: Snapshot,
     library: Arc<Library>,
     /// One for each entry, and a last one for the built-in description of the standard library.
-    files: Vec<OnceLock<Box<Result<File, String>>>>,
+    files: Vec<OnceLock<Box<Opened>>>,
+    languages: Vec<Option<Language>>,
+    has_c_files: bool,
     paths: OnceLock<includes::Paths>,
-    has_c_files: OnceLock<bool>,
     survey: OnceLock<survey::Survey>,
-    macros: Table<macros::Entry>,
-    names: Table<names::Slot>,
+    macros: Table,
+    names: Table,
 }
 
-/// A file that could be read.
+/// A file that was asked for, from outside or from within.
+#[derive(Default)]
+struct Opened {
+    /// The standard library has none.
+    blob: Option<Arc<Blob>>,
+    file: OnceLock<Option<File>>,
+    part: OnceLock<Result<Part, String>>,
+}
+
+/// A file as other files see it.
 struct File {
-    part: Part,
+    digest: Arc<Digest>,
     links: includes::Links,
+    sight: visibility::Sight,
+    effects: OnceLock<Option<Arc<effects::Effects>>>,
     published: OnceLock<()>,
 }
 
@@ -74,16 +93,11 @@ pub struct Skipped {
 impl Index {
     pub fn new(snapshot: Snapshot, library: Arc<Library>) -> Index {
         let files = (0..=snapshot.entries.len()).map(|_| OnceLock::new()).collect();
-        Index {
-            snapshot,
-            library,
-            files,
-            paths: OnceLock::new(),
-            has_c_files: OnceLock::new(),
-            survey: OnceLock::new(),
-            macros: Table::default(),
-            names: Table::default(),
-        }
+        let languages: Vec<_> =
+            snapshot.entries.iter().map(|entry| library.settings.language(entry.path.as_bstr())).collect();
+        let has_c_files = languages.contains(&Some(Language::C));
+        let (paths, survey, macros, names) = Default::default();
+        Index { snapshot, library, files, languages, has_c_files, paths, survey, macros, names }
     }
 
     pub fn files(&self) -> std::ops::Range<FileId> {
@@ -124,49 +138,87 @@ impl Index {
     }
 
     fn language(&self, file: FileId) -> Option<Language> {
-        self.library.settings.language(self.path(file))
+        self.languages.get(file as usize).copied().flatten()
+    }
+
+    fn entry(&self, file: FileId) -> &Entry {
+        &self.snapshot.entries[file as usize]
     }
 
     /// True if C's rules hold. A header that merely could be C follows them only in a C project.
     pub fn is_c(&self, part: &Part) -> bool {
-        let has_c_files = || self.files().any(|file| self.language(file) == Some(Language::C));
-        part.facts.skeleton.dialect == Dialect::C && *self.has_c_files.get_or_init(has_c_files)
+        part.facts.skeleton.dialect == Dialect::C && self.has_c_files
     }
 
     /// A file as it is written, or why it cannot be read.
-    pub fn read(&self, file: FileId) -> Result<&Part, &str> {
-        self.file(file).map(|file| &file.part)
+    pub fn read(&self, id: FileId) -> Result<&Part, &str> {
+        let opened = self.open(id);
+        let read = || {
+            let facts = match &opened.blob {
+                Some(blob) => self.library.facts(blob, &self.snapshot, self.entry(id)),
+                None => Ok(library::standard_library().0.clone()),
+            };
+            if let (Err(why), Some(Some(_))) = (&facts, opened.file.get()) {
+                self.library.note_lost(self.not_read(id, why));
+            }
+            Ok(Part::written(id, self.path(id).to_str_lossy().into(), facts?))
+        };
+        opened.part.get_or_init(read).as_ref().map_err(String::as_str)
     }
 
-    fn file(&self, id: FileId) -> Result<&File, &str> {
-        let file = self.files[id as usize].get_or_init(|| Box::new(self.facts(id).map(|facts| self.load(id, facts))));
-        file.as_ref().as_ref().map_err(String::as_str)
+    /// Frees the parsed bodies of a file that will not be asked for again.
+    pub fn finish_with(&self, file: FileId) {
+        self.blob_record(file).into_iter().for_each(|blob| blob.save(Tier::Body));
     }
 
-    fn facts(&self, file: FileId) -> Result<Arc<Facts>, String> {
-        match self.snapshot.entries.get(file as usize) {
-            Some(entry) => self.library.facts(&self.snapshot, entry, self.language(file).unwrap_or(Language::Header)),
-            None => Ok(library::standard_library()),
+    fn open(&self, id: FileId) -> &Opened {
+        self.files[id as usize].get_or_init(|| {
+            let language = self.language(id).unwrap_or(Language::Header);
+            let blob = self.snapshot.entries.get(id as usize).map(|entry| self.library.blob(entry, language));
+            Box::new(Opened { blob, ..Opened::default() })
+        })
+    }
+
+    fn blob_record(&self, file: FileId) -> Option<&Blob> {
+        self.open(file).blob.as_deref()
+    }
+
+    /// `None` if it cannot be read.
+    fn file(&self, id: FileId) -> Option<&File> {
+        let opened = self.open(id);
+        let link = || {
+            let digest = match &opened.blob {
+                Some(blob) => self.library.digest(blob, &self.snapshot, self.entry(id))?,
+                None => library::standard_library().1.clone(),
+            };
+            self.macros.add(id, digest.macros.iter().map(|entry| entry.name));
+            let (sight, effects, published) = Default::default();
+            Some(File { links: self.link(id, &digest), digest, sight, effects, published })
+        };
+        opened.file.get_or_init(link).as_ref()
+    }
+
+    /// A file's text, which is not kept unless it was in memory already.
+    fn text(&self, file: FileId) -> Option<Cow<'_, [u8]>> {
+        let loaded = self.files[file as usize].get().and_then(|opened| opened.blob.as_ref()?.loaded_facts());
+        match loaded {
+            Some(facts) => Some(facts.text.bytes().into()),
+            None => self.library.text(&self.snapshot, self.entry(file)).ok().map(Cow::Owned),
         }
     }
 
-    fn load(&self, id: FileId, facts: Arc<Facts>) -> File {
-        self.publish_macros(id, &facts);
-        File {
-            links: self.link(id, &facts),
-            part: Part::written(id, self.path(id).to_str_lossy().into(), facts),
-            published: OnceLock::new(),
-        }
+    fn not_read(&self, file: FileId, why: &str) -> Skipped {
+        Skipped { path: self.path(file).to_string(), reason: format!("not read: {why}"), line: None }
     }
 
     /// Names a file that cannot be read, or the first of its problems.
     pub fn skipped(&self, file: FileId, parse_problems: &[Problem]) -> Option<Skipped> {
-        let path = self.path(file).to_string();
         let part = match self.read(file) {
             Ok(part) => part,
-            Err(why) => return Some(Skipped { path, reason: format!("not read: {why}"), line: None }),
+            Err(why) => return Some(self.not_read(file, why)),
         };
-        let mut problems = part.facts.skeleton.problems.iter().chain(parse_problems);
+        let expanding = self.effects(file).into_iter().flat_map(|effects| &effects.problems);
+        let mut problems = part.facts.skeleton.problems.iter().chain(parse_problems).chain(expanding);
         let first = problems.next()?;
         let others = match problems.count() {
             0 => String::new(),
@@ -174,7 +226,7 @@ impl Index {
         };
         let line = part.facts.text.position(first.at).0;
         Some(Skipped {
-            path,
+            path: self.path(file).to_string(),
             reason: format!("partly understood: line {line} has {}{others}", first.cause.describe()),
             line: Some(line),
         })

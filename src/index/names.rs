@@ -1,18 +1,20 @@
 //! Finds the items that may declare a name.
 
+use itertools::Itertools;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use ustr::Ustr;
 
+use super::digest::NameHash;
 use super::{FileId, Index, ItemRef, Part};
-use crate::lang::{Dialect, ItemId, ItemKind};
+use crate::lang::ItemId;
 
-/// The address of an item.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The address of an item within its file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Slot {
-    file: FileId,
     /// The macro use that generated it, and which of its expansions.
-    generator: Option<(ItemId, u8)>,
-    item: ItemId,
+    pub generator: Option<(ItemId, u8)>,
+    pub item: ItemId,
 }
 
 impl Index {
@@ -23,47 +25,26 @@ impl Index {
             files.par_iter().flat_map_iter(|&file| self.visible(file).iter().copied()).collect();
         seen.sort_unstable();
         seen.dedup();
-        seen.par_iter().for_each(|&file| self.publish(&[file]));
+        seen.par_iter().with_max_len(4).for_each(|&file| self.publish(&[file]));
     }
 
     /// Makes the names that these files declare outside classes findable with `declarers`.
     pub fn publish(&self, files: &[FileId]) {
-        for file in files.iter().filter_map(|&file| self.file(file).ok()) {
+        for (id, file) in files.iter().filter_map(|&id| Some((id, self.file(id)?))) {
             file.published.get_or_init(|| {
-                self.publish_part(&file.part);
-                let uses = file
-                    .part
-                    .expansions
-                    .keys()
-                    .map(|&id| file.part.item(id))
-                    .filter(|&item| self.class_around(item).is_none());
-                uses.filter_map(|item| self.expanded(item))
-                    .flat_map(|expanded| &expanded.parts)
-                    .for_each(|part| self.publish_part(part));
+                let made = self.effects(id).into_iter().flat_map(|effects| &effects.names).map(|&(name, _)| name);
+                self.names.add(id, file.digest.names.iter().map(|&(name, _)| name).chain(made));
             });
         }
     }
 
-    fn publish_part(&self, part: &Part) {
-        let generator = part.origin.as_ref().map(|origin| (origin.item, origin.alternative));
-        let add = |name: Ustr, item: ItemId| {
-            self.names.entry(name).or_default().push(Slot { file: part.file, generator, item })
-        };
-        let skeleton = &part.facts.skeleton;
-        for &(name, id) in &skeleton.names {
-            let item = skeleton.item(id);
-            let is_c_tag = skeleton.dialect == Dialect::C && (item.kind.is_type() || item.kind == ItemKind::Enumerator);
-            if item.escapes || is_c_tag || self.class_around(part.item(id)).is_none() {
-                add(name, id);
-            }
-        }
-        for item in part.items().filter(|item| matches!(item.get().kind, ItemKind::Namespace { .. })) {
-            let (written, meant) = (item.get().name, self.namespace_name(item));
-            add(written, item.id);
-            if meant != written {
-                add(Ustr::from(meant.split("::").next().unwrap_or_default()), item.id);
-            }
-        }
+    /// The nth name that a file published.
+    fn slot(&self, file: FileId, nth: usize) -> Option<Slot> {
+        let written = &self.file(file)?.digest.names;
+        Some(match written.get(nth) {
+            Some(&(_, item)) => Slot { generator: None, item },
+            None => self.effects(file)?.names[nth - written.len()].1,
+        })
     }
 
     /// The nearest class or enum around an item that keeps its members to itself.
@@ -78,18 +59,15 @@ impl Index {
     }
 
     pub(super) fn declarers_where(&self, name: Ustr, is_wanted: impl Fn(FileId) -> bool) -> Vec<ItemRef<'_>> {
-        let is_visible = |slot: &&Slot| is_wanted(slot.file);
-        let mut slots: Vec<Slot> =
-            self.names.get(&name).map(|slots| slots.iter().filter(is_visible).copied().collect()).unwrap_or_default();
-        slots.sort_unstable();
-        slots.dedup();
-        slots.into_iter().filter_map(|slot| self.item_at(slot)).collect()
+        let places = self.names.find(NameHash::of(name.as_str()), is_wanted).into_iter();
+        let slots = places.filter_map(|(file, nth)| Some((file, self.slot(file, nth as usize)?)));
+        slots.sorted_unstable().dedup().filter_map(|(file, slot)| self.item_at(file, slot)).collect()
     }
 
-    fn item_at(&self, slot: Slot) -> Option<ItemRef<'_>> {
-        let written = self.read(slot.file).ok()?;
+    fn item_at(&self, file: FileId, slot: Slot) -> Option<ItemRef<'_>> {
+        let written = self.read(file).ok()?;
         let part = match slot.generator {
-            Some((item, alternative)) => self.expanded(written.item(item))?.parts.get(usize::from(alternative))?,
+            Some((item, alternative)) => self.parts(written.item(item)).get(usize::from(alternative))?,
             None => written,
         };
         Some(part.item(slot.item))
@@ -98,8 +76,7 @@ impl Index {
     /// The items that may declare a member of this name in a class or enum, generated ones included.
     pub fn members<'a>(&'a self, class: ItemRef<'a>, name: Ustr) -> Vec<ItemRef<'a>> {
         let named_in = |part: &'a Part, items| part.facts.items_named(name, items).map(|id| part.item(id));
-        let expansions =
-            self.macro_uses_in(class).filter_map(|item| self.expanded(item)).flat_map(|expanded| &expanded.parts);
+        let expansions = self.macro_uses_in(class).flat_map(|item| self.parts(item));
         let generated = expansions.flat_map(|part| named_in(part, part.facts.skeleton.ids()));
         let mut members: Vec<ItemRef> = named_in(class.part, class.id + 1..class.get().end)
             .chain(generated)

@@ -20,8 +20,6 @@ pub struct Part {
 pub(super) struct Origin {
     pub written: Arc<Facts>,
     pub item: ItemId,
-    /// A macro with several definitions has an expansion for each.
-    pub alternative: u8,
     /// Where the macro's name is.
     pub at: u32,
     /// For each token of an argument, its offset in the expansion and in the file.

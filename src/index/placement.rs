@@ -3,7 +3,7 @@
 use ustr::Ustr;
 
 use super::{Index, ItemRef, Part};
-use crate::lang::{ItemId, ItemKind, is_macro_shaped};
+use crate::lang::{ItemId, ItemKind};
 
 #[derive(Clone, Copy, Default)]
 pub struct Placement {
@@ -67,21 +67,13 @@ impl Index {
     /// Applies the braces that a macro use leaves open or closes.
     fn follow_braces(&self, item: ItemRef, here: Placement, open: &mut Vec<(Option<ItemId>, Placement)>) {
         let parent = item.get().parent;
-        let is_unclosed = |generated: &ItemRef| {
-            let item = generated.get();
-            item.kind.is_container()
-                && item.body.is_some_and(|body| generated.part.facts.text.bytes().get(body.end as usize) != Some(&b'}'))
-        };
-        let has_braces =
-            |part: &&Part| part.items().any(|item| is_unclosed(&item) || item.get().kind == ItemKind::Close);
-        let Some(expansion) = self.expanded(item).and_then(|expanded| expanded.parts.iter().find(has_braces)) else {
-            return;
-        };
+        let parts = if self.effect(item).is_some_and(|effect| effect.has_braces) { self.parts(item) } else { &[] };
+        let Some(expansion) = parts.iter().find(|part| has_braces(part)) else { return };
         let mut placement = here;
         for generated in expansion.items() {
             if generated.get().kind == ItemKind::Close {
                 open.pop_if(|(container, _)| *container == parent);
-            } else if is_unclosed(&generated) {
+            } else if is_unclosed(generated) {
                 placement = self.enter(generated, placement);
                 // `namespace a::b {` is two items, and one brace.
                 if generated
@@ -107,20 +99,14 @@ impl Index {
             _ => outer,
         }
     }
+}
 
-    /// The name of a namespace, which a macro may stand for.
-    pub fn namespace_name(&self, item: ItemRef) -> Ustr {
-        let written = item.get().name;
-        if item.part.is_generated() || !is_macro_shaped(written.as_bytes()) {
-            return written;
-        }
-        let tokens = item.part.facts.tokens(item.id);
-        let name: Vec<_> = tokens.into_iter().filter(|token| token.text == written.as_bytes()).take(1).collect();
-        let spelled = self
-            .expand(&name, item.part.file)
-            .into_iter()
-            .map(|expansion| String::from_utf8_lossy(&expansion.text).replace(' ', ""))
-            .find(|text| !text.is_empty());
-        spelled.map_or(written, |text| Ustr::from(&text))
-    }
+/// True if an expansion leaves a brace open, or closes one.
+pub(super) fn has_braces(part: &Part) -> bool {
+    part.items().any(|item| is_unclosed(item) || item.get().kind == ItemKind::Close)
+}
+
+fn is_unclosed(generated: ItemRef) -> bool {
+    let (item, text) = (generated.get(), generated.part.facts.text.bytes());
+    item.kind.is_container() && item.body.is_some_and(|body| text.get(body.end as usize) != Some(&b'}'))
 }

@@ -11,16 +11,28 @@ const SYSTEMS: [(&[&[u8]], u8); 7] = [
     (&[b"os390", b"zos"], 1 << 5),
 ];
 
-fn systems(path: &[u8]) -> u8 {
-    let words = path.split(|byte| !byte.is_ascii_alphanumeric());
-    let named = words
-        .filter_map(|word| SYSTEMS.iter().find(|(names, _)| names.iter().any(|name| name.eq_ignore_ascii_case(word))));
-    named.fold(u8::MAX, |systems, &(_, named)| if systems & named == 0 { named } else { systems & named })
+#[derive(Clone, Copy)]
+pub struct Systems(u8);
+
+impl Systems {
+    pub const ALL: Systems = Systems(u8::MAX);
+
+    pub fn of(path: &[u8]) -> Systems {
+        let words = path.split(|byte| !byte.is_ascii_alphanumeric());
+        let named = words.filter_map(|word| {
+            SYSTEMS.iter().find(|(names, _)| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+        });
+        Systems(named.fold(u8::MAX, |systems, &(_, named)| if systems & named == 0 { named } else { systems & named }))
+    }
+
+    pub fn overlap(self, other: Systems) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 /// True for `src/unix/io.c` and `include/win.h`: no build compiles the one with the other.
 pub fn for_different_systems(one: &[u8], other: &[u8]) -> bool {
-    systems(one) & systems(other) == 0
+    !Systems::of(one).overlap(Systems::of(other))
 }
 
 /// Lower for a path that names a more common platform.

@@ -1,17 +1,16 @@
 //! Finds the files and items that hold a word, without parsing any.
 
-use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::concordance::{Draft, VOLUME_BLOBS};
+use super::words::{Words, core, is_plain};
 use super::{FileId, Index, ItemRef};
+use crate::progress;
 
-/// Identifiers to look for, as whole words.
-pub struct Words {
-    words: Vec<String>,
-    finder: AhoCorasick,
-}
+/// The fewest files that one task reads, so that a change makes one volume and not many.
+const LEAST_SHARE: usize = 32;
 
 /// The outcome of a search. Both lists are sorted.
 #[derive(Default)]
@@ -36,42 +35,6 @@ impl Holders {
     }
 }
 
-pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// A name such as `~Socket` or `operator==` is looked for by its longest run of letters.
-fn core(name: &str) -> &str {
-    let runs = name.split(|character: char| !character.is_ascii() || !is_word_byte(character as u8));
-    runs.max_by_key(|run| run.len()).filter(|run| !run.is_empty()).unwrap_or(name)
-}
-
-impl Words {
-    pub fn new<'w>(names: impl IntoIterator<Item = &'w str>) -> Words {
-        let mut words: Vec<String> =
-            names.into_iter().map(core).filter(|word| !word.is_empty()).map(str::to_owned).collect();
-        words.sort_unstable();
-        words.dedup();
-        Words { finder: AhoCorasick::new(&words).expect("identifiers make a small automaton"), words }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
-    }
-
-    /// Where the words stand in a text, comments and strings included.
-    pub fn offsets(&self, text: &[u8]) -> impl Iterator<Item = u32> {
-        self.matches(text).map(|found| found.start() as u32)
-    }
-
-    fn matches(&self, text: &[u8]) -> impl Iterator<Item = aho_corasick::Match> {
-        let is_edge = |at: usize| text.get(at).is_none_or(|&byte| !is_word_byte(byte));
-        self.finder
-            .find_overlapping_iter(text)
-            .filter(move |found| is_edge(found.start().wrapping_sub(1)) && is_edge(found.end()))
-    }
-}
-
 impl Index {
     /// Those of `files` that hold one of the words.
     pub fn search(&self, words: &Words, files: &[FileId]) -> Search {
@@ -80,10 +43,13 @@ impl Index {
     }
 
     pub fn search_each(&self, words: &Words, files: &[FileId]) -> Holders {
+        let files = if words.is_empty() { &[] } else { files };
+        let (mut answers, unknown) = self.look_up(words, files);
+        let held = |text: &[u8]| words.matches(text).map(|(nth, _)| nth).unique().collect_vec();
+        answers.extend(self.look_into(&unknown, held, false));
+        answers.sort_unstable_by_key(|&(file, _)| file);
         let mut holders = Holders::default();
-        let held =
-            |text: &[u8]| words.matches(text).map(|found| found.pattern().as_usize()).unique().collect::<Vec<_>>();
-        for (file, held) in self.look_into(if words.is_empty() { &[] } else { files }, held) {
+        for (file, held) in answers {
             holders.unreadable.extend(held.is_none().then_some(file));
             held.into_iter()
                 .flatten()
@@ -94,20 +60,62 @@ impl Index {
 
     /// Those of `files` whose text passes a test. It reads every one of them.
     pub fn search_by(&self, files: &[FileId], is_wanted: impl Fn(&[u8]) -> bool + Sync) -> Search {
-        let outcomes = self.look_into(files, is_wanted);
+        let outcomes = self.look_into(files, is_wanted, false);
         let with = |wanted| outcomes.iter().filter(|&&(_, outcome)| outcome == wanted).map(|&(file, _)| file).collect();
         Search { found: with(Some(true)), unreadable: with(None) }
     }
 
-    /// Keeps no text that was not in memory already.
-    fn look_into<T: Send>(&self, files: &[FileId], look: impl Fn(&[u8]) -> T + Sync) -> Vec<(FileId, Option<T>)> {
-        let outcome = |file: FileId| match self.files[file as usize].get() {
-            Some(_) => self.read(file).ok().map(|part| look(part.facts.text.bytes())),
-            None => {
-                self.library.text(&self.snapshot, &self.snapshot.entries[file as usize]).ok().map(|text| look(&text))
-            }
+    /// Lets later runs find the words of these files without reading them.
+    pub(super) fn index_words(&self, files: &[FileId]) {
+        let Some(concordance) = &self.library.concordance else { return };
+        let unknown = files.iter().copied().filter(|&file| !concordance.knows(self.blob(file))).collect_vec();
+        self.look_into(&unknown, |_| (), true);
+    }
+
+    /// The files that the cache says hold some of the words, and the files that it cannot speak for.
+    fn look_up(&self, words: &Words, files: &[FileId]) -> (Vec<(FileId, Option<Vec<usize>>)>, Vec<FileId>) {
+        let are_plain = || !files.is_empty() && words.words.iter().all(|word| is_plain(word.as_bytes()));
+        let Some(concordance) = self.library.concordance.as_ref().filter(|_| are_plain()) else {
+            return (Vec::new(), files.to_vec());
         };
-        files.par_iter().map(|&file| (file, outcome(file))).collect()
+        let blobs =
+            files.iter().map(|&file| Some(self.entry(file)).filter(|entry| entry.is_fixed()).map(|entry| entry.blob));
+        let (mut known, mut unknown) = (Vec::new(), Vec::new());
+        for (&file, held) in files.iter().zip(concordance.look_up(&words.words, blobs)) {
+            match held {
+                Some(held) if held.is_empty() => {}
+                Some(_) if self.snapshot.has(self.entry(file)) => known.push((file, held)),
+                _ => unknown.push(file),
+            }
+        }
+        (known, unknown)
+    }
+
+    /// Keeps no text that was not in memory already. The cache gets the words that it lacks, all of them if it `insists`.
+    fn look_into<T: Send>(
+        &self,
+        files: &[FileId],
+        look: impl Fn(&[u8]) -> T + Sync,
+        insists: bool,
+    ) -> Vec<(FileId, Option<T>)> {
+        progress::plan(files.len());
+        let look_into_some = |files: &[FileId]| {
+            let concordance = self.library.concordance.as_ref().filter(|concordance| concordance.has_room());
+            let mut draft = Draft::default();
+            let mut outcome = |file: FileId| {
+                let (text, entry) = (self.text(file)?, self.entry(file));
+                let is_lacking = concordance.filter(|concordance| entry.is_fixed() && !concordance.knows(entry.blob));
+                if is_lacking.is_some_and(|concordance| insists || concordance.wants(text.len())) {
+                    draft.add(entry.blob, &text);
+                }
+                Some(look(&text))
+            };
+            let outcomes = files.iter().map(|&file| (file, progress::step(|| outcome(file)))).collect_vec();
+            concordance.into_iter().for_each(|concordance| concordance.publish(std::mem::take(&mut draft)));
+            outcomes
+        };
+        let share = files.len().div_ceil(4 * rayon::current_num_threads()).clamp(LEAST_SHARE, VOLUME_BLOBS);
+        files.par_chunks(share).with_max_len(1).flat_map_iter(look_into_some).collect()
     }
 
     /// The items of a file in whose own text one of the words stands.

@@ -10,6 +10,7 @@ use ustr::Ustr;
 
 use super::{FileId, Index, ItemRef};
 use crate::lang::ItemKind;
+use crate::progress;
 
 /// Each header that defines a name, with the first header of its family.
 type Families = Arc<[(FileId, FileId)]>;
@@ -32,7 +33,9 @@ impl Index {
     pub fn take_survey(&self) {
         let sources: Vec<FileId> = self.sources().collect();
         self.preload(sources.iter().copied());
-        sources.par_iter().for_each(|&file| self.publish(&[file]));
+        self.index_words(&sources);
+        progress::plan(sources.len());
+        sources.par_iter().for_each(|&file| progress::step(|| self.publish(&[file])));
         let mut includers = vec![Vec::new(); self.files.len()];
         sources.iter().for_each(|&file| self.included(file).for_each(|target| includers[target as usize].push(file)));
         self.survey.get_or_init(|| Survey { includers, families: DashMap::default() });

@@ -2,19 +2,17 @@
 //! knows tree-sitter.
 
 mod cpp;
+mod facts;
 mod ir;
+mod limits;
 mod skeleton;
 mod syntax;
 mod text;
 mod token;
 
-use std::ops::Range;
-use std::sync::OnceLock;
-
-use itertools::Itertools;
-use ustr::Ustr;
-
-pub use cpp::{Context, Expansion, Macro, expand, is_macro_shaped, is_standard_header, is_standard_name};
+pub use cpp::{Context, Expansion, Macro, Refusal, expand, is_macro_shaped, is_standard_header, is_standard_name};
+pub use facts::{Facts, Memory, Tier};
+pub use limits::Limits;
 pub use skeleton::*;
 pub use syntax::*;
 pub use text::{Span, Text, decode};
@@ -53,7 +51,7 @@ impl Language {
 /// What a language must supply. All later stages see only the facts.
 trait FrontEnd {
     /// With no `dialect`, the text itself decides.
-    fn skeleton(&self, text: &Text, dialect: Option<Dialect>, context: Context) -> Skeleton;
+    fn skeleton(&self, text: &Text, dialect: Option<Dialect>, context: Context, limits: Limits) -> Skeleton;
     fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax;
     fn tokens<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Token<'a>>;
     fn statements<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'a>>>;
@@ -68,123 +66,5 @@ fn front_end(dialect: Dialect) -> &'static dyn FrontEnd {
     match dialect {
         Dialect::C | Dialect::Cpp => &cpp::Cpp,
         Dialect::Ir => &ir::Ir,
-    }
-}
-
-/// The facts of one text. The skeleton is read at once, and each item is parsed when it is asked for.
-pub struct Facts {
-    pub text: Text,
-    pub skeleton: Skeleton,
-    context: Context,
-    outlines: Box<[OnceLock<Box<Syntax>>]>,
-    /// The skeleton's names sorted by name, once a long range has been searched.
-    by_name: OnceLock<Vec<(Ustr, ItemId)>>,
-}
-
-impl Facts {
-    pub fn read(bytes: Vec<u8>, language: Language) -> Facts {
-        let dialect = match language {
-            Language::C => Some(Dialect::C),
-            Language::Cpp | Language::CppHeader => Some(Dialect::Cpp),
-            Language::Header => None,
-            Language::Ir => Some(Dialect::Ir),
-        };
-        Facts::new(Text::new(bytes), dialect, Context::File)
-    }
-
-    /// The facts of what a macro use expands to, read as if it stood in `context`.
-    pub fn of_expansion(bytes: Vec<u8>, dialect: Dialect, context: Context) -> Facts {
-        Facts::new(Text::new(bytes), Some(dialect), context)
-    }
-
-    fn new(text: Text, dialect: Option<Dialect>, context: Context) -> Facts {
-        let skeleton = front_end(dialect.unwrap_or_default()).skeleton(&text, dialect, context);
-        let outlines = skeleton.items.iter().map(|_| OnceLock::new()).collect();
-        Facts { text, skeleton, context, outlines, by_name: OnceLock::new() }
-    }
-
-    fn front_end(&self) -> &'static dyn FrontEnd {
-        front_end(self.skeleton.dialect)
-    }
-
-    /// The items of a range that may declare a name.
-    pub fn items_named(&self, name: Ustr, items: Range<ItemId>) -> impl Iterator<Item = ItemId> {
-        const SHORT: usize = 256;
-        let key = |&(name, id): &(Ustr, ItemId)| (name.precomputed_hash(), id);
-        let among = if items.len() <= SHORT {
-            self.skeleton.names_in(items)
-        } else {
-            let sorted =
-                self.by_name.get_or_init(|| self.skeleton.names.iter().copied().sorted_unstable_by_key(key).collect());
-            let from = |id: ItemId| sorted.partition_point(|entry| key(entry) < key(&(name, id)));
-            &sorted[from(items.start)..from(items.end)]
-        };
-        among.iter().filter(move |(found, _)| *found == name).map(|&(_, id)| id)
-    }
-
-    /// An item with its function body or initialiser list left out.
-    pub fn outline(&self, item: ItemId) -> &Syntax {
-        self.outlines[item as usize].get_or_init(|| Box::new(self.front_end().parse(self, item, Tier::Outline)))
-    }
-
-    /// The whole of an item, if that is more than its outline.
-    pub fn body(&self, item: ItemId) -> Option<Syntax> {
-        let found = self.skeleton.item(item);
-        (found.body.is_some() && !found.kind.is_container()).then(|| self.front_end().parse(self, item, Tier::Body))
-    }
-
-    /// The tokens that say what an item is, without those of the items inside it.
-    pub fn tokens(&self, item: ItemId) -> Vec<Token<'_>> {
-        let item = self.skeleton.item(item);
-        let pieces = item.pieces(item.kind.is_container());
-        self.front_end().essence(pieces.flat_map(|span| self.tokens_in(span)).collect())
-    }
-
-    /// The tokens of an item as one build sees them: no directives, and one branch of each `#if`.
-    pub fn first_reading(&self, item: ItemId) -> Vec<Token<'_>> {
-        cpp::first_reading(&self.text, self.skeleton.item(item).span, self.skeleton.dialect)
-    }
-
-    /// The tokens of a span, with directives split into theirs.
-    pub fn tokens_in(&self, span: Span) -> Vec<Token<'_>> {
-        self.front_end().tokens(&self.text, span, self.skeleton.dialect)
-    }
-
-    /// The tokens of a span, statement by statement.
-    pub fn statements(&self, span: Span) -> Vec<Vec<Token<'_>>> {
-        self.front_end().statements(&self.text, span, self.skeleton.dialect)
-    }
-
-    /// The definition that a macro item holds.
-    pub fn macro_at(&self, item: ItemId) -> Option<Macro<'_>> {
-        Macro::read(self.tokens(item))
-    }
-
-    /// What an item stands in.
-    pub fn context_of(&self, item: ItemId) -> Context {
-        match self.skeleton.item(item).parent.map(|parent| self.skeleton.item(parent)) {
-            Some(parent) if parent.kind == ItemKind::Record => {
-                Context::Record(parent.name, self.skeleton.item(item).access)
-            }
-            Some(parent) if parent.kind == ItemKind::Enum => Context::Enum,
-            Some(_) => Context::Namespace,
-            None => self.context,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tier {
-    Outline,
-    Body,
-}
-
-impl Item {
-    /// The item's span, or the two spans on either side of its body.
-    pub fn pieces(&self, without_body: bool) -> impl Iterator<Item = Span> + use<> {
-        let gap = self.body.filter(|_| without_body).unwrap_or(Span::new(self.span.end, self.span.end));
-        [Span::new(self.span.start, gap.start), Span::new(gap.end, self.span.end)]
-            .into_iter()
-            .filter(|span| !span.is_empty())
     }
 }

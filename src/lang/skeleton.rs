@@ -80,6 +80,14 @@ pub enum ItemKind {
 }
 
 impl Item {
+    /// The item's span, or the two spans on either side of its body.
+    pub fn pieces(&self, without_body: bool) -> impl Iterator<Item = Span> + use<> {
+        let gap = self.body.filter(|_| without_body).unwrap_or(Span::new(self.span.end, self.span.end));
+        [Span::new(self.span.start, gap.start), Span::new(gap.end, self.span.end)]
+            .into_iter()
+            .filter(|span| !span.is_empty())
+    }
+
     /// True for a macro use, and for `NAME(list, add)(int x) { }`, whose name a macro makes.
     pub fn may_expand(&self) -> bool {
         matches!(self.kind, ItemKind::MacroUse { .. }) || self.kind == ItemKind::Declaration && !self.name.is_empty()
@@ -145,6 +153,7 @@ pub enum Cause {
     TooDeep,
     TooLong,
     TooManyBranches,
+    TooMuchExpansion,
     Syntax,
 }
 
@@ -154,8 +163,9 @@ impl Cause {
             Cause::ConflictMarker => "a merge conflict marker",
             Cause::Unclosed => "a bracket or comment that is never closed",
             Cause::Unopened => "a closing bracket that nothing opens",
-            Cause::TooDeep => "code that nests too deeply",
-            Cause::TooLong => "a declaration too long to parse, read word by word",
+            Cause::TooDeep => "code that nests deeper than max-nesting allows",
+            Cause::TooMuchExpansion => "a macro use that expands past max-macro-tokens or max-nesting",
+            Cause::TooLong => "a declaration too ambiguous or longer than max-declaration-tokens, read word by word",
             Cause::TooManyBranches => "too many #if branches in one declaration, read word by word",
             Cause::Syntax => "code that does not parse, read word by word",
         }

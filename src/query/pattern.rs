@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 
+pub(super) use crate::index::is_word_byte;
 use crate::index::{FileId, Index, ItemRef, Search, Words};
 use crate::lang::Span;
 
@@ -39,10 +40,6 @@ enum Finder {
     Exact(Regex),
     /// A user's regex could run across words, so each word is tried alone in the texts that pass this.
     EachWord(Option<Regex>),
-}
-
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 impl Pattern {

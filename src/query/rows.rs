@@ -51,5 +51,6 @@ pub fn rows(index: &Index, file: FileId, mut take: impl FnMut(Row)) -> Option<Sk
             }
         }
     });
+    index.finish_with(file);
     index.skipped(file, &problems)
 }

@@ -218,6 +218,10 @@ impl Terminal {
         }
     }
 
+    pub fn warning(&mut self, message: &str) {
+        self.line(Line::of("warning", YELLOW.bold()).plain(": ").plain(message));
+    }
+
     pub fn error(&mut self, message: &str) {
         self.line(Line::of("error", RED.bold()).plain(": ").plain(message));
     }

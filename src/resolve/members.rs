@@ -75,8 +75,7 @@ impl<'a> Resolver<'a> {
         let item = class.unit.item;
         let has_include = item.part.facts.skeleton.includes.iter().any(|include| item.get().span.contains(include.at));
         let is_unknown = |macro_use| {
-            self.index.expanded(macro_use).is_none_or(|expanded| !expanded.is_known)
-                && !self.index.decorates_next(macro_use)
+            self.index.effect(macro_use).is_none_or(|effect| !effect.is_known) && !self.index.decorates_next(macro_use)
         };
         class.decl().is(Traits::HOLDS_ITEMS) && (has_include || self.index.macro_uses_in(item).any(is_unknown))
     }

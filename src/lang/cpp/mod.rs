@@ -6,6 +6,7 @@
 
 mod conditionals;
 mod directives;
+mod expander;
 mod head;
 mod keywords;
 mod lexer;
@@ -22,12 +23,14 @@ mod tree;
 
 use ustr::Ustr;
 
+pub use expander::{Expansion, Refusal, expand};
 pub use keywords::is_macro_shaped;
-pub use macros::{Expansion, Macro, expand};
+pub use macros::Macro;
 pub use standard::{is_standard_header, is_standard_name};
 
 use super::{
-    Access, Cause, Dialect, Facts, FrontEnd, ItemId, Problem, Skeleton, Span, Syntax, Text, Tier, Token, TokenKind,
+    Access, Cause, Dialect, Facts, FrontEnd, ItemId, Limits, Problem, Skeleton, Span, Syntax, Text, Tier, Token,
+    TokenKind,
 };
 
 /// What a declaration stands in, which decides what its shape means.
@@ -55,7 +58,7 @@ pub(super) fn first_reading(text: &Text, span: Span, dialect: Dialect) -> Vec<To
 pub(super) struct Cpp;
 
 impl FrontEnd for Cpp {
-    fn skeleton(&self, text: &Text, dialect: Option<Dialect>, context: Context) -> Skeleton {
+    fn skeleton(&self, text: &Text, dialect: Option<Dialect>, context: Context, limits: Limits) -> Skeleton {
         let mut lexed = lexer::lex(text.bytes(), text.whole(), dialect.unwrap_or(Dialect::Cpp));
         let mut skeleton =
             Skeleton { dialect: dialect.unwrap_or_else(|| keywords::dialect_of(&lexed.tokens)), ..Skeleton::default() };
@@ -71,7 +74,7 @@ impl FrontEnd for Cpp {
             .find(|&at| text.position(at).1 == 1 && lexed.tokens.binary_search_by_key(&at, |token| token.at).is_ok());
         skeleton.problems.extend(conflict.map(|at| Problem { at, cause: Cause::ConflictMarker }));
         skeleton.problems.extend(lexed.unclosed_comment.map(|at| Problem { at, cause: Cause::Unclosed }));
-        split::split(text.bytes(), &lexed.tokens, context, &mut skeleton);
+        split::split(text.bytes(), &lexed.tokens, context, limits.nesting, &mut skeleton);
         skeleton
     }
 

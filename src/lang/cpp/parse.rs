@@ -6,10 +6,6 @@ use super::tidy::Draft;
 use super::{Context, Macro, conditionals, directives, loose, lower, tree::Tree};
 use crate::lang::*;
 
-/// Past these, tree-sitter's time or memory is out of proportion, and a declaration is read word by word.
-const MAX_TOKENS: usize = 400_000;
-const MAX_BRACKET_DEPTH: usize = 256;
-
 pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
     let item = facts.skeleton.item(id);
     let mut syntax = Syntax::new(item.span);
@@ -65,14 +61,28 @@ fn code(facts: &Facts, id: ItemId, tier: Tier, syntax: &mut Syntax) {
         let problem = match item.kind {
             ItemKind::Words | ItemKind::Condition => read_loosely(&draft, syntax),
             ItemKind::MacroUse { .. } => {
-                read_parsed(&mut draft, syntax, |draft| draft.statements(0..run.len()), lower::Mode::Statements);
+                read_parsed(
+                    &mut draft,
+                    facts.limits,
+                    syntax,
+                    |draft| draft.statements(0..run.len()),
+                    lower::Mode::Statements,
+                );
                 None
             }
-            ItemKind::Enumerator => read_parsed(&mut draft, syntax, Draft::enumerator, lower::Mode::Enumerator),
+            ItemKind::Enumerator => {
+                read_parsed(&mut draft, facts.limits, syntax, Draft::enumerator, lower::Mode::Enumerator)
+            }
             _ => {
                 let context = facts.context_of(id);
                 let mode = lower::Mode::Declarations { in_record: matches!(context, Context::Record(..)) };
-                read_parsed(&mut draft, syntax, |draft| draft.declarations(0..run.len(), context.class()), mode)
+                read_parsed(
+                    &mut draft,
+                    facts.limits,
+                    syntax,
+                    |draft| draft.declarations(0..run.len(), context.class()),
+                    mode,
+                )
             }
         };
         syntax.problem = syntax.problem.or(problem);
@@ -91,6 +101,7 @@ fn read_loosely(draft: &Draft, syntax: &mut Syntax) -> Option<Problem> {
 
 fn read_parsed<'r, 'a>(
     draft: &mut Draft<'r, 'a>,
+    limits: Limits,
     syntax: &mut Syntax,
     tidy: impl FnOnce(&mut Draft<'r, 'a>),
     mode: lower::Mode,
@@ -99,15 +110,15 @@ fn read_parsed<'r, 'a>(
     let refuse = |draft: &Draft, syntax: &mut Syntax, cause| {
         read_loosely(draft, syntax).or(Some(Problem { at: run.at(0), cause }))
     };
-    if run.depth > MAX_BRACKET_DEPTH {
+    if run.depth > limits.nesting {
         return refuse(draft, syntax, Cause::TooDeep);
     }
     tidy(draft);
     let rendering = draft.render();
-    if rendering.pieces > MAX_TOKENS {
+    if rendering.pieces > limits.declaration_tokens {
         return refuse(draft, syntax, Cause::TooLong);
     }
-    let Some(tree) = Tree::parse(&rendering) else { return refuse(draft, syntax, Cause::TooLong) };
+    let Some(tree) = Tree::parse(&rendering, limits.nesting) else { return refuse(draft, syntax, Cause::TooLong) };
     let covered = lower::lower(&tree, draft, mode, syntax);
     loose::read(draft, &covered, syntax);
     tree.first_error.map(|token| Problem { at: run.at(token), cause: Cause::Syntax })
@@ -144,7 +155,13 @@ fn define(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
     let is_expression = matches!(run.text(0), b"(") && run.len() > 5;
     if (names_others || is_expression) && run.unbalanced.is_none() {
         // A macro's body need not be code by itself, so failing to parse it is no problem.
-        read_parsed(&mut draft, syntax, |draft| draft.statements(0..run.len()), lower::Mode::MacroBody(scope));
+        read_parsed(
+            &mut draft,
+            facts.limits,
+            syntax,
+            |draft| draft.statements(0..run.len()),
+            lower::Mode::MacroBody(scope),
+        );
     } else {
         read_loosely(&draft, syntax);
     }

@@ -13,21 +13,19 @@ use super::shape::{self, Declaration, Shape};
 use super::{Context, directives, head::Tag};
 use crate::lang::{Access, Cause, Item, ItemId, ItemKind, Keyword, Problem, Skeleton, Span, Token, USING_NAMESPACE};
 
-/// Containers and `#if`s that nest deeper than this are not entered.
-const MAX_NESTING: usize = 200;
-
 /// Where the next item will stand.
 #[derive(Clone, Copy)]
 struct Place {
     parent: Option<ItemId>,
     context: Context,
-    depth: usize,
+    /// How many more containers and `#if`s may be entered.
+    room: usize,
 }
 
-pub fn split(source: &[u8], tokens: &[Token], context: Context, skeleton: &mut Skeleton) {
+pub fn split(source: &[u8], tokens: &[Token], context: Context, nesting: usize, skeleton: &mut Skeleton) {
     let guard = directives::include_guard(tokens, skeleton.dialect);
     skeleton.branches = conditionals::branches(tokens, guard.map(|guard| guard.start), source.len() as u32);
-    let place = Place { parent: None, context, depth: 0 };
+    let place = Place { parent: None, context, room: nesting };
     let unbalanced = Splitter::run(source, tokens, place, guard, skeleton);
     // A macro may open a namespace that a written brace closes.
     let after_macro = |at: u32| {
@@ -62,7 +60,7 @@ impl<'a> Splitter<'_, '_, 'a> {
     }
 
     fn items(&mut self, range: Range<usize>, place: &mut Place) {
-        if place.depth > MAX_NESTING {
+        if place.room == 0 {
             return self.skeleton.problems.push(Problem { at: self.run.at(range.start), cause: Cause::TooDeep });
         }
         let mut i = range.start;
@@ -116,8 +114,8 @@ impl<'a> Splitter<'_, '_, 'a> {
         if word < body {
             self.skeleton.items[id as usize].name = run.name(word);
         }
-        if word < body && run.text(word + 1) == b"::" && place.depth < MAX_NESTING {
-            self.namespace(word + 2, word + 2, body, Place { parent: Some(id), depth: place.depth + 1, ..place });
+        if word < body && run.text(word + 1) == b"::" && place.room > 1 {
+            self.namespace(word + 2, word + 2, body, Place { parent: Some(id), room: place.room - 1, ..place });
             let end = self.skeleton.items.len() as ItemId;
             let item = &mut self.skeleton.items[id as usize];
             (item.end, item.body) = (end, Some(Span::new(run.at(word + 1), item.span.end)));
@@ -235,7 +233,7 @@ impl<'a> Splitter<'_, '_, 'a> {
     fn fill(&mut self, id: ItemId, body: usize, context: Context, outer: Place) {
         let interior = between(self.run, body);
         self.skeleton.items[id as usize].body = Some(interior);
-        let mut place = Place { parent: Some(id), context, depth: outer.depth + 1 };
+        let mut place = Place { parent: Some(id), context, room: outer.room - 1 };
         self.asides_before(interior.start, outer);
         self.items(self.run.inside(body), &mut place);
         self.asides_before(interior.end, place);
@@ -262,10 +260,10 @@ impl<'a> Splitter<'_, '_, 'a> {
                 _ => Context::Namespace,
             };
         }
-        if place.depth > MAX_NESTING {
+        if place.room == 0 {
             return self.skeleton.problems.push(Problem { at: group, cause: Cause::TooDeep });
         }
-        Splitter::run(self.source, tokens, Place { depth: place.depth + 1, ..place }, None, self.skeleton);
+        Splitter::run(self.source, tokens, Place { room: place.room - 1, ..place }, None, self.skeleton);
     }
 
     fn directive(&mut self, token: Token, place: Place) {

@@ -8,8 +8,9 @@ use tree_sitter::{Language, ParseOptions, Parser};
 
 use super::tidy::{Origin, Rendering};
 
-/// Nodes deeper than this are left to the word-by-word reader, which bounds recursion over the tree.
-const MAX_DEPTH: usize = 1500;
+/// Nodes deeper than so many for each level of nesting are left to the word-by-word reader, which
+/// bounds recursion over the tree.
+const NODES_PER_LEVEL: usize = 6;
 
 /// tree-sitter reports progress every hundred steps. Ordinary code takes under ten steps a token;
 /// this many means that ambiguity or error recovery has run away.
@@ -57,7 +58,7 @@ pub struct Node<'t> {
 
 impl Tree {
     /// `None` if the parser had to be stopped.
-    pub fn parse(rendering: &Rendering) -> Option<Tree> {
+    pub fn parse(rendering: &Rendering, nesting: usize) -> Option<Tree> {
         let mut reports_left = 100 + rendering.pieces * STEPS_PER_TOKEN / 100;
         let mut progress = |_: &_| {
             reports_left = reports_left.saturating_sub(1);
@@ -68,10 +69,10 @@ impl Tree {
             let mut read = |offset: usize, _| rendering.text.get(offset..).unwrap_or_default();
             parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
         })?;
-        Some(Tree::copy(&parsed, rendering))
+        Some(Tree::copy(&parsed, rendering, nesting * NODES_PER_LEVEL))
     }
 
-    fn copy(parsed: &tree_sitter::Tree, rendering: &Rendering) -> Tree {
+    fn copy(parsed: &tree_sitter::Tree, rendering: &Rendering, max_depth: usize) -> Tree {
         let mut tree = Tree { entries: Vec::with_capacity(rendering.pieces), first_error: None };
         let has_error = parsed.root_node().has_error();
         let mut cursor = parsed.walk();
@@ -91,7 +92,7 @@ impl Tree {
                     last: rendering.origin(bytes.end.saturating_sub(1)),
                     end: index as u32 + 1,
                 });
-                if open.len() == MAX_DEPTH {
+                if open.len() == max_depth {
                     tree.first_error.get_or_insert(tree.entries[index].first.token());
                 } else if cursor.goto_first_child() {
                     open.push(index);

@@ -5,12 +5,12 @@ mod parse;
 mod split;
 mod wording;
 
-use super::{Context, Dialect, Facts, FrontEnd, ItemId, Skeleton, Span, Syntax, Text, Tier, Token};
+use super::{Context, Dialect, Facts, FrontEnd, ItemId, Limits, Skeleton, Span, Syntax, Text, Tier, Token};
 
 pub(super) struct Ir;
 
 impl FrontEnd for Ir {
-    fn skeleton(&self, text: &Text, _: Option<Dialect>, _: Context) -> Skeleton {
+    fn skeleton(&self, text: &Text, _: Option<Dialect>, _: Context, _: Limits) -> Skeleton {
         split::split(text.bytes())
     }
 

@@ -1,0 +1,222 @@
+//! Keeps values between runs, for any number of processes at once.
+//!
+//! It only ever saves time. A key says all that its value depends on, this build's sources included,
+//! and a value that fails its checksum is a miss. After any failure the run goes on without it.
+
+mod store;
+
+use std::hash::Hash;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+
+use rusqlite::ErrorCode;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use thread_local::ThreadLocal;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
+
+use store::{Row, Store};
+
+/// The database, and the two files that SQLite keeps beside it while it is in use.
+const FILES: [&str; 3] = ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"];
+
+/// Values are written once so many bytes wait.
+const BATCH_BYTES: u64 = 4 << 20;
+
+/// Each kind of value has its own part of the room, so that the bulky ones cannot push out the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Volumes,
+    Words,
+    Facts,
+    Parses,
+}
+
+impl Shelf {
+    const ALL: [Shelf; 4] = [Shelf::Volumes, Shelf::Words, Shelf::Facts, Shelf::Parses];
+
+    fn share(self, capacity: u64) -> u64 {
+        let percent = match self {
+            Shelf::Volumes => 1,
+            Shelf::Words => 19,
+            Shelf::Facts => 45,
+            Shelf::Parses => 35,
+        };
+        capacity / 100 * percent
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+pub struct Key(i64);
+
+impl Key {
+    pub fn of(dependencies: impl Hash) -> Key {
+        let mut hasher = Xxh3Default::new();
+        (env!("SOURCE_FINGERPRINT"), dependencies).hash(&mut hasher);
+        Key(hasher.digest() as i64)
+    }
+
+    fn checksum(self, bytes: &[u8]) -> [u8; 8] {
+        xxh3_64_with_seed(bytes, self.0 as u64).to_le_bytes()
+    }
+
+    fn verify(self, mut value: Vec<u8>) -> Option<Vec<u8>> {
+        let (bytes, checksum) = value.split_last_chunk()?;
+        let length = (self.checksum(bytes) == *checksum).then_some(bytes.len())?;
+        value.truncate(length);
+        Some(value)
+    }
+}
+
+pub struct Cache {
+    folder: PathBuf,
+    capacity: u64,
+    is_new: bool,
+    stores: ThreadLocal<Store>,
+    waiting: Mutex<Waiting>,
+    /// Threads take turns here, as SQLite would make them poll.
+    writing: Mutex<()>,
+    failure: OnceLock<Failure>,
+}
+
+#[derive(Default)]
+struct Waiting {
+    rows: Vec<Row>,
+    size: u64,
+    /// What this run has put on each shelf. More than fits would only push out its own first values.
+    totals: [u64; Shelf::ALL.len()],
+}
+
+enum Failure {
+    Busy,
+    Damaged,
+    Other(String),
+}
+
+impl From<rusqlite::Error> for Failure {
+    fn from(error: rusqlite::Error) -> Failure {
+        use ErrorCode::*;
+        match error.sqlite_error_code() {
+            Some(DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed) => Failure::Busy,
+            Some(CannotOpen | ReadOnly | PermissionDenied | DiskFull | SystemIoFailure | OutOfMemory) => {
+                Failure::Other(error.to_string())
+            }
+            _ => Failure::Damaged,
+        }
+    }
+}
+
+impl Cache {
+    /// Nothing is opened or made until it is needed.
+    pub fn new(folder: PathBuf, capacity: u64) -> Cache {
+        let is_new = !folder.join(FILES[0]).exists();
+        let (stores, waiting, writing, failure) = Default::default();
+        Cache { folder, capacity, is_new, stores, waiting, writing, failure }
+    }
+
+    /// True if no earlier run has left anything, as on a CI machine.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, shelf: Shelf, key: Key) -> Option<T> {
+        postcard::from_bytes(&self.get_bytes(shelf, key)?).ok()
+    }
+
+    pub fn get_bytes(&self, shelf: Shelf, key: Key) -> Option<Vec<u8>> {
+        key.verify(self.read(|store| store.get(shelf, key.0))??)
+    }
+
+    /// Newest first.
+    pub fn all<T: DeserializeOwned>(&self, shelf: Shelf) -> Vec<(Key, T)> {
+        let rows = self.read(|store| store.all(shelf)).into_iter().flatten();
+        rows.filter_map(|(key, value)| Some((Key(key), postcard::from_bytes(&Key(key).verify(value)?).ok()?))).collect()
+    }
+
+    /// False once this run has filled the shelf, or cannot write.
+    pub fn has_room(&self, shelf: Shelf) -> bool {
+        let is_short = |waiting: &Waiting| waiting.totals[shelf as usize] < shelf.share(self.capacity);
+        self.failure.get().is_none() && self.waiting.lock().is_ok_and(|waiting| is_short(&waiting))
+    }
+
+    pub fn put(&self, shelf: Shelf, key: Key, value: &impl Serialize) {
+        postcard::to_stdvec(value).into_iter().for_each(|bytes| self.put_bytes(shelf, key, bytes));
+    }
+
+    pub fn put_bytes(&self, shelf: Shelf, key: Key, mut bytes: Vec<u8>) {
+        bytes.extend(key.checksum(&bytes));
+        self.queue(Row { shelf, key: key.0, value: Some(bytes) });
+    }
+
+    pub fn remove(&self, shelf: Shelf, key: Key) {
+        self.queue(Row { shelf, key: key.0, value: None });
+    }
+
+    /// Writes what waits. Returns what the user should know if the cache failed.
+    pub fn close(&self) -> Option<String> {
+        self.write_beyond(0);
+        let folder = self.folder.display();
+        let why = match self.failure.get()? {
+            Failure::Busy => return None,
+            Failure::Damaged => match clear(&self.folder) {
+                Ok(()) => return Some(format!("the cache in {folder} was damaged, and will be built again")),
+                Err(error) => format!("it is damaged, and cannot be removed: {error}"),
+            },
+            Failure::Other(why) => why.clone(),
+        };
+        Some(format!("cannot use the cache in {folder} ({why}); set SYMDIFF_CACHE_DIR, or pass --no-cache"))
+    }
+
+    fn queue(&self, row: Row) {
+        if let Ok(mut waiting) = self.waiting.lock() {
+            waiting.totals[row.shelf as usize] += row.size();
+            if row.value.is_none() || waiting.totals[row.shelf as usize] <= row.shelf.share(self.capacity) {
+                waiting.size += row.size();
+                waiting.rows.push(row);
+            }
+        }
+        self.write_beyond(BATCH_BYTES);
+    }
+
+    fn write_beyond(&self, least: u64) {
+        let Ok(mut waiting) = self.waiting.lock() else { return };
+        if waiting.size < least || waiting.rows.is_empty() {
+            return;
+        }
+        let rows = std::mem::take(&mut waiting.rows);
+        waiting.size = 0;
+        drop(waiting);
+        let _turn = self.writing.lock();
+        self.with_store(|store| store.write(&rows, self.capacity));
+    }
+
+    fn read<T>(&self, query: impl FnOnce(&Store) -> rusqlite::Result<T>) -> Option<T> {
+        if self.is_new { None } else { self.with_store(query) }
+    }
+
+    fn with_store<T>(&self, work: impl FnOnce(&Store) -> rusqlite::Result<T>) -> Option<T> {
+        if self.failure.get().is_some() {
+            return None;
+        }
+        let open = || {
+            std::fs::create_dir_all(&self.folder).map_err(|error| Failure::Other(error.to_string()))?;
+            Ok(Store::open(&self.folder.join(FILES[0]))?)
+        };
+        let outcome = self.stores.get_or_try(open).and_then(|store| Ok(work(store)?));
+        outcome.map_err(|failure| self.failure.set(failure)).ok()
+    }
+}
+
+/// In bytes.
+pub fn size(folder: &Path) -> u64 {
+    FILES.iter().filter_map(|name| folder.join(name).metadata().ok()).map(|file| file.len()).sum()
+}
+
+/// Removes our files only, as the folder may be the user's.
+pub fn clear(folder: &Path) -> std::io::Result<()> {
+    FILES.iter().try_for_each(|name| match std::fs::remove_file(folder.join(name)) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
+    })
+}

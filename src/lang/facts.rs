@@ -1,0 +1,152 @@
+//! The facts of one text, each tier made when it is first asked for.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use ustr::Ustr;
+
+use super::*;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tier {
+    Outline,
+    Body,
+}
+
+/// Somewhere to keep the parses of one text.
+pub trait Memory: Send + Sync {
+    fn recall(&self, item: ItemId, tier: Tier) -> Option<Syntax>;
+    fn remember(&self, item: ItemId, tier: Tier, syntax: &Syntax);
+}
+
+pub struct Facts {
+    pub text: Text,
+    pub skeleton: Skeleton,
+    pub limits: Limits,
+    pub memory: Option<Arc<dyn Memory>>,
+    context: Context,
+    outlines: Box<[OnceLock<Box<Syntax>>]>,
+    /// The skeleton's names sorted by name, once a long range has been searched.
+    by_name: OnceLock<Vec<(Ustr, ItemId)>>,
+}
+
+impl Facts {
+    pub fn read(bytes: Vec<u8>, language: Language, limits: Limits) -> Facts {
+        let dialect = match language {
+            Language::C => Some(Dialect::C),
+            Language::Cpp | Language::CppHeader => Some(Dialect::Cpp),
+            Language::Header => None,
+            Language::Ir => Some(Dialect::Ir),
+        };
+        Facts::new(Text::new(bytes), dialect, Context::File, limits)
+    }
+
+    /// The facts of what a macro use expands to, read as if it stood in `context`.
+    pub fn of_expansion(bytes: Vec<u8>, dialect: Dialect, context: Context, limits: Limits) -> Facts {
+        Facts::new(Text::new(bytes), Some(dialect), context, limits)
+    }
+
+    /// The facts of a file whose skeleton is known already.
+    pub fn with_skeleton(bytes: Vec<u8>, skeleton: Skeleton, limits: Limits) -> Facts {
+        Facts::assemble(Text::new(bytes), skeleton, Context::File, limits)
+    }
+
+    fn new(text: Text, dialect: Option<Dialect>, context: Context, limits: Limits) -> Facts {
+        let skeleton = front_end(dialect.unwrap_or_default()).skeleton(&text, dialect, context, limits);
+        Facts::assemble(text, skeleton, context, limits)
+    }
+
+    fn assemble(text: Text, skeleton: Skeleton, context: Context, limits: Limits) -> Facts {
+        let outlines = skeleton.items.iter().map(|_| OnceLock::new()).collect();
+        Facts { text, skeleton, limits, memory: None, context, outlines, by_name: OnceLock::new() }
+    }
+
+    fn front_end(&self) -> &'static dyn FrontEnd {
+        front_end(self.skeleton.dialect)
+    }
+
+    /// The items of a range that may declare a name.
+    pub fn items_named(&self, name: Ustr, items: Range<ItemId>) -> impl Iterator<Item = ItemId> {
+        const SHORT: usize = 256;
+        let key = |&(name, id): &(Ustr, ItemId)| (name.precomputed_hash(), id);
+        let among = if items.len() <= SHORT {
+            self.skeleton.names_in(items)
+        } else {
+            let sorted =
+                self.by_name.get_or_init(|| self.skeleton.names.iter().copied().sorted_unstable_by_key(key).collect());
+            let from = |id: ItemId| sorted.partition_point(|entry| key(entry) < key(&(name, id)));
+            &sorted[from(items.start)..from(items.end)]
+        };
+        among.iter().filter(move |(found, _)| *found == name).map(|&(_, id)| id)
+    }
+
+    /// An item with its function body or initialiser list left out.
+    pub fn outline(&self, item: ItemId) -> &Syntax {
+        self.outlines[item as usize].get_or_init(|| Box::new(self.parse(item, Tier::Outline)))
+    }
+
+    /// The whole of an item, if that is more than its outline.
+    pub fn body(&self, item: ItemId) -> Option<Syntax> {
+        let found = self.skeleton.item(item);
+        (found.body.is_some() && !found.kind.is_container()).then(|| self.parse(item, Tier::Body))
+    }
+
+    fn parse(&self, item: ItemId, tier: Tier) -> Syntax {
+        self.memory.as_ref().and_then(|memory| memory.recall(item, tier)).unwrap_or_else(|| {
+            let syntax = self.front_end().parse(self, item, tier);
+            self.memory.iter().for_each(|memory| memory.remember(item, tier, &syntax));
+            syntax
+        })
+    }
+
+    /// False for a using-declaration, a macro use, and all else that brings no symbol of its own.
+    pub fn declares(&self, item: ItemId) -> bool {
+        let item = self.skeleton.item(item);
+        match item.kind {
+            ItemKind::Declaration => self.text.slice(item.span).strip_prefix(b"using").is_none_or(|rest| {
+                !(rest.first().is_some_and(u8::is_ascii_whitespace) && !rest.contains(&b'=') || rest.ends_with(b"=;"))
+            }),
+            kind => matches!(kind, ItemKind::Record | ItemKind::Enum | ItemKind::Enumerator | ItemKind::Macro { .. }),
+        }
+    }
+
+    /// The tokens that say what an item is, without those of the items inside it.
+    pub fn tokens(&self, item: ItemId) -> Vec<Token<'_>> {
+        let item = self.skeleton.item(item);
+        let pieces = item.pieces(item.kind.is_container());
+        self.front_end().essence(pieces.flat_map(|span| self.tokens_in(span)).collect())
+    }
+
+    /// The tokens of an item as one build sees them: no directives, and one branch of each `#if`.
+    pub fn first_reading(&self, item: ItemId) -> Vec<Token<'_>> {
+        cpp::first_reading(&self.text, self.skeleton.item(item).span, self.skeleton.dialect)
+    }
+
+    /// The tokens of a span, with directives split into theirs.
+    pub fn tokens_in(&self, span: Span) -> Vec<Token<'_>> {
+        self.front_end().tokens(&self.text, span, self.skeleton.dialect)
+    }
+
+    /// The tokens of a span, statement by statement.
+    pub fn statements(&self, span: Span) -> Vec<Vec<Token<'_>>> {
+        self.front_end().statements(&self.text, span, self.skeleton.dialect)
+    }
+
+    /// The definition that a macro item holds.
+    pub fn macro_at(&self, item: ItemId) -> Option<Macro<'_>> {
+        Macro::read(self.tokens(item))
+    }
+
+    /// What an item stands in.
+    pub fn context_of(&self, item: ItemId) -> Context {
+        match self.skeleton.item(item).parent.map(|parent| self.skeleton.item(parent)) {
+            Some(parent) if parent.kind == ItemKind::Record => {
+                Context::Record(parent.name, self.skeleton.item(item).access)
+            }
+            Some(parent) if parent.kind == ItemKind::Enum => Context::Enum,
+            Some(_) => Context::Namespace,
+            None => self.context,
+        }
+    }
+}

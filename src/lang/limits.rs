@@ -1,0 +1,17 @@
+//! Bounds on the work that one piece of code may cause. None is on time, which would make answers vary.
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Limits {
+    /// Of brackets, of namespaces, classes and `#if`s, and of macros within macros.
+    pub nesting: usize,
+    /// Past this, tree-sitter's time and memory are out of proportion.
+    pub declaration_tokens: usize,
+    /// All that one macro use is replaced by on its way to the result.
+    pub macro_tokens: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { nesting: 256, declaration_tokens: 400_000, macro_tokens: 400_000 }
+    }
+}
