@@ -13,6 +13,7 @@ mod queries;
 mod repo;
 mod repositories;
 mod review;
+mod saved_files;
 
 #[test]
 fn no_test_file_is_left_out() {
