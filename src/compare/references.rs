@@ -1,5 +1,7 @@
 //! Compares the references in the declarations that changed.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use ustr::Ustr;
@@ -19,6 +21,9 @@ struct Loose<'e> {
     with_holder: bool,
 }
 
+/// The loose references of each side.
+type Pool<'e> = [Vec<Loose<'e>>; 2];
+
 struct Ledger<'m, 'e, 's> {
     matched: &'m Matched<'e>,
     new_ids: FxHashMap<SymbolId, SymbolId>,
@@ -36,53 +41,15 @@ pub fn compare<'e>(matched: &Matched<'e>, entries: &'e [Vec<Entry>; 2], symbols:
         .collect();
     let mut ledger = Ledger { matched, new_ids, symbols, by_id, by_word: FxHashMap::default() };
 
-    let held = |group: &Group<'e>, is_wanted: &dyn Fn(usize) -> bool| -> Vec<Loose<'e>> {
-        let references =
-            group.sites.iter().filter(|(entry, _)| is_wanted(entry.pair)).flat_map(|(entry, _)| &entry.references);
-        references.map(|reference| Loose { reference, with_holder: group.partner.is_none() }).collect()
-    };
-    let mut loose: [Vec<Loose>; 2] = Default::default();
-    let mut keep = |left: [Vec<Loose<'e>>; 2]| loose.iter_mut().zip(left).for_each(|(loose, left)| loose.extend(left));
+    let mut loose = Pool::default();
     for groups in matched.pairs() {
-        // Definitions for different platforms are kept apart, unless one of them changed files.
-        let files = |side: usize| groups[side].sites.iter().map(|(entry, _)| entry.pair);
-        let kept: Vec<usize> = files(OLD).filter(|&pair| files(NEW).contains(&pair)).unique().collect();
-        let has_moved = [OLD, NEW].iter().any(|&side| {
-            groups[side].sites.iter().any(|(entry, site)| site.is_definition && !kept.contains(&entry.pair))
-        });
-        let mut left: [Vec<Loose>; 2] = Default::default();
-        for &pair in &kept {
-            let rest = ledger.cancel_within(groups.map(|group| held(group, &|other| other == pair)));
-            left.iter_mut().zip(rest).for_each(|(left, rest)| left.extend(rest));
-        }
-        let merged = groups[OLD].merged_into(groups[NEW]);
-        left[OLD].extend(held(groups[OLD], &|pair| !kept.contains(&pair) && !merged.contains(&pair)));
-        left[NEW].extend(held(groups[NEW], &|pair| !kept.contains(&pair)));
-        if has_moved || kept.is_empty() {
-            left = ledger.cancel_within(left);
-        }
-        // It may have changed to a namesake of what was renamed, which is more than following.
-        let symbol = ledger.by_id[&groups[NEW].main().symbol.id];
-        ledger.symbols[symbol].follows_rename &= left.iter().flatten().all(|loose| loose.reference.targets.is_empty());
-        keep(left);
+        pour(&mut loose, ledger.cancel_within_symbol(groups));
     }
-    keep([OLD, NEW].map(|side| {
-        matched.groups[side]
-            .iter()
-            .filter(|group| group.partner.is_none())
-            .flat_map(|group| held(group, &|_| true))
-            .collect()
-    }));
-    let mut nameless: std::collections::BTreeMap<usize, [Vec<Loose>; 2]> = Default::default();
-    for (side, entry) in [OLD, NEW]
-        .into_iter()
-        .flat_map(|side| entries[side].iter().map(move |entry| (side, entry)))
-        .filter(|(_, entry)| entry.declared.is_none())
-    {
-        nameless.entry(entry.pair).or_default()[side]
-            .extend(entry.references.iter().map(|reference| Loose { reference, with_holder: false }));
+    let lone = |side: usize| matched.groups[side].iter().filter(|group| group.partner.is_none());
+    pour(&mut loose, [OLD, NEW].map(|side| lone(side).flat_map(|group| held(group, |_| true)).collect()));
+    for pool in outside_symbols(entries) {
+        pour(&mut loose, ledger.cancel_within(pool));
     }
-    nameless.into_values().for_each(|pool| keep(ledger.cancel_within(pool)));
 
     let (moved, [removed, added]) = ledger.pair_up(loose, true);
     moved.into_iter().for_each(|[old, new]| ledger.record(SiteChange::Moved, [Some(old), Some(new)]));
@@ -95,9 +62,55 @@ pub fn compare<'e>(matched: &Matched<'e>, entries: &'e [Vec<Entry>; 2], symbols:
     });
 }
 
+fn pour<'e>(into: &mut Pool<'e>, from: Pool<'e>) {
+    into.iter_mut().zip(from).for_each(|(into, from)| into.extend(from));
+}
+
+/// The references that a symbol holds in some pairs of files.
+fn held<'e>(group: &Group<'e>, is_wanted: impl Fn(usize) -> bool) -> Vec<Loose<'e>> {
+    let entries = group.sites.iter().map(|&(entry, _)| entry).filter(|entry| is_wanted(entry.pair));
+    let references = entries.flat_map(|entry| &entry.references);
+    references.map(|reference| Loose { reference, with_holder: group.partner.is_none() }).collect()
+}
+
+/// For each pair of files, the references that no symbol holds.
+fn outside_symbols(entries: &[Vec<Entry>; 2]) -> impl Iterator<Item = Pool<'_>> {
+    let mut pools: BTreeMap<usize, Pool> = BTreeMap::new();
+    for side in [OLD, NEW] {
+        for entry in entries[side].iter().filter(|entry| entry.declared.is_none()) {
+            let references = entry.references.iter().map(|reference| Loose { reference, with_holder: false });
+            pools.entry(entry.pair).or_default()[side].extend(references);
+        }
+    }
+    pools.into_values()
+}
+
 impl<'e> Ledger<'_, 'e, '_> {
+    /// Definitions for different platforms are kept apart, unless one of them changed files.
+    fn cancel_within_symbol(&mut self, groups: [&Group<'e>; 2]) -> Pool<'e> {
+        let files = |side: usize| groups[side].sites.iter().map(|(entry, _)| entry.pair);
+        let kept: Vec<usize> = files(OLD).filter(|&pair| files(NEW).contains(&pair)).unique().collect();
+        let has_moved = [OLD, NEW].iter().any(|&side| {
+            groups[side].sites.iter().any(|(entry, site)| site.is_definition && !kept.contains(&entry.pair))
+        });
+        let mut left = Pool::default();
+        for &pair in &kept {
+            pour(&mut left, self.cancel_within(groups.map(|group| held(group, |other| other == pair))));
+        }
+        let merged = groups[OLD].merged_into(groups[NEW]);
+        left[OLD].extend(held(groups[OLD], |pair| !kept.contains(&pair) && !merged.contains(&pair)));
+        left[NEW].extend(held(groups[NEW], |pair| !kept.contains(&pair)));
+        if has_moved || kept.is_empty() {
+            left = self.cancel_within(left);
+        }
+        // It may have changed to a namesake of what was renamed, which is more than following.
+        let symbol = self.by_id[&groups[NEW].main().symbol.id];
+        self.symbols[symbol].follows_rename &= left.iter().flatten().all(|loose| loose.reference.targets.is_empty());
+        left
+    }
+
     /// Drops the references that one symbol has on both sides, and returns the rest.
-    fn cancel_within(&mut self, pool: [Vec<Loose<'e>>; 2]) -> [Vec<Loose<'e>>; 2] {
+    fn cancel_within(&mut self, pool: Pool<'e>) -> Pool<'e> {
         let (same_statement, rest) = self.pair_up(pool, true);
         let (same_target, rest) = self.pair_up(rest, false);
         for [old, new] in
@@ -111,7 +124,7 @@ impl<'e> Ledger<'_, 'e, '_> {
 
     /// Pairs references to the same symbol, in the same statement if `by_statement`, and otherwise
     /// in the statements that are most alike.
-    fn pair_up(&self, sides: [Vec<Loose<'e>>; 2], by_statement: bool) -> (Vec<[Loose<'e>; 2]>, [Vec<Loose<'e>>; 2]) {
+    fn pair_up(&self, sides: Pool<'e>, by_statement: bool) -> (Vec<[Loose<'e>; 2]>, Pool<'e>) {
         // A renamed word may still be used under its old name, so both map to one key.
         let canonical = |word: Ustr| self.matched.new_words.get(&word).copied().unwrap_or(word);
         let key = |loose: &Loose| {

@@ -1,4 +1,4 @@
-use super::Definition;
+use super::{Definition, found_before, where_declared};
 use crate::check::change::{Change, old_name, word};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
@@ -41,18 +41,11 @@ fn virtuals<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> +
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     let mut plan = scan::where_seen(change, holders, virtuals(change).map(|symbol| (word(old_name(symbol)), symbol)));
-    plan.extend(
-        changed(change)
-            .flat_map(|symbol| symbol.versions(NEW).map(move |version| (version.file, vec![word(&symbol.name)]))),
-    );
+    plan.extend(where_declared(changed(change)));
     scan::each_file(&scan::merged(plan), |file, words| {
         let mut now = methods(change.new, file, words);
         now.retain(|method| method.overrides.is_empty());
-        let before = change
-            .old_version(file)
-            .filter(|_| !now.is_empty())
-            .map(|old| methods(change.old, old, words))
-            .unwrap_or_default();
+        let before = found_before(change, file, &now, |index, old| methods(index, old, words));
         now.into_iter().filter_map(|method| judge(change, method, &before)).collect()
     })
 }

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use super::Definition;
+use super::{Definition, found_before};
 use crate::check::change::{Change, old_name, word};
 use crate::check::doubts::{Standing, standing};
 use crate::check::{Finding, Place, scan};
@@ -57,11 +57,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     let plan = scan::where_seen(change, holders, reshaped(change).map(|symbol| (word(&symbol.name), symbol)));
     scan::each_file(&plan, |file, words| {
         let now = misfits(change.new, file, words);
-        let before = change
-            .old_version(file)
-            .filter(|_| !now.is_empty())
-            .map(|old| misfits(change.old, old, words))
-            .unwrap_or_default();
+        let before = found_before(change, file, &now, |index, old| misfits(index, old, words));
         let is_new = |misfit: &Misfit| {
             !before.iter().any(|earlier| (&earlier.callee, earlier.given) == (&misfit.callee, misfit.given))
         };

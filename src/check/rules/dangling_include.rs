@@ -30,14 +30,17 @@ fn deleted(change: &Change) -> impl Iterator<Item = FileId> {
 
 /// Beside source files, these are what people include: tables, and headers with no extension.
 fn may_be_included(path: &[u8]) -> bool {
-    let name = path.rsplit_str("/").next().unwrap_or_default();
-    name.rsplit_once_str(".").is_none_or(|(_, extension)| {
+    last_part(path).rsplit_once_str(".").is_none_or(|(_, extension)| {
         matches!(extension, b"def" | b"tbl" | b"x" | b"i" | b"in" | b"incl" | b"impl" | b"xpm")
     })
 }
 
+fn last_part(path: &[u8]) -> &[u8] {
+    path.rsplit_str("/").next().unwrap_or_default()
+}
+
 fn file_name(change: &Change, old: FileId) -> String {
-    change.old.path(old).rsplit_str("/").next().unwrap_or_default().to_str_lossy().into_owned()
+    last_part(change.old.path(old)).to_str_lossy().into_owned()
 }
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
@@ -79,13 +82,8 @@ fn report(change: &Change, file: FileId, include: &Include, target: FileId) -> O
     };
     let stem = name.split('.').next().unwrap_or_default().to_owned() + ".";
     let is_template = |other: FileId| {
-        !change.new.is_source(other)
-            && change
-                .new
-                .path(other)
-                .rsplit_str("/")
-                .next()
-                .is_some_and(|other| other.starts_with(stem.as_bytes()) && !other.ends_with(b".md"))
+        let name = last_part(change.new.path(other));
+        !change.new.is_source(other) && name.starts_with(stem.as_bytes()) && !name.ends_with(b".md")
     };
     let has_submodule =
         |other: FileId| change.new.is_submodule(other) && change.old.find(change.new.path(other)).is_none();

@@ -1,12 +1,12 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::Definition;
+use super::{Definition, found_before};
 use crate::check::change::{Change, old_name, parent, word};
 use crate::check::doubts::{Standing, is_made_with, standing};
 use crate::check::{Finding, Place, scan};
-use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
-use crate::index::{FileId, Holders};
+use crate::compare::{Change as Word, NEW, OLD, SymbolChange, Version};
+use crate::index::{FileId, Holders, Index, ItemRef};
 use crate::lang::{Base, Kind, Wants};
 use crate::resolve::{Answer, SymbolId, Use};
 use crate::settings::rules::Rule;
@@ -63,11 +63,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     scan::each_file(&plan, |file, words| {
         let suspects = suspects(change, file, words);
         let words: Vec<&str> = suspects.iter().map(|suspect| suspect.word.as_str()).unique().collect();
-        let before = change
-            .old_version(file)
-            .filter(|_| !words.is_empty())
-            .map(|old| meanings(change, old, &words))
-            .unwrap_or_default();
+        let before = found_before(change, file, &words, |index, old| meanings(index, old, &words));
         let finding = |suspect: &Suspect| {
             let symbols = &by_word[suspect.word.as_str()];
             let same_line: Vec<&Meaning> = before
@@ -128,8 +124,8 @@ struct Meaning {
     is_conditional: bool,
 }
 
-fn meanings(change: &Change, old: FileId, words: &[&str]) -> Vec<Meaning> {
-    scan::uses(change.old, old, words, |resolver, used| {
+fn meanings(index: &Index, old: FileId, words: &[&str]) -> Vec<Meaning> {
+    scan::uses(index, old, words, |resolver, used| {
         let targets = resolver.answer(used).targets().iter().map(|&target| resolver.symbol(target).id).collect();
         Some(Meaning {
             word: used.name.word.to_string(),
@@ -178,15 +174,13 @@ fn report(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, s
 }
 
 fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> Option<String> {
-    let item =
-        |version: &crate::compare::Version| change.old.read(version.file).ok().map(|part| part.item(version.item));
+    let item = |version: &Version| change.old.read(version.file).ok().map(|part| part.item(version.item));
     let is_member = symbol.kind != Some(Kind::Macro)
         && (matches!(symbol.kind, Some(Kind::Method | Kind::Field))
             || symbol.versions(OLD).filter_map(item).any(|item| change.old.class_around(item).is_some()));
-    let is_optional =
-        |item: crate::index::ItemRef| item.part.facts.skeleton.branches_at(item.get().span.start).next().is_some();
+    let is_optional = |item: ItemRef| item.part.facts.skeleton.branches_at(item.get().span.start).next().is_some();
     // `#ifndef NAME` and `#if !HAVE_NAME` guard a stand-in for what the system may have.
-    let is_stand_in = |item: crate::index::ItemRef| {
+    let is_stand_in = |item: ItemRef| {
         let facts = &item.part.facts;
         let tests = facts
             .skeleton

@@ -1,7 +1,9 @@
+use itertools::Itertools;
+
 use super::Definition;
 use crate::check::change::{Change, word};
 use crate::check::{Finding, Place, scan};
-use crate::compare::{NEW, OLD, SymbolChange, Version};
+use crate::compare::{NEW, OLD, SitePair, SymbolChange, Version};
 use crate::index::{FileId, Holders, for_different_systems};
 use crate::lang::{ItemId, Kind, Traits};
 use crate::resolve::SymbolId;
@@ -39,7 +41,7 @@ struct Defined {
 fn arrivals<'c>(change: &Change<'c>) -> impl Iterator<Item = (&'c SymbolChange, &'c Version)> + use<'c> {
     let symbols = change.symbols().filter(|symbol| !matches!(symbol.kind, Some(Kind::Macro | Kind::Alias)));
     symbols.flat_map(|symbol| {
-        let is_new = move |pair: &&crate::compare::SitePair| {
+        let is_new = move |pair: &&SitePair| {
             pair.is_definition && (pair.versions[OLD].is_none() || symbol.ids[OLD] != symbol.ids[NEW])
         };
         symbol.sites.iter().filter(is_new).filter_map(move |pair| Some((symbol, pair.versions[NEW].as_deref()?)))
@@ -58,7 +60,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     );
     plan.extend(arrivals(change).map(|(symbol, version)| (version.file, vec![word(&symbol.name)])));
     let found = scan::each_file(&scan::merged(plan), |file, words| definitions(change, file, words));
-    let by_id = itertools::Itertools::into_group_map_by(found.iter(), |defined| defined.id);
+    let by_id = found.iter().into_group_map_by(|defined| defined.id);
     let report = |(symbol, version): (&SymbolChange, &Version)| {
         let all = by_id.get(&symbol.ids[NEW]?)?;
         let own = all.iter().find(|defined| (defined.file, defined.item) == (version.file, version.item))?;

@@ -11,8 +11,10 @@ mod signature_mismatch;
 pub(super) mod unread_file;
 
 use super::Finding;
-use super::change::Change;
-use crate::index::Holders;
+use super::change::{Change, word};
+use super::scan::Plan;
+use crate::compare::{NEW, SymbolChange};
+use crate::index::{FileId, Holders, Index};
 use crate::settings::rules::Rule;
 
 pub(super) struct Definition {
@@ -38,4 +40,14 @@ pub fn explain(rule: Rule) -> &'static str {
     ALL.iter()
         .find(|definition| definition.name == rule)
         .map_or(unread_file::EXPLANATION, |definition| definition.explanation)
+}
+
+/// What `look` finds in the old version of a file. That is parsed only if something was found `now`.
+fn found_before<N, T>(change: &Change, file: FileId, now: &[N], look: impl Fn(&Index, FileId) -> Vec<T>) -> Vec<T> {
+    change.old_version(file).filter(|_| !now.is_empty()).map(|old| look(change.old, old)).unwrap_or_default()
+}
+
+/// The changed files that now declare each symbol.
+fn where_declared<'c>(symbols: impl Iterator<Item = &'c SymbolChange>) -> Plan<'c> {
+    symbols.flat_map(|symbol| symbol.versions(NEW).map(|version| (version.file, vec![word(&symbol.name)]))).collect()
 }

@@ -1,7 +1,7 @@
-use super::Definition;
+use super::{Definition, found_before, where_declared};
 use crate::check::change::{Change, old_name, word};
 use crate::check::{Finding, Place, scan};
-use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
+use crate::compare::{Change as Word, OLD, SymbolChange};
 use crate::index::{FileId, Holders, Index};
 use crate::lang::Kind;
 use crate::resolve::Truth;
@@ -51,17 +51,10 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
         holders,
         members(change).flat_map(|symbol| words(symbol).map(move |word| (word, symbol))),
     );
-    plan.extend(
-        members(change)
-            .flat_map(|symbol| symbol.versions(NEW).map(move |version| (version.file, vec![word(&symbol.name)]))),
-    );
+    plan.extend(where_declared(members(change)));
     scan::each_file(&scan::merged(plan), |file, words| {
         let now = unmatched(change.new, file, words);
-        let before = change
-            .old_version(file)
-            .filter(|_| !now.is_empty())
-            .map(|old| unmatched(change.old, old, words))
-            .unwrap_or_default();
+        let before = found_before(change, file, &now, |index, old| unmatched(index, old, words));
         let report = |definition: Unmatched| {
             let symbol = members(change)
                 .find(|symbol| *symbol.name == definition.name || old_name(symbol) == definition.name)?;
