@@ -60,6 +60,11 @@ type Action = fn(&Path, Script) -> Result<String>;
 impl Hook {
     pub fn run(self) -> Result<Outcome> {
         let folder = Repository::discover()?.hooks_folder()?;
+        ensure!(
+            folder.is_dir() || !folder.exists() || matches!(self, Hook::Uninstall(_)),
+            "git looks for hooks in {}, which is no folder; change or unset core.hooksPath",
+            folder.display()
+        );
         let (which, default, act): (_, &[Script], Action) = match &self {
             Hook::Install(which) => (which, &[Script::PreCommit], install),
             Hook::Uninstall(which) => (which, Script::value_variants(), uninstall),

@@ -1,13 +1,17 @@
 //! Where reports go: standard output, through git's pager if that is a terminal.
 
+mod markdown;
+
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
+pub use markdown::Markdown;
+
 use crate::git::Repository;
-use crate::render::{Terminal, summary};
+use crate::render::Terminal;
 
 /// The width of a report that goes to no terminal.
 const PIPED_WIDTH: usize = 100;
@@ -38,44 +42,6 @@ pub enum Format {
     Json,
 }
 
-/// Below this, not even the headline and the note on what was left out are sure to fit.
-const LEAST_SIZE: usize = 2000;
-
-#[derive(Args)]
-pub struct Markdown {
-    /// For Markdown: link to lines as URL/PATH#L12, where URL shows the new side
-    #[arg(long, value_name = "URL", value_parser = link_base)]
-    link_base: Option<String>,
-    /// The same for lines of the old side, such as those of a removed symbol
-    #[arg(long, value_name = "URL", value_parser = link_base)]
-    old_link_base: Option<String>,
-    /// For Markdown: leave out the least important until it fits so many bytes; 0 for no cap
-    #[arg(long, value_name = "BYTES", default_value = "65536", value_parser = max_size)]
-    max_size: usize,
-}
-
-impl Markdown {
-    pub fn options(&self) -> summary::Options {
-        summary::Options { link_bases: [self.old_link_base.clone(), self.link_base.clone()], most_bytes: self.max_size }
-    }
-}
-
-fn link_base(url: &str) -> Result<String, &'static str> {
-    let is_plain = url.chars().all(|character| character.is_ascii_graphic() && !"()<>\\\"`#?".contains(character));
-    match is_plain && (url.starts_with("https://") || url.starts_with("http://")) {
-        true => Ok(url.trim_end_matches('/').to_owned()),
-        false => Err("give a percent-encoded URL with no ? or #, such as https://HOST/OWNER/REPOSITORY/blob/COMMIT"),
-    }
-}
-
-fn max_size(text: &str) -> Result<usize, String> {
-    match text.parse() {
-        Ok(0) => Ok(usize::MAX),
-        Ok(bytes) if bytes >= LEAST_SIZE => Ok(bytes),
-        _ => Err(format!("give a number of bytes from {LEAST_SIZE} up, or 0 for no cap")),
-    }
-}
-
 pub struct Output {
     width: usize,
     colour: bool,
@@ -89,6 +55,11 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok()
 }
 
+/// As git's settings spell it.
+fn is_false(value: &str) -> bool {
+    ["false", "no", "off", "0"].iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
 fn wants_no_colour() -> bool {
     variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || variable("TERM").as_deref() == Some("dumb")
 }
@@ -100,7 +71,7 @@ impl Presentation {
         let configured =
             config("color.symdiff").or_else(|| config("color.ui")).map(|value| match value.to_lowercase().as_str() {
                 "always" => When::Always,
-                "never" | "false" | "no" | "off" | "0" => When::Never,
+                value if value == "never" || is_false(value) => When::Never,
                 _ => When::Auto,
             });
         let chosen = self.color.or((self.no_color || wants_no_colour()).then_some(When::Never)).or(configured);
@@ -115,7 +86,7 @@ impl Presentation {
         let is_paged = is_terminal
             && !self.no_pager
             && !matches!(pager.as_str(), "" | "cat")
-            && config("pager.symdiff").as_deref() != Some("false");
+            && !config("pager.symdiff").is_some_and(|value| is_false(&value));
         let columns = || variable("COLUMNS").filter(|_| variable("GIT_PAGER_IN_USE").is_some())?.parse().ok();
         let width =
             terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)).or_else(columns);
