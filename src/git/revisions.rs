@@ -1,11 +1,11 @@
 //! Gives revisions the meaning that `git diff` gives them.
 
-use anyhow::{Result, anyhow, bail};
-use bstr::ByteSlice;
+use anyhow::{Result, anyhow, bail, ensure};
 use gix::ObjectId;
+use gix::object::Kind;
 use gix::revision::plumbing::Spec;
 
-use super::Repository;
+use super::{Repository, damage, reftable};
 
 /// One side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,32 +16,7 @@ pub enum Side {
     WorkTree,
 }
 
-pub struct Commit {
-    pub id: String,
-    pub subject: String,
-    pub tree: Side,
-    pub parents: Vec<String>,
-}
-
-/// A merge that is not committed yet.
-pub struct Merge {
-    pub base: Side,
-    pub parents: Vec<Side>,
-}
-
 impl Repository {
-    pub fn merge_in_progress(&self) -> Result<Option<Merge>> {
-        let Ok(heads) = std::fs::read_to_string(self.repo.git_dir().join("MERGE_HEAD")) else { return Ok(None) };
-        let ids = std::iter::once("HEAD")
-            .chain(heads.lines())
-            .map(|revision| self.single(revision))
-            .collect::<Result<Vec<_>>>()?;
-        // Unrelated histories have no base.
-        let base = ids.iter().skip(1).try_fold(ids[0], |base, &head| self.merge_base(base, head, "MERGE_HEAD"));
-        let parents = ids.iter().map(|&id| self.tree_of(id, "MERGE_HEAD")).collect::<Result<_>>()?;
-        Ok(Some(Merge { base: base.map_or(Ok(Side::Nothing), |base| self.tree_of(base, "MERGE_HEAD"))?, parents }))
-    }
-
     /// The old and the new side that these arguments of `git diff` name.
     pub fn sides(&self, revisions: &[String], staged: bool) -> Result<[Side; 2]> {
         let newest = if staged { Side::Index } else { Side::WorkTree };
@@ -53,10 +28,14 @@ impl Repository {
                 _ if staged => bail!("--staged compares the index with one revision, not with the range '{one}'"),
                 Spec::Range { from, to } => Ok([self.tree_of(from, one)?, self.tree_of(to, one)?]),
                 Spec::Merge { theirs, ours } => {
-                    Ok([self.tree_of(self.merge_base(theirs, ours, one)?, one)?, self.tree_of(ours, one)?])
+                    let bases = self.merge_bases(self.commit_id(theirs, one)?, self.commit_id(ours, one)?)?;
+                    let Some(&base) = bases.first() else {
+                        bail!("the ends of '{one}' have no common ancestor{}", self.shallow_hint())
+                    };
+                    Ok([self.tree_at(base)?, self.tree_of(ours, one)?])
                 }
                 Spec::ExcludeParents(id) | Spec::IncludeOnlyParents(id) => {
-                    self.sides_of(&self.commit(&id.to_string())?)
+                    self.sides_of(&self.commit_at(self.commit_id(id, one)?)?)
                 }
             },
             [old, new] if !staged => Ok([self.side(old)?, self.side(new)?]),
@@ -67,16 +46,6 @@ impl Repository {
         }
     }
 
-    /// A commit against its first parent.
-    pub fn sides_of(&self, commit: &Commit) -> Result<[Side; 2]> {
-        let parent = commit.parents.first().map(|parent| {
-            self.side(parent).map_err(|_| {
-                anyhow!("the parent of {:.12} is not in this clone; fetch it with git fetch --deepen=1", commit.id)
-            })
-        });
-        Ok([parent.transpose()?.unwrap_or(Side::Nothing), commit.tree])
-    }
-
     pub fn side(&self, revision: &str) -> Result<Side> {
         self.tree_of(self.single(revision)?, revision)
     }
@@ -85,62 +54,64 @@ impl Repository {
         self.parse(text).is_ok()
     }
 
-    pub fn commit(&self, revision: &str) -> Result<Commit> {
-        let not_commit = |_| anyhow!("'{revision}' is not a commit");
-        let commit = self
-            .repo
-            .find_object(self.single(revision)?)
-            .map_err(|_| self.unknown(revision))?
-            .peel_to_commit()
-            .map_err(not_commit)?;
-        let decoded =
-            commit.decode().map_err(|error| anyhow!("commit '{revision}' is corrupt ({error}); run git fsck"))?;
-        Ok(Commit {
-            id: commit.id.to_string(),
-            subject: decoded.message_summary().to_str_lossy().into_owned(),
-            tree: Side::Tree(decoded.tree()),
-            parents: decoded.parents().map(|parent| parent.to_string()).collect(),
+    /// `HEAD`, or nothing on a branch that has no commit yet.
+    fn head(&self) -> Result<Side> {
+        self.side("HEAD").or_else(|error| if self.is_unborn() { Ok(Side::Nothing) } else { Err(error) })
+    }
+
+    fn is_unborn(&self) -> bool {
+        match reftable::is_used(&self.repo) {
+            true => reftable::is_unborn(),
+            false => self.repo.head().is_ok_and(|head| head.is_unborn()),
+        }
+    }
+
+    pub(super) fn parse(&self, revision: &str) -> Result<Spec> {
+        if reftable::is_used(&self.repo) {
+            return reftable::parse(revision)?.ok_or_else(|| self.unknown(revision));
+        }
+        self.repo.rev_parse(revision).map(gix::revision::Spec::detach).map_err(|error| match error.is_corrupted() {
+            true => damage::corrupt(format_args!("what '{revision}' leads to"), error.probable_cause()),
+            false => self.unknown(revision),
         })
     }
 
-    /// `HEAD`, or nothing on a branch that has no commit yet.
-    fn head(&self) -> Result<Side> {
-        if self.repo.head().is_ok_and(|head| head.is_unborn()) { Ok(Side::Nothing) } else { self.side("HEAD") }
-    }
-
-    fn parse(&self, revision: &str) -> Result<Spec> {
-        self.repo.rev_parse(revision).map(gix::revision::Spec::detach).map_err(|_| self.unknown(revision))
-    }
-
-    fn single(&self, revision: &str) -> Result<ObjectId> {
+    pub(super) fn single(&self, revision: &str) -> Result<ObjectId> {
         match self.parse(revision)? {
             Spec::Include(id) => Ok(id),
             _ => bail!("'{revision}' is a range, but one revision is needed here"),
         }
     }
 
-    fn tree_of(&self, id: ObjectId, revision: &str) -> Result<Side> {
-        let object = self.repo.find_object(id).map_err(|_| self.unknown(revision))?;
-        Ok(Side::Tree(object.peel_to_tree().map_err(|_| anyhow!("'{revision}' is not a commit or a tree"))?.id))
+    /// The object that `revision` gave the id of, or the one that it tags.
+    fn untagged(&self, id: ObjectId, revision: &str) -> Result<gix::Object<'_>> {
+        let object = damage::find_if_there(&self.repo, id)?.ok_or_else(|| self.unknown(revision))?;
+        object.peel_tags_to_end().map_err(|error| damage::corrupt(format_args!("the tag '{revision}'"), error))
     }
 
-    fn merge_base(&self, one: ObjectId, other: ObjectId, range: &str) -> Result<ObjectId> {
-        let commit = |id: ObjectId| Some(self.repo.find_object(id).ok()?.peel_to_commit().ok()?.id);
-        let base =
-            commit(one).zip(commit(other)).and_then(|(one, other)| self.repo.merge_base(one, other).ok().flatten());
-        base.map(gix::Id::detach)
-            .ok_or_else(|| anyhow!("the ends of '{range}' have no common ancestor{}", self.shallow_hint()))
+    pub(super) fn commit_id(&self, id: ObjectId, revision: &str) -> Result<ObjectId> {
+        let object = self.untagged(id, revision)?;
+        ensure!(object.kind == Kind::Commit, "'{revision}' is not a commit");
+        Ok(object.id)
+    }
+
+    fn tree_of(&self, id: ObjectId, revision: &str) -> Result<Side> {
+        let object = self.untagged(id, revision)?;
+        match object.kind {
+            Kind::Commit => self.tree_at(object.id),
+            Kind::Tree => Ok(Side::Tree(object.id)),
+            Kind::Blob | Kind::Tag => bail!("'{revision}' is not a commit or a tree; put a file's path after --"),
+        }
     }
 
     fn unknown(&self, revision: &str) -> anyhow::Error {
+        if revision.split(['.', '^', '~']).any(|name| name == "HEAD") && self.is_unborn() {
+            return anyhow!("unknown revision '{revision}': this branch has no commit yet; make one, or name another");
+        }
         anyhow!("unknown revision '{revision}'; check it with git log, or put paths after --{}", self.shallow_hint())
     }
 
     fn shallow_hint(&self) -> &'static str {
-        if self.repo.shallow_commits().is_ok_and(|commits| commits.is_some()) {
-            " (this clone is shallow: git fetch --unshallow brings the rest)"
-        } else {
-            ""
-        }
+        if self.is_shallow() { " (this clone is shallow: git fetch --unshallow brings the rest)" } else { "" }
     }
 }

@@ -90,6 +90,22 @@ fn a_merge_is_not_blamed_for_a_parent() {
 }
 
 #[test]
+fn a_merge_is_known_before_git_writes_it_down() {
+    let repo = diverged();
+    write_script(&repo, ".git/hooks/pre-merge-commit", "exec git symdiff check");
+    repo.git(&["switch", "-q", "main"]);
+    assert_refused(repo.try_git(&["merge", "--no-edit", "topic"]));
+}
+
+#[test]
+fn installing_where_hooks_are_turned_off_names_the_setting() {
+    let repo = Repo::new();
+    repo.git(&["config", "core.hooksPath", "/dev/null"]);
+    let ran = repo.run(&["hook", "install"]);
+    assert!(ran.status == 2 && ran.stderr.contains("core.hooksPath"), "{ran}");
+}
+
+#[test]
 fn a_commit_in_a_rebase_is_judged_against_the_one_before_it() {
     let repo = diverged();
     repo.git(&["-c", "sequence.editor=sed -i.orig s/^pick/edit/", "rebase", "-qi", "main"]);

@@ -1,0 +1,45 @@
+//! Sets of paths, written as git's pathspecs are.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use bstr::{BStr, BString};
+use gix::pathspec::{Defaults, Search};
+
+use super::Repository;
+
+/// No pathspec means every path.
+#[derive(Clone)]
+pub struct Pathspecs(Search);
+
+impl Repository {
+    /// Pathspecs that are relative to the current folder, and follow `git --literal-pathspecs` and its like.
+    pub fn pathspecs(&self, patterns: &[BString]) -> Result<Pathspecs> {
+        let prefix = self.repo.prefix().ok().flatten().filter(|_| !patterns.is_empty());
+        let defaults = self.repo.pathspec_defaults().map_err(|error| anyhow!("bad pathspec options: {error}"))?;
+        Pathspecs::new(patterns, defaults, prefix, self.top())
+    }
+}
+
+impl Pathspecs {
+    /// Pathspecs that are relative to the top of a snapshot.
+    pub fn from_top(patterns: &[BString]) -> Result<Pathspecs> {
+        Pathspecs::new(patterns, Defaults::default(), None, Path::new(""))
+    }
+
+    fn new(patterns: &[BString], defaults: Defaults, prefix: Option<&Path>, root: &Path) -> Result<Pathspecs> {
+        let parse = |pattern: &BString| {
+            let parsed = gix::pathspec::parse(pattern, defaults)
+                .map_err(|error| anyhow!("bad pathspec '{pattern}': {error}"))?;
+            ensure!(parsed.attributes.is_empty(), "bad pathspec '{pattern}': attr is not supported; name the paths");
+            Ok(parsed)
+        };
+        let patterns = patterns.iter().map(parse).collect::<Result<Vec<_>>>()?;
+        Search::from_specs(patterns, prefix, root).map(Pathspecs).map_err(|error| anyhow!("bad pathspec: {error}"))
+    }
+
+    pub fn contains(&mut self, path: &BStr) -> bool {
+        let found = self.0.pattern_matching_relative_path(path, Some(false), &mut |_, _, _, _| false);
+        found.is_some_and(|found| !found.is_excluded())
+    }
+}
