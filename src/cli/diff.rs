@@ -6,13 +6,11 @@ use clap::Args;
 use super::Outcome;
 use super::filters::{self, Kinds};
 use super::inputs::{Inputs, Paths, Revisions};
-use super::output::{Markdown, Presentation};
-use super::review::{Format, Tracing, page, title};
+use super::review::showing::{Format, Showing, Title};
 use super::session::Session;
 use crate::compare::{self, Comparison};
 use crate::git::{Commit, Repository};
 use crate::render::listing::{self, Detail};
-use crate::render::{json, summary};
 use crate::resolve::Certainty;
 use crate::review::{Impacts, Review};
 
@@ -61,18 +59,12 @@ struct View {
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
-    tracing: Tracing,
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
-    #[command(flatten)]
-    markdown: Markdown,
-    #[command(flatten)]
-    presentation: Presentation,
+    showing: Showing,
 }
 
 impl Diff {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.view.report(self.revisions.open(session)?, &title(&self.revisions), None)
+        self.view.report(self.revisions.open(session)?, &Title::of(&self.revisions), None)
     }
 }
 
@@ -81,13 +73,13 @@ impl Show {
         let repository = Repository::discover()?;
         let commit = repository.commit(&self.commit)?;
         let sides = repository.sides_of(&commit)?;
-        let title = format!("{:.12} {}", commit.id, commit.subject);
+        let title = Title { text: format!("{:.12} {}", commit.id, commit.subject), is_commit: true };
         self.view.report(Inputs::open(session, repository, sides, &self.paths.pathspecs)?, &title, Some(commit))
     }
 }
 
 impl View {
-    fn report(&self, inputs: Inputs<2>, title: &str, commit: Option<Commit>) -> Result<Outcome> {
+    fn report(&self, inputs: Inputs<2>, title: &Title, commit: Option<Commit>) -> Result<Outcome> {
         let mut comparison = compare::compare(
             inputs.indexes,
             compare::Options { paths: inputs.selection.clone(), locals: self.locals, references: true },
@@ -95,34 +87,29 @@ impl View {
         let unknown = self.filter(&mut comparison)?;
         // A file that could not be read may hold a change.
         let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed()) || !comparison.skipped.is_empty();
-        let shows_impact = !self.stat || self.format != Format::Text;
-        let impacts = if shows_impact { self.tracing.trace(&inputs, &comparison)? } else { Impacts::default() };
+        let shows_impact = !self.stat || self.showing.format != Format::Text;
+        let impacts = if shows_impact { self.showing.tracing.trace(&inputs, &comparison)? } else { Impacts::default() };
         let review = Review::new(comparison, impacts, None, None);
-        let mut output = self.presentation.output(inputs.repository.as_ref());
-        match self.format {
-            Format::Json => output.write(&json::diff(&review))?,
-            Format::Markdown => {
-                output.write(&summary::review(&review, commit.map(|_| title), &self.markdown.options()))?
-            }
-            Format::Html => output.write(&page(&inputs, &review, title))?,
-            Format::Text => output.print(|terminal| {
-                commit.iter().for_each(|commit| listing::print_commit(terminal, &commit.id, &commit.subject));
-                let detail = if self.stat {
-                    Detail::Stat
-                } else if self.all {
-                    Detail::All
-                } else {
-                    Detail::Normal
-                };
-                let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
-                listing::print(
-                    terminal,
-                    &review.comparison,
-                    &review.impacts,
-                    listing::Options { detail, patches: self.patch, every_impact: self.all, is_filtered, unknown },
-                );
-            })?,
-        }
+        // A symbol that is asked for by name is shown wherever it is.
+        let unfolds = self.all || !self.names.is_empty();
+        self.showing.write(&inputs, &review, title, unfolds, |terminal, foldable| {
+            commit.iter().for_each(|commit| listing::print_commit(terminal, &commit.id, &commit.subject));
+            let detail = match () {
+                _ if self.stat => Detail::Stat,
+                _ if self.all => Detail::All,
+                _ => Detail::Normal,
+            };
+            let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
+            let options = listing::Options {
+                detail,
+                foldable,
+                patches: self.patch,
+                every_impact: self.all,
+                is_filtered,
+                unknown,
+            };
+            listing::print(terminal, &review.comparison, &review.impacts, options);
+        })?;
         Ok(Outcome::flagged_if(self.exit_code && differs))
     }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::api::Api;
 use super::findings::Findings;
+use super::stories::Foldable;
 use crate::compare::{self, Change, Mention, NEW, OLD, SiteChange};
 use crate::index::{Site, Skipped};
 use crate::lang::Kind;
@@ -65,6 +66,9 @@ struct Symbol<'r> {
     follows_rename: bool,
     #[serde(skip_serializing_if = "is_false")]
     generated: bool,
+    /// It changed only in files that `.gitattributes` marks `linguist-generated` or `linguist-vendored`.
+    #[serde(skip_serializing_if = "is_false")]
+    linguist: bool,
     #[serde(skip_serializing_if = "is_false")]
     external: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -139,19 +143,13 @@ struct Reference<'r> {
     certainty: Certainty,
 }
 
-pub fn diff(review: &review::Review) -> String {
-    document(symbols(review), &review.comparison.skipped)
-}
-
-pub fn review(review: &review::Review) -> String {
-    let findings = Findings::of(review.verdict.as_ref().map_or(&[], |verdict| &verdict.findings));
-    let whole = Review { findings, api: review.api.as_ref().map(Api::of), diff: symbols(review) };
-    document(whole, &review.comparison.skipped)
-}
-
-fn symbols(review: &review::Review) -> Diff<'_> {
+/// For `diff` and `show` too, whose review has no verdict.
+pub fn review(review: &review::Review, foldable: &Foldable) -> String {
     let listed = review.comparison.symbols.iter().filter(|symbol| symbol.is_listed());
-    Diff { symbols: listed.map(|one| symbol(one, review.impacts.of(one))).collect() }
+    let diff = Diff { symbols: listed.map(|one| symbol(one, review.impacts.of(one), foldable)).collect() };
+    let skipped = &review.comparison.skipped;
+    let Some(verdict) = &review.verdict else { return document(diff, skipped) };
+    document(Review { findings: Findings::of(&verdict.findings), api: review.api.as_ref().map(Api::of), diff }, skipped)
 }
 
 fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {
@@ -174,7 +172,11 @@ fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {
     }
 }
 
-fn symbol<'r>(symbol: &'r compare::SymbolChange, traced: Option<&'r review::Impact>) -> Symbol<'r> {
+fn symbol<'r>(
+    symbol: &'r compare::SymbolChange,
+    traced: Option<&'r review::Impact>,
+    foldable: &Foldable,
+) -> Symbol<'r> {
     let sites = |definitions: bool| {
         symbol.sites.iter().filter(|pair| pair.is_definition == definitions).filter_map(declaration).collect()
     };
@@ -185,6 +187,7 @@ fn symbol<'r>(symbol: &'r compare::SymbolChange, traced: Option<&'r review::Impa
         changes: &symbol.changes,
         follows_rename: symbol.follows_rename,
         generated: symbol.generated,
+        linguist: foldable.holds(symbol),
         external: symbol.kind.is_none(),
         references_updated: Some(symbol.updated.len()).filter(|_| symbol.has(Change::Renamed)),
         definitions: sites(true),

@@ -1,7 +1,11 @@
 //! Arranges a comparison's symbols into stories: a class with its members, a rename with its updates.
 
+mod foldable;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+
+pub use foldable::{Foldable, Sorted};
 
 use crate::compare::{Change, NEW, OLD, SitePair, SymbolChange};
 
@@ -78,14 +82,13 @@ impl Story<'_> {
 }
 
 /// With `unfold`, every symbol is a story of its own.
-pub fn arrange(symbols: &[SymbolChange], unfold: bool) -> Vec<Story<'_>> {
-    let listed = || symbols.iter().filter(|symbol| symbol.is_listed());
+pub fn arrange<'c>(symbols: impl IntoIterator<Item = &'c SymbolChange>, unfold: bool) -> Vec<Story<'c>> {
     let is_whole = |symbol: &SymbolChange| !unfold && (symbol.has(Change::Added) || symbol.has(Change::Removed));
     let mut stories: Vec<Story> = Vec::new();
     let mut classes: FxHashMap<(&str, Heading), usize> = FxHashMap::default();
     let mut generators = FxHashMap::default();
     // Outer classes have shorter names, so they are met before their members.
-    let mut by_depth: Vec<&SymbolChange> = listed().collect();
+    let mut by_depth: Vec<&SymbolChange> = symbols.into_iter().filter(|symbol| symbol.is_listed()).collect();
     by_depth.sort_by_key(|symbol| symbol.name.matches("::").count());
     for symbol in by_depth {
         let heading = Heading::of(symbol);

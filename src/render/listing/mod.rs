@@ -7,8 +7,10 @@ use itertools::Itertools;
 use owo_colors::Style;
 use rustc_hash::FxHashSet;
 
+pub use super::stories::Foldable;
+
 use super::count;
-use super::stories::{self, Heading, Story};
+use super::stories::{self, Heading, Sorted, Story};
 use super::terminal::*;
 use crate::compare::{Comparison, FileNote, NEW, OLD, SiteChange};
 use crate::review::Impacts;
@@ -25,8 +27,9 @@ pub enum Detail {
 }
 
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct Options<'f> {
     pub detail: Detail,
+    pub foldable: &'f Foldable,
     pub patches: bool,
     /// A symbol's impact is told even if all its uses were updated.
     pub every_impact: bool,
@@ -38,7 +41,7 @@ pub struct Options {
 
 struct Listing<'t, 'c> {
     terminal: &'t mut Terminal,
-    options: Options,
+    options: Options<'c>,
     impacts: &'c Impacts,
     /// The outermost namespace that all names share. Short forms leave it out.
     common: &'c str,
@@ -52,7 +55,8 @@ struct Listing<'t, 'c> {
 }
 
 pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts, options: Options) {
-    let stories = stories::arrange(&comparison.symbols, options.detail == Detail::All);
+    let sorted = options.foldable.sort(comparison, impacts);
+    let stories = stories::arrange(sorted.symbols.iter().copied(), options.detail == Detail::All);
     let common = common_namespace(&stories);
     let is_wide = |story: &Story| {
         story
@@ -88,11 +92,12 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts
         }
     }
     if options.detail != Detail::Stat && !options.is_filtered {
-        comparison.outside_symbols.iter().for_each(|note| listing.file_note(note));
+        sorted.notes.iter().for_each(|note| listing.file_note(note));
     }
+    listing.folded_files(&sorted);
     listing.terminal.gap();
     listing.terminal.skipped(&comparison.skipped);
-    listing.summary(comparison, &stories);
+    listing.summary(comparison, &stories, sorted.folded_symbols);
 }
 
 pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
@@ -192,13 +197,23 @@ impl<'c> Listing<'_, 'c> {
         rows.into_iter().for_each(|row| self.terminal.line(Line::of("    ", PLAIN).join(row)));
     }
 
-    fn summary(&mut self, comparison: &Comparison, stories: &[Story]) {
+    fn folded_files(&mut self, sorted: &Sorted) {
+        let Some(sentence) = sorted.sentence() else { return };
+        let mut paths: Vec<Line> = sorted.folded_files.iter().map(|&path| Line::of(path, PLAIN)).collect();
+        self.fold(&mut paths, 4);
+        paths[0] = Line::of(format!("{sentence}: "), PLAIN).join(std::mem::take(&mut paths[0]));
+        self.terminal.wrapped(Line::of("folded", DIM).pad_to(INDENT), paths);
+        self.has_folded = true;
+    }
+
+    fn summary(&mut self, comparison: &Comparison, stories: &[Story], folded: usize) {
         let counts = stories
             .iter()
             .map(|story| story.heading)
             .filter(|&heading| heading != Heading::References)
             .dedup_with_count();
-        let symbols = counts.map(|(number, heading)| format!("{number} {}", heading.word())).join(", ");
+        let symbols = counts.map(|(number, heading)| format!("{number} {}", heading.word()));
+        let symbols = symbols.chain((folded > 0).then(|| format!("{folded} folded"))).join(", ");
         let references = references::tally_of(comparison.symbols.iter().flat_map(|symbol| &symbol.references));
         let mut line = Line::of(&symbols, BOLD);
         if references.width() > 0 {

@@ -8,13 +8,16 @@ use crate::check::Finding;
 use crate::compare::{Change, FileNote, NEW, OLD, SiteChange};
 use crate::index::Site;
 use crate::render::markdown::{code, text};
-use crate::render::stories::{Heading, Story, around_difference};
+use crate::render::stories::{Heading, Sorted, Story, around_difference};
 use crate::render::terminal::{position, visible};
 use crate::render::{count, impact, url_path};
 use crate::review::Impact;
 
 /// So many of a symbol's untouched uses are listed.
 const MOST_USES: usize = 5;
+
+/// So many folded files are named. They stand in the head, which is never cut to fit.
+const MOST_FOLDED: usize = 3;
 
 /// Source text is cut after so many bytes.
 const MOST_CODE: usize = 200;
@@ -84,6 +87,14 @@ fn references(story: &Story) -> Option<String> {
     let told =
         words.iter().filter_map(|(change, word)| Some(format!("{} {word}", count(*counts.get(change)?, "reference"))));
     (!counts.is_empty()).then(|| told.collect_vec().join(", "))
+}
+
+pub fn folded_files(sorted: &Sorted) -> Option<String> {
+    let paths = sorted.folded_files.iter().map(|path| code(path));
+    let named = paths.filter(|path| path.len() <= MOST_CODE).take(MOST_FOLDED).collect_vec();
+    let more = sorted.folded_files.len() - named.len();
+    let paths = named.into_iter().chain((more > 0).then(|| format!("and {more} more"))).join(", ");
+    Some(format!("Folded: {}: {paths}. `--all` unfolds.", sorted.sentence()?))
 }
 
 pub fn file_note(note: &FileNote) -> String {

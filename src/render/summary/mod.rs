@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::markdown::{code, text};
 use super::review::{faults, headline};
-use super::stories::{self, Heading, Story};
+use super::stories::{self, Foldable, Heading, Story};
 use super::{api, findings, impact};
 use crate::api::Class;
 use crate::check::{Finding, Verdict};
@@ -60,8 +60,9 @@ pub fn check(verdict: &Verdict, options: &Options) -> String {
 }
 
 /// For `diff` and `show` too, whose review has no findings and no API changes.
-pub fn review(review: &Review, commit: Option<&str>, options: &Options) -> String {
-    let stories = stories::arrange(&review.comparison.symbols, false);
+pub fn review(review: &Review, commit: Option<&str>, foldable: &Foldable, options: &Options) -> String {
+    let sorted = foldable.sort(&review.comparison, &review.impacts);
+    let stories = stories::arrange(sorted.symbols.iter().copied(), false);
     let stories = stories.iter().map(|story| (story, impact::of_story(&review.impacts, story))).collect_vec();
     let symbols = |is_wanted: &dyn Fn(&Story, bool) -> bool| {
         let wanted = stories.iter().filter(|(story, impact)| {
@@ -92,10 +93,11 @@ pub fn review(review: &Review, commit: Option<&str>, options: &Options) -> Strin
         lesser("Added", under(&[Heading::Added])),
         lesser("Edited", under(&[Heading::Edited, Heading::Declared])),
         folded("Following a rename", under(&[Heading::Follows])),
-        folded("Outside symbols", review.comparison.outside_symbols.iter().map(items::file_note).collect()),
+        folded("Outside symbols", sorted.notes.iter().copied().map(items::file_note).collect()),
         folded("References only", under(&[Heading::References])),
     ];
     let title = if review.verdict.is_some() { "Review by symbol" } else { "Changes by symbol" };
     let commit = commit.map(|commit| format!("{}\n\n", items::short_code(commit))).unwrap_or_default();
-    fit(&format!("## {title}\n\n{commit}**{}**", headline(review)), &sections, options.most_bytes)
+    let folded = items::folded_files(&sorted).map(|line| format!("\n\n{line}")).unwrap_or_default();
+    fit(&format!("## {title}\n\n{commit}**{}**{folded}", headline(review)), &sections, options.most_bytes)
 }

@@ -1,0 +1,140 @@
+//! The arguments and formats that `diff`, `show` and `review` share.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use bstr::{BStr, ByteSlice};
+use clap::{Args, ValueEnum};
+
+use crate::cli::check::everywhere;
+use crate::cli::inputs::{Inputs, Revisions};
+use crate::cli::output::{Markdown, Presentation};
+use crate::compare::{Comparison, NEW, OLD};
+use crate::git;
+use crate::index::Index;
+use crate::render::listing::Foldable;
+use crate::render::{Terminal, html, json, summary};
+use crate::review::{Impacts, Review, atlas, excerpts, impact};
+
+#[derive(Args)]
+pub struct Showing {
+    #[command(flatten)]
+    pub tracing: Tracing,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    #[command(flatten)]
+    markdown: Markdown,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+/// What a report is about.
+pub struct Title {
+    pub text: String,
+    pub is_commit: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    /// One page that works offline
+    Html,
+}
+
+#[derive(Args)]
+pub struct Tracing {
+    /// Which changed symbols get their untouched uses listed
+    #[arg(long, value_enum, value_name = "WHICH", default_value = "breaking")]
+    impact: Which,
+    /// For each, search at most so many unchanged files; 0 for no bound
+    #[arg(long, value_name = "COUNT", default_value_t = 100)]
+    impact_files: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Which {
+    /// None, which is quickest
+    None,
+    /// Those removed, renamed or given another signature
+    Breaking,
+    /// The edited ones too
+    All,
+}
+
+impl Tracing {
+    pub fn trace(&self, inputs: &Inputs<2>, comparison: &Comparison) -> Result<Impacts> {
+        if self.impact == Which::None {
+            return Ok(Impacts::default());
+        }
+        let most_files = if self.impact_files == 0 { usize::MAX } else { self.impact_files };
+        let options = impact::Options { edited: self.impact == Which::All, most_files };
+        Ok(impact::trace(inputs.indexes, comparison, options, everywhere(inputs)?))
+    }
+}
+
+impl Showing {
+    /// `list` prints the text format. With `unfolds`, generated and vendored files are listed as others are.
+    pub fn write(
+        &self,
+        inputs: &Inputs<2>,
+        review: &Review,
+        title: &Title,
+        unfolds: bool,
+        list: impl FnOnce(&mut Terminal, &Foldable),
+    ) -> Result<()> {
+        let to_fold = || if unfolds { Foldable::default() } else { foldable(inputs.indexes, review) };
+        let mut output = self.presentation.output(inputs.repository.as_ref());
+        match self.format {
+            Format::Text => output.print(|terminal| list(terminal, &to_fold())),
+            Format::Json => output.write(&json::review(review, &foldable(inputs.indexes, review))),
+            Format::Markdown => {
+                let commit = title.is_commit.then_some(title.text.as_str());
+                output.write(&summary::review(review, commit, &to_fold(), &self.markdown.options()))
+            }
+            Format::Html => {
+                let atlas = atlas::chart(inputs.indexes, &excerpts::of_review(review));
+                output.write(&html::review(&title.text, review, &atlas))
+            }
+        }
+    }
+}
+
+/// The new side's attributes speak for the files that it has, and the old side's for the rest.
+fn foldable(indexes @ [old, new]: [&Index; 2], review: &Review) -> Foldable {
+    let changed = |side: usize| {
+        review.comparison.files.iter().filter_map(move |pair| Some(indexes[side].path(pair.files[side]?)))
+    };
+    let mut paths = marked(new, changed(NEW).collect());
+    paths.extend(marked(old, changed(OLD).filter(|path| new.find(path).is_none()).collect()));
+    if !paths.is_empty() {
+        let impacts = review.comparison.symbols.iter().filter_map(|symbol| review.impacts.of(symbol));
+        let users = impacts.flat_map(Foldable::users).map(BStr::new);
+        paths.extend(marked(new, users.collect()));
+    }
+    Foldable::new(paths)
+}
+
+fn marked(index: &Index, paths: Vec<&BStr>) -> Vec<String> {
+    let read = |path: &BStr| {
+        let text = OnceLock::new();
+        index.search_by(&[index.find(path)?], |bytes| text.set(bytes.to_vec()).is_ok());
+        text.into_inner()
+    };
+    git::generated_or_vendored(paths, read).into_iter().map(|path| path.to_str_lossy().into_owned()).collect()
+}
+
+impl Title {
+    /// What is compared, as it was asked for.
+    pub fn of(revisions: &Revisions) -> Title {
+        let named: Vec<_> = revisions.revisions.iter().map(|revision| revision.to_string_lossy()).collect();
+        let text = match (named.is_empty(), revisions.staged) {
+            (true, true) => "Staged changes".to_owned(),
+            (true, false) => "Changes not staged".to_owned(),
+            (false, true) => format!("--staged {}", named.join(" ")),
+            (false, false) => named.join(" "),
+        };
+        Title { text, is_commit: false }
+    }
+}

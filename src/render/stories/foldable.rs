@@ -1,0 +1,68 @@
+//! Sets aside what changed only in generated and vendored files.
+
+use std::collections::BTreeSet;
+
+use crate::compare::{Comparison, FileNote, SymbolChange};
+use crate::render::{count, impact};
+use crate::review::{Impact, Impacts};
+
+/// The paths of generated and vendored files.
+#[derive(Default)]
+pub struct Foldable(BTreeSet<String>);
+
+/// A comparison in two: what is listed, and a count of the rest.
+pub struct Sorted<'c> {
+    pub symbols: Vec<&'c SymbolChange>,
+    pub notes: Vec<&'c FileNote>,
+    pub folded_symbols: usize,
+    pub folded_files: BTreeSet<&'c str>,
+}
+
+impl Foldable {
+    pub fn new(paths: Vec<String>) -> Foldable {
+        Foldable(paths.into_iter().collect())
+    }
+
+    /// The files whose uses of a changed symbol were left alone. One that people edit keeps the symbol in sight.
+    pub fn users(traced: &Impact) -> impl Iterator<Item = &str> {
+        impact::left_alone(traced).map(|(mention, _)| &*mention.site.path)
+    }
+
+    /// True if the symbol changed in these files and in no other.
+    pub(in crate::render) fn holds(&self, symbol: &SymbolChange) -> bool {
+        !self.0.is_empty() && places(symbol).iter().all(|&path| self.0.contains(path))
+    }
+
+    pub(in crate::render) fn sort<'c>(&self, comparison: &'c Comparison, impacts: &Impacts) -> Sorted<'c> {
+        let is_folded = |symbol: &&SymbolChange| {
+            self.holds(symbol) && impacts.of(symbol).into_iter().flat_map(Self::users).all(|path| self.0.contains(path))
+        };
+        let (folded, symbols): (Vec<_>, _) =
+            comparison.symbols.iter().filter(|symbol| symbol.is_listed()).partition(is_folded);
+        let (folded_notes, notes): (Vec<_>, _) =
+            comparison.outside_symbols.iter().partition(|note| self.0.contains(&note.path));
+        let files = folded.iter().flat_map(|symbol| places(symbol));
+        let folded_files = files.chain(folded_notes.iter().map(|note| note.path.as_str())).collect();
+        Sorted { symbols, notes, folded_symbols: folded.len(), folded_files }
+    }
+}
+
+impl Sorted<'_> {
+    /// "12 symbols in 2 generated or vendored files". `None` if nothing is folded.
+    pub fn sentence(&self) -> Option<String> {
+        let files = count(self.folded_files.len(), "generated or vendored file");
+        (!self.folded_files.is_empty()).then(|| format!("{} in {files}", count(self.folded_symbols, "symbol")))
+    }
+}
+
+/// The files in which it changed: where it is declared, or if it stayed as it was, where it is referred to.
+fn places(symbol: &SymbolChange) -> Vec<&str> {
+    let declared = symbol.changed_sites().flat_map(|pair| pair.versions.iter().flatten());
+    let declared: Vec<&str> = declared.map(|version| &*version.site.path).collect();
+    let mentions = symbol.references.iter().flat_map(|reference| reference.mentions.iter().flatten());
+    match symbol.site() {
+        _ if !declared.is_empty() => declared,
+        _ if !symbol.references.is_empty() => mentions.map(|mention| &*mention.site.path).collect(),
+        site => site.map(|site| &*site.path).into_iter().collect(),
+    }
+}
