@@ -18,11 +18,13 @@ use rustc_hash::FxHashMap;
 pub use headers::public_headers;
 pub use origins::Tracer;
 pub use report::*;
+pub use surface::is_private_by_convention;
 
 use crate::compare::{self, Change, Comparison, NEW, OLD, Selection, SymbolChange};
 use crate::git::Pathspecs;
 use crate::index::Index;
 use crate::lang::Kind;
+use crate::query::qualified::last_part;
 use headers::Headers;
 use surface::Surface;
 
@@ -58,10 +60,9 @@ pub fn audit(indexes: [&Index; 2], options: &Options) -> anyhow::Result<Option<R
     }
     entries.sort_by_cached_key(|entry| (entry.class, entry.site().clone(), entry.kind, entry.name.clone()));
 
-    let mut skipped = comparison.skipped;
-    skipped.extend(headers.unread());
-    let is_complete = headers.unread().next().is_none();
-    skipped.extend(headers.fragments());
+    let unread: Vec<_> = headers.unread().collect();
+    let is_complete = unread.is_empty();
+    let mut skipped = [comparison.skipped, unread, headers.fragments()].concat();
     skipped.sort();
     skipped.dedup();
     Ok(Some(Report { entries, headers: headers.count(), is_complete, skipped }))
@@ -75,7 +76,7 @@ fn renames(comparison: &Comparison) -> Renames<'_> {
 /// Prototypes and enumerators are much alike, so one that merely took another's place is no rename to publish.
 fn is_evident(renamed: &SymbolChange) -> bool {
     let names = [renamed.old_name.as_deref().unwrap_or_default(), &renamed.name];
-    let [old, new] = names.map(|name| name.rsplit("::").next().unwrap_or(name).to_lowercase());
+    let [old, new] = names.map(|name| last_part(name).to_lowercase());
     let has_body = renamed.kind.is_some_and(|kind| kind.is_function() || kind.is_tag() || kind == Kind::Macro)
         && renamed.sites.iter().any(|site| site.is_definition);
     let is_respelled = || {

@@ -9,6 +9,7 @@ use super::surface::Surface;
 use super::{Entry, Options, Origin, Renames, Report, judge};
 use crate::compare::{NEW, OLD};
 use crate::index::Index;
+use crate::query::qualified::last_part;
 
 /// It outweighs all other signs together.
 const SAME_CLASS: usize = 16;
@@ -24,10 +25,7 @@ pub struct Tracer<'r> {
 
 impl<'r> Tracer<'r> {
     pub fn new(report: &'r mut Report, options: &'r Options) -> Tracer<'r> {
-        let word = |name: &str| {
-            Ustr::from(name.find("operator").map_or(name.rsplit("::").next().unwrap_or(name), |at| &name[at..]))
-        };
-        let words = report.entries.iter().map(|entry| word(&entry.name)).collect();
+        let words = report.entries.iter().map(|entry| Ustr::from(last_part(&entry.name))).collect();
         Tracer { scores: vec![0; report.entries.len()], entries: &mut report.entries, options, words }
     }
 

@@ -8,6 +8,7 @@ use ustr::Ustr;
 use super::Scope;
 use super::implicit::{holds_a_place, needs_no_reference, owners};
 use super::scan::Named;
+use crate::api::is_private_by_convention;
 use crate::index::{FileId, ItemRef, Skipped};
 use crate::lang::{Access, Decl, Facts, ItemKind, Kind, Token, TokenKind, Traits, is_standard_name};
 use crate::resolve::{Answer, Entity, Resolver, SymbolId, Use, with_resolver};
@@ -98,7 +99,7 @@ impl Census {
         }
         let placement = resolver.index.placement(entity.unit.item);
         let is_hidden = placement.anonymous
-            || placement.namespace.split("::").any(|part| matches!(part, "detail" | "internal"))
+            || is_private_by_convention(&placement.namespace)
             || owners(resolver, entity).any(|owner| owner.unit.item.get().access == Access::Private);
         let is_exported = symbol.kind == Kind::Function
             && !symbol.is_file_local

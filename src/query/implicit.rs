@@ -1,5 +1,6 @@
 //! The definitions that are in use although nothing names them.
 
+use super::qualified::{is_operator, last_part};
 use crate::lang::{Include, ItemKind, Keyword, Kind, Span, Term, Token, TokenKind, Traits};
 use crate::resolve::{Entity, Parent, Resolver};
 
@@ -25,11 +26,13 @@ fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 
-pub(super) fn is_called_implicitly(kind: Kind, word: &str) -> bool {
-    let is_operator = word
-        .strip_prefix("operator")
-        .is_some_and(|rest| rest.starts_with(|first: char| !first.is_alphanumeric() && first != '_'));
-    matches!(kind, Kind::Constructor | Kind::Destructor) || kind.is_function() && is_operator
+pub fn is_entry_point(word: &str) -> bool {
+    is_among(ENTRY_POINTS, word.trim_start_matches('@'))
+}
+
+/// True for what is called with no use of its name, which may be qualified.
+pub fn is_called_implicitly(kind: Kind, name: &str) -> bool {
+    matches!(kind, Kind::Constructor | Kind::Destructor) || kind.is_function() && is_operator(last_part(name))
 }
 
 /// True if this definition or declaration shows that its symbol needs no reference.
@@ -39,7 +42,7 @@ pub(super) fn needs_no_reference<'a>(resolver: &Resolver<'a>, entity: Entity<'a>
     let is_special = match kind {
         Kind::Namespace => true,
         Kind::Macro => return entity.is_generated() || speaks_to_outside(entity),
-        Kind::Function if is_among(ENTRY_POINTS, decl.name.trim_start_matches('@')) => true,
+        Kind::Function if is_entry_point(&decl.name) => true,
         Kind::Function => is_among(PROTOCOL_FUNCTIONS, &decl.name) && is_cpp(),
         Kind::Method => is_among(PROTOCOL_FUNCTIONS, &decl.name) || may_override(resolver, entity),
         Kind::Variable => is_cpp() && (runs_code(entity) || has_constructor(resolver, entity)),

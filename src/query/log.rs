@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::pattern::last_part;
+use super::qualified::last_part;
 use super::scan::Scan;
 use super::{Miss, Pattern, Reason, Scope};
 use crate::compare::{self, NEW, OLD, Selection, SymbolChange};

@@ -11,11 +11,13 @@ pub mod lines;
 pub mod log;
 mod miss;
 mod pattern;
+pub mod qualified;
 mod rows;
 mod scan;
 pub mod unreferenced;
 pub mod xref;
 
+pub use implicit::{is_called_implicitly, is_entry_point};
 pub use miss::{Miss, Reason};
 pub use pattern::{Pattern, Spelling};
 pub use rows::{Role, Row, rows};

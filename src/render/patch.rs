@@ -62,10 +62,14 @@ fn sources(pair: &SitePair) -> [&str; 2] {
     [OLD, NEW].map(|side| pair.versions[side].as_ref().map_or("", |version| version.source.as_str()))
 }
 
+fn line_diff(pair: &SitePair) -> TextDiff<'_, '_, str> {
+    let [old, new] = sources(pair);
+    TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new)
+}
+
 /// The numbers of the lines that differ, on each side.
 pub fn changed_lines(pair: &SitePair) -> [Vec<u32>; 2] {
-    let [old, new] = sources(pair);
-    let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new);
+    let diff = line_diff(pair);
     [OLD, NEW].map(|side| {
         let first = pair.versions[side].as_ref().map_or(0, |version| version.first_line);
         let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
@@ -92,8 +96,7 @@ pub fn print(terminal: &mut Terminal, pair: &SitePair) {
 }
 
 pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
-    let [old, new] = sources(pair);
-    let diff = TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new);
+    let diff = line_diff(pair);
     let number = |side: usize, index: usize| {
         pair.versions[side].as_ref().map_or(0, |version| version.first_line as usize + index)
     };

@@ -18,6 +18,7 @@ pub use super::sightings::{Line, Role};
 use crate::compare::{NEW, OLD};
 use crate::index::{FileId, Index, ItemRef, Skipped, Words};
 use crate::lang::Kind;
+use crate::query::{is_called_implicitly, is_entry_point};
 use crate::resolve::SymbolId;
 
 /// The excerpts may have so many lines in all.
@@ -75,9 +76,9 @@ impl Symbol {
         // A prototype or an interface dictates parameters.
         let needs_none = is_override
             || matches!(self.kind, Kind::Parameter | Kind::TemplateParameter)
-            || self.name == "main"
+            || is_entry_point(&self.name)
             || self.name.ends_with(')')
-            || super::is_called_unnamed(self.kind, &self.name);
+            || is_called_implicitly(self.kind, &self.name);
         self.reference_count + self.unsure == 0 && !needs_none
     }
 }

@@ -17,7 +17,7 @@ use crate::api;
 use crate::check::Verdict;
 use crate::compare::Comparison;
 use crate::index::Skipped;
-use crate::lang::Kind;
+use crate::query::is_called_implicitly as is_called_unnamed;
 
 /// A change, with as many views of it as the command asks for.
 pub struct Review {
@@ -48,13 +48,4 @@ impl Review {
 fn once_each(skipped: &mut Vec<Skipped>) {
     skipped.sort_by(|one, other| one.path.cmp(&other.path));
     skipped.dedup_by(|one, other| one.path == other.path);
-}
-
-/// True for what is called with no use of its name.
-fn is_called_unnamed(kind: Kind, name: &str) -> bool {
-    let is_operator = |part: &str| {
-        part.strip_prefix("operator")
-            .is_some_and(|rest| rest.starts_with(|next: char| !next.is_alphanumeric() && next != '_'))
-    };
-    matches!(kind, Kind::Constructor | Kind::Destructor) || kind.is_function() && name.split("::").any(is_operator)
 }

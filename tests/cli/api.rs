@@ -210,3 +210,13 @@ fn a_removed_header_and_a_repeated_field_are_told_once() {
     assert!(ran.stdout.contains("- `include/gone.h` (header): removed\n  - with `f`, `g`\n"), "{ran}");
     assert!(ran.stdout.contains("- `a::tag` (field): `int tag`\n  - also in `b`\n"), "{ran}");
 }
+
+#[test]
+fn a_name_that_merely_holds_the_word_operator_is_no_operator() {
+    let repo = Repo::with_change(
+        "== old/include/a.h\nint get_operator(int);\nstruct S { friend void operator_test(S); };\n\
+         == new/include/a.h\nint get_operator(int, int);\nstruct S {};\n",
+    );
+    assert_eq!(entries(&repo, &["HEAD~"]), ["get_operator breaking"]);
+    assert_eq!(repo.json(&["api", "HEAD~", "--commits"])["entries"][0]["commit"], repo.git(&["rev-parse", "HEAD"]));
+}

@@ -460,3 +460,14 @@ fn log_says_where_a_shallow_clone_ends() {
     assert_eq!((status, list(&report, "commits").len()), (0, 1));
     assert!(text(&report["skipped"][0], "reason").contains("shallow"), "{report}");
 }
+
+#[test]
+fn unreferenced_takes_the_namespaces_for_private_that_api_does() {
+    let repo = Repo::with(
+        "== include/a.h\ninline void open() {}\nnamespace details { inline void one() {} }\n\
+         namespace internal_v2 { inline void two() {} }\n",
+    );
+    let report = repo.json(&["unreferenced"]);
+    let names: Vec<_> = list(&report, "symbols").iter().map(|symbol| text(symbol, "name")).collect();
+    assert_eq!(names, ["details::one", "internal_v2::two"]);
+}

@@ -1,6 +1,5 @@
 //! What it means that only one side has a declaration.
 
-use itertools::Itertools;
 use ustr::Ustr;
 
 use super::rules::Pair;
@@ -11,6 +10,7 @@ use crate::api::{Class, Entry, Reason};
 use crate::compare::{NEW, OLD};
 use crate::index::join;
 use crate::lang::{Access, Kind, Traits};
+use crate::query::qualified::is_operator;
 
 impl<'s> Judge<'s> {
     pub(super) fn removed(&self, place: Place<'s>, old: &'s Declared, news: &[&Declared]) -> Option<Entry> {
@@ -23,9 +23,7 @@ impl<'s> Judge<'s> {
             _ if old.is(Traits::USING | Traits::OVERRIDE) && old.kind != Kind::Constructor && may_be_inherited() => {
                 (Class::Compatible, Reason::new("now inherited"))
             }
-            _ if old.word.starts_with("operator")
-                && old.parameters().iter().any(|own| self.types.is_now_outside(own.ty)) =>
-            {
+            _ if is_operator(&old.word) && old.parameters().iter().any(|own| self.types.is_now_outside(own.ty)) => {
                 (Class::Compatible, Reason::new("left to the type that its operand now stands for"))
             }
             _ if old.specialises.is_some() => (Class::Breaking, Reason::new("specialisation removed")),
@@ -130,6 +128,6 @@ impl<'s> Judge<'s> {
             name: join(&class.name, &member.word),
             ..entry(Class::Breaking, vec![Reason::new("no longer inherited")], [Some(member), None])
         };
-        members.filter(is_lost).map(lost).collect_vec()
+        members.filter(is_lost).map(lost).collect()
     }
 }

@@ -7,7 +7,6 @@ use super::rules::{Findings, Pair, defaults};
 use super::types::Fit;
 use crate::api::Reason;
 use crate::api::surface::Parameter;
-
 use crate::lang::{Kind, Traits};
 
 impl Judge<'_> {

@@ -4,7 +4,7 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::Judge;
 use super::types::{Fit, is_const};
-use crate::api::surface::{Base, Declared, Parameter};
+use crate::api::surface::{Base, Declared, OVERLOADING, Parameter, Scope};
 use crate::api::{Class, Reason};
 use crate::compare::NEW;
 use crate::lang::{Access, Kind, Traits};
@@ -67,14 +67,13 @@ impl Pair<'_> {
 impl Judge<'_> {
     /// True if the two would be one symbol if they stood in one snapshot.
     pub(super) fn is_same_symbol(&self, Pair { old, new, is_inherited }: Pair) -> bool {
-        let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
         let is_same =
             |(old, new): (&Parameter, &Parameter)| self.types.parameter(old.ty, new.ty, is_inherited) == Fit::Same;
         old.kind.family() == new.kind.family()
             && old.specialises == new.specialises
             && old.is(Traits::USING) == new.is(Traits::USING)
             && (!old.kind.is_function()
-                || old.traits & qualifiers == new.traits & qualifiers
+                || old.traits & OVERLOADING == new.traits & OVERLOADING
                     && old.template.is_some() == new.template.is_some()
                     && old.parameters().len() == new.parameters().len()
                     && old.parameters().iter().zip(new.parameters()).all(is_same))
@@ -154,14 +153,12 @@ impl Judge<'_> {
         }
     }
 
-    fn bases(&self, Pair { old, new, .. }: Pair, ancestors: &[ustr::Ustr], found: &mut Findings) {
+    fn bases(&self, Pair { old, new, .. }: Pair, ancestors: &[Scope], found: &mut Findings) {
         let is_same = |old: &Base, new: &Base| self.types.same(old.ty, new.ty);
-        let public = |class: &'_ Declared| {
-            (0..class.bases.len()).filter(|&nth| class.bases[nth].access == Access::Public).collect_vec()
-        };
-        let (before, after) = (public(old), public(new));
-        for base in before.iter().map(|&nth| &old.bases[nth]) {
-            let is_direct = after.iter().any(|&nth| is_same(base, &new.bases[nth]));
+        let [before, after] =
+            [old, new].map(|class| class.bases.iter().filter(|base| base.access == Access::Public).collect_vec());
+        for base in &before {
+            let is_direct = after.iter().any(|other| is_same(base, other));
             let is_indirect = base.scopes.iter().any(|scope| {
                 ancestors.contains(scope) && new.bases.iter().all(|direct| !direct.scopes.contains(scope))
             });
@@ -169,8 +166,8 @@ impl Judge<'_> {
                 found.add(true, Reason::about("no longer derives from", base.shown));
             }
         }
-        for base in after.iter().map(|&nth| &new.bases[nth]).filter(|base| !base.is_private_type) {
-            if !before.iter().any(|&nth| is_same(&old.bases[nth], base)) {
+        for base in after.iter().filter(|base| !base.is_private_type) {
+            if !before.iter().any(|other| is_same(other, base)) {
                 found.add(false, Reason::about("now derives from", base.shown));
             }
         }

@@ -4,6 +4,7 @@ use ustr::Ustr;
 
 use crate::api::surface::{CONSTRUCTOR, Declared, Scope, Surface};
 use crate::lang::{Kind, Traits};
+use crate::query::qualified::{last_part, owner};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Special {
@@ -16,7 +17,7 @@ pub enum Special {
 impl Special {
     pub fn of(member: &Declared) -> Option<Special> {
         let is_constructor = member.kind == Kind::Constructor;
-        let class = member.name.rsplit("::").nth(1)?;
+        let class = Some(last_part(owner(&member.name))).filter(|class| !class.is_empty())?;
         let takes_own_class = |ty: Ustr| ty.trim_start_matches("const ").split(' ').next() == Some(class);
         match member.parameters() {
             _ if member.kind == Kind::Destructor => Some(Special::Destructor),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::api::surface::{CONSTRUCTOR, Declared, Surface, Type};
 use crate::compare::{NEW, OLD};
 use crate::lang::{Access, Kind, Traits};
+use crate::query::qualified::{last_part, outwards};
 use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
 
 pub struct Types<'s> {
@@ -36,8 +37,7 @@ impl<'s> Types<'s> {
             Some((class.name.as_str(), target))
         };
         let aliased: FxHashMap<&str, &str> = classes.filter_map(target).collect();
-        let word = |name: &'s str| name.rsplit("::").next().unwrap_or(name);
-        let aliased_words = aliased.iter().sorted().map(|(old, new)| (word(old), word(new))).collect();
+        let aliased_words = aliased.iter().sorted().map(|(old, new)| (last_part(old), last_part(new))).collect();
         Types { aliased, aliased_words, new: &surfaces[NEW] }
     }
 
@@ -132,8 +132,7 @@ impl<'s> Types<'s> {
 
     /// What an old name stands for, if it or a class around it is now an alias.
     fn now(&self, name: &str) -> String {
-        let mut outwards = std::iter::successors(Some(name), |inner| Some(inner.rsplit_once("::")?.0));
-        let followed = outwards.find_map(|outer| Some([self.aliased.get(outer)?, &name[outer.len()..]].concat()));
+        let followed = outwards(name).find_map(|outer| Some([self.aliased.get(outer)?, &name[outer.len()..]].concat()));
         followed.unwrap_or_else(|| name.to_owned())
     }
 }

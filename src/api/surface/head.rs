@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use ustr::Ustr;
 
-use crate::lang::on_one_line;
-use crate::lang::{Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped};
+use crate::lang::{
+    Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped, on_one_line,
+};
 use crate::resolve::{Entity, spelling};
 
 /// A value of more bytes than this is not shown.

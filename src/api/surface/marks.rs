@@ -8,8 +8,7 @@ use ustr::Ustr;
 use super::deprecation;
 use super::head::Head;
 use crate::index::Index;
-use crate::lang::on_one_line;
-use crate::lang::{Kind, Span, Token, TokenKind};
+use crate::lang::{Kind, Span, Token, TokenKind, on_one_line};
 use crate::resolve::Entity;
 
 /// Reads the marks of one header.

@@ -18,6 +18,12 @@ use crate::lang::{Access, Kind, Traits};
 pub const CONSTRUCTOR: &str = "(constructor)";
 const DESTRUCTOR: &str = "(destructor)";
 
+/// Also as the first part of a longer name: `detail_v2`.
+const PRIVATE_NAMESPACES: [&str; 4] = ["detail", "details", "internal", "internals"];
+
+/// What tells apart two overloads with the same parameters.
+pub const OVERLOADING: Traits = Traits::CONST.union(Traits::LVALUE).union(Traits::RVALUE).union(Traits::VARIADIC);
+
 /// A namespace's name, or a class's with the arguments of any specialisations in it.
 pub type Scope = Ustr;
 
@@ -90,6 +96,10 @@ pub struct Base {
     pub is_private_type: bool,
     /// Empty if it is outside the snapshot.
     pub scopes: Vec<Scope>,
+}
+
+pub fn is_private_by_convention(namespace: &str) -> bool {
+    namespace.split("::").any(|part| PRIVATE_NAMESPACES.contains(&part.split('_').next().unwrap_or(part)))
 }
 
 impl Surface {
@@ -192,7 +202,7 @@ impl Declared {
 
     /// True if a later declaration in the same header is of the same function or class.
     fn is_repeated_by(&self, later: &Declared) -> bool {
-        let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC | Traits::DELETED;
+        let qualifiers = OVERLOADING | Traits::DELETED;
         let types = |declared: &Declared| declared.parameters().iter().map(|own| own.ty.written).collect::<Vec<_>>();
         let is_same_function = || {
             self.kind.is_function()

@@ -8,16 +8,13 @@ use ustr::Ustr;
 
 use super::head::Head;
 use super::marks::Marks;
-use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type};
+use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type, is_private_by_convention};
 use crate::api::headers::{Header, is_whole};
 use crate::api::{Options, Version, matches};
 use crate::index::{Index, ItemRef, join};
-use crate::lang::on_one_line;
-use crate::lang::{self, Access, ItemKind, Kind, Token, Traits, USING_NAMESPACE};
+use crate::lang::{self, Access, ItemKind, Kind, Token, Traits, USING_NAMESPACE, on_one_line};
+use crate::query::qualified::{is_operator, outwards};
 use crate::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
-
-/// Also as the first part of a longer name: `detail_v2`.
-const PRIVATE_NAMESPACES: [&str; 4] = ["detail", "details", "internal", "internals"];
 
 /// The keywords that matter to users, and that a macro often stands for.
 const SPECIFIERS: [(&str, Traits); 5] = [
@@ -83,7 +80,7 @@ fn is_interface(entity: Entity) -> bool {
     let repeats = decl.qualifier.is_some() && !decl.is(Traits::HOLDS_ITEMS)
         || decl.kind.is_function() && decl.template_parameters.as_ref().is_some_and(Vec::is_empty)
         || decl.kind.is_function() && decl.specialises.is_some();
-    let only_befriends = decl.is(Traits::FRIEND) && !decl.is(Traits::DEFINITION) && !decl.name.starts_with("operator");
+    let only_befriends = decl.is(Traits::FRIEND) && !decl.is(Traits::DEFINITION) && !is_operator(&decl.name);
     is_named && !decl.local && !repeats && !only_befriends && !decl.is(Traits::MACRO_HEADED)
 }
 
@@ -264,9 +261,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn is_private_namespace(&self, name: &str) -> bool {
-        let mut outwards = std::iter::successors(Some(name), |inner| Some(inner.rsplit_once("::")?.0));
-        name.split("::").any(|part| PRIVATE_NAMESPACES.contains(&part.split('_').next().unwrap_or(part)))
-            || outwards.any(|outer| !outer.is_empty() && matches(&self.options.private_namespaces, outer))
+        is_private_by_convention(name) || outwards(name).any(|outer| matches(&self.options.private_namespaces, outer))
     }
 
     /// True for a specialisation that users could name only through a private namespace.

@@ -14,6 +14,7 @@ pub use terminal::{print, print_classes};
 use super::count;
 use crate::api::{Class, Entry, Report};
 use crate::lang::Kind;
+use crate::query::qualified::{last_part, owner};
 
 /// "2 breaking (1 accepted), 5 added", or that there is nothing.
 fn totals(report: &Report) -> String {
@@ -59,7 +60,7 @@ fn stories<'r>(entries: impl Iterator<Item = &'r Entry>) -> Vec<Story<'r>> {
             stories.first().is_some_and(|first| first.entry.kind.is_none() && is_gone(first.entry) && is_gone(entry));
         let is_repeated =
             entry.generator.is_some() && entry.kind.is_some_and(|kind| matches!(kind, Kind::Field | Kind::Method));
-        let likeness = (entry.name.rsplit("::").next(), entry.signatures(), &entry.reasons, entry.accepted);
+        let likeness = (last_part(&entry.name), entry.signatures(), &entry.reasons, entry.accepted);
         let place = match () {
             _ if with_header => 0,
             _ if is_repeated => *places.entry(likeness).or_insert(stories.len()),
@@ -77,11 +78,10 @@ impl Story<'_> {
     /// The words that lead up to the names of the folded entries, and those names.
     fn rest(&self) -> Option<(&'static str, Vec<&str>)> {
         let names = self.folded.iter().map(|entry| entry.name.as_str());
-        let classes = names.clone().map(|name| name.rsplit_once("::").map_or(name, |(class, _)| class));
         match self.entry.kind {
             _ if self.folded.is_empty() => None,
             None => Some(("with", names.unique().collect())),
-            Some(_) => Some(("also in", classes.collect())),
+            Some(_) => Some(("also in", names.map(owner).collect())),
         }
     }
 }
@@ -90,7 +90,7 @@ impl Story<'_> {
 fn signatures(entry: &Entry) -> (Option<&str>, Option<&str>) {
     let only_names = |text: &&str| {
         let word = text.strip_prefix(entry.kind_word()).or(text.strip_prefix("#define")).unwrap_or(text).trim_start();
-        entry.name.rsplit("::").next() == Some(word)
+        last_part(&entry.name) == word
     };
     match entry.signatures() {
         [Some(old), Some(new)] if old != new && entry.class != Class::Deprecated => (Some(old), Some(new)),

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::compare::{Change, SiteChange, SymbolChange};
 use crate::query::log::Entry;
+use crate::query::qualified::{last_part, owner};
 use crate::render::patch;
 use crate::render::terminal::*;
 
@@ -40,7 +41,6 @@ pub fn print(terminal: &mut Terminal, entry: &Entry, patches: bool) {
 
 fn name(symbol: &SymbolChange) -> Line {
     let Some(old) = &symbol.old_name else { return Line::of(&symbol.name, BOLD) };
-    let scope = old.rfind("::").map_or("", |end| &old[..end + 2]);
-    let new = symbol.name.strip_prefix(scope).filter(|rest| !rest.contains("::")).unwrap_or(&symbol.name);
+    let new = if owner(old) == owner(&symbol.name) { last_part(&symbol.name) } else { &symbol.name };
     Line::of(old, BOLD).plain(" → ").add(new, BOLD)
 }
