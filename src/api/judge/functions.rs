@@ -3,7 +3,8 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::Judge;
-use super::rules::{Findings, Pair, defaults};
+use super::findings::Findings;
+use super::rules::{Pair, defaults};
 use super::types::Fit;
 use crate::api::Reason;
 use crate::api::surface::Parameter;

@@ -1,6 +1,7 @@
 //! Finds what serves in the place of each old declaration, scope by scope, and what is new.
 
 mod alone;
+mod findings;
 mod functions;
 mod rules;
 mod special;
@@ -18,7 +19,8 @@ use super::surface::{CONSTRUCTOR, Declared, Scope, Surface};
 use super::{Class, Entry, Reason, Renames};
 use crate::compare::{NEW, OLD};
 use crate::lang::{Kind, Traits};
-use rules::{Findings, Pair};
+use findings::Findings;
+use rules::Pair;
 use special::Special;
 use types::Types;
 

@@ -1,10 +1,12 @@
 //! Findings as a compiler prints them.
 
+mod json;
+
 use bstr::ByteSlice;
 use itertools::Itertools;
 use owo_colors::Style;
-use schemars::JsonSchema;
-use serde::Serialize;
+
+pub use json::{Findings, json};
 
 use super::count;
 use super::terminal::*;
@@ -97,54 +99,4 @@ pub fn explain(terminal: &mut Terminal, rule: Rule, explanation: &str) {
     terminal.line(Line::of(rule.word(), BOLD));
     terminal.paragraph(4, explanation);
     terminal.gap();
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Findings<'r> {
-    findings: Vec<Entry<'r>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Finding")]
-struct Entry<'r> {
-    rule: Rule,
-    level: Level,
-    name: &'r str,
-    #[serde(flatten)]
-    site: &'r Site,
-    message: &'r str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    doubt: Option<&'r str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<Cause<'r>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Cause<'r> {
-    #[serde(flatten)]
-    site: &'r Site,
-    message: &'r str,
-}
-
-impl Findings<'_> {
-    pub(super) fn of(findings: &[Finding]) -> Findings<'_> {
-        Findings { findings: findings.iter().map(entry).collect() }
-    }
-}
-
-fn entry(finding: &Finding) -> Entry<'_> {
-    let cause = finding.cause.as_ref().map(|(site, message)| Cause { site, message });
-    Entry {
-        rule: finding.rule,
-        level: finding.level,
-        name: &finding.name,
-        site: &finding.place.site,
-        message: &finding.message,
-        doubt: finding.doubt.as_deref(),
-        cause,
-    }
-}
-
-pub fn json(verdict: &Verdict) -> String {
-    super::json::document(Findings::of(&verdict.findings), &verdict.skipped)
 }
