@@ -249,7 +249,7 @@ pub fn public_headers(index: &Index, mut named: Option<Pathspecs>, mut excluded:
 
 /// False for a table or another piece that means nothing until a header includes it.
 pub fn is_whole(index: &Index, file: FileId) -> bool {
-    index.is_source(file) && !index.path(file).ends_with(b".inc")
+    index.is_source(file) && !index.path(file).last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".inc"))
 }
 
 fn is_not_the_library(folder: &[u8]) -> bool {

@@ -220,3 +220,35 @@ fn a_name_that_merely_holds_the_word_operator_is_no_operator() {
     assert_eq!(entries(&repo, &["HEAD~"]), ["get_operator breaking"]);
     assert_eq!(repo.json(&["api", "HEAD~", "--commits"])["entries"][0]["commit"], repo.git(&["rev-parse", "HEAD"]));
 }
+
+#[test]
+fn an_exception_specification_counts_for_what_it_means() {
+    let repo = Repo::with_change(
+        "== old/include/a.h\nstruct S {\n  virtual void same() throw();\n  virtual void throwing();\n\
+         virtual void stricter() noexcept(false);\n  virtual void looser() noexcept;\n};\n\
+         == new/include/a.h\nstruct S {\n  virtual void same() noexcept;\n  virtual void throwing() noexcept(false);\n\
+         virtual void stricter() noexcept;\n  virtual void looser() noexcept(false);\n};\n",
+    );
+    assert_eq!(entries(&repo, &["HEAD~"]), ["S::stricter breaking", "S::looser compatible"]);
+}
+
+#[test]
+fn a_deprecation_may_end_in_a_quote() {
+    let repo = Repo::with_change(
+        r#"
+== old/include/a.h
+void f();
+== new/include/a.h
+[[deprecated("use " "\"g\"")]] void f();
+"#,
+    );
+    assert_eq!(repo.json(&["api", "HEAD~"])["entries"][0]["note"], r#"use "g""#);
+}
+
+#[test]
+fn a_table_is_no_header_in_upper_case_either() {
+    let repo = Repo::with_change(
+        "== both/include/a.h\nvoid f();\n== old/include/T.INC\nint one;\n== new/include/T.INC\nint two;\n",
+    );
+    assert_eq!(entries(&repo, &["HEAD~"]), [""; 0]);
+}

@@ -471,3 +471,9 @@ fn unreferenced_takes_the_namespaces_for_private_that_api_does() {
     let names: Vec<_> = list(&report, "symbols").iter().map(|symbol| text(symbol, "name")).collect();
     assert_eq!(names, ["details::one", "internal_v2::two"]);
 }
+
+#[test]
+fn a_position_finds_a_conversion_to_a_qualified_type() {
+    let repo = Repo::with("== a.cc\nstruct Path {\n  operator std::string() const;\n};\n");
+    assert_eq!(repo.json(&["xref", "a.cc:2"])["symbols"][0]["name"], "Path::operator std::string");
+}

@@ -120,8 +120,18 @@ impl<'a> Head<'a> {
         }
     }
 
+    /// True if a function says that it does not throw, or does so on a condition.
+    pub fn is_noexcept(&self) -> bool {
+        let after = self.after_parameters().iter().map(|token| token.text).collect_vec();
+        (0..after.len()).any(|nth| match after[nth..] {
+            [b"noexcept", b"(", b"false", b")", ..] => false,
+            [b"noexcept", ..] | [b"throw", b"(", b")", ..] => true,
+            _ => false,
+        })
+    }
+
     /// A function's qualifiers and trailing return type.
-    pub fn after_parameters(&self) -> &[Token<'a>] {
+    fn after_parameters(&self) -> &[Token<'a>] {
         let rest = self.after_name();
         let open = rest.iter().position(|token| token.text == b"(").unwrap_or(rest.len());
         &rest[open + group(&rest[open..]).len()..]

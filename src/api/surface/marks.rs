@@ -56,7 +56,7 @@ impl<'a> Marks<'a> {
         let marked = marks.iter().find(|mark| self.meaning(mark, entity).iter().any(is_mark)).map(|mark| {
             let from_first = mark.iter().skip_while(|token| token.kind != TokenKind::String);
             let strings = from_first.take_while(|token| token.kind == TokenKind::String);
-            strings.map(|token| token.text.to_str_lossy().trim_matches('"').replace("\\\"", "\"")).join("")
+            strings.map(|token| contents(&token.text.to_str_lossy())).join("")
         });
         let index = self.index;
         let written = index.read(entity.file()).ok()?.item(entity.unit.item.written_id());
@@ -65,4 +65,10 @@ impl<'a> Marks<'a> {
         let commented = deprecation::in_comments(written.part.facts.text.bytes(), span);
         marked.into_iter().chain(commented).min_by_key(String::is_empty)
     }
+}
+
+/// What stands between a string literal's quotes.
+fn contents(literal: &str) -> String {
+    let inside = literal.split_once('"').and_then(|(_, rest)| rest.strip_suffix('"'));
+    inside.unwrap_or(literal).replace("\\\"", "\"")
 }

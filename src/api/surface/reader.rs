@@ -105,7 +105,6 @@ impl<'a> Reader<'_, 'a> {
         let marks = self.marks.of(entity, &head);
         let meant: Vec<Ustr> = marks.iter().flat_map(|mark| self.marks.meaning(mark, entity)).collect();
         let says = |word: &str| meant.iter().any(|meant| meant == word);
-        let after = if kind.is_function() { head.after_parameters() } else { &[] };
         let has_body = |class: &Entity| {
             class.id == entity.id || class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name
         };
@@ -125,7 +124,7 @@ impl<'a> Reader<'_, 'a> {
             },
             kind,
             traits: SPECIFIERS.iter().filter(|(word, _)| says(word)).fold(decl.traits, |all, &(_, more)| all | more),
-            is_noexcept: says("noexcept") || after.iter().any(|token| token.text == b"noexcept"),
+            is_noexcept: says("noexcept") || kind.is_function() && head.is_noexcept(),
             access: self.access(entity),
             in_namespace: around.is_namespace,
             is_qualified: decl.qualifier.is_some(),

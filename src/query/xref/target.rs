@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::index::{FileId, Index, ItemRef};
 use crate::lang::{Kind, Span};
 use crate::query::scan::{Meaning, Named, Occurrence, Scan};
-use crate::query::{Miss, Pattern, Reason, Scope};
+use crate::query::{Miss, Pattern, Reason, Scope, Spelling};
 
 pub enum Target {
     Name(Box<Pattern>),
@@ -71,7 +71,9 @@ fn at_position(index: &Index, file: FileId, line: u32, column: Option<u32>) -> R
     let text = &part.facts.text;
     let is_on_line = |span: Span| (text.position(span.start).0..=text.position(span.end).0).contains(&line);
     let items = |_| part.items().filter(|item: &ItemRef| is_on_line(item.get().span)).collect();
-    let scan = Scan::of_items(index, &Pattern::of_word("*")?, &[file], items);
+    // A wildcard would stop at the `::` of `operator std::string`.
+    let any_word = Pattern::new(".+", Spelling { regex: true, ignore_case: false })?;
+    let scan = Scan::of_items(index, &any_word, &[file], items);
     let is_there = |found: &Occurrence| {
         let (own_line, start) = text.position(found.span.start);
         let columns = start..start + found.span.range().len() as u32;
