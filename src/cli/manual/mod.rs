@@ -1,5 +1,8 @@
 //! `completions` and `man`, both made from the definitions of the flags.
 
+mod completions;
+mod page;
+
 use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
@@ -9,6 +12,7 @@ use super::{Cli, Outcome};
 
 #[derive(Args)]
 pub struct Completions {
+    /// The shell that is to read the script
     shell: Shell,
 }
 
@@ -17,17 +21,13 @@ pub struct Man;
 
 impl Completions {
     pub fn run(self) -> Result<Outcome> {
-        let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "git-symdiff", &mut script);
-        print(&script)
+        print(&completions::script(self.shell, &Cli::command()))
     }
 }
 
 impl Man {
     pub fn run(self) -> Result<Outcome> {
-        let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
-        print(&page)
+        print(&page::roff(Cli::command())?)
     }
 }
 
