@@ -3,6 +3,7 @@
 mod api;
 mod check;
 mod diff;
+mod examples;
 mod filters;
 mod hook;
 mod index;
@@ -20,13 +21,13 @@ mod xref;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use session::{Resources, Session};
 
 /// Review a change to C, C++ or LLVM IR symbol by symbol, with no build.
 #[derive(Parser)]
-#[command(name = "git-symdiff", bin_name = "git symdiff", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "git-symdiff", bin_name = "git symdiff", version, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -35,12 +36,6 @@ pub struct Cli {
     #[command(flatten)]
     resources: Resources,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  git symdiff                    what is changed but not staged
-  git symdiff main...HEAD        what this branch changes
-  git symdiff show -p HEAD~2     one commit, with each symbol's patch";
 
 #[derive(Subcommand)]
 enum Command {
@@ -92,6 +87,12 @@ impl Outcome {
 }
 
 impl Cli {
+    /// Exits if the arguments are bad, or ask for help.
+    pub fn from_arguments() -> Cli {
+        let matches = examples::add(Cli::command()).get_matches();
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> ExitCode {
         let command = self.command.unwrap_or(Command::Diff(self.diff));
         match self.resources.lend(|session| command.run(session)) {
