@@ -8,6 +8,7 @@ mod diff;
 mod docs;
 mod formats;
 mod hooks;
+mod manual;
 mod properties;
 mod queries;
 mod repo;
