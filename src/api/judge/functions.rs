@@ -3,11 +3,11 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::Judge;
-use super::rules::{Findings, Pair, defaults};
+use super::findings::Findings;
+use super::rules::{Pair, defaults};
 use super::types::Fit;
 use crate::api::Reason;
 use crate::api::surface::Parameter;
-
 use crate::lang::{Kind, Traits};
 
 impl Judge<'_> {

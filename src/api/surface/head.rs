@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use ustr::Ustr;
 
-use crate::lang::on_one_line;
-use crate::lang::{Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped};
+use crate::lang::{
+    Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped, on_one_line,
+};
 use crate::resolve::{Entity, spelling};
 
 /// A value of more bytes than this is not shown.
@@ -119,8 +120,18 @@ impl<'a> Head<'a> {
         }
     }
 
+    /// True if a function says that it does not throw, or does so on a condition.
+    pub fn is_noexcept(&self) -> bool {
+        let after = self.after_parameters().iter().map(|token| token.text).collect_vec();
+        (0..after.len()).any(|nth| match after[nth..] {
+            [b"noexcept", b"(", b"false", b")", ..] => false,
+            [b"noexcept", ..] | [b"throw", b"(", b")", ..] => true,
+            _ => false,
+        })
+    }
+
     /// A function's qualifiers and trailing return type.
-    pub fn after_parameters(&self) -> &[Token<'a>] {
+    fn after_parameters(&self) -> &[Token<'a>] {
         let rest = self.after_name();
         let open = rest.iter().position(|token| token.text == b"(").unwrap_or(rest.len());
         &rest[open + group(&rest[open..]).len()..]
