@@ -24,7 +24,7 @@ use crate::compare::{self, Change, Comparison, NEW, OLD, Selection, SymbolChange
 use crate::git::Pathspecs;
 use crate::index::Index;
 use crate::lang::Kind;
-use crate::query::qualified::last_part;
+use crate::lang::qualified::last_part;
 use headers::Headers;
 use surface::Surface;
 

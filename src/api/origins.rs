@@ -9,7 +9,7 @@ use super::surface::Surface;
 use super::{Entry, Options, Origin, Renames, Report, judge};
 use crate::compare::{NEW, OLD};
 use crate::index::Index;
-use crate::query::qualified::last_part;
+use crate::lang::qualified::last_part;
 
 /// It outweighs all other signs together.
 const SAME_CLASS: usize = 16;

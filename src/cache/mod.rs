@@ -13,7 +13,6 @@ use std::sync::{Mutex, OnceLock};
 use rusqlite::ErrorCode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use thread_local::ThreadLocal;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use store::{Row, Store};
@@ -73,7 +72,8 @@ pub struct Cache {
     folder: PathBuf,
     capacity: u64,
     is_new: bool,
-    stores: ThreadLocal<Store>,
+    /// The connections that no thread is using.
+    stores: Mutex<Vec<Store>>,
     waiting: Mutex<Waiting>,
     /// Threads take turns here, as SQLite would make them poll.
     writing: Mutex<()>,
@@ -156,6 +156,8 @@ impl Cache {
     /// Writes what waits. Returns what the user should know if the cache failed.
     pub fn close(&self) -> Option<String> {
         self.write_beyond(0);
+        // The last connection to close folds SQLite's log into the database.
+        self.stores.lock().into_iter().for_each(|mut stores| stores.clear());
         let folder = self.folder.display();
         let why = match self.failure.get()? {
             Failure::Busy => return None,
@@ -203,7 +205,14 @@ impl Cache {
             std::fs::create_dir_all(&self.folder).map_err(|error| Failure::Other(error.to_string()))?;
             Ok(Store::open(&self.folder.join(FILES[0]))?)
         };
-        let outcome = self.stores.get_or_try(open).and_then(|store| Ok(work(store)?));
+        let idle = self.stores.lock().ok()?.pop();
+        let outcome = idle.map_or_else(open, Ok).and_then(|store| {
+            let outcome = work(&store)?;
+            if let Ok(mut stores) = self.stores.lock() {
+                stores.push(store);
+            }
+            Ok(outcome)
+        });
         outcome.map_err(|failure| self.failure.set(failure)).ok()
     }
 }

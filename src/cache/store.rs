@@ -34,7 +34,9 @@ impl Store {
         let connection = Connection::open(path)?;
         connection.busy_timeout(PATIENCE)?;
         // Nothing is worth a wait for the disk: checksums catch what a power cut leaves.
-        connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_size_limit = 16777216")?;
+        connection.execute_batch(
+            "PRAGMA synchronous = OFF; PRAGMA cache_size = -512; PRAGMA journal_size_limit = 16777216",
+        )?;
         let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         if version == 0 {
             let tables = Shelf::ALL.map(|shelf| {
@@ -45,7 +47,7 @@ impl Store {
             });
             let tables = tables.concat();
             connection.execute_batch(&format!(
-                "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = 1; COMMIT"
+                "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = 1; COMMIT"
             ))?;
         }
         Ok(Store(connection))

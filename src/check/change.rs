@@ -17,21 +17,6 @@ pub struct Change<'c> {
     pub(super) additions: OnceLock<Additions>,
 }
 
-/// The last part of a qualified name.
-pub fn word(name: &str) -> &str {
-    let end = name
-        .find("operator")
-        .filter(|&at| at == 0 || name[..at].ends_with("::"))
-        .or(name.find('('))
-        .unwrap_or(name.len());
-    name[..end].rfind("::").map_or(name, |at| &name[at + 2..])
-}
-
-/// What a qualified name is a member of.
-pub fn parent(name: &str) -> &str {
-    name[..name.len() - word(name).len()].trim_end_matches(':')
-}
-
 pub fn old_name(symbol: &SymbolChange) -> &str {
     symbol.old_name.as_deref().unwrap_or(&symbol.name)
 }

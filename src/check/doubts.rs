@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::change::Change;
 use crate::index::{FileId, Holders, Index, Words};
+use crate::lang::qualified::last_part;
 use crate::lang::{ItemKind, Token, is_standard_name};
 use crate::resolve::{Resolver, Use};
 
@@ -82,7 +83,7 @@ impl Change<'_> {
 
 /// True if the word is an argument in a name such as `DEFINE(int, word)`.
 pub fn is_made_with(name: &str, word: &str) -> bool {
-    let is_test = name.rsplit("::").next().is_some_and(|own| own.starts_with("TEST"));
+    let is_test = last_part(name).starts_with("TEST");
     !is_test
         && name
             .split_once('(')

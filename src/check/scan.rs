@@ -3,10 +3,12 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::change::{Change, word};
+use super::change::Change;
 use super::finding::Place;
 use crate::compare::SymbolChange;
 use crate::index::{FileId, Holders, Index, Words};
+use crate::lang::qualified::last_part;
+use crate::progress;
 use crate::resolve::{Entity, Resolver, Use, with_resolver};
 
 /// The files to look in, each with the words to look for there.
@@ -47,7 +49,8 @@ fn plan(pairs: Vec<(FileId, &str)>) -> Plan<'_> {
 
 /// Runs `look` on each file of a plan, on all cores.
 pub fn each_file<T: Send>(plan: &Plan, look: impl Fn(FileId, &[&str]) -> Vec<T> + Sync) -> Vec<T> {
-    plan.par_iter().with_max_len(1).flat_map_iter(|(file, words)| look(*file, words)).collect()
+    progress::plan(plan.len());
+    plan.par_iter().with_max_len(1).flat_map_iter(|(file, words)| progress::step(|| look(*file, words))).collect()
 }
 
 /// What `judge` makes of each use of the words in a file.
@@ -73,7 +76,7 @@ pub fn declarations<T>(
 ) -> Vec<T> {
     with_resolver(index, file, |resolver| {
         let Ok(part) = resolver.index.read(file) else { return Vec::new() };
-        let is_wanted = |name: &str| words.contains(&word(name));
+        let is_wanted = |name: &str| words.contains(&last_part(name));
         let named = part
             .facts
             .skeleton

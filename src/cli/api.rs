@@ -18,7 +18,6 @@ use crate::render;
 use crate::settings::FILE_NAME;
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Api {
     /// The earlier release: a revision, OLD..NEW, or with --no-index a folder
     old: OsString,
@@ -41,14 +40,6 @@ pub struct Api {
     #[arg(last = true, value_name = "PATHSPEC")]
     headers: Vec<OsString>,
 }
-
-const EXAMPLES: &str = "\
-This judges source compatibility, not ABI.
-
-Examples:
-  git symdiff api v1.2.0 v1.3.0 --format markdown    the API section of the release notes
-  git symdiff api v1.3.0 --fail-on breaking          fail if HEAD breaks the users of v1.3.0
-  git symdiff api v1.3.0 -- src/lib.h                name the public headers";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {

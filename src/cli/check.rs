@@ -14,7 +14,6 @@ use crate::render::{ci, findings, summary};
 use crate::settings::rules::{Level, Rule};
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Check {
     #[command(flatten)]
     revisions: Revisions,
@@ -37,12 +36,6 @@ pub struct Check {
     #[command(flatten)]
     presentation: Presentation,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  git symdiff check                    what committing the index would break
-  git symdiff check main...HEAD        what this branch breaks
-  git symdiff check --explain          what each rule means";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -89,10 +82,21 @@ impl Check {
                 .print(|terminal| rules.for_each(|&rule| findings::explain(terminal, rule, check::explain(rule))))?;
             return Ok(Outcome::Done);
         }
+        let is_staged = self.revisions.staged;
         let judges_next_commit = self.choose_revisions();
-        let inputs = self.revisions.open(session)?;
+        // For a push that holds the first commit, the pre-commit framework names only the branch.
+        let whole_push = std::env::var("PRE_COMMIT_LOCAL_BRANCH").ok().filter(|_| judges_next_commit && !is_staged);
+        let inputs = match &whole_push {
+            Some(branch) => {
+                let repository = Repository::discover()?;
+                let sides = [Side::Nothing, repository.side(branch)?];
+                Inputs::open(session, repository, sides, &self.revisions.paths.pathspecs)?
+            }
+            None => self.revisions.open(session)?,
+        };
         let mut verdict = judge(&inputs)?;
         if judges_next_commit
+            && whole_push.is_none()
             && let Some(merge) = inputs.repository.as_ref().map(Repository::merge_in_progress).transpose()?.flatten()
         {
             let from_base = |side| {

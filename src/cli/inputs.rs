@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use bstr::{BStr, BString, ByteSlice};
 use clap::Args;
 
+use super::output;
 use super::session::Session;
 use crate::compare::Selection;
 use crate::git::{self, Pathspecs, Repository, Side, Snapshot};
@@ -115,10 +116,23 @@ impl<const N: usize> Inputs<N> {
         let snapshots: Vec<Snapshot> =
             sides.iter().map(|&side| repository.snapshot(side, &is_source)).collect::<Result<_>>()?;
         let newest = &snapshots[N - 1];
-        let stored = || {
-            newest.find(settings::FILE_NAME.as_bytes().as_bstr()).and_then(|nth| newest.read(&newest.entries[nth]).ok())
+        let settings = match (on_disk, newest.find(settings::FILE_NAME.as_bytes().as_bstr())) {
+            (Some(settings), _) => settings,
+            (None, Some(nth)) => {
+                match newest.read(&newest.entries[nth]) {
+                    Ok(bytes) => Settings::parse(&bytes)?,
+                    Err(why) if newest.entries[nth].is_fixed() => bail!("cannot read {}: {why}", settings::FILE_NAME),
+                    // A link here must not block every commit.
+                    Err(why) => {
+                        output::to_stderr(|terminal| {
+                            terminal.warning(&format!("{} is not used: {why}", settings::FILE_NAME))
+                        });
+                        default
+                    }
+                }
+            }
+            (None, None) => default,
         };
-        let settings = on_disk.map_or_else(|| stored().map_or(Ok(default), |bytes| Settings::parse(&bytes)), Ok)?;
         let included = repository.pathspecs(&bytes(pathspecs))?;
         let mut snapshots = snapshots.into_iter();
         Inputs::new(

@@ -13,6 +13,7 @@ mod lines;
 mod log;
 mod manual;
 mod output;
+mod progress;
 mod review;
 mod schema;
 mod session;

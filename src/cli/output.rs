@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 
 pub use markdown::Markdown;
 
+use super::progress;
 use crate::git::Repository;
 use crate::render::Terminal;
 
@@ -49,6 +50,7 @@ pub struct Output {
     running: Option<Child>,
     /// Whoever read the report has gone, as `head` does.
     is_closed: bool,
+    goes_to_file: bool,
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -96,6 +98,7 @@ impl Presentation {
             pager: is_paged.then_some(pager),
             running: None,
             is_closed: false,
+            goes_to_file: std::fs::metadata("/dev/stdout").is_ok_and(|found| found.is_file()),
         }
     }
 }
@@ -122,6 +125,10 @@ impl Output {
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
+        // A report that goes to a file leaves the terminal to the bar. Whatever reads a pipe may print at once.
+        if !self.goes_to_file {
+            progress::end();
+        }
         if let Some(pager) = self.pager.take() {
             self.running = start_pager(&pager);
         }
@@ -150,6 +157,7 @@ fn start_pager(pager: &str) -> Option<Child> {
 }
 
 pub fn to_stderr(report: impl FnOnce(&mut Terminal)) {
+    progress::end();
     let mut terminal = Terminal::new(PIPED_WIDTH, std::io::stderr().is_terminal() && !wants_no_colour());
     report(&mut terminal);
     // There is nowhere left to report a failure to.

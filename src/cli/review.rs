@@ -15,7 +15,6 @@ use crate::{api, check, compare, render, review};
 use showing::{Showing, Title};
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Review {
     #[command(flatten)]
     revisions: Revisions,
@@ -28,12 +27,6 @@ pub struct Review {
     #[command(flatten)]
     showing: Showing,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  git symdiff review main...HEAD                                what this branch breaks and changes
-  git symdiff review main...HEAD --format markdown              the same, sized for a comment
-  git symdiff review main...HEAD --format html > review.html    a page to click through";
 
 impl Review {
     pub fn run(self, session: &Session) -> Result<Outcome> {

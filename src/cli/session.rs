@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use itertools::Itertools;
 
-use super::{cache, output};
+use super::{cache, output, progress};
 use crate::cache::Cache;
 use crate::git::Repository;
 use crate::index::Library;
@@ -38,6 +38,7 @@ impl Resources {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
         let pool = pool.context("cannot start threads; try fewer with --jobs")?;
         let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), libraries: Mutex::default() };
+        progress::start();
         pool.install(|| {
             let outcome = work(&session);
             session.end();

@@ -1,9 +1,10 @@
 //! Sets aside the items that two versions of a file have in common, without parsing them.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 use similar::{Algorithm, DiffOp};
 
 use super::{FilePair, NEW, OLD};
@@ -36,7 +37,17 @@ struct Print<'a> {
 }
 
 pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
-    let prints = [OLD, NEW].map(|side| pair.files[side].map(|file| prints(indexes[side], file)).unwrap_or_default());
+    let prints_of = |side: usize| pair.files[side].map(|file| prints(indexes[side], file)).unwrap_or_default();
+    let mut prints: [Vec<Print>; 2] = rayon::join(|| prints_of(OLD), || prints_of(NEW)).into();
+    // Most items are on both sides byte for byte. Only the others need their tokens.
+    let mut balance: FxHashMap<u64, isize> = FxHashMap::default();
+    for (side, step) in [(OLD, 1), (NEW, -1)] {
+        prints[side].iter().for_each(|print| *balance.entry(print.hash).or_default() += step);
+    }
+    for side in [OLD, NEW] {
+        let differing = prints[side].iter_mut().filter(|print| balance[&print.hash] != 0);
+        differing.for_each(|print| print.hash = hash_of_tokens(indexes[side], print.item));
+    }
     let mut is_open = [OLD, NEW].map(|side| vec![true; prints[side].len()]);
     let mut settled = Vec::new();
     // Only what declares something has an order that matters.
@@ -81,16 +92,23 @@ fn open(index: &Index, &Print { item, scope, .. }: &Print, gap: usize) -> Open {
     }
 }
 
-fn prints(index: &Index, file: FileId) -> Vec<Print<'_>> {
+fn prints<'a>(index: &'a Index, file: FileId) -> Vec<Print<'a>> {
     let Ok(part) = index.read(file) else { return Vec::new() };
     let is_compared = |item: &ItemRef| {
         !matches!(item.get().kind, ItemKind::Macro { guard: true } | ItemKind::Block { .. } | ItemKind::Close)
             && !index.decorates_next(*item)
     };
-    part.items()
-        .filter(is_compared)
-        .map(|item| Print { item, scope: scope(index, item), hash: hash(index, item) })
-        .collect()
+    let mut scopes = FxHashMap::default();
+    let print = |item: ItemRef<'a>| {
+        let is_directive = matches!(item.get().kind, ItemKind::Macro { .. } | ItemKind::Undef | ItemKind::Condition);
+        let place = (!is_directive).then(|| (item.get().parent, index.placement(item).namespace));
+        Print {
+            item,
+            scope: *scopes.entry(place).or_insert_with(|| scope(index, item)),
+            hash: hash_of_bytes(index, item),
+        }
+    };
+    part.items().filter(is_compared).map(print).collect()
 }
 
 fn scope(index: &Index, item: ItemRef) -> u64 {
@@ -116,7 +134,17 @@ fn scope(index: &Index, item: ItemRef) -> u64 {
     hasher.finish()
 }
 
-fn hash(index: &Index, item: ItemRef) -> u64 {
+fn hash_of_bytes(index: &Index, item: ItemRef) -> u64 {
+    let (mut hasher, facts) = (FxHasher::default(), &item.part.facts);
+    let (head, rest) = wording_items(index, item);
+    for own in head.chain(rest).map(|id| facts.skeleton.item(id)) {
+        own.pieces(own.kind.is_container()).for_each(|span| facts.text.slice(span).hash(&mut hasher));
+    }
+    (item.get().access, facts.skeleton.dialect, index.effect(item).and_then(|effect| effect.parts)).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn hash_of_tokens(index: &Index, item: ItemRef) -> u64 {
     let mut hasher = FxHasher::default();
     let [head, rest] = tokens(index, item);
     head.iter().chain(&rest).for_each(|token| token.text.hash(&mut hasher));
@@ -128,19 +156,18 @@ fn hash(index: &Index, item: ItemRef) -> u64 {
     hasher.finish()
 }
 
-/// An item's tokens after those of the macros that decorate it; and for a class, also those of the
-/// items in it that are no members, such as a `static_assert` or a friend class.
-pub fn tokens<'a>(index: &'a Index, item: ItemRef<'a>) -> [Vec<Token<'a>>; 2] {
-    let facts = &item.part.facts;
+/// An item after the macros that decorate it; and for a class, the items in it that are no members,
+/// such as a `static_assert` or a friend class.
+fn wording_items(index: &Index, item: ItemRef) -> (RangeInclusive<ItemId>, impl Iterator<Item = ItemId>) {
     let first = index.decorations(item).last().map_or(item.id, |first| first.id);
-    let inside = (item.id + 1..item.get().end).filter(|_| item.get().kind.is_type()).map(|id| item.part.item(id));
-    let nameless = inside.filter(|&inner| inner.get().parent == Some(item.id) && is_part_of_class(index, inner));
-    let head = if first == item.id {
-        facts.tokens(item.id)
-    } else {
-        (first..=item.id).flat_map(|id| facts.tokens(id)).collect()
-    };
-    [head, nameless.flat_map(|inner| facts.tokens(inner.id)).collect()]
+    let inside = item.id + 1..if item.get().kind.is_type() { item.get().end } else { 0 };
+    let is_nameless = move |inner: ItemRef| inner.get().parent == Some(item.id) && is_part_of_class(index, inner);
+    (first..=item.id, inside.filter(move |&id| is_nameless(item.part.item(id))))
+}
+
+pub fn tokens<'a>(index: &'a Index, item: ItemRef<'a>) -> [Vec<Token<'a>>; 2] {
+    let (head, rest) = wording_items(index, item);
+    [head.map(|id| item.part.facts.tokens(id)).concat(), rest.map(|id| item.part.facts.tokens(id)).concat()]
 }
 
 fn is_part_of_class(index: &Index, item: ItemRef) -> bool {

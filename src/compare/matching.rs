@@ -10,6 +10,7 @@ use super::likeness::Sketch;
 use super::{FilePair, NEW, OLD, renames};
 use crate::index::{FileId, Index};
 use crate::lang::Kind;
+use crate::lang::qualified::last_part;
 use crate::resolve::{SymbolId, with_resolver};
 
 /// Each round applies the renames of the last, so this is the longest chain that is followed.
@@ -131,7 +132,7 @@ impl<'e> Matched<'e> {
     /// The name that an old symbol would have now if only the classes around it were renamed.
     pub fn expected_name(&self, old: &Group) -> String {
         let (parent, main) = (self.name_now(old.parent()), old.main());
-        let class = parent.rsplit("::").next().unwrap_or_default();
+        let class = last_part(&parent);
         match main.symbol.kind {
             Kind::Constructor => format!("{parent}::{class}"),
             Kind::Destructor => format!("{parent}::~{class}"),

@@ -24,6 +24,7 @@ pub use report::*;
 use crate::git::Pathspecs;
 use crate::index::{Index, Skipped};
 use crate::lang::Problem;
+use crate::progress;
 use entries::Entry;
 
 /// Indices into the pairs of things that have an old and a new side.
@@ -55,12 +56,11 @@ impl Selection {
 
 pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     let changed = files::changed(indexes, &mut options.paths);
-    let readable: Vec<&FilePair> = changed.pairs.iter().filter(|pair| pair.is_comparable(indexes)).collect();
-    rayon::join(
-        || indexes[OLD].preload(readable.iter().filter_map(|pair| pair.files[OLD])),
-        || indexes[NEW].preload(readable.iter().filter_map(|pair| pair.files[NEW])),
-    );
-    let sifted: Vec<items::Sifted> = readable.par_iter().map(|pair| items::sift(indexes, pair)).collect();
+    let preload = |side: usize| indexes[side].preload(changed.pairs.iter().filter_map(|pair| pair.files[side]));
+    rayon::join(|| preload(OLD), || preload(NEW));
+    let readable: Vec<&FilePair> = changed.pairs.par_iter().filter(|pair| pair.is_comparable(indexes)).collect();
+    let sifted: Vec<items::Sifted> =
+        readable.par_iter().with_max_len(1).map(|pair| items::sift(indexes, pair)).collect();
 
     let to_parse =
         |side: usize| sifted.iter().filter_map(|sifted| Some(sifted.open[side].first()?.file)).collect::<Vec<_>>();
@@ -74,10 +74,11 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
                 .flat_map(move |side| sifted.open[side].chunks(BATCH).map(move |items| (pair, side, items)))
         })
         .collect();
+    progress::plan(batches.len());
     let read: Vec<_> = batches
         .into_par_iter()
         .with_max_len(1)
-        .map(|(pair, side, items)| (pair, side, entries::read(indexes[side], pair, items, &options)))
+        .map(|(pair, side, items)| (pair, side, progress::step(|| entries::read(indexes[side], pair, items, &options))))
         .collect();
     let mut entries: [Vec<Entry>; 2] = Default::default();
     let mut problems: Vec<[Vec<Problem>; 2]> = vec![Default::default(); readable.len()];

@@ -13,6 +13,7 @@ use super::likeness::Sketch;
 use super::matching::{Group, Matched};
 use super::{NEW, OLD};
 use crate::lang::Kind;
+use crate::lang::qualified::is_operator;
 
 /// So many tokens are unlikely to be the same by chance.
 const SUBSTANTIAL: usize = 20;
@@ -95,7 +96,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
     let (same_parent, same_word) = (old.parent == new.parent, before.word == after.word);
     let size = old.sketch.tokens.min(new.sketch.tokens);
     let is_member = before.version.in_class || after.version.in_class;
-    let is_operator = before.word.starts_with("operator") || after.word.starts_with("operator");
+    let is_operator = is_operator(&before.word) || is_operator(&after.word);
     if before.symbol.kind.family() != after.symbol.kind.family()
         || same_parent && same_word
         || is_operator && !same_word

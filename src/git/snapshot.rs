@@ -92,13 +92,7 @@ impl Objects {
     }
 
     fn read(&self, blob: BlobId) -> Result<Vec<u8>, String> {
-        match self.handle().try_find_object(blob.0) {
-            Ok(Some(object)) => Ok(object.detach().data),
-            Ok(None) => {
-                Err(format!("object {} is missing; in a partial clone fetch it, otherwise run git fsck", blob.0))
-            }
-            Err(error) => Err(format!("object {} is corrupt ({error}); run git fsck", blob.0)),
-        }
+        super::damage::find(self.handle(), blob.0).map(|object| object.detach().data).map_err(|error| error.to_string())
     }
 }
 

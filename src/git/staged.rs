@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use bstr::{BStr, ByteSlice};
 use gix::index::entry::{Flags, Mode, Stage, Stat};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::snapshot::{BlobId, Content, Entry};
@@ -24,7 +25,12 @@ impl Repository {
         let named = std::env::var_os("GIT_INDEX_FILE").map(|path| self.work_tree().unwrap_or(Path::new("")).join(path));
         let path = named.unwrap_or_else(|| self.repo.index_path());
         let index = gix::index::File::at_or_default(&path, self.repo.object_hash(), true, Default::default());
-        index.map_err(|error| anyhow!("cannot read the index {}: {error}", path.display()))
+        index.map_err(|error| {
+            anyhow!(
+                "cannot read the index {} ({error}); delete it and run git reset, which unstages everything",
+                path.display()
+            )
+        })
     }
 
     pub(super) fn index_entries(&self) -> Result<Vec<Entry>> {
@@ -56,7 +62,12 @@ impl Repository {
         let index = self.index()?;
         let options = self.repo.stat_options().unwrap_or_default();
         let staged: Vec<_> = distinct(&index).collect();
-        let states: Vec<OnDisk> = staged.par_iter().map(|entry| on_disk(entry, &index, root, options)).collect();
+        let links = linked_folders(staged.iter().map(|entry| entry.path(&index)), root);
+        let state = |entry: &gix::index::Entry| match links.iter().any(|link| entry.path(&index).starts_with(link)) {
+            true if !entry.flags.contains(Flags::SKIP_WORKTREE) => OnDisk::Gone,
+            _ => on_disk(entry, &index, root, options),
+        };
+        let states: Vec<OnDisk> = staged.par_iter().map(|entry| state(entry)).collect();
 
         let mut entries = Vec::with_capacity(staged.len());
         let mut filters = None;
@@ -96,6 +107,16 @@ impl Repository {
 /// One entry for each path; an unmerged path has several.
 fn distinct(index: &gix::index::File) -> impl Iterator<Item = &gix::index::Entry> {
     index.entries().chunk_by(|one, other| one.path(index) == other.path(index)).map(|stages| &stages[0])
+}
+
+/// The folders above `paths` that are now symbolic links, each with its last `/`. As for git, what they held is gone.
+fn linked_folders<'p>(paths: impl Iterator<Item = &'p BStr>, root: &Path) -> Vec<&'p [u8]> {
+    let parents = paths.filter_map(|path| Some(&path.as_bytes()[..=path.rfind_byte(b'/')?])).dedup();
+    let folders = parents.flat_map(|parent| parent.find_iter("/").map(move |at| &parent[..=at])).unique().collect_vec();
+    folders
+        .into_par_iter()
+        .filter(|folder| root.join(folder[..folder.len() - 1].to_path_lossy()).is_symlink())
+        .collect()
 }
 
 fn on_disk(

@@ -1,12 +1,12 @@
 //! Lists a tree object.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bstr::{BString, ByteVec};
 use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 
-use super::Repository;
 use super::snapshot::{BlobId, Content, Entry};
+use super::{Repository, damage};
 
 impl Repository {
     pub(super) fn tree_entries(&self, tree: ObjectId) -> Result<Vec<Entry>> {
@@ -19,12 +19,9 @@ impl Repository {
     pub(super) fn list_tree(&self, tree: ObjectId, folder: BString, entries: &mut Vec<Entry>) -> Result<()> {
         let mut pending = vec![(tree, folder)];
         while let Some((id, folder)) = pending.pop() {
-            let damaged = |error: &dyn std::fmt::Display| {
-                anyhow!(
-                    "cannot read the tree of '/{folder}' ({error}); in a partial clone fetch it, otherwise run git fsck"
-                )
-            };
-            let tree = self.repo.find_tree(id).map_err(|error| damaged(&error))?;
+            let damaged =
+                |error: &dyn std::fmt::Display| damage::corrupt(format_args!("the tree of '/{folder}'"), error);
+            let tree = damage::find(&self.repo, id)?.try_into_tree().map_err(|error| damaged(&error))?;
             for child in tree.iter() {
                 let child = child.map_err(|error| damaged(&error))?;
                 let mut path = BString::from([folder.as_slice(), child.filename()].concat());

@@ -5,6 +5,7 @@ mod cpp;
 mod facts;
 mod ir;
 mod limits;
+pub mod qualified;
 mod skeleton;
 mod syntax;
 mod text;

@@ -1,6 +1,6 @@
 //! The definitions that are in use although nothing names them.
 
-use super::qualified::{is_operator, last_part};
+use crate::lang::qualified::{is_operator, last_part};
 use crate::lang::{Include, ItemKind, Keyword, Kind, Span, Term, Token, TokenKind, Traits};
 use crate::resolve::{Entity, Parent, Resolver};
 

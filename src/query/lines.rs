@@ -7,9 +7,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::pattern::is_word_byte;
 use super::scan::{Meaning, Named, Occurrence, Scan};
 use super::{Miss, Pattern, Scope};
+use crate::index::is_word_byte;
 use crate::index::{FileId, Index, ItemRef, Skipped};
 use crate::lang::{Facts, ItemKind, Span, Syntax, Token, TokenKind};
 use crate::resolve::SymbolId;

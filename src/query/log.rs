@@ -7,13 +7,13 @@ use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::qualified::last_part;
 use super::scan::Scan;
 use super::{Miss, Pattern, Reason, Scope};
 use crate::compare::{self, NEW, OLD, Selection, SymbolChange};
 use crate::git::history::{Range, Step};
 use crate::git::{Repository, Snapshot};
 use crate::index::{FileId, Index, ItemRef, Library, Skipped, Words};
+use crate::lang::qualified::last_part;
 use crate::lang::{ItemKind, Kind};
 
 /// After so many commits that had files parsed, their facts are dropped.

@@ -8,8 +8,9 @@ use regex::bytes::RegexBuilder;
 use rustc_hash::FxHashMap;
 
 use super::Scope;
-use super::pattern::{Pattern, is_word_byte};
+use super::pattern::Pattern;
 use super::scan::Scan;
+use crate::index::is_word_byte;
 use crate::lang::Kind;
 
 const MAX_SUGGESTIONS: usize = 5;
@@ -106,19 +107,6 @@ fn near_words(scope: &Scope, word: &str) -> Vec<String> {
 
 /// How many letters must be added, dropped, replaced or swapped with the next, leaving case aside.
 fn distance(one: &[u8], other: &[u8]) -> usize {
-    let same = |row: usize, column: usize| one[row - 1].eq_ignore_ascii_case(&other[column - 1]);
-    let mut rows: [Vec<usize>; 3] = std::array::from_fn(|_| (0..=other.len()).collect());
-    for row in 1..=one.len() {
-        rows.rotate_left(1);
-        let [older, last, this] = &mut rows;
-        this[0] = row;
-        for column in 1..=other.len() {
-            let replaced = last[column - 1] + usize::from(!same(row, column));
-            this[column] = replaced.min(last[column] + 1).min(this[column - 1] + 1);
-            if row > 1 && column > 1 && same(row, column - 1) && same(row - 1, column) {
-                this[column] = this[column].min(older[column - 2] + 1);
-            }
-        }
-    }
-    rows[2][other.len()]
+    let [one, other] = [one, other].map(|word| word.to_str_lossy().to_ascii_lowercase());
+    strsim::osa_distance(&one, &other)
 }

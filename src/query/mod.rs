@@ -11,7 +11,6 @@ pub mod lines;
 pub mod log;
 mod miss;
 mod pattern;
-pub mod qualified;
 mod rows;
 mod scan;
 pub mod unreferenced;

@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 
-pub(super) use crate::index::is_word_byte;
 use crate::index::{FileId, Index, ItemRef, Search, Words};
 use crate::lang::Span;
+use crate::lang::qualified::{last_part, parts};
 
 /// What LLVM IR puts before a name, and which NAME need not repeat.
 const SIGIL: &str = r#"(?:[@%]"?)?"#;
@@ -160,25 +160,6 @@ fn compile(regex: &str, name: &str, spelling: Spelling) -> Result<Regex> {
         let advice = if spelling.regex { "without --regex, only * and ? are special" } else { "try a shorter one" };
         anyhow!("bad pattern '{name}': {cause}; {advice}")
     })
-}
-
-/// Cuts a name at each `::` that is not inside a part, as it is in `operator std::string`.
-fn parts(name: &str) -> Vec<&str> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, _) in name.match_indices("::") {
-        let part = &name[start..at];
-        let is_open = part.matches('(').count() > part.matches(')').count() || part.matches('"').count() % 2 == 1;
-        if !is_open && !part.starts_with("operator ") {
-            parts.push(part);
-            start = at + 2;
-        }
-    }
-    parts.push(&name[start..]);
-    parts
-}
-
-pub(super) fn last_part(name: &str) -> &str {
-    parts(name).pop().unwrap_or(name)
 }
 
 fn has_wildcards(part: &str) -> bool {

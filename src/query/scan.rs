@@ -6,9 +6,11 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 use ustr::Ustr;
 
-use super::pattern::{Pattern, is_word_byte};
+use super::pattern::Pattern;
+use crate::index::is_word_byte;
 use crate::index::{FileId, Index, ItemRef, Site, Skipped, join};
 use crate::lang::{Base, ItemKind, Kind, Problem, Span, Wants};
+use crate::progress;
 use crate::resolve::{Answer, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
 
 /// A symbol, with the place of one of its definitions or declarations.
@@ -152,7 +154,9 @@ impl Scan {
             scan.skipped.extend(index.skipped(file, &problems).filter(|_| !scan.occurrences.is_empty()));
             scan
         };
-        let scans: Vec<Scan> = files.par_iter().with_max_len(1).map(scan_file).collect();
+        progress::plan(files.len());
+        let scans: Vec<Scan> =
+            files.par_iter().with_max_len(1).map(|file| progress::step(|| scan_file(file))).collect();
         Scan::default().with(scans)
     }
 

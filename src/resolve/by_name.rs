@@ -3,6 +3,7 @@
 use ustr::Ustr;
 
 use super::{Entity, Reach, Resolver, Unit};
+use crate::lang::qualified::last_part;
 use crate::lang::{Kind, Traits};
 
 impl<'a> Resolver<'a> {
@@ -28,7 +29,7 @@ impl<'a> Resolver<'a> {
 
     /// The definitions in sight of the classes and enums of a qualified name.
     pub fn classes_named(&self, name: &str) -> Vec<Entity<'a>> {
-        let word = Ustr::from(name.rsplit("::").next().unwrap_or_default());
+        let word = Ustr::from(last_part(name));
         let found = self
             .find_by_name(name, word)
             .into_iter()

@@ -17,7 +17,6 @@ use crate::api;
 use crate::check::Verdict;
 use crate::compare::Comparison;
 use crate::index::Skipped;
-use crate::query::is_called_implicitly as is_called_unnamed;
 
 /// A change, with as many views of it as the command asks for.
 pub struct Review {

@@ -11,6 +11,8 @@ use super::spots::{Meaning, Spot};
 use crate::compare::{Change, OLD, SymbolChange};
 use crate::index::{FileId, Holders, Index};
 use crate::lang::Kind;
+use crate::lang::qualified::last_part;
+use crate::query::is_called_implicitly;
 use crate::resolve::SymbolId;
 
 /// A symbol whose uses are traced.
@@ -37,7 +39,7 @@ pub enum Reach {
 pub fn subject<'c>(old: &Index, symbol: &'c SymbolChange, options: Options) -> Option<Subject<'c>> {
     let breaks = [Change::Removed, Change::Renamed, Change::Signature].into_iter().any(|change| symbol.has(change));
     let (kind, name) = (symbol.kind?, symbol.old_name.as_deref().unwrap_or(&symbol.name));
-    let is_unnamed = super::is_called_unnamed(kind, name);
+    let is_unnamed = is_called_implicitly(kind, name);
     // Nothing can name `TEST(Suite, Name)`.
     let is_nameless = name.ends_with(')') && !is_unnamed;
     if !(breaks || options.edited && symbol.has(Change::Body)) || symbol.follows_rename || symbol.local || is_nameless {
@@ -54,7 +56,7 @@ pub fn subject<'c>(old: &Index, symbol: &'c SymbolChange, options: Options) -> O
     Some(Subject {
         id: symbol.ids[OLD]?,
         kind,
-        word: name.rsplit("::").next()?,
+        word: last_part(name),
         homes,
         reach,
         is_unnamed,

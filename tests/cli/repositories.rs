@@ -318,3 +318,28 @@ fn links_are_never_followed_and_any_path_is_read() {
     assert_eq!(skipped(&repo.json(&["show"])), ["link.c: not read: a symbolic link, which is never followed"]);
     assert!(repo.run(&["show"]).stdout.contains("a b<U+000A>"));
 }
+
+#[test]
+fn the_advice_for_a_blobless_clone_cures_it() {
+    for (filter, cure) in [("blob:none", "git cat-file"), ("blob:none", "git fetch"), ("tree:1", "git fetch")] {
+        let repo = cloned(&[&format!("--filter={filter}")]);
+        follow_advice(&repo, &repo.run_in("../clone", &["show"]).to_string(), cure);
+        assert_eq!(changes_in(&repo, "../clone", &["show"]), ["f body"]);
+    }
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_not_passed_over() {
+    let repo = Repo::with("== .symdiff.toml\nexclude = [\"x\"]\n");
+    lose(&repo, "HEAD:.symdiff.toml");
+    assert_fails(repo.run(&["check"]), &[".symdiff.toml", "is missing"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_became_a_link_is_not_followed() {
+    let repo = Repo::with_change(CHANGE);
+    std::fs::rename(repo.root.join("src"), repo.root.join("elsewhere")).unwrap();
+    std::os::unix::fs::symlink("elsewhere", repo.root.join("src")).unwrap();
+    assert_eq!(repo.changes(&["diff"]), ["f removed"]);
+}

@@ -9,8 +9,8 @@ use crate::api::surface::{CONSTRUCTOR, Declared};
 use crate::api::{Class, Entry, Reason};
 use crate::compare::{NEW, OLD};
 use crate::index::join;
+use crate::lang::qualified::is_operator;
 use crate::lang::{Access, Kind, Traits};
-use crate::query::qualified::is_operator;
 
 impl<'s> Judge<'s> {
     pub(super) fn removed(&self, place: Place<'s>, old: &'s Declared, news: &[&Declared]) -> Option<Entry> {

@@ -3,8 +3,8 @@
 use ustr::Ustr;
 
 use crate::api::surface::{CONSTRUCTOR, Declared, Scope, Surface};
+use crate::lang::qualified::{last_part, owner};
 use crate::lang::{Kind, Traits};
-use crate::query::qualified::{last_part, owner};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Special {

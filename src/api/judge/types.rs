@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::api::surface::{CONSTRUCTOR, Declared, Surface, Type};
 use crate::compare::{NEW, OLD};
+use crate::lang::qualified::{last_part, outwards};
 use crate::lang::{Access, Kind, Traits};
-use crate::query::qualified::{last_part, outwards};
 use crate::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
 
 pub struct Types<'s> {

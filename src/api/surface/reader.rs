@@ -12,8 +12,8 @@ use super::{Base, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type, is_
 use crate::api::headers::{Header, is_whole};
 use crate::api::{Options, Version, matches};
 use crate::index::{Index, ItemRef, join};
+use crate::lang::qualified::{is_operator, outwards};
 use crate::lang::{self, Access, ItemKind, Kind, Token, Traits, USING_NAMESPACE, on_one_line};
-use crate::query::qualified::{is_operator, outwards};
 use crate::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
 
 /// The keywords that matter to users, and that a macro often stands for.

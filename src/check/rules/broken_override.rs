@@ -1,8 +1,9 @@
 use super::{Definition, found_before, where_declared};
-use crate::check::change::{Change, old_name, word};
+use crate::check::change::{Change, old_name};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
 use crate::index::{FileId, Holders, Index};
+use crate::lang::qualified::last_part;
 use crate::lang::{Kind, Traits};
 use crate::resolve::SymbolId;
 use crate::settings::rules::Rule;
@@ -12,7 +13,7 @@ pub const RULE: Definition = Definition {
     explanation: "A method no longer overrides the virtual method of a base. With `override` it does not compile, which is \
 an error. Without it the code compiles but the method is no longer called through the base, which is a warning. Change \
 both alike.",
-    words: |change| virtuals(change).map(|symbol| word(old_name(symbol)).to_owned()).collect(),
+    words: |change| virtuals(change).map(|symbol| last_part(old_name(symbol)).to_owned()).collect(),
     find,
 };
 
@@ -40,7 +41,8 @@ fn virtuals<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> +
 }
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
-    let mut plan = scan::where_seen(change, holders, virtuals(change).map(|symbol| (word(old_name(symbol)), symbol)));
+    let mut plan =
+        scan::where_seen(change, holders, virtuals(change).map(|symbol| (last_part(old_name(symbol)), symbol)));
     plan.extend(where_declared(changed(change)));
     scan::each_file(&scan::merged(plan), |file, words| {
         let mut now = methods(change.new, file, words);

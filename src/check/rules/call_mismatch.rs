@@ -1,12 +1,13 @@
 use itertools::Itertools;
 
 use super::{Definition, found_before};
-use crate::check::change::{Change, old_name, word};
+use crate::check::change::{Change, old_name};
 use crate::check::doubts::{Standing, standing};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
 use crate::index::{FileId, Holders, Index};
 use crate::lang::Kind;
+use crate::lang::qualified::{is_operator, last_part};
 use crate::settings::rules::Rule;
 
 pub const RULE: Definition = Definition {
@@ -14,7 +15,7 @@ pub const RULE: Definition = Definition {
     explanation: "The number of arguments of a call fits no overload of a function, constructor or macro that the change \
 touched. Update the call, or give the new parameter a default. It is a warning where a macro among the arguments may \
 stand for several.",
-    words: |change| reshaped(change).map(|symbol| word(&symbol.name).to_owned()).collect(),
+    words: |change| reshaped(change).map(|symbol| last_part(&symbol.name).to_owned()).collect(),
     find,
 };
 
@@ -37,7 +38,7 @@ fn reshaped<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> +
     };
     change.symbols().filter(move |symbol| match (arities(symbol, OLD), arities(symbol, NEW)) {
         _ if symbol.kind == Some(Kind::Destructor)
-            || symbol.name.contains("operator")
+            || is_operator(last_part(&symbol.name))
             || symbol.name.ends_with(')') =>
         {
             false
@@ -54,7 +55,7 @@ fn reshaped<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> +
 }
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
-    let plan = scan::where_seen(change, holders, reshaped(change).map(|symbol| (word(&symbol.name), symbol)));
+    let plan = scan::where_seen(change, holders, reshaped(change).map(|symbol| (last_part(&symbol.name), symbol)));
     scan::each_file(&plan, |file, words| {
         let now = misfits(change.new, file, words);
         let before = found_before(change, file, &now, |index, old| misfits(index, old, words));
@@ -66,7 +67,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
                 reshaped(change).find(|symbol| *symbol.name == misfit.callee || old_name(symbol) == misfit.callee)?;
             let message = format!(
                 "'{}' is called with {}, but now takes {}",
-                word(&misfit.callee),
+                last_part(&misfit.callee),
                 arguments(misfit.given),
                 describe(&misfit.arities)
             );

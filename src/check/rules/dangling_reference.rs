@@ -2,11 +2,12 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::{Definition, found_before};
-use crate::check::change::{Change, old_name, parent, word};
+use crate::check::change::{Change, old_name};
 use crate::check::doubts::{Standing, is_made_with, standing};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange, Version};
 use crate::index::{FileId, Holders, Index, ItemRef};
+use crate::lang::qualified::{last_part, owner};
 use crate::lang::{Base, Kind, Wants};
 use crate::resolve::{Answer, SymbolId, Use};
 use crate::settings::rules::Rule;
@@ -16,7 +17,7 @@ pub const RULE: Definition = Definition {
     explanation: "A removed or renamed symbol is still referred to, in any file and any #if branch. Update or remove the \
 reference, or keep the old name. It is a warning where something else may supply the name: the standard library, a base \
 class or a newly included header outside the snapshot, a new macro use that cannot be expanded, or the build.",
-    words: |change| gone(change).map(|symbol| word(old_name(symbol)).to_owned()).collect(),
+    words: |change| gone(change).map(|symbol| last_part(old_name(symbol)).to_owned()).collect(),
     find,
 };
 
@@ -58,8 +59,8 @@ fn gone<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> + use
 }
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
-    let by_word = gone(change).into_group_map_by(|symbol| word(old_name(symbol)));
-    let plan = scan::where_seen(change, holders, gone(change).map(|symbol| (word(old_name(symbol)), symbol)));
+    let by_word = gone(change).into_group_map_by(|symbol| last_part(old_name(symbol)));
+    let plan = scan::where_seen(change, holders, gone(change).map(|symbol| (last_part(old_name(symbol)), symbol)));
     scan::each_file(&plan, |file, words| {
         let suspects = suspects(change, file, words);
         let words: Vec<&str> = suspects.iter().map(|suspect| suspect.word.as_str()).unique().collect();
@@ -138,8 +139,8 @@ fn meanings(index: &Index, old: FileId, words: &[&str]) -> Vec<Meaning> {
 
 /// For a line that the change wrote: true if the symbol, had it stayed, is what the use would mean.
 fn would_be_found(change: &Change, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> bool {
-    let owner = parent(old_name(symbol));
-    let owners = [owner, if symbol.kind == Some(Kind::Enumerator) { parent(owner) } else { owner }];
+    let home = owner(old_name(symbol));
+    let owners = [home, if symbol.kind == Some(Kind::Enumerator) { owner(home) } else { home }];
     let is_searched = symbol.kind == Some(Kind::Macro) && !suspect.is_member_access
         || suspect.scopes.iter().any(|scope| owners.contains(&scope.as_str()));
     let saw =
@@ -152,7 +153,7 @@ fn would_be_found(change: &Change, file: FileId, suspect: &Suspect, symbol: &Sym
 fn is_left_behind(change: &Change, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> bool {
     let is_other_class = suspect.is_member_access
         && !suspect.is_absent
-        && !suspect.scopes.iter().any(|scope| scope == parent(&symbol.name));
+        && !suspect.scopes.iter().any(|scope| scope == owner(&symbol.name));
     let is_default = || !change.new.macros(suspect.word.as_str().into(), file, None, &[file]).is_empty();
     let is_switch = suspect.is_test && (!symbol.has(Word::Removed) && !symbol.has(Word::Renamed) || is_default());
     !is_other_class && !is_switch
@@ -163,7 +164,7 @@ fn report(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, s
     let now = symbol.main_site().and_then(|pair| pair.versions[NEW].as_deref()).or(symbol.versions(NEW).next());
     let (message, version, how) = match now {
         Some(_) if symbol.has(Word::Renamed) => {
-            let new = if parent(old) == parent(&symbol.name) { word(&symbol.name) } else { &symbol.name };
+            let new = if owner(old) == owner(&symbol.name) { last_part(&symbol.name) } else { &symbol.name };
             (format!("'{name}' was renamed to '{new}'"), now, format!("renamed to '{new}' here"))
         }
         Some(_) => (format!("'{name}' was moved out of this file's sight"), now, "moved here".to_owned()),

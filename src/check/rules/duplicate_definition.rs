@@ -1,10 +1,11 @@
 use itertools::Itertools;
 
 use super::Definition;
-use crate::check::change::{Change, word};
+use crate::check::change::Change;
 use crate::check::{Finding, Place, scan};
 use crate::compare::{NEW, OLD, SitePair, SymbolChange, Version};
 use crate::index::{FileId, Holders, for_different_systems};
+use crate::lang::qualified::last_part;
 use crate::lang::{ItemId, Kind, Traits};
 use crate::resolve::SymbolId;
 use crate::settings::rules::Rule;
@@ -17,7 +18,7 @@ different #if branches or for different systems, and static, inline and weak one
     words: |change| {
         arrivals(change)
             .filter(|(_, version)| may_clash_elsewhere(version))
-            .map(|(symbol, _)| word(&symbol.name).to_owned())
+            .map(|(symbol, _)| last_part(&symbol.name).to_owned())
             .collect()
     },
     find,
@@ -56,9 +57,9 @@ fn may_clash_elsewhere(version: &Version) -> bool {
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     let mut plan = scan::anywhere(
         holders,
-        arrivals(change).filter(|(_, version)| may_clash_elsewhere(version)).map(|(symbol, _)| word(&symbol.name)),
+        arrivals(change).filter(|(_, version)| may_clash_elsewhere(version)).map(|(symbol, _)| last_part(&symbol.name)),
     );
-    plan.extend(arrivals(change).map(|(symbol, version)| (version.file, vec![word(&symbol.name)])));
+    plan.extend(arrivals(change).map(|(symbol, version)| (version.file, vec![last_part(&symbol.name)])));
     let found = scan::each_file(&scan::merged(plan), |file, words| definitions(change, file, words));
     let by_id = found.iter().into_group_map_by(|defined| defined.id);
     let report = |(symbol, version): (&SymbolChange, &Version)| {

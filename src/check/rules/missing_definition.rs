@@ -1,9 +1,10 @@
 use super::Definition;
-use crate::check::change::{Change, old_name, word};
+use crate::check::change::{Change, old_name};
 use crate::check::doubts::{Standing, standing};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{NEW, OLD, SymbolChange};
 use crate::index::Holders;
+use crate::lang::qualified::last_part;
 use crate::lang::{Kind, Traits};
 use crate::resolve::{Answer, SymbolId};
 use crate::settings::rules::Rule;
@@ -13,7 +14,7 @@ pub const RULE: Definition = Definition {
     explanation: "The last definition of a function or variable is gone, while its declaration stays and is used, so \
 linking fails. Restore the definition, or remove the declaration and its uses. It is a warning where the uses are only in \
 headers, or where a library, a macro or the build may supply the definition.",
-    words: |change| undefined(change).map(|symbol| word(old_name(symbol)).to_owned()).collect(),
+    words: |change| undefined(change).map(|symbol| last_part(old_name(symbol)).to_owned()).collect(),
     find,
 };
 
@@ -43,11 +44,12 @@ fn undefined<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> 
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     let is_linked = |symbol: &&SymbolChange| symbol.versions(OLD).any(|version| !version.is_file_local);
-    let mut plan = scan::anywhere(holders, undefined(change).filter(is_linked).map(|symbol| word(old_name(symbol))));
+    let mut plan =
+        scan::anywhere(holders, undefined(change).filter(is_linked).map(|symbol| last_part(old_name(symbol))));
     plan.extend(scan::where_seen(
         change,
         holders,
-        undefined(change).filter(|symbol| !is_linked(symbol)).map(|symbol| (word(old_name(symbol)), symbol)),
+        undefined(change).filter(|symbol| !is_linked(symbol)).map(|symbol| (last_part(old_name(symbol)), symbol)),
     ));
     let found = scan::each_file(&plan, |file, words| {
         scan::declarations(change.new, file, words, |resolver, entity| {
@@ -78,10 +80,10 @@ fn judge(change: &Change, holders: &Holders, symbol: &SymbolChange, found: &[Fou
         other.id == id && (other.is_definition || other.is_excused)
             || other.is_excused && other.name == name && other.parameters == declaration.parameters
     };
-    if found.iter().any(stands_in) || change.is_in_made_name(holders, word(name)) {
+    if found.iter().any(stands_in) || change.is_in_made_name(holders, last_part(name)) {
         return None;
     }
-    let uses = scan::each_file(&scan::anywhere(holders, std::iter::once(word(name))), |file, words| {
+    let uses = scan::each_file(&scan::anywhere(holders, std::iter::once(last_part(name))), |file, words| {
         scan::uses(change.new, file, words, |resolver, used| {
             let is_it = matches!(resolver.answer(used), Answer::One(target) if resolver.symbol(target).id == id)
                 || resolver.constructor(used).is_some_and(|target| resolver.symbol(target).id == id);
@@ -93,7 +95,7 @@ fn judge(change: &Change, holders: &Holders, symbol: &SymbolChange, found: &[Fou
     let (is_compiled, site) = uses.iter().max_by_key(|(is_compiled, _)| *is_compiled)?;
     let doubt = (!is_compiled)
         .then(|| "it is used only in headers or macros, which may not need it".to_owned())
-        .or_else(|| change.other_supplier(word(name), None));
+        .or_else(|| change.other_supplier(last_part(name), None));
     let message =
         format!("'{name}' is no longer defined, but is still declared here and used at {}:{}", site.path, site.line);
     Some(

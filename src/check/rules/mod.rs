@@ -11,10 +11,11 @@ mod signature_mismatch;
 pub(super) mod unread_file;
 
 use super::Finding;
-use super::change::{Change, word};
+use super::change::Change;
 use super::scan::Plan;
 use crate::compare::{NEW, SymbolChange};
 use crate::index::{FileId, Holders, Index};
+use crate::lang::qualified::last_part;
 use crate::settings::rules::Rule;
 
 pub(super) struct Definition {
@@ -49,5 +50,7 @@ fn found_before<N, T>(change: &Change, file: FileId, now: &[N], look: impl Fn(&I
 
 /// The changed files that now declare each symbol.
 fn where_declared<'c>(symbols: impl Iterator<Item = &'c SymbolChange>) -> Plan<'c> {
-    symbols.flat_map(|symbol| symbol.versions(NEW).map(|version| (version.file, vec![word(&symbol.name)]))).collect()
+    symbols
+        .flat_map(|symbol| symbol.versions(NEW).map(|version| (version.file, vec![last_part(&symbol.name)])))
+        .collect()
 }

@@ -1,10 +1,11 @@
 use rayon::prelude::*;
 
 use super::Definition;
-use crate::check::change::{Change, word};
+use crate::check::change::Change;
 use crate::check::{Finding, scan};
 use crate::compare::{Change as Word, NEW, SiteChange, SymbolChange};
 use crate::index::{FileId, Holders};
+use crate::lang::qualified::last_part;
 use crate::lang::{Kind, Traits};
 use crate::resolve::Answer;
 use crate::settings::rules::{Level, Rule};
@@ -16,7 +17,7 @@ pub const RULE: Definition = Definition {
     name: Rule::NewlyUnreferenced,
     explanation: "The change removes the last reference to a symbol, which may now be dead code. It is a note. Virtual \
 methods are left out, and so is a name that stands in more than eight files.",
-    words: |change| abandoned(change).map(|symbol| word(&symbol.name).to_owned()).collect(),
+    words: |change| abandoned(change).map(|symbol| last_part(&symbol.name).to_owned()).collect(),
     find,
 };
 
@@ -40,7 +41,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
 }
 
 fn judge(change: &Change, holders: &Holders, symbol: &SymbolChange) -> Option<Finding> {
-    let (id, words) = (symbol.ids[NEW]?, [word(&symbol.name)]);
+    let (id, words) = (symbol.ids[NEW]?, [last_part(&symbol.name)]);
     let all = holders.of(words[0]);
     let own: Vec<FileId> = all
         .iter()

@@ -1,9 +1,10 @@
 use super::{Definition, found_before, where_declared};
-use crate::check::change::{Change, old_name, word};
+use crate::check::change::{Change, old_name};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, OLD, SymbolChange};
 use crate::index::{FileId, Holders, Index};
 use crate::lang::Kind;
+use crate::lang::qualified::last_part;
 use crate::resolve::Truth;
 use crate::settings::rules::Rule;
 
@@ -41,7 +42,7 @@ fn members<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> + 
 }
 
 fn words(symbol: &SymbolChange) -> impl Iterator<Item = &str> {
-    std::iter::once(word(old_name(symbol))).filter(|_| !symbol.has(Word::Added))
+    std::iter::once(last_part(old_name(symbol))).filter(|_| !symbol.has(Word::Added))
 }
 
 fn find(change: &Change, holders: &Holders) -> Vec<Finding> {

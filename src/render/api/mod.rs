@@ -14,7 +14,7 @@ pub use terminal::{print, print_classes};
 use super::count;
 use crate::api::{Class, Entry, Report};
 use crate::lang::Kind;
-use crate::query::qualified::{last_part, owner};
+use crate::lang::qualified::{last_part, owner};
 
 /// "2 breaking (1 accepted), 5 added", or that there is nothing.
 fn totals(report: &Report) -> String {

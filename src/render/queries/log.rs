@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::compare::{Change, SiteChange, SymbolChange};
+use crate::lang::qualified::{last_part, owner};
 use crate::query::log::Entry;
-use crate::query::qualified::{last_part, owner};
 use crate::render::patch;
 use crate::render::terminal::*;
 

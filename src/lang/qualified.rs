@@ -1,7 +1,7 @@
 //! Takes qualified names apart.
 
 /// Cuts a name at each `::` that is not inside a part, as it is in `operator std::string`.
-fn parts(name: &str) -> Vec<&str> {
+pub fn parts(name: &str) -> Vec<&str> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, _) in name.match_indices("::") {
         let part = &name[start..at];
