@@ -75,7 +75,7 @@ impl Default for Settings {
 
 impl Settings {
     pub fn parse(bytes: &[u8]) -> Result<Settings> {
-        let bytes = crate::lang::decode(bytes.to_vec());
+        let bytes = crate::lang::decode(bytes);
         toml::from_slice(&bytes).map_err(|error| {
             let line = error.span().map_or(1, |span| bytes[..span.start].find_iter("\n").count() + 1);
             anyhow!("{FILE_NAME}:{line}: {}", error.message())
@@ -101,7 +101,7 @@ impl Settings {
 
     /// `None` if the path is not that of a source file.
     pub fn language(&self, path: &BStr) -> Option<Language> {
-        let (_, extension) = path.rsplit_once_str(".")?;
+        let extension = &path.as_bytes()[path.iter().rposition(|&byte| byte == b'.')? + 1..];
         let chosen = self.extensions.iter().find(|(name, _)| name.trim_start_matches('.').as_bytes() == extension);
         match chosen.map(|(_, chosen)| chosen) {
             Some(Extension::C) => Some(Language::C),

@@ -1,7 +1,8 @@
 //! The change under review, as the rules ask about it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use dashmap::DashMap;
 use rustc_hash::FxHashMap;
 
 use super::doubts::Additions;
@@ -15,6 +16,7 @@ pub struct Change<'c> {
     /// The old version of each changed source file; none for a new file.
     earlier: FxHashMap<FileId, Option<FileId>>,
     pub(super) additions: OnceLock<Additions>,
+    pub(super) still_declared: DashMap<String, Arc<OnceLock<bool>>>,
 }
 
 pub fn old_name(symbol: &SymbolChange) -> &str {
@@ -24,7 +26,14 @@ pub fn old_name(symbol: &SymbolChange) -> &str {
 impl<'c> Change<'c> {
     pub fn new(indexes: [&'c Index; 2], comparison: &'c Comparison) -> Change<'c> {
         let earlier = comparison.files.iter().filter_map(|pair| Some((pair.files[NEW]?, pair.files[OLD]))).collect();
-        Change { old: indexes[OLD], new: indexes[NEW], comparison, earlier, additions: OnceLock::new() }
+        Change {
+            old: indexes[OLD],
+            new: indexes[NEW],
+            comparison,
+            earlier,
+            additions: OnceLock::new(),
+            still_declared: DashMap::new(),
+        }
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = &'c SymbolChange> + use<'c> {

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::change::Change;
+use super::scan;
 use crate::index::{FileId, Holders, Index, Words};
 use crate::lang::qualified::last_part;
 use crate::lang::{ItemKind, Token, is_standard_name};
@@ -50,6 +51,18 @@ impl Change<'_> {
             .iter()
             .find(|(file, what)| is_in_sight(*file) && (user.is_some() || !what.contains("now includes")));
         added.map(|(_, what)| what.clone()).or_else(|| self.build_file_naming(word))
+    }
+
+    /// True if a file declares the name so that others can link to it.
+    pub fn is_still_declared(&self, holders: &Holders, name: &str) -> bool {
+        let declares = |&file: &FileId| {
+            let found = scan::declarations(self.new, file, &[last_part(name)], |resolver, entity| {
+                (resolver.symbol(entity).name == name && !resolver.symbol(entity).is_file_local).then_some(())
+            });
+            !found.is_empty()
+        };
+        let known = self.still_declared.entry(name.to_owned()).or_default().clone();
+        *known.get_or_init(|| holders.of(last_part(name)).iter().any(declares))
     }
 
     /// True if some definition's name is made by a macro out of the word, as in `DEFINE(int, word)(int x) { }`.

@@ -9,8 +9,8 @@ use super::inputs::Revision;
 use super::output::{self, Presentation};
 use super::session::Session;
 use crate::index::{FileId, Skipped};
-use crate::query;
 use crate::render::rows;
+use crate::{progress, query};
 
 /// So many files are indexed before their rows are written, which bounds memory.
 const BATCH: usize = 128;
@@ -42,21 +42,30 @@ impl Index {
                 (index.is_source(file) || index.is_submodule(file)) && inputs.selection.contains(index.path(file))
             })
             .collect();
+        progress::plan(files.len());
         index.take_survey();
         let mut output = self.presentation.output(inputs.repository.as_ref());
         let mut skipped: Vec<Skipped> = Vec::new();
         for batch in files.chunks(BATCH) {
             let terminals: Vec<_> = batch.iter().map(|&file| (file, output.terminal())).collect();
             let written = terminals.into_par_iter().with_max_len(1).map(|(file, mut terminal)| {
-                let mut lines = String::new();
-                let skipped = query::rows(index, file, |row| match self.format {
-                    Format::Text => rows::print(&mut terminal, &row),
-                    Format::Jsonl => lines += &rows::json_line(&row),
+                let mut lines = rows::JsonLines::default();
+                let skipped = progress::step(|| {
+                    query::rows(index, file, |row| match self.format {
+                        Format::Text => rows::print(&mut terminal, &row),
+                        Format::Jsonl => lines.add(&row),
+                    })
                 });
-                (lines + &terminal.finish(), skipped)
+                (
+                    match self.format {
+                        Format::Text => vec![terminal.finish()],
+                        Format::Jsonl => lines.finish(),
+                    },
+                    skipped,
+                )
             });
-            for (text, problem) in written.collect::<Vec<_>>() {
-                output.write(&text)?;
+            for (pieces, problem) in written.collect::<Vec<_>>() {
+                pieces.iter().try_for_each(|piece| output.write(piece))?;
                 skipped.extend(problem);
             }
             if output.is_closed() {

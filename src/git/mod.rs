@@ -51,7 +51,7 @@ impl Repository {
     pub fn snapshot(&self, side: Side, is_source: IsSource) -> Result<Snapshot> {
         let entries = match side {
             Side::Nothing => Vec::new(),
-            Side::Tree(tree) => self.tree_entries(tree)?,
+            Side::Tree(tree) => self.list_tree((tree, Default::default()))?,
             Side::Index => self.index_entries()?,
             Side::WorkTree => self.work_tree_entries(is_source)?,
         };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bstr::{BStr, BString, ByteSlice};
+use rayon::slice::ParallelSliceMut;
 use thread_local::ThreadLocal;
 
 /// A larger file that is no source is taken to differ, without being read.
@@ -87,12 +88,8 @@ impl Objects {
         Objects { shared, handles: ThreadLocal::new() }
     }
 
-    fn handle(&self) -> &gix::Repository {
+    pub(super) fn handle(&self) -> &gix::Repository {
         self.handles.get_or(|| self.shared.to_thread_local())
-    }
-
-    fn read(&self, blob: BlobId) -> Result<Vec<u8>, String> {
-        super::damage::find(self.handle(), blob.0).map(|object| object.detach().data).map_err(|error| error.to_string())
     }
 }
 
@@ -104,7 +101,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(super) fn new(mut entries: Vec<Entry>, objects: Option<Arc<Objects>>) -> Snapshot {
-        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        entries.par_sort_by(|one, other| one.path.cmp(&other.path));
         Snapshot { entries, objects }
     }
 
@@ -122,11 +119,20 @@ impl Snapshot {
 
     /// An entry's bytes, or why they cannot be had.
     pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, String> {
+        self.with_bytes(entry, <[u8]>::to_vec)
+    }
+
+    /// As `read`, but in a buffer that the next call uses again.
+    pub fn with_bytes<T>(&self, entry: &Entry, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
         match (&entry.content, &self.objects) {
-            (Content::Object, Some(objects)) => objects.read(entry.blob),
+            (Content::Object, Some(objects)) => super::damage::find(objects.handle(), entry.blob.0)
+                .map(|object| look(&object.data))
+                .map_err(|error| error.to_string()),
             (Content::Object, None) => Err("not in a repository".to_owned()),
-            (Content::Memory(bytes), _) => Ok(bytes.to_vec()),
-            (Content::Disk(location), _) => std::fs::read(&**location).map_err(|error| format!("unreadable: {error}")),
+            (Content::Memory(bytes), _) => Ok(look(bytes)),
+            (Content::Disk(location), _) => {
+                std::fs::read(&**location).map(|bytes| look(&bytes)).map_err(|error| format!("unreadable: {error}"))
+            }
             (Content::Submodule, _) => Err("a submodule, which is not entered".to_owned()),
             (Content::Unreadable(why), _) => Err(why.to_string()),
         }

@@ -48,7 +48,7 @@ impl Repository {
             _ if entry.stage() != Stage::Unconflicted => {
                 entries.push(Entry::unreadable(path, "unmerged; resolve the conflict and git add it"))
             }
-            Mode::DIR => self.list_tree(entry.id, path, entries)?,
+            Mode::DIR => entries.extend(self.list_tree((entry.id, path))?),
             Mode::SYMLINK => entries.push(Entry::link(path)),
             Mode::COMMIT => entries.push(Entry { path, blob, content: Content::Submodule }),
             _ => entries.push(Entry { path, blob, content: Content::Object }),

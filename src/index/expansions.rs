@@ -14,8 +14,8 @@ use crate::lang::{self, Context, Expansion, Facts, ItemId, ItemKind, Macro, Refu
 /// The most expansions of one use, each with other definitions of the macros involved.
 const MAX_ALTERNATIVES: usize = 12;
 
-/// No further alternative is tried once the earlier ones add up to this.
-const MAX_ALTERNATIVE_BYTES: usize = 16 << 10;
+/// No further alternative is tried once the earlier ones have cost so many tokens.
+const MAX_ALTERNATIVE_COST: usize = 4000;
 
 #[derive(Default)]
 pub struct Expanded {
@@ -77,7 +77,7 @@ impl Index {
             Context::File => Context::Namespace,
             context => context,
         };
-        for Expansion { text, written } in expansions {
+        for Expansion { text, written, .. } in expansions {
             let is_whole = matches!(text.trim_ascii_end().last(), Some(b';' | b'{' | b'}'))
                 || context == Context::Enum
                 || this.kind == ItemKind::MacroUse { prefix: false };
@@ -113,7 +113,7 @@ impl Index {
     ) -> (Vec<Expansion>, bool) {
         let at = tokens.first().map_or(0, |first| first.at);
         let mut choices: FxHashMap<NameHash, Choice> = FxHashMap::default();
-        let mut expansions: Vec<Expansion> = Vec::new();
+        let (mut expansions, mut cost): (Vec<Expansion>, usize) = Default::default();
         for _ in 0..MAX_ALTERNATIVES {
             let mut met = FxHashSet::default();
             let expansion = lang::expand(tokens, self.library.settings.limits(), &mut |word| {
@@ -128,6 +128,7 @@ impl Index {
                 met.extend((choice.left() > 0).then_some(name));
                 choice.definitions.get(choice.turn).cloned()
             });
+            cost += expansion.as_ref().map_or(0, |expansion| expansion.cost);
             match expansion {
                 Ok(expansion) if expansions.iter().all(|earlier| earlier.text != expansion.text) => {
                     expansions.push(expansion)
@@ -136,10 +137,10 @@ impl Index {
                 Err(Refusal::PastLimits) if expansions.is_empty() => return (expansions, true),
                 Err(_) => break,
             }
-            let size: usize = expansions.iter().map(|expansion| expansion.text.len()).sum();
+
             // An outer macro waits until the inner ones, which have more definitions left, are through.
             let most_left = met.iter().map(|name| choices[name].left()).max();
-            if size > MAX_ALTERNATIVE_BYTES || most_left.is_none() {
+            if cost > MAX_ALTERNATIVE_COST || most_left.is_none() {
                 break;
             }
             for name in met {

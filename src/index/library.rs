@@ -92,7 +92,7 @@ impl Library {
 
     pub(super) fn facts(&self, blob: &Blob, snapshot: &Snapshot, entry: &Entry) -> Result<Arc<Facts>, String> {
         let read = || {
-            let (text, limits) = (self.text(snapshot, entry)?, self.settings.limits());
+            let (text, limits) = (self.with_text(snapshot, entry, <[u8]>::to_vec)?, self.settings.limits());
             let Some(cache) = self.cache_for(blob) else {
                 return Ok(Arc::new(Facts::read(text, blob.language, limits)));
             };
@@ -153,22 +153,24 @@ impl Library {
         self.cache.as_ref().filter(|_| blob.is_cacheable)
     }
 
-    pub(super) fn text(&self, snapshot: &Snapshot, entry: &Entry) -> Result<Vec<u8>, String> {
-        let bytes = snapshot.read(entry)?;
+    pub(super) fn with_text<T>(
+        &self,
+        snapshot: &Snapshot,
+        entry: &Entry,
+        look: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, String> {
         let limit = self.settings.max_file_size;
-        if bytes.len() > limit as usize {
-            return Err(format!(
-                "too large ({} bytes, and the limit is {limit}); raise max-file-size in {}",
-                bytes.len(),
-                settings::FILE_NAME
-            ));
-        }
-        let text = lang::decode(bytes);
-        if memchr::memchr(0, &text[..text.len().min(BINARY_PROBE)]).is_some() {
-            Err("binary".to_owned())
-        } else {
-            Ok(text)
-        }
+        snapshot.with_bytes(entry, |bytes| {
+            if bytes.len() > limit as usize {
+                let (size, settings) = (bytes.len(), settings::FILE_NAME);
+                return Err(format!(
+                    "too large ({size} bytes, and the limit is {limit}); raise max-file-size in {settings}"
+                ));
+            }
+            let text = lang::decode(bytes);
+            let is_binary = memchr::memchr(0, &text[..text.len().min(BINARY_PROBE)]).is_some();
+            if is_binary { Err("binary".to_owned()) } else { Ok(look(&text)) }
+        })?
     }
 }
 

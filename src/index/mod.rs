@@ -19,10 +19,10 @@ mod table;
 mod visibility;
 mod words;
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use bstr::{BStr, ByteSlice};
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub use library::Library;
@@ -93,8 +93,12 @@ pub struct Skipped {
 impl Index {
     pub fn new(snapshot: Snapshot, library: Arc<Library>) -> Index {
         let files = (0..=snapshot.entries.len()).map(|_| OnceLock::new()).collect();
-        let languages: Vec<_> =
-            snapshot.entries.iter().map(|entry| library.settings.language(entry.path.as_bstr())).collect();
+        let languages: Vec<_> = snapshot
+            .entries
+            .par_iter()
+            .with_min_len(4096)
+            .map(|entry| library.settings.language(entry.path.as_bstr()))
+            .collect();
         let has_c_files = languages.contains(&Some(Language::C));
         let (paths, survey, macros, names) = Default::default();
         Index { snapshot, library, files, languages, has_c_files, paths, survey, macros, names }
@@ -198,12 +202,12 @@ impl Index {
         opened.file.get_or_init(link).as_ref()
     }
 
-    /// A file's text, which is not kept unless it was in memory already.
-    fn text(&self, file: FileId) -> Option<Cow<'_, [u8]>> {
+    /// Looks at a file's text, which is not kept unless it was in memory already.
+    fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let loaded = self.files[file as usize].get().and_then(|opened| opened.blob.as_ref()?.loaded_facts());
         match loaded {
-            Some(facts) => Some(facts.text.bytes().into()),
-            None => self.library.text(&self.snapshot, self.entry(file)).ok().map(Cow::Owned),
+            Some(facts) => Some(look(facts.text.bytes())),
+            None => self.library.with_text(&self.snapshot, self.entry(file), look).ok(),
         }
     }
 

@@ -103,12 +103,15 @@ impl Index {
             let concordance = self.library.concordance.as_ref().filter(|concordance| concordance.has_room());
             let mut draft = Draft::default();
             let mut outcome = |file: FileId| {
-                let (text, entry) = (self.text(file)?, self.entry(file));
-                let is_lacking = concordance.filter(|concordance| entry.is_fixed() && !concordance.knows(entry.blob));
-                if is_lacking.is_some_and(|concordance| insists || concordance.wants(text.len())) {
-                    draft.add(entry.blob, &text);
-                }
-                Some(look(&text))
+                self.with_text(file, |text| {
+                    let entry = self.entry(file);
+                    let is_lacking =
+                        concordance.filter(|concordance| entry.is_fixed() && !concordance.knows(entry.blob));
+                    if is_lacking.is_some_and(|concordance| insists || concordance.wants(text.len())) {
+                        draft.add(entry.blob, text);
+                    }
+                    look(text)
+                })
             };
             let outcomes = files.iter().map(|&file| (file, progress::step(|| outcome(file)))).collect_vec();
             concordance.into_iter().for_each(|concordance| concordance.publish(std::mem::take(&mut draft)));
@@ -121,8 +124,7 @@ impl Index {
     /// The items of a file in whose own text one of the words stands.
     pub fn items_with(&self, file: FileId, words: &Words) -> Vec<ItemRef<'_>> {
         let Ok(part) = self.read(file) else { return Vec::new() };
-        let mut offsets: Vec<u32> = words.offsets(part.facts.text.bytes()).collect();
-        offsets.sort_unstable();
+        let offsets: Vec<u32> = words.offsets(part.facts.text.bytes()).collect();
         let holds = |span: crate::lang::Span| {
             offsets.get(offsets.partition_point(|&at| at < span.start)).is_some_and(|&at| span.contains(at))
         };

@@ -106,7 +106,8 @@ impl Index {
             )
         });
         let is_host = |&file: &FileId| {
-            let may_include = self.has_digest(file) || self.text(file).is_some_and(|text| text.contains_str(name));
+            let may_include =
+                self.has_digest(file) || self.with_text(file, |text| text.contains_str(name)) == Some(true);
             may_include && self.included(file).any(|target| target == header)
         };
         candidates.into_iter().take(HOST_CANDIDATES).find(is_host)

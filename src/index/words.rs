@@ -1,21 +1,42 @@
 //! Finds whole words in a text, comments and strings included.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-use memchr::memmem::Finder;
-
-/// Up to so many words, a pass over the text for each is quicker than one pass for all.
-const FEW: usize = 4;
+use aho_corasick::{AhoCorasick, MatchKind, packed};
+use memchr::memmem;
 
 /// Identifiers to look for.
 pub struct Words {
     /// Sorted.
     pub(super) words: Vec<String>,
-    finder: Finders,
+    finder: Finder,
 }
 
-enum Finders {
-    Few(Vec<Finder<'static>>),
+/// The quickest for the number of words. Left to choose, `AhoCorasick` looks for rare bytes, and identifiers have none.
+enum Finder {
+    One(Box<memmem::Finder<'static>>),
+    Few(packed::Searcher),
     Many(AhoCorasick),
+}
+
+impl Finder {
+    fn new(words: &[String]) -> Finder {
+        if let [word] = words {
+            return Finder::One(Box::new(memmem::Finder::new(word).into_owned()));
+        }
+        let few = packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder().extend(words).build();
+        few.map(Finder::Few).unwrap_or_else(|| {
+            let many = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).prefilter(false).build(words);
+            Finder::Many(many.expect("identifiers make a small automaton"))
+        })
+    }
+
+    fn find(&self, text: &[u8], from: usize) -> Option<(usize, usize)> {
+        let found = match self {
+            Finder::One(finder) => return finder.find(&text[from..]).map(|at| (0, from + at)),
+            Finder::Few(searcher) => searcher.find(&text[from..])?,
+            Finder::Many(automaton) => automaton.find(&text[from..])?,
+        };
+        Some((found.pattern().as_usize(), from + found.start()))
+    }
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
@@ -58,37 +79,22 @@ impl Words {
             names.into_iter().map(core).filter(|word| !word.is_empty()).map(str::to_owned).collect();
         words.sort_unstable();
         words.dedup();
-        let finder = if words.len() <= FEW {
-            Finders::Few(words.iter().map(|word| Finder::new(word).into_owned()).collect())
-        } else {
-            let automaton = AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .kind(Some(AhoCorasickKind::ContiguousNFA))
-                .build(&words);
-            Finders::Many(automaton.expect("identifiers make a small automaton"))
-        };
-        Words { words, finder }
+        Words { finder: Finder::new(&words), words }
     }
 
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
-    /// In no particular order.
+    /// In order.
     pub fn offsets(&self, text: &[u8]) -> impl Iterator<Item = u32> {
         self.matches(text).map(|(_, at)| at as u32)
     }
 
     /// Which word stands at which offset.
     pub(super) fn matches(&self, text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
-        let found = match &self.finder {
-            Finders::Few(finders) => itertools::Either::Left(
-                finders.iter().enumerate().flat_map(|(nth, finder)| finder.find_iter(text).map(move |at| (nth, at))),
-            ),
-            Finders::Many(automaton) => itertools::Either::Right(
-                automaton.find_iter(text).map(|found| (found.pattern().as_usize(), found.start())),
-            ),
-        };
+        let next = |&(nth, at): &(usize, usize)| self.finder.find(text, at + self.words[nth].len());
+        let found = std::iter::successors(self.finder.find(text, 0), next);
         let is_edge = |at: usize| text.get(at).is_none_or(|&byte| !is_word_byte(byte));
         found.filter(move |&(nth, at)| is_edge(at.wrapping_sub(1)) && is_edge(at + self.words[nth].len()))
     }

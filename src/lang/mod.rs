@@ -32,7 +32,8 @@ pub enum Language {
 
 impl Language {
     pub fn of_extension(extension: &[u8]) -> Option<Language> {
-        Some(match extension.to_ascii_lowercase().as_slice() {
+        let lower: smallvec::SmallVec<[u8; 16]> = extension.iter().map(u8::to_ascii_lowercase).collect();
+        Some(match lower.as_slice() {
             // `.C` is C++ on Unix and C from DOS, so its contents decide.
             b"c" if extension == b"c" => Language::C,
             b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"cp" | b"cu" | b"hip" | b"ino" => Language::Cpp,

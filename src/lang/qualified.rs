@@ -16,7 +16,7 @@ pub fn parts(name: &str) -> Vec<&str> {
 }
 
 pub fn last_part(name: &str) -> &str {
-    parts(name).pop().unwrap_or(name)
+    if name.contains(':') { parts(name).pop().unwrap_or(name) } else { name }
 }
 
 /// All but the last part. Empty for a global name.

@@ -1,5 +1,6 @@
 //! A file's bytes, and positions in them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -37,15 +38,15 @@ pub struct Text {
 
 /// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. A lone carriage return ends a line, as it does for
 /// compilers. Other bytes stay as they are.
-pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
-    let mut decoded = match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].to_vec(),
-        Some((encoding, _)) => encoding.decode_with_bom_removal(&bytes).0.into_owned().into_bytes(),
-        None => bytes,
+pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let mut decoded: Cow<[u8]> = match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].into(),
+        Some((encoding, _)) => encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes().into(),
+        None => bytes.into(),
     };
     let lone: Vec<usize> =
         memchr::memchr_iter(b'\r', &decoded).filter(|&at| decoded.get(at + 1) != Some(&b'\n')).collect();
-    lone.into_iter().for_each(|at| decoded[at] = b'\n');
+    lone.into_iter().for_each(|at| decoded.to_mut()[at] = b'\n');
     decoded
 }
 

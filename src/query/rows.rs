@@ -1,5 +1,6 @@
 //! Every definition, declaration and reference of a snapshot.
 
+use smallvec::SmallVec;
 use ustr::Ustr;
 
 use crate::index::{FileId, Index, Site, Skipped};
@@ -13,7 +14,7 @@ pub struct Row<'a> {
 
 pub enum Role<'a> {
     Declared { is_definition: bool, symbol: SymbolId, name: &'a str, kind: Kind, local: bool, generated: bool },
-    Reference { text: Ustr, targets: Vec<(SymbolId, &'a str)>, certainty: Certainty },
+    Reference { text: Ustr, targets: SmallVec<[(SymbolId, &'a str); 2]>, certainty: Certainty },
 }
 
 /// Hands each occurrence of a file to `take`, item by item.

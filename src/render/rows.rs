@@ -4,6 +4,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::json::escape_unsafe;
 use super::terminal::*;
 use crate::lang::Kind;
 use crate::query::{Role, Row};
@@ -41,17 +42,42 @@ pub struct Reference<'r> {
     column: u32,
     text: &'r str,
     #[schemars(with = "Vec<String>")]
-    targets: Vec<SymbolId>,
+    #[serde(serialize_with = "ids")]
+    targets: &'r [(SymbolId, &'r str)],
     certainty: Certainty,
+}
+
+fn ids<S: serde::Serializer>(targets: &[(SymbolId, &str)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(targets.iter().map(|(id, _)| id))
 }
 
 fn role(is_definition: bool) -> &'static str {
     if is_definition { "definition" } else { "declaration" }
 }
 
-pub fn json_line(row: &Row) -> String {
+/// Rows of JSON, in pieces small enough for their memory to be used again.
+#[derive(Default)]
+pub struct JsonLines(Vec<Vec<u8>>);
+
+const PIECE_BYTES: usize = 32 << 10;
+
+impl JsonLines {
+    pub fn add(&mut self, row: &Row) {
+        let mut piece =
+            self.0.pop_if(|piece| piece.len() < PIECE_BYTES * 7 / 8).unwrap_or_else(|| Vec::with_capacity(PIECE_BYTES));
+        serde_json::to_writer(&mut piece, &occurrence(row)).expect("rows have only string keys");
+        piece.push(b'\n');
+        self.0.push(piece);
+    }
+
+    pub fn finish(self) -> Vec<String> {
+        self.0.into_iter().map(|piece| escape_unsafe(String::from_utf8(piece).expect("JSON is UTF-8"))).collect()
+    }
+}
+
+fn occurrence<'r>(row: &'r Row) -> Occurrence<'r> {
     let (path, line, column) = (&*row.site.path, row.site.line, row.site.column);
-    let occurrence = match row.role {
+    match row.role {
         Role::Declared { is_definition, symbol, name, kind, local, generated } => Occurrence::Declared(Declared {
             role: role(is_definition),
             path,
@@ -69,11 +95,10 @@ pub fn json_line(row: &Row) -> String {
             line,
             column,
             text: text.as_str(),
-            targets: targets.iter().map(|&(id, _)| id).collect(),
+            targets,
             certainty,
         }),
-    };
-    super::json::escape_unsafe(serde_json::to_string(&occurrence).expect("rows have only string keys")) + "\n"
+    }
 }
 
 pub fn print(terminal: &mut Terminal, row: &Row) {

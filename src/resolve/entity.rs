@@ -55,10 +55,6 @@ impl<'a> Unit<'a> {
     pub fn is_macro(self) -> bool {
         matches!(self.item.get().kind, ItemKind::Macro { .. })
     }
-
-    pub(super) fn term_key(self, term: TermId) -> (*const Syntax, Key, TermId) {
-        (self.syntax, Key(self.item.part, 0), term)
-    }
 }
 
 impl<'a> Entity<'a> {

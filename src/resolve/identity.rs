@@ -17,7 +17,8 @@ pub struct SymbolId(u64);
 
 impl serde::Serialize for SymbolId {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{:016x}", self.0))
+        let digits: [u8; 16] = std::array::from_fn(|nth| b"0123456789abcdef"[(self.0 >> (60 - 4 * nth)) as usize % 16]);
+        serializer.serialize_str(str::from_utf8(&digits).unwrap_or_default())
     }
 }
 

@@ -5,7 +5,7 @@ use ustr::Ustr;
 
 use super::members::Bases;
 use super::types::{Env, Instance, Ty};
-use super::{Entity, Reach, Resolver, Unit};
+use super::{Entity, Reach, Resolver, Unit, once};
 use crate::lang::*;
 
 /// A declaration, with the bindings of the templates that it was reached through.
@@ -15,7 +15,7 @@ pub struct Hit<'a> {
     pub env: Env<'a>,
 }
 
-pub type Hits<'a> = SmallVec<[Hit<'a>; 4]>;
+pub type Hits<'a> = SmallVec<[Hit<'a>; 2]>;
 
 #[derive(Clone, Copy)]
 pub enum Found<'a> {
@@ -72,7 +72,7 @@ impl<'a> Resolver<'a> {
                 }
             })
         };
-        if env.is_empty() { self.found.get_or(unit.term_key(term), look) } else { look() }
+        if env.is_empty() { once(&self.known(unit, term).found, look) } else { look() }
     }
 
     fn look(&self, query: Query<'a>, env: Env<'a>) -> Found<'a> {
@@ -141,6 +141,7 @@ impl<'a> Resolver<'a> {
                         });
                         Found::Absent
                     }
+                    _ if level.decls.is_empty() => Found::Absent,
                     _ => self.in_block(unit, level, query, env, &mut nominated),
                 });
                 if let Found::Hits(_) = outcome {
@@ -224,6 +225,9 @@ impl<'a> Resolver<'a> {
 
     /// Follows using-declarations, and keeps what the grammar allows at the use.
     pub(super) fn found(&self, hits: Hits<'a>, wants: Wants) -> Found<'a> {
+        if hits.is_empty() {
+            return Found::Absent;
+        }
         let (mut kept, mut otherwise) = (Hits::new(), Found::Absent);
         for hit in hits {
             match hit.entity.decl().ty.filter(|_| hit.entity.decl().is(Traits::USING)) {

@@ -7,7 +7,7 @@ use super::types::{Env, Instance, Truth, Ty};
 use super::{Entity, Parent, Reach, Resolver};
 use crate::lang::*;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Bases {
     All,
     /// An unqualified name in a template is not looked for in bases that depend on its parameters.
@@ -24,6 +24,12 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn member(&self, instance: &Instance<'a>, word: Ustr, wants: Wants, bases: Bases) -> Found<'a> {
+        let search = || self.search_class(instance, word, wants, bases);
+        let is_plain = instance.arguments.is_empty() && instance.env.is_empty() && self.climbing.borrow().is_empty();
+        if is_plain { self.members.get_or((instance.entity.key(), word, wants, bases), search) } else { search() }
+    }
+
+    fn search_class(&self, instance: &Instance<'a>, word: Ustr, wants: Wants, bases: Bases) -> Found<'a> {
         self.climb(instance.entity, Found::Unknown, || {
             let bodies = self.bodies(instance);
             let own = bodies.iter().flat_map(|&body| {

@@ -32,8 +32,8 @@ pub use entity::{Entity, Parent, Unit};
 pub use identity::{Symbol, SymbolId};
 pub use occurrences::Use;
 
-use crate::index::{FileId, Index};
-use crate::lang::{Syntax, TermId};
+use crate::index::{FileId, Index, Part};
+use crate::lang::{Syntax, TermId, Wants};
 use entity::Key;
 use lookup::Found;
 pub use types::Truth;
@@ -64,14 +64,27 @@ pub struct Resolver<'a> {
     visible: OnceCell<&'a [FileId]>,
     visible_from_hosts: OnceCell<&'a [FileId]>,
     directives: RefCell<Option<Vec<namespaces::Directive<'a>>>>,
-    found: Memo<(*const Syntax, Key, TermId), Found<'a>>,
-    types: Memo<(*const Syntax, Key, TermId), Ty<'a>>,
+    terms: Memo<(*const Syntax, *const Part), &'a [Known<'a>]>,
+    members: Memo<(Key, Ustr, Wants, members::Bases), Found<'a>>,
     in_namespace: Memo<(Ustr, Ustr, Reach), &'a [Entity<'a>]>,
     in_class: Memo<(Key, Ustr), &'a [Entity<'a>]>,
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
     symbols: Memo<Key, Symbol<'a>>,
     optional_headers: Memo<FileId, bool>,
+}
+
+/// What has been worked out about one term, outside any template's bindings.
+#[derive(Default)]
+struct Known<'a> {
+    found: Cell<Option<Found<'a>>>,
+    ty: Cell<Option<Ty<'a>>>,
+}
+
+fn once<T: Copy>(cell: &Cell<Option<T>>, work_out: impl FnOnce() -> T) -> T {
+    let value = cell.get().unwrap_or_else(work_out);
+    cell.set(Some(value));
+    value
 }
 
 /// How far a lookup looks.
@@ -116,8 +129,8 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         visible: OnceCell::new(),
         visible_from_hosts: OnceCell::new(),
         directives: RefCell::new(None),
-        found: Memo::default(),
-        types: Memo::default(),
+        terms: Memo::default(),
+        members: Memo::default(),
         in_namespace: Memo::default(),
         in_class: Memo::default(),
         bases: Memo::default(),
@@ -139,6 +152,11 @@ impl<'a> Resolver<'a> {
                 self.visible_from_hosts.get_or_init(|| published(self.index.visible_from_hosts(self.file)))
             }
         }
+    }
+
+    fn known(&self, unit: Unit<'a>, term: TermId) -> &'a Known<'a> {
+        let blank = || &*self.arena.values.alloc_slice_fill_default(unit.syntax.terms.len());
+        &self.terms.get_or((unit.syntax, unit.item.part), blank)[term as usize]
     }
 
     /// Runs a step that may recurse, unless the question in hand has used up its allowance.

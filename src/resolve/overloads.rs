@@ -42,10 +42,14 @@ impl<'a> Resolver<'a> {
                 && matches!(self.parent(hit.entity), Parent::Namespace(_))
         };
         let call = unit.syntax.name(term).filter(|name| {
-            name.base == Base::Plain
+            name.call.is_some()
+                && name.base == Base::Plain
                 && unit.item.part.facts.skeleton.dialect == Dialect::Cpp
                 && found.hits().iter().all(is_free_function)
         });
+        if call.is_none() && found.hits().len() <= 1 {
+            return found;
+        }
         let mut hits = Hits::from_slice(found.hits());
         if let Some((name, arguments)) = call.and_then(|name| Some((name, self.arguments(unit, name)?)))
             && self.index.declarers(name.word, self.visible(super::Reach::Strict)).len() > hits.len()

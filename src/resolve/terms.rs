@@ -11,7 +11,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn type_of(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> Ty<'a> {
         let work_out = || self.bounded(Ty::Unknown, || self.work_out_type(unit, term, env));
         let is_costly = matches!(unit.syntax.term(term), Term::Name(_) | Term::Call { .. } | Term::Operator { .. });
-        if env.is_empty() && is_costly { self.types.get_or(unit.term_key(term), work_out) } else { work_out() }
+        if env.is_empty() && is_costly { super::once(&self.known(unit, term).ty, work_out) } else { work_out() }
     }
 
     fn work_out_type(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> Ty<'a> {

@@ -191,12 +191,6 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
     };
     let only_moved = !symbol.has(Word::Removed) && !symbol.has(Word::Renamed);
     let is_c = change.new.read(file).is_ok_and(|part| change.new.is_c(part));
-    let is_defined = |holder: FileId| {
-        !scan::declarations(change.new, holder, &[&suspect.word], |resolver, entity| {
-            (resolver.symbol(entity).name == old_name(symbol) && !resolver.symbol(entity).is_file_local).then_some(())
-        })
-        .is_empty()
-    };
     let why = match () {
         _ if change
             .comparison
@@ -220,10 +214,7 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
         _ if symbol.versions(OLD).filter_map(item).any(is_stand_in) => {
             "it stood in for a name that the system or the build may supply"
         }
-        _ if is_c
-            && symbol.kind == Some(Kind::Function)
-            && holders.of(&suspect.word).iter().any(|&holder| is_defined(holder)) =>
-        {
+        _ if is_c && symbol.kind == Some(Kind::Function) && change.is_still_declared(holders, old_name(symbol)) => {
             "it is still declared elsewhere, and older C calls a function that it cannot see"
         }
         _ if !symbol.sites.iter().any(|pair| pair.is_definition)

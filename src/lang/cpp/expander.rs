@@ -12,6 +12,8 @@ pub struct Expansion {
     pub text: Vec<u8>,
     /// For each token that was written at the use, its offset in `text` and its offset there.
     pub written: Vec<(u32, u32)>,
+    /// How much of the limit on tokens it used.
+    pub cost: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +56,8 @@ pub fn expand<'a>(tokens: &[Token<'a>], limits: Limits, find: Find<'_, 'a>) -> R
     let input = tokens.iter().map(|token| Piece::new(token, Some(token.at))).collect();
     let mut expander = Expander { find, arena: &arena, budget: limits.macro_tokens, nesting: limits.nesting };
     let pieces = expander.expand(input, 0)?;
-    let mut expansion = Expansion { text: Vec::new(), written: Vec::new() };
+    let mut expansion =
+        Expansion { text: Vec::new(), written: Vec::new(), cost: limits.macro_tokens - expander.budget };
     for (nth, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.text != b"#") {
         expansion.written.extend(piece.written_at.map(|at| (expansion.text.len() as u32, at)));
         expansion.text.extend_from_slice(piece.text);
