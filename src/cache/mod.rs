@@ -21,7 +21,7 @@ use store::{Row, Store};
 const FILES: [&str; 3] = ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"];
 
 /// Values are written once so many bytes wait.
-const BATCH_BYTES: u64 = 4 << 20;
+const BATCH_BYTES: u64 = 1 << 20;
 
 /// Each kind of value has its own part of the room, so that the bulky ones cannot push out the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +113,11 @@ impl Cache {
         let is_new = !folder.join(FILES[0]).exists();
         let (stores, waiting, writing, failure) = Default::default();
         Cache { folder, capacity, is_new, stores, waiting, writing, failure }
+    }
+
+    /// Opens a connection ahead of need.
+    pub fn warm_up(&self) {
+        self.read(|_| Ok(()));
     }
 
     /// True if no earlier run has left anything, as on a CI machine.

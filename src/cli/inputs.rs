@@ -87,6 +87,7 @@ impl Revisions {
         let [old, new, pathspecs @ ..] = arguments.as_slice() else {
             bail!("--no-index takes two files or folders: --no-index OLD NEW")
         };
+        session.open_cache(None)?;
         let settings = read_settings(Path::new(new))?.unwrap_or_default();
         let snapshots = git::read_folders(Path::new(old), Path::new(new), &|path| settings.language(path).is_some())?;
         Inputs::new(session, None, snapshots, settings, Pathspecs::from_top(&bytes(pathspecs))?)
@@ -109,6 +110,7 @@ impl<const N: usize> Inputs<N> {
         sides: [Side; N],
         pathspecs: &[OsString],
     ) -> Result<Inputs<N>> {
+        session.open_cache(Some(&repository))?;
         let on_disk =
             repository.work_tree().filter(|_| sides[N - 1] != Side::Index).map(read_settings).transpose()?.flatten();
         let default = Settings::default();
@@ -152,7 +154,7 @@ impl<const N: usize> Inputs<N> {
         included: Pathspecs,
     ) -> Result<Inputs<N>> {
         let excluded = settings.excluded()?;
-        let library = session.library(settings, repository.as_ref())?;
+        let library = session.library(settings);
         let indexes = snapshots.map(|snapshot| &*Box::leak(Box::new(Index::new(snapshot, library.clone()))));
         Ok(Inputs { repository, indexes, library, selection: Selection { included, excluded } })
     }

@@ -40,6 +40,7 @@ impl Resources {
         let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), libraries: Mutex::default() };
         progress::start();
         pool.install(|| {
+            rayon::spawn(Library::warm_up);
             let outcome = work(&session);
             session.end();
             outcome
@@ -48,14 +49,19 @@ impl Resources {
 }
 
 impl Session {
-    pub fn library(&self, settings: Settings, repository: Option<&Repository>) -> Result<Arc<Library>> {
+    /// Chooses the cache, and lets another core open it while the snapshots are listed.
+    pub fn open_cache(&self, repository: Option<&Repository>) -> Result<()> {
         let capacity = cache::capacity()?;
-        let open = || {
-            cache::folder(repository).filter(|_| self.uses_cache).map(|folder| Arc::new(Cache::new(folder, capacity)))
-        };
-        let library = Arc::new(Library::new(settings, self.cache.get_or_init(open).clone()));
+        let folder = cache::folder(repository).filter(|_| self.uses_cache);
+        let cache = self.cache.get_or_init(|| folder.map(|folder| Arc::new(Cache::new(folder, capacity))));
+        cache.clone().into_iter().for_each(|cache| rayon::spawn(move || cache.warm_up()));
+        Ok(())
+    }
+
+    pub fn library(&self, settings: Settings) -> Arc<Library> {
+        let library = Arc::new(Library::new(settings, self.cache.get().cloned().flatten()));
         self.libraries.lock().into_iter().for_each(|mut libraries| libraries.push(library.clone()));
-        Ok(library)
+        library
     }
 
     fn end(self) {

@@ -11,6 +11,13 @@ use itertools::Itertools;
 
 use super::program::ask;
 
+const OVERRIDES: [&str; 2] = [
+    // It guards what is stored, and we store nothing.
+    "core.safecrlf=false",
+    // Each thread has one, and a snapshot's blobs share few bases.
+    "core.deltaBaseCacheLimit=2m",
+];
+
 pub(super) fn discover() -> Result<ThreadSafeRepository> {
     let here = std::env::current_dir().context("cannot read the current folder")?;
     let given = given_with_dash_c()?;
@@ -18,8 +25,7 @@ pub(super) fn discover() -> Result<ThreadSafeRepository> {
         let search = upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
         ThreadSafeRepository::discover_with_environment_overrides_opts(&here, search, |options, _| {
             let options = trust.map_or(options, |trust| gix::open::Options::default().with_enforced_trust(trust));
-            // `core.safecrlf` guards what is stored, and we store nothing.
-            options.bail_if_untrusted(true).cli_overrides(given.clone()).config_overrides(["core.safecrlf=false"])
+            options.bail_if_untrusted(true).cli_overrides(given.clone()).config_overrides(OVERRIDES)
         })
     };
     match open(None) {

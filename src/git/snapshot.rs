@@ -109,6 +109,11 @@ impl Snapshot {
         self.entries.binary_search_by(|entry| entry.path.as_bstr().cmp(path)).ok()
     }
 
+    /// A snapshot of one entry, which can outlive this one.
+    pub fn only(&self, entry: &Entry) -> Snapshot {
+        Snapshot { entries: vec![entry.clone()], objects: self.objects.clone() }
+    }
+
     /// False for an object that the repository lacks. It reads no contents.
     pub fn has(&self, entry: &Entry) -> bool {
         match (&entry.content, &self.objects) {

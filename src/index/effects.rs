@@ -108,7 +108,7 @@ impl Index {
                 let slot = |item| Slot { generator: Some((id, alternative)), item };
                 effects.names.extend(outer_names(&made.facts.skeleton).map(|(name, item)| (name, slot(item))));
             }
-            // Only C++ has enough uses of what macros make to be worth the memory.
+            // Kept for C too, the kernel's expansions would take more memory than all else.
             if part.facts.skeleton.dialect == Dialect::Cpp {
                 cell.get_or_init(|| expanded);
             }

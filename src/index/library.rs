@@ -14,7 +14,7 @@ use super::effects::Effects;
 use super::parses::Parses;
 use crate::cache::{Cache, Key, Shelf};
 use crate::git::{BlobId, Entry, Snapshot};
-use crate::lang::{self, Facts, Language, Limits, Tier};
+use crate::lang::{self, Facts, Language, Limits, Text, Tier};
 use crate::settings::{self, Settings};
 
 /// As git does, only so many of a file's first bytes are searched for a zero.
@@ -26,7 +26,23 @@ pub struct Library {
     pub(super) concordance: Option<Concordance>,
     blobs: DashMap<(BlobId, Language), Arc<Blob>, FxBuildHasher>,
     effects: DashMap<Key, Arc<OnceLock<Option<Arc<Effects>>>>, FxBuildHasher>,
-    lost: Mutex<Vec<Skipped>>,
+    losses: Arc<Losses>,
+}
+
+/// The files that the cache knew, but that then could not be read. What is worked out after that must not be kept.
+#[derive(Default)]
+pub(super) struct Losses(Mutex<Vec<Skipped>>);
+
+impl Losses {
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_ok_and(|lost| lost.is_empty())
+    }
+
+    fn add(&self, entry: &Entry, why: &str) {
+        if let Ok(mut lost) = self.0.lock() {
+            lost.push(Skipped::not_read(entry.path.to_string(), why));
+        }
+    }
 }
 
 /// One blob, read as one language.
@@ -34,7 +50,9 @@ pub(super) struct Blob {
     language: Language,
     key: Key,
     is_cacheable: bool,
-    facts: OnceLock<Result<Arc<Facts>, String>>,
+    facts: OnceLock<Option<Arc<Facts>>>,
+    /// Why its text cannot be read, once that was tried.
+    failure: Arc<OnceLock<String>>,
     digest: OnceLock<Option<Arc<Digest>>>,
     parses: OnceLock<Arc<Parses>>,
 }
@@ -45,7 +63,11 @@ impl Blob {
     }
 
     pub fn loaded_facts(&self) -> Option<&Facts> {
-        self.facts.get()?.as_deref().ok()
+        self.facts.get()?.as_deref()
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
     }
 
     pub fn save(&self, tier: Tier) {
@@ -56,8 +78,14 @@ impl Blob {
 impl Library {
     pub fn new(settings: Settings, cache: Option<Arc<Cache>>) -> Library {
         let concordance = cache.clone().map(|cache| Concordance::new(cache, settings.max_file_size));
-        let (blobs, effects, lost) = Default::default();
-        Library { settings, cache, concordance, blobs, effects, lost }
+        let (blobs, effects, losses) = Default::default();
+        Library { settings, cache, concordance, blobs, effects, losses }
+    }
+
+    /// Does the set-up that every command needs, for a core that would otherwise wait for git.
+    pub fn warm_up() {
+        let (facts, _) = standard_library();
+        facts.skeleton.ids().filter(|&id| facts.declares(id)).take(1).for_each(|id| _ = facts.outline(id));
     }
 
     /// Hands what was parsed to the cache.
@@ -74,45 +102,55 @@ impl Library {
 
     /// The files that the cache knew, but that then could not be read.
     pub fn lost(&self) -> Vec<Skipped> {
-        self.lost.lock().map(|lost| lost.clone()).unwrap_or_default()
-    }
-
-    pub(super) fn note_lost(&self, file: Skipped) {
-        self.lost.lock().into_iter().for_each(|mut lost| lost.push(file.clone()));
+        self.losses.0.lock().map(|lost| lost.clone()).unwrap_or_default()
     }
 
     pub(super) fn blob(&self, entry: &Entry, language: Language) -> Arc<Blob> {
         let new = || {
             let key = Key::of((entry.blob, language, self.settings.limits(), self.settings.max_file_size));
-            let (facts, digest, parses) = Default::default();
-            Arc::new(Blob { language, key, is_cacheable: entry.is_fixed(), facts, digest, parses })
+            let (facts, failure, digest, parses) = Default::default();
+            Arc::new(Blob { language, key, is_cacheable: entry.is_fixed(), facts, failure, digest, parses })
         };
         self.blobs.entry((entry.blob, language)).or_insert_with(new).clone()
     }
 
-    pub(super) fn facts(&self, blob: &Blob, snapshot: &Snapshot, entry: &Entry) -> Result<Arc<Facts>, String> {
-        let read = || {
-            let (text, limits) = (self.with_text(snapshot, entry, <[u8]>::to_vec)?, self.settings.limits());
-            let Some(cache) = self.cache_for(blob) else {
-                return Ok(Arc::new(Facts::read(text, blob.language, limits)));
-            };
-            let mut facts = match cache.get(Shelf::Facts, blob.key) {
-                Some(skeleton) => Facts::with_skeleton(text, skeleton, limits),
-                None => {
-                    let facts = Facts::read(text, blob.language, limits);
-                    cache.put(Shelf::Facts, blob.key, &facts.skeleton);
-                    facts
-                }
-            };
-            facts.memory = Some(blob.parses.get_or_init(|| Arc::new(Parses::new(cache.clone(), blob.key))).clone());
-            Ok(Arc::new(facts))
+    /// If the cache has the skeleton, the text is read only when it is needed.
+    pub(super) fn facts(&self, blob: &Blob, snapshot: &Snapshot, entry: &Entry) -> Option<Arc<Facts>> {
+        let (cache, limits) = (self.cache_for(blob), self.settings.limits());
+        let recall = || {
+            let (length, skeleton) = cache?.get::<(usize, _)>(Shelf::Facts, blob.key)?;
+            let (own, failure, losses) = (snapshot.only(entry), blob.failure.clone(), self.losses.clone());
+            let text = Text::on_demand(move || {
+                with_text(&own, &own.entries[0], u32::MAX, <[u8]>::to_vec).unwrap_or_else(|why| {
+                    losses.add(&own.entries[0], failure.get_or_init(|| why));
+                    vec![b' '; length]
+                })
+            });
+            Some(Facts::with_skeleton(text, skeleton, limits))
         };
-        blob.facts.get_or_init(read).clone()
+        let read = || match self.with_text(snapshot, entry, <[u8]>::to_vec) {
+            Ok(text) => {
+                let facts = Facts::read(text, blob.language, limits);
+                cache.inspect(|cache| cache.put(Shelf::Facts, blob.key, &(facts.text.bytes().len(), &facts.skeleton)));
+                Some(facts)
+            }
+            Err(why) => {
+                let why = blob.failure.get_or_init(|| why);
+                blob.digest.get().into_iter().flatten().for_each(|_| self.losses.add(entry, why));
+                None
+            }
+        };
+        let with_memory = |mut facts: Facts| {
+            let parses = |cache: &Arc<Cache>| Arc::new(Parses::new(cache.clone(), self.losses.clone(), blob.key));
+            facts.memory = cache.map(|cache| blob.parses.get_or_init(|| parses(cache)).clone() as _);
+            Arc::new(facts)
+        };
+        blob.facts.get_or_init(|| recall().or_else(read).map(with_memory)).clone()
     }
 
     pub(super) fn digest(&self, blob: &Blob, snapshot: &Snapshot, entry: &Entry) -> Option<Arc<Digest>> {
-        let make = || Some(Digest::of(&*self.facts(blob, snapshot, entry).ok()?));
-        blob.digest.get_or_init(|| snapshot.has(entry).then(|| self.remembered(blob, blob.digest_key(), make))?).clone()
+        let make = || self.facts(blob, snapshot, entry).map(|facts| Digest::of(&facts));
+        blob.digest.get_or_init(|| self.remembered(blob, blob.digest_key(), make)).clone()
     }
 
     /// True if the digest can be had without reading the blob.
@@ -142,8 +180,7 @@ impl Library {
         let cache = self.cache_for(blob);
         let value = cache.and_then(|cache| cache.get(Shelf::Facts, key)).or_else(|| {
             let value = make()?;
-            // What was worked out without some header must not outlive the run.
-            cache.filter(|_| self.lost().is_empty()).into_iter().for_each(|cache| cache.put(Shelf::Facts, key, &value));
+            cache.filter(|_| self.losses.is_empty()).into_iter().for_each(|cache| cache.put(Shelf::Facts, key, &value));
             Some(value)
         });
         value.map(Arc::new)
@@ -159,19 +196,22 @@ impl Library {
         entry: &Entry,
         look: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, String> {
-        let limit = self.settings.max_file_size;
-        snapshot.with_bytes(entry, |bytes| {
-            if bytes.len() > limit as usize {
-                let (size, settings) = (bytes.len(), settings::FILE_NAME);
-                return Err(format!(
-                    "too large ({size} bytes, and the limit is {limit}); raise max-file-size in {settings}"
-                ));
-            }
-            let text = lang::decode(bytes);
-            let is_binary = memchr::memchr(0, &text[..text.len().min(BINARY_PROBE)]).is_some();
-            if is_binary { Err("binary".to_owned()) } else { Ok(look(&text)) }
-        })?
+        with_text(snapshot, entry, self.settings.max_file_size, look)
     }
+}
+
+fn with_text<T>(snapshot: &Snapshot, entry: &Entry, limit: u32, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
+    snapshot.with_bytes(entry, |bytes| {
+        if bytes.len() > limit as usize {
+            let (size, settings) = (bytes.len(), settings::FILE_NAME);
+            return Err(format!(
+                "too large ({size} bytes, and the limit is {limit}); raise max-file-size in {settings}"
+            ));
+        }
+        let text = lang::decode(bytes);
+        let is_binary = memchr::memchr(0, &text[..text.len().min(BINARY_PROBE)]).is_some();
+        if is_binary { Err("binary".to_owned()) } else { Ok(look(&text)) }
+    })?
 }
 
 pub(super) fn standard_library() -> &'static (Arc<Facts>, Arc<Digest>) {

@@ -79,7 +79,7 @@ impl Index {
         visible: &[FileId],
     ) -> SmallVec<[ItemRef<'_>; 1]> {
         let entries = self.macro_entries(name, |other| visible.binary_search(&other).is_ok());
-        let Some(Ok(part)) = entries.first().map(|_| self.read(file)) else { return SmallVec::new() };
+        let Some(part) = entries.first().and_then(|_| self.part(file)) else { return SmallVec::new() };
         let skeleton = &part.facts.skeleton;
         let is_undefined_here = at.is_some_and(|at| {
             entries.iter().any(|&(home, entry)| {
@@ -94,7 +94,7 @@ impl Index {
             None => true,
         };
         let definitions = entries.into_iter().filter(|(_, entry)| entry.is_definition).filter(in_force);
-        definitions.filter_map(|(home, entry)| Some(self.read(home).ok()?.item(entry.item))).collect()
+        definitions.filter_map(|(home, entry)| Some(self.part(home)?.item(entry.item))).collect()
     }
 
     fn macro_entries(

@@ -60,7 +60,7 @@ struct Opened {
     /// The standard library has none.
     blob: Option<Arc<Blob>>,
     file: OnceLock<Option<File>>,
-    part: OnceLock<Result<Part, String>>,
+    part: OnceLock<Option<Part>>,
 }
 
 /// A file as other files see it.
@@ -88,6 +88,12 @@ pub struct Skipped {
     /// The first line that was not understood, in a file that was read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+}
+
+impl Skipped {
+    fn not_read(path: String, why: &str) -> Skipped {
+        Skipped { path, reason: format!("not read: {why}"), line: None }
+    }
 }
 
 impl Index {
@@ -156,18 +162,22 @@ impl Index {
 
     /// A file as it is written, or why it cannot be read.
     pub fn read(&self, id: FileId) -> Result<&Part, &str> {
+        // Asking for the text shows whether it can be had.
+        let part = self.part(id).inspect(|part| _ = part.facts.text.bytes());
+        self.blob_record(id).and_then(Blob::failure).map_or(part.ok_or("unreadable"), Err)
+    }
+
+    /// As `read`, for a header that a lookup lands in, whose text is seldom needed.
+    fn part(&self, id: FileId) -> Option<&Part> {
         let opened = self.open(id);
         let read = || {
             let facts = match &opened.blob {
-                Some(blob) => self.library.facts(blob, &self.snapshot, self.entry(id)),
-                None => Ok(library::standard_library().0.clone()),
+                Some(blob) => self.library.facts(blob, &self.snapshot, self.entry(id))?,
+                None => library::standard_library().0.clone(),
             };
-            if let (Err(why), Some(Some(_))) = (&facts, opened.file.get()) {
-                self.library.note_lost(self.not_read(id, why));
-            }
-            Ok(Part::written(id, self.path(id).to_str_lossy().into(), facts?))
+            Some(Part::written(id, self.path(id).to_str_lossy().into(), facts))
         };
-        opened.part.get_or_init(read).as_ref().map_err(String::as_str)
+        opened.part.get_or_init(read).as_ref()
     }
 
     /// Frees the parsed bodies of a file that will not be asked for again.
@@ -204,22 +214,18 @@ impl Index {
 
     /// Looks at a file's text, which is not kept unless it was in memory already.
     fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        let loaded = self.files[file as usize].get().and_then(|opened| opened.blob.as_ref()?.loaded_facts());
-        match loaded {
-            Some(facts) => Some(look(facts.text.bytes())),
+        let blob = self.files[file as usize].get().and_then(|opened| opened.blob.as_ref());
+        match blob.and_then(|blob| blob.loaded_facts()) {
+            Some(_) => self.read(file).ok().map(|part| look(part.facts.text.bytes())),
             None => self.library.with_text(&self.snapshot, self.entry(file), look).ok(),
         }
-    }
-
-    fn not_read(&self, file: FileId, why: &str) -> Skipped {
-        Skipped { path: self.path(file).to_string(), reason: format!("not read: {why}"), line: None }
     }
 
     /// Names a file that cannot be read, or the first of its problems.
     pub fn skipped(&self, file: FileId, parse_problems: &[Problem]) -> Option<Skipped> {
         let part = match self.read(file) {
             Ok(part) => part,
-            Err(why) => return Some(self.not_read(file, why)),
+            Err(why) => return Some(Skipped::not_read(self.path(file).to_string(), why)),
         };
         let expanding = self.effects(file).into_iter().flat_map(|effects| &effects.problems);
         let mut problems = part.facts.skeleton.problems.iter().chain(parse_problems).chain(expanding);

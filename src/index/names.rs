@@ -65,7 +65,7 @@ impl Index {
     }
 
     fn item_at(&self, file: FileId, slot: Slot) -> Option<ItemRef<'_>> {
-        let written = self.read(file).ok()?;
+        let written = self.part(file)?;
         let part = match slot.generator {
             Some((item, alternative)) => self.parts(written.item(item)).get(usize::from(alternative))?,
             None => written,

@@ -31,13 +31,13 @@ impl Index {
     pub fn container<'a>(&'a self, item: ItemRef<'a>) -> Option<ItemRef<'a>> {
         match (item.get().parent, &item.part.origin) {
             (Some(parent), _) => Some(item.part.item(parent)),
-            (None, Some(origin)) => self.container(self.read(item.part.file).ok()?.item(origin.item)),
+            (None, Some(origin)) => self.container(self.part(item.part.file)?.item(origin.item)),
             (None, None) => None,
         }
     }
 
     fn place_all(&self, part: &Part) -> Vec<Placement> {
-        let written = part.origin.as_ref().and_then(|origin| Some(self.read(part.file).ok()?.item(origin.item)));
+        let written = part.origin.as_ref().and_then(|origin| Some(self.part(part.file)?.item(origin.item)));
         self.place_from(part, written.map(|item| self.placement(item)).unwrap_or_default())
     }
 

@@ -1,5 +1,6 @@
 //! The facts of one text, each tier made when it is first asked for.
 
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -16,8 +17,8 @@ pub enum Tier {
 
 /// Somewhere to keep the parses of one text.
 pub trait Memory: Send + Sync {
-    fn recall(&self, item: ItemId, tier: Tier) -> Option<Syntax>;
-    fn remember(&self, item: ItemId, tier: Tier, syntax: &Syntax);
+    /// What `parse` yielded before, or else what it yields now.
+    fn recall_or(&self, facts: &Facts, item: ItemId, tier: Tier, parse: &dyn Fn() -> Syntax) -> Syntax;
 }
 
 pub struct Facts {
@@ -48,12 +49,14 @@ impl Facts {
     }
 
     /// The facts of a file whose skeleton is known already.
-    pub fn with_skeleton(bytes: Vec<u8>, skeleton: Skeleton, limits: Limits) -> Facts {
-        Facts::assemble(Text::new(bytes), skeleton, Context::File, limits)
+    pub fn with_skeleton(text: Text, skeleton: Skeleton, limits: Limits) -> Facts {
+        Facts::assemble(text, skeleton, Context::File, limits)
     }
 
     fn new(text: Text, dialect: Option<Dialect>, context: Context, limits: Limits) -> Facts {
-        let skeleton = front_end(dialect.unwrap_or_default()).skeleton(&text, dialect, context, limits);
+        let mut skeleton = front_end(dialect.unwrap_or_default()).skeleton(&text, dialect, context, limits);
+        skeleton.items.shrink_to_fit();
+        skeleton.names.shrink_to_fit();
         Facts::assemble(text, skeleton, context, limits)
     }
 
@@ -83,7 +86,7 @@ impl Facts {
 
     /// An item with its function body or initialiser list left out.
     pub fn outline(&self, item: ItemId) -> &Syntax {
-        self.outlines[item as usize].get_or_init(|| Box::new(self.parse(item, Tier::Outline)))
+        self.outlines[item as usize].get_or_init(|| Box::new(self.parse(item, Tier::Outline).shrunk()))
     }
 
     /// The whole of an item, if that is more than its outline.
@@ -93,11 +96,18 @@ impl Facts {
     }
 
     fn parse(&self, item: ItemId, tier: Tier) -> Syntax {
-        self.memory.as_ref().and_then(|memory| memory.recall(item, tier)).unwrap_or_else(|| {
-            let syntax = self.front_end().parse(self, item, tier);
-            self.memory.iter().for_each(|memory| memory.remember(item, tier, &syntax));
-            syntax
-        })
+        let parse = || self.front_end().parse(self, item, tier);
+        self.memory.as_ref().map_or_else(parse, |memory| memory.recall_or(self, item, tier, &parse))
+    }
+
+    /// All that an item's parse depends on, apart from the limits and its place in the text.
+    pub fn parse_inputs(&self, id: ItemId) -> impl Hash {
+        let (item, context) = (self.skeleton.item(id), self.context_of(id));
+        let class = context.class().map(|name| name.as_str());
+        let body = item.body.map(|body| (body.start - item.span.start, body.end - item.span.start));
+        // The byte before it says whether it starts at the margin.
+        let text = self.text.slice(Span::new(item.span.start.saturating_sub(1), item.span.end));
+        (self.skeleton.dialect, item.kind, class, body, item.span.start == 0, text)
     }
 
     /// False for a using-declaration, a macro use, and all else that brings no symbol of its own.

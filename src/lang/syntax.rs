@@ -414,6 +414,39 @@ impl Syntax {
         std::iter::successors(Some(id), |&id| self.scope(id).parent).map(|id| (id, self.scope(id)))
     }
 
+    /// Without the spare room, which for a short declaration is most of it.
+    pub(super) fn shrunk(mut self) -> Syntax {
+        self.decls.shrink_to_fit();
+        self.terms.shrink_to_fit();
+        self.scopes.shrink_to_fit();
+        self
+    }
+
+    /// The parse of the same item, had it started at another offset.
+    pub fn moved_to(mut self, start: u32) -> Syntax {
+        let distance = start.wrapping_sub(self.scope(ROOT_SCOPE).span.start);
+        let shift = |at: &mut u32| *at = at.wrapping_add(distance);
+        // The default span stands for "none", wherever the item is.
+        let shift_span = |span: &mut Span| {
+            if *span != Span::default() {
+                shift(&mut span.start);
+                shift(&mut span.end);
+            }
+        };
+        for Decl { at, extent: Extent { own, name, value }, .. } in &mut self.decls {
+            shift(at);
+            [own, name, value].into_iter().for_each(shift_span);
+        }
+        for term in &mut self.terms {
+            if let Term::Name(name) = term {
+                shift(&mut name.at);
+            }
+        }
+        self.scopes.iter_mut().for_each(|scope| shift_span(&mut scope.span));
+        self.problem.iter_mut().for_each(|problem| shift(&mut problem.at));
+        self
+    }
+
     pub(super) fn add_term(&mut self, term: Term) -> TermId {
         self.terms.push(term);
         self.terms.len() as TermId - 1

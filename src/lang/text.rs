@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ impl Span {
 }
 
 pub struct Text {
-    bytes: Vec<u8>,
+    bytes: LazyLock<Vec<u8>, Box<dyn FnOnce() -> Vec<u8> + Send>>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -52,7 +52,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 impl Text {
     pub fn new(bytes: Vec<u8>) -> Text {
-        Text { bytes, line_starts: OnceLock::new() }
+        Text::on_demand(|| bytes)
+    }
+
+    pub fn on_demand(read: impl FnOnce() -> Vec<u8> + Send + 'static) -> Text {
+        Text { bytes: LazyLock::new(Box::new(read)), line_starts: OnceLock::new() }
     }
 
     pub fn bytes(&self) -> &[u8] {

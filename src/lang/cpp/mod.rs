@@ -43,7 +43,7 @@ pub enum Context {
 }
 
 impl Context {
-    fn class(self) -> Option<Ustr> {
+    pub(super) fn class(self) -> Option<Ustr> {
         match self {
             Context::Record(name, _) => Some(name),
             _ => None,
