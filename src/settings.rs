@@ -41,9 +41,6 @@ enum Extension {
     Ignore,
 }
 
-/// Deeper code would need more than the threads' stacks hold.
-const MOST_NESTING: usize = 4096;
-
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "usize")]
 struct Nesting(usize);
@@ -52,8 +49,9 @@ impl TryFrom<usize> for Nesting {
     type Error = String;
 
     fn try_from(levels: usize) -> Result<Nesting, String> {
-        let is_allowed = (1..=MOST_NESTING).contains(&levels);
-        is_allowed.then_some(Nesting(levels)).ok_or(format!("max-nesting must be from 1 to {MOST_NESTING}"))
+        let most = Limits::MOST_NESTING;
+        let is_allowed = (1..=most).contains(&levels);
+        is_allowed.then_some(Nesting(levels)).ok_or(format!("max-nesting must be from 1 to {most}"))
     }
 }
 

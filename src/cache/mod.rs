@@ -38,9 +38,9 @@ impl Shelf {
     fn share(self, capacity: u64) -> u64 {
         let percent = match self {
             Shelf::Volumes => 1,
-            Shelf::Words => 19,
-            Shelf::Facts => 45,
-            Shelf::Parses => 35,
+            Shelf::Words => 15,
+            Shelf::Facts => 46,
+            Shelf::Parses => 30,
         };
         capacity / 100 * percent
     }
@@ -163,6 +163,10 @@ impl Cache {
         self.write_beyond(0);
         // The last connection to close folds SQLite's log into the database.
         self.stores.lock().into_iter().for_each(|mut stores| stores.clear());
+        // The file never shrinks by itself, as it must when the capacity is lowered.
+        if self.folder.join(FILES[0]).metadata().is_ok_and(|file| file.len() > self.capacity) {
+            _ = clear(&self.folder);
+        }
         let folder = self.folder.display();
         let why = match self.failure.get()? {
             Failure::Busy => return None,

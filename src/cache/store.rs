@@ -10,8 +10,10 @@ use super::Shelf;
 /// How long to wait for another process to finish writing.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+const PAGE_BYTES: usize = 8192;
+
 /// What a row takes besides its value.
-const ROW_OVERHEAD: u64 = 64;
+const ROW_OVERHEAD: usize = 64;
 
 pub struct Row {
     pub shelf: Shelf,
@@ -21,9 +23,9 @@ pub struct Row {
 }
 
 impl Row {
-    /// An upper estimate, as pages are not filled to the last byte.
+    /// With the room that it leaves unused in its page, on average.
     pub fn size(&self) -> u64 {
-        self.value.as_ref().map_or(0, |value| value.len() as u64 * 9 / 8 + ROW_OVERHEAD)
+        self.value.as_ref().map_or(0, |value| (value.len() + value.len().min(PAGE_BYTES) / 2 + ROW_OVERHEAD) as u64)
     }
 }
 
@@ -47,7 +49,7 @@ impl Store {
             });
             let tables = tables.concat();
             connection.execute_batch(&format!(
-                "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = 1; COMMIT"
+                "PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = 1; COMMIT"
             ))?;
         }
         Ok(Store(connection))

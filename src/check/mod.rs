@@ -30,15 +30,12 @@ pub fn check(indexes: [&Index; 2], comparison: &Comparison, levels: &Levels, mut
     let sources: Vec<_> = new.sources().filter(|&file| reported.contains(new.path(file))).collect();
     let holders = new.search_each(&Words::new(words.iter().map(String::as_str)), &sources);
 
-    let mut skipped: Vec<Skipped> = comparison
-        .skipped
-        .iter()
-        .cloned()
-        .chain(holders.unreadable.iter().filter_map(|&file| new.skipped(file, &[])))
-        .collect();
+    let found: Vec<Finding> = active.par_iter().flat_map_iter(|rule| (rule.find)(&change, &holders)).collect();
+
+    let unreadable = holders.unreadable.iter().filter_map(|&file| new.skipped(file, &[]));
+    let mut skipped: Vec<Skipped> = comparison.skipped.iter().cloned().chain(unreadable).chain(new.lost()).collect();
     skipped.sort();
     skipped.dedup_by(|one, other| one.path == other.path);
-    let found: Vec<Finding> = active.par_iter().flat_map_iter(|rule| (rule.find)(&change, &holders)).collect();
     let mut findings: Vec<Finding> = found
         .into_iter()
         .chain(rules::unread_file::findings(&change, &skipped))

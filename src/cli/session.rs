@@ -11,10 +11,8 @@ use super::{cache, output, progress};
 use crate::cache::Cache;
 use crate::git::Repository;
 use crate::index::Library;
+use crate::lang::Limits;
 use crate::settings::Settings;
-
-/// Room for the deepest syntax trees and lookups that the limits allow. Only what is used is ever touched.
-const STACK_SIZE: usize = 128 << 20;
 
 #[derive(Args)]
 pub struct Resources {
@@ -35,7 +33,7 @@ pub struct Session {
 impl Resources {
     pub fn lend<T: Send>(&self, work: impl FnOnce(&Session) -> Result<T> + Send) -> Result<T> {
         let threads = self.jobs.map_or(0, |jobs| jobs.get().into());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(Limits::STACK_BYTES).build();
         let pool = pool.context("cannot start threads; try fewer with --jobs")?;
         let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), libraries: Mutex::default() };
         progress::start();

@@ -26,13 +26,14 @@ use crate::index::{Index, Skipped};
 use crate::lang::Problem;
 use crate::progress;
 use entries::Entry;
+use items::Open;
 
 /// Indices into the pairs of things that have an old and a new side.
 pub const OLD: usize = 0;
 pub const NEW: usize = 1;
 
-/// So many items are parsed by one task.
-const BATCH: usize = 48;
+/// About so many bytes of items are parsed by one task.
+const BATCH_BYTES: usize = 8 << 10;
 
 pub struct Options {
     pub paths: Selection,
@@ -65,17 +66,17 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     let to_parse =
         |side: usize| sifted.iter().filter_map(|sifted| Some(sifted.open[side].first()?.file)).collect::<Vec<_>>();
     rayon::join(|| indexes[OLD].prepare(&to_parse(OLD)), || indexes[NEW].prepare(&to_parse(NEW)));
-    let batches: Vec<_> = sifted
+    let tasks: Vec<_> = sifted
         .iter()
         .enumerate()
         .flat_map(|(pair, sifted)| {
             [OLD, NEW]
                 .into_iter()
-                .flat_map(move |side| sifted.open[side].chunks(BATCH).map(move |items| (pair, side, items)))
+                .flat_map(move |side| batches(indexes[side], &sifted.open[side]).map(move |items| (pair, side, items)))
         })
         .collect();
-    progress::plan(batches.len());
-    let read: Vec<_> = batches
+    progress::plan(tasks.len());
+    let read: Vec<_> = tasks
         .into_par_iter()
         .with_max_len(1)
         .map(|(pair, side, items)| (pair, side, progress::step(|| entries::read(indexes[side], pair, items, &options))))
@@ -92,6 +93,10 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     references::compare(&matched, &entries, &mut symbols);
     symbols.retain(SymbolChange::is_news);
     symbols.sort_by_cached_key(|symbol| (symbol.site().cloned(), symbol.name.clone()));
+
+    drop(matched);
+    // Freeing them one by one takes time that another core can spend.
+    rayon::spawn(|| drop(entries));
 
     let mut skipped: Vec<Skipped> = changed.submodules;
     skipped.extend(
@@ -117,4 +122,18 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
         other_deleted_files: changed.others[OLD].clone(),
         files: changed.pairs,
     }
+}
+
+fn batches<'o>(index: &Index, items: &'o [Open]) -> impl Iterator<Item = &'o [Open]> {
+    let size = |open: &Open| {
+        let item = index.read(open.file).map(|part| part.item(open.item).get());
+        item.map_or(0, |item| item.pieces(item.kind.is_container()).map(|span| span.range().len()).sum())
+    };
+    let mut bytes = 0;
+    items.split_inclusive(move |open| {
+        bytes += size(open);
+        let is_full = bytes >= BATCH_BYTES;
+        bytes = if is_full { 0 } else { bytes };
+        is_full
+    })
 }

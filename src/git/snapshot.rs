@@ -105,6 +105,13 @@ impl Snapshot {
         Snapshot { entries, objects }
     }
 
+    #[cfg(fuzzing)]
+    pub fn in_memory(files: std::collections::BTreeMap<&[u8], &[u8]>) -> Snapshot {
+        let entry =
+            |(path, bytes): (&[u8], &[u8])| Entry::in_memory(path.into(), Ok(bytes.into()), gix::hash::Kind::Sha1);
+        Snapshot::new(files.into_iter().map(entry).collect(), None)
+    }
+
     pub fn find(&self, path: &BStr) -> Option<usize> {
         self.entries.binary_search_by(|entry| entry.path.as_bstr().cmp(path)).ok()
     }

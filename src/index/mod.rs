@@ -180,6 +180,11 @@ impl Index {
         opened.part.get_or_init(read).as_ref()
     }
 
+    /// The files that the cache spoke for, but that could not be read when their text was needed.
+    pub fn lost(&self) -> Vec<Skipped> {
+        self.library.lost()
+    }
+
     /// Frees the parsed bodies of a file that will not be asked for again.
     pub fn finish_with(&self, file: FileId) {
         self.blob_record(file).into_iter().for_each(|blob| blob.save(Tier::Body));

@@ -9,8 +9,8 @@ use super::words::{Words, core, is_plain};
 use super::{FileId, Index, ItemRef};
 use crate::progress;
 
-/// The fewest files that one task reads, so that a change makes one volume and not many.
-const LEAST_SHARE: usize = 32;
+/// The fewest files that one task reads, so that a change makes few volumes.
+const LEAST_SHARE: usize = 8;
 
 /// The outcome of a search. Both lists are sorted.
 #[derive(Default)]

@@ -10,6 +10,12 @@ pub struct Limits {
     pub macro_tokens: usize,
 }
 
+impl Limits {
+    pub const MOST_NESTING: usize = 4096;
+    /// Room for the deepest syntax trees and lookups that any limits allow. Only what is used is ever touched.
+    pub const STACK_BYTES: usize = 128 << 20;
+}
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits { nesting: 256, declaration_tokens: 400_000, macro_tokens: 400_000 }

@@ -48,3 +48,31 @@ fn hostile_shapes_end_with_the_next_file_still_read() {
         assert!(repo.changes(&["show"]).contains(&"after added".to_owned()), "{shape:.40}");
     }
 }
+
+#[test]
+fn each_limit_is_named_when_it_is_passed_and_can_be_raised() {
+    let doubling: String = (1..11).map(|n| format!("#define M{n} M{0} M{0}\n", n - 1)).collect();
+    let inputs = [
+        ("max-nesting", 256, format!("int x = {}y{};", "(".repeat(300), ")".repeat(300))),
+        ("max-nesting", 256, format!("{}int x;{}", "namespace n {".repeat(300), "}".repeat(300))),
+        ("max-declaration-tokens", 100, format!("void f() {{ {} }}", "g(); ".repeat(100))),
+        ("max-macro-tokens", 1000, format!("#define M0 int x;\n{doubling}struct s {{ M10 }};")),
+    ];
+    for (key, limit, source) in inputs {
+        let repo = Repo::with(&format!("== a.cc\n{source}\n== .symdiff.toml\n{key} = {limit}\n"));
+        assert!(text(&list(&repo.json(&["show"]), "skipped")[0], "reason").contains(key));
+        repo.write(".symdiff.toml", format!("{key} = {}", limit * 16));
+        assert!(list(&repo.json(&["show"]), "skipped").is_empty(), "{key}");
+    }
+}
+
+#[test]
+fn nesting_cannot_be_set_past_what_the_stack_holds() {
+    let nested = |open: &str, close: &str| open.repeat(4090) + &close.repeat(4090);
+    let source =
+        format!("int x = {};\nvoid f() {}\n{}", nested("(-", "1)"), nested("{", "}"), nested("struct s {", "};"));
+    let repo = Repo::with(&format!("== a.cc\n{source}\n== .symdiff.toml\nmax-nesting = 4096\n"));
+    assert_eq!(repo.run(&["show", "--stat"]).status, 0);
+    repo.write(".symdiff.toml", "max-nesting = 4097");
+    assert!(repo.run(&["show"]).stderr.contains("from 1 to 4096"));
+}

@@ -2,12 +2,14 @@
 
 mod api;
 mod bad_input;
+mod cache;
 mod cases;
 mod check;
 mod diff;
 mod docs;
 mod formats;
 mod hooks;
+mod long_work;
 mod manual;
 mod properties;
 mod queries;

@@ -70,13 +70,13 @@ pub fn branches(tokens: &[Token], guard: Option<u32>, end: u32) -> Vec<Branch> {
 }
 
 /// What the main line of a file leaves out.
-pub enum Aside<'t, 'a> {
+pub enum Aside<'a> {
     Directive(Token<'a>),
     /// A later branch, without its directive, and the offset of its `#if`.
-    Branch(&'t [Token<'a>], u32),
+    Branch(Vec<Token<'a>>, u32),
 }
 
-impl Aside<'_, '_> {
+impl Aside<'_> {
     pub fn at(&self) -> u32 {
         match self {
             Aside::Directive(token) => token.at,
@@ -86,9 +86,9 @@ impl Aside<'_, '_> {
 }
 
 /// The code of each group's first branch, and all else in order.
-pub fn main_line<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<Token<'a>>, Vec<Aside<'t, 'a>>) {
+pub fn main_line(mut tokens: Vec<Token<'_>>) -> (Vec<Token<'_>>, Vec<Aside<'_>>) {
     let mut later: Vec<(Range<usize>, u32)> = Vec::new();
-    for group in groups(tokens) {
+    for group in groups(&tokens) {
         let first = group.branches.iter().position(|branch| code(&tokens[branch.clone()]).next().is_some());
         let rest = group.branches.iter().skip(first.map_or(usize::MAX, |first| first + 1));
         later.extend(
@@ -98,23 +98,26 @@ pub fn main_line<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<Token<'a>>, Vec<Aside<
     }
     later.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
 
-    let (mut main, mut asides, mut i) = (Vec::with_capacity(tokens.len()), Vec::new(), 0);
+    // In place, as tokens take several times the room of their text.
+    let (mut kept, mut asides, mut i) = (0, Vec::new(), 0);
     while let Some(&token) = tokens.get(i) {
         if let Some((range, group)) = later.pop_if(|(range, _)| range.start <= i) {
             if range.start == i {
                 i = range.end;
-                asides.push(Aside::Branch(&tokens[range], group));
+                asides.push(Aside::Branch(tokens[range].to_vec(), group));
             }
             continue;
         }
         if token.is_directive() {
             asides.push(Aside::Directive(token));
         } else {
-            main.push(token);
+            tokens[kept] = token;
+            kept += 1;
         }
         i += 1;
     }
-    (main, asides)
+    tokens.truncate(kept);
+    (tokens, asides)
 }
 
 /// Ways to read one declaration that together hold all its branches, and whether they really do.

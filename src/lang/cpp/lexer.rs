@@ -68,7 +68,7 @@ pub struct Lexed<'a> {
 pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
     let text = &source[span.range()];
     let mut lexer = Raw::lexer(text);
-    let mut lexed = Lexed { tokens: Vec::with_capacity(text.len() / 8), unclosed_comment: None };
+    let mut lexed = Lexed { tokens: Vec::with_capacity(text.len() / 5), unclosed_comment: None };
     let mut dead = DeadCode::default();
     while let Some(raw) = lexer.next() {
         let start = lexer.span().start;

@@ -74,7 +74,7 @@ impl FrontEnd for Cpp {
             .find(|&at| text.position(at).1 == 1 && lexed.tokens.binary_search_by_key(&at, |token| token.at).is_ok());
         skeleton.problems.extend(conflict.map(|at| Problem { at, cause: Cause::ConflictMarker }));
         skeleton.problems.extend(lexed.unclosed_comment.map(|at| Problem { at, cause: Cause::Unclosed }));
-        split::split(text.bytes(), &lexed.tokens, context, limits.nesting, &mut skeleton);
+        split::split(text.bytes(), lexed.tokens, context, limits.nesting, &mut skeleton);
         skeleton
     }
 

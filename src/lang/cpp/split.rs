@@ -22,9 +22,9 @@ struct Place {
     room: usize,
 }
 
-pub fn split(source: &[u8], tokens: &[Token], context: Context, nesting: usize, skeleton: &mut Skeleton) {
-    let guard = directives::include_guard(tokens, skeleton.dialect);
-    skeleton.branches = conditionals::branches(tokens, guard.map(|guard| guard.start), source.len() as u32);
+pub fn split(source: &[u8], tokens: Vec<Token>, context: Context, nesting: usize, skeleton: &mut Skeleton) {
+    let guard = directives::include_guard(&tokens, skeleton.dialect);
+    skeleton.branches = conditionals::branches(&tokens, guard.map(|guard| guard.start), source.len() as u32);
     let place = Place { parent: None, context, room: nesting };
     let unbalanced = Splitter::run(source, tokens, place, guard, skeleton);
     // A macro may open a namespace that a written brace closes.
@@ -35,18 +35,18 @@ pub fn split(source: &[u8], tokens: &[Token], context: Context, nesting: usize, 
     skeleton.problems.extend(unbalanced.filter(|problem| !closes_macro(problem)));
 }
 
-struct Splitter<'s, 't, 'a> {
+struct Splitter<'s, 'a> {
     source: &'a [u8],
     run: &'s Run<'a>,
-    asides: Peekable<IntoIter<Aside<'t, 'a>>>,
+    asides: Peekable<IntoIter<Aside<'a>>>,
     guard: Option<Span>,
     skeleton: &'s mut Skeleton,
 }
 
-impl<'a> Splitter<'_, '_, 'a> {
+impl<'a> Splitter<'_, 'a> {
     fn run(
         source: &'a [u8],
-        tokens: &[Token<'a>],
+        tokens: Vec<Token<'a>>,
         mut place: Place,
         guard: Option<Span>,
         skeleton: &mut Skeleton,
@@ -220,7 +220,7 @@ impl<'a> Splitter<'_, '_, 'a> {
                     if group < span.start
                         || self.run.before(self.run.tokens.partition_point(|token| token.at < group)) != b";"
                     {
-                        self.skeleton.names.extend(outermost_words(tokens).map(|word| (word, id)));
+                        self.skeleton.names.extend(outermost_words(&tokens).map(|word| (word, id)));
                     }
                 }
             }
@@ -250,7 +250,7 @@ impl<'a> Splitter<'_, '_, 'a> {
     }
 
     /// Reads a later branch of an `#if` in the container where that `#if` stands.
-    fn branch(&mut self, tokens: &[Token<'a>], group: u32, mut place: Place) {
+    fn branch(&mut self, tokens: Vec<Token<'a>>, group: u32, mut place: Place) {
         while let Some(parent) = place.parent.map(|id| self.skeleton.item(id))
             && parent.body.is_some_and(|body| body.start > group)
         {

@@ -1,0 +1,217 @@
+//! The cache changes no answer, whatever state it is in.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use rayon::prelude::*;
+
+use crate::cases;
+use crate::repo::{BINARY, Ran, Repo};
+
+const COMMANDS: [&[&str]; 4] =
+    [&["show", "--all", "--impact", "all"], &["check", "HEAD~", "HEAD"], &["index"], &["review", "HEAD~", "HEAD"]];
+
+fn reports(repo: &Repo, flags: &[&str]) -> Vec<String> {
+    COMMANDS.iter().map(|command| repo.run(&[*command, flags].concat()).to_string()).collect()
+}
+
+fn database(repo: &Repo) -> PathBuf {
+    repo.root.join(".git/symdiff/symdiff.db")
+}
+
+/// A rename that leaves one caller behind, among `count` files that have nothing to do with it.
+fn project(count: usize) -> Repo {
+    let others: String = (0..count)
+        .map(|nth| {
+            let functions: String = (0..40).map(|k| format!("int f{nth}_{k}(int x) {{ return x + {k}; }}\n")).collect();
+            format!("== both/other{nth}.c\n{functions}")
+        })
+        .collect();
+    Repo::with_change(&format!(
+        "== old/net.h\nint shut(void);\n== new/net.h\nint finish(void);\n\
+         == both/user.c\n#include \"net.h\"\nint user(void) {{ return shut(); }}\n{others}"
+    ))
+}
+
+fn damage_object(repo: &Repo, revision: &str) {
+    let id = repo.git(&["rev-parse", revision]);
+    let path = repo.root.join(".git/objects").join(&id[..2]).join(&id[2..]);
+    std::fs::remove_file(&path).unwrap();
+    std::fs::write(path, "not an object").unwrap();
+}
+
+/// The same reports and statuses as with no cache. Returns the warnings.
+fn assert_same_reports(repo: &Repo, run: impl Fn(&[&str]) -> Ran) -> String {
+    let warnings = COMMANDS.map(|command| {
+        let (wanted, ran) = (repo.run(&[command, &["--no-cache"]].concat()), run(command));
+        assert_eq!((&ran.stdout, ran.status), (&wanted.stdout, wanted.status), "{command:?}: {}", ran.stderr);
+        assert!(ran.stderr.lines().all(|line| line.starts_with("warning: ")), "{ran}");
+        ran.stderr
+    });
+    warnings.concat()
+}
+
+#[test]
+fn reports_are_equal_cold_warm_and_without_on_one_thread_and_on_many() {
+    cases::all().par_iter().for_each(|(name, case)| {
+        let repo = Repo::with_change(case);
+        let wanted = reports(&repo, &["--no-cache", "--jobs", "1"]);
+        assert!(!database(&repo).exists());
+        assert_eq!(reports(&repo, &["--jobs", "8"]), wanted, "{name}, cold");
+        assert!(database(&repo).exists());
+        assert_eq!(reports(&repo, &["--jobs", "1"]), wanted, "{name}, warm");
+    });
+}
+
+#[test]
+fn a_warm_search_reads_no_file_that_lacks_the_word() {
+    let repo = project(3);
+    let commands: [&[&str]; 2] = [&["check", "HEAD~", "HEAD"], &["refs", "shut", "--rev", "HEAD"]];
+    let wanted = commands.map(|command| repo.run(command).to_string());
+    damage_object(&repo, "HEAD:other1.c");
+    assert_eq!(commands.map(|command| repo.run(command).to_string()), wanted);
+    assert!(repo.run(&["check", "HEAD~", "HEAD", "--no-cache"]).stdout.contains("other1.c"));
+}
+
+#[test]
+fn a_file_that_the_cache_knew_is_still_named_if_it_cannot_be_read() {
+    let repo = project(1);
+    assert_eq!(repo.run(&["check", "HEAD~", "HEAD"]).status, 1);
+    damage_object(&repo, "HEAD:user.c");
+    let ran = repo.run(&["check", "HEAD~", "HEAD"]);
+    assert!(ran.stdout.contains("user.c") && ran.stdout.contains("unread-file"), "{ran}");
+}
+
+#[test]
+fn what_a_macro_makes_follows_its_definition() {
+    let repo = Repo::with(
+        "== make.h\n#define MAKE(x) int x##_old;\n#define NS one\n\
+         == made.h\n#include \"make.h\"\nnamespace NS { MAKE(a) }\n\
+         == user.cc\n#include \"made.h\"\nint f() { return one::a_old + two::a_new; }\n",
+    );
+    assert!(repo.run(&["index"]).stdout.contains("a_old → one::a_old"));
+    repo.commit("== make.h\n#define MAKE(x) int x##_new;\n#define NS two\n");
+    assert!(repo.run(&["index"]).stdout.contains("a_new → two::a_new"));
+    assert_same_reports(&repo, |command| repo.run(command));
+}
+
+#[test]
+fn a_long_function_is_right_wherever_it_moves() {
+    let body: String = (0..80).map(|nth| format!("    int v{nth} = g(x), w{nth} = v{nth};\n")).collect();
+    let long = format!("int f(int x) {{\n{body}    return 1 +* / 2;\n}}\n");
+    let repo = Repo::with(&format!("== a.cc\n// one\n{long}"));
+    repo.run(&["index"]);
+    repo.commit(&format!("== a.cc\nint g(int);\n\n{long}== b.cc\n{long}struct s {{\n{long}}};\n"));
+    assert_eq!(reports(&repo, &[]), reports(&repo, &["--no-cache"]));
+}
+
+#[test]
+fn settings_count_as_soon_as_they_change() {
+    let repo = project(1);
+    let before = reports(&repo, &[]);
+    for settings in ["max-file-size = 100", "max-nesting = 1", "[extensions]\nc = 'llvm-ir'"] {
+        repo.write(".symdiff.toml", settings);
+        repo.write("deep.h", "int deep(void) { { return (1); } }\n");
+        repo.git(&["add", "deep.h"]);
+        assert_eq!(reports(&repo, &[]), reports(&repo, &["--no-cache"]), "{settings}");
+        assert_ne!(reports(&repo, &[]), before);
+    }
+}
+
+#[test]
+fn a_damaged_cache_is_survived_and_mended() {
+    let damages: [fn(&mut Vec<u8>); 5] = [
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.truncate(50),
+        |bytes| bytes.fill(b'x'),
+        |bytes| bytes.iter_mut().skip(200).step_by(997).for_each(|byte| *byte ^= 0x55),
+        // Another version's tables.
+        |bytes| *bytes = bstr::ByteSlice::replace(&bytes[..], "Facts", "Tales"),
+    ];
+    for damage in damages {
+        let repo = project(8);
+        reports(&repo, &[]);
+        let mut bytes = std::fs::read(database(&repo)).unwrap();
+        damage(&mut bytes);
+        std::fs::write(database(&repo), bytes).unwrap();
+        assert_same_reports(&repo, |command| repo.run(command));
+        assert_eq!(assert_same_reports(&repo, |command| repo.run(command)), "");
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_gives_a_warning() {
+    let repo = project(1);
+    // A file in the folder's place stops root too, which permissions do not.
+    repo.write(".git/symdiff", "");
+    assert!(assert_same_reports(&repo, |command| repo.run(command)).contains("--no-cache"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_gives_a_warning() {
+    let repo = project(8);
+    let script = "trap '' XFSZ; ulimit -f 160; exec git-symdiff \"$@\"";
+    let on_full_disk =
+        |command: &[&str]| repo.command("sh").args(["-c", script, "sh"]).args(command).output().unwrap().into();
+    assert!(assert_same_reports(&repo, on_full_disk).contains("cannot use the cache"));
+    assert_same_reports(&repo, |command| repo.run(command));
+}
+
+#[test]
+fn a_run_that_is_killed_as_it_writes_does_no_harm() {
+    let repo = project(100);
+    let mut run = repo.command(BINARY).arg("index").stdout(Stdio::null()).spawn().unwrap();
+    let log = database(&repo).with_extension("db-wal");
+    while run.try_wait().unwrap().is_none() && log.metadata().map_or(0, |file| file.len()) < 200_000 {
+        std::thread::yield_now();
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert_same_reports(&repo, |command| repo.run(command));
+}
+
+#[test]
+fn eight_processes_share_it() {
+    let repo = project(8);
+    std::thread::scope(|scope| {
+        (0..8).for_each(|_| _ = scope.spawn(|| assert_same_reports(&repo, |command| repo.run(command))))
+    });
+}
+
+#[test]
+fn it_stays_within_its_bound() {
+    let repo = project(200);
+    let bounded =
+        |command: &[&str]| repo.command(BINARY).env("SYMDIFF_CACHE_MIB", "1").args(command).output().unwrap().into();
+    assert_same_reports(&repo, bounded);
+    assert!(database(&repo).metadata().unwrap().len() <= 1 << 20);
+    repo.run(&["index"]);
+    assert!(database(&repo).metadata().unwrap().len() > 1 << 20);
+    bounded(&["show", "HEAD~"]);
+    assert!(!database(&repo).exists());
+}
+
+#[test]
+fn linked_work_trees_share_it_and_it_can_be_cleared() {
+    let repo = project(1);
+    repo.git(&["worktree", "add", "-q", "../linked"]);
+    assert!(repo.run(&["cache"]).stdout.starts_with("0 B of at most 1.00 GiB in "));
+    repo.run_in("../linked", &["show"]);
+    assert!(repo.run(&["cache", "size"]).stdout.contains(" KiB of at most"));
+    assert!(repo.run_in("../linked", &["cache", "clear"]).stdout.starts_with("Cleared "));
+    assert!(!database(&repo).exists());
+}
+
+#[test]
+fn a_named_folder_is_used_and_its_other_files_are_left() {
+    let repo = project(1);
+    repo.write("../elsewhere/notes", "mine");
+    let run = |command: &[&str]| {
+        repo.command(BINARY).env("SYMDIFF_CACHE_DIR", "../elsewhere").args(command).output().unwrap()
+    };
+    run(&["show"]);
+    assert!(repo.root.join("../elsewhere/symdiff.db").exists() && !database(&repo).exists());
+    run(&["cache", "clear"]);
+    assert_eq!(std::fs::read_dir(repo.root.join("../elsewhere")).unwrap().count(), 1);
+}
