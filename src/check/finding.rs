@@ -43,7 +43,7 @@ pub struct Place {
 impl Place {
     pub fn of(part: &Part, offset: u32, length: usize) -> Place {
         let (site, text) = (part.site(offset), &part.file_facts().text);
-        Place { line: text.line(site.line).into(), line_before: text.line(site.line - 1).into(), site, length }
+        Place { line: text.shared_line(site.line), line_before: text.shared_line(site.line - 1), site, length }
     }
 
     pub fn of_file(path: &str) -> Place {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::change::Change;
 use super::finding::Place;
@@ -61,9 +62,10 @@ pub fn uses<T>(
     judge: impl for<'a> Fn(&Resolver<'a>, Use<'a>) -> Option<T>,
 ) -> Vec<T> {
     with_resolver(index, file, |resolver| {
-        let items = resolver.index.items_with(file, &Words::new(words.iter().copied()));
+        let words = Words::new(words.iter().copied());
+        let items = resolver.index.items_with(file, &words);
         let uses = items.into_iter().flat_map(|item| resolver.occurrences(item).uses);
-        uses.filter(|used| words.contains(&used.name.word.as_str())).filter_map(|used| judge(resolver, used)).collect()
+        uses.filter(|used| words.has(&used.name.word)).filter_map(|used| judge(resolver, used)).collect()
     })
 }
 
@@ -76,20 +78,19 @@ pub fn declarations<T>(
 ) -> Vec<T> {
     with_resolver(index, file, |resolver| {
         let Ok(part) = resolver.index.read(file) else { return Vec::new() };
-        let is_wanted = |name: &str| words.contains(&last_part(name));
+        let makers: FxHashSet<&str> = words.iter().filter_map(|word| Some(word.split_once('(')?.0)).collect();
+        let words = Words::new(words.iter().copied());
+        let is_wanted = |name: &str| words.has(last_part(name));
         let named = part
             .facts
             .skeleton
             .names
             .iter()
-            .filter(|(name, _)| is_wanted(name) || words.iter().any(|wanted| wanted.split('(').next() == Some(name)))
+            .filter(|(name, _)| is_wanted(name) || makers.contains(name.as_str()))
             .map(|&(_, id)| id)
             .dedup();
-        let generated = resolver
-            .index
-            .items_with(file, &Words::new(words.iter().copied()))
-            .into_iter()
-            .flat_map(|item| resolver.index.generated(item));
+        let generated =
+            resolver.index.items_with(file, &words).into_iter().flat_map(|item| resolver.index.generated(item));
         let entities = named
             .map(|id| part.item(id))
             .chain(generated)

@@ -11,7 +11,7 @@ use super::items::Open;
 use super::wording::{self, Wording};
 use super::{Mention, Options, Version};
 use crate::index::{Index, ItemRef};
-use crate::lang::{Kind, Problem, Span, Text, Token, Traits};
+use crate::lang::{Kind, Problem, Span, Token, Traits};
 use crate::resolve::{Certainty, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
 
 /// Statements are told apart by so many of their first tokens.
@@ -197,7 +197,7 @@ fn reference<'a>(
     let names_namespace = used.name.word == "std";
     (answer.targets().iter().all(is_listed) && !names_namespace).then(|| {
         let site = used.site();
-        let line = surroundings.line(&used.unit.item.part.file_facts().text, site.line);
+        let line = used.unit.item.part.file_facts().text.shared_line(site.line);
         Reference {
             word: used.name.word,
             certainty: Certainty::of(&answer),
@@ -210,12 +210,11 @@ fn reference<'a>(
     })
 }
 
-/// What references have in common, kept once: a line or a statement may be huge.
+/// What references have in common, kept once: a statement may be huge.
 #[derive(Default)]
 struct Surroundings {
     /// Each statement of the item in hand, with the offset at which it ends and its hash.
     statements: Vec<(u32, Arc<[Ustr]>, u64)>,
-    last_line: (u32, Arc<[u8]>),
 }
 
 impl Surroundings {
@@ -233,12 +232,5 @@ impl Surroundings {
     fn statement(&self, offset: u32, step: isize) -> (Arc<[Ustr]>, u64) {
         let nth = self.statements.partition_point(|&(end, ..)| end <= offset).wrapping_add_signed(step);
         self.statements.get(nth).map(|(_, words, hash)| (words.clone(), *hash)).unwrap_or_default()
-    }
-
-    fn line(&mut self, text: &Text, number: u32) -> Arc<[u8]> {
-        if self.last_line.0 != number {
-            self.last_line = (number, text.line(number).into());
-        }
-        self.last_line.1.clone()
     }
 }

@@ -38,14 +38,17 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> (Wording, String, 
         .entities()
         .filter(|other| !other.decl().local && other.decl().at != decl.at && !other.decl().is(Traits::UNNAMED));
     // In `struct a { } b;` the struct is the type of `b`, and `b` is no part of the struct.
-    let foreign: Vec<Span> = others
+    let mut foreign: Vec<Span> = others
         .filter(|other| !other.decl().kind.is_tag())
         .map(|other| other.decl().extent.own)
         .filter(|own| !own.contains(decl.at))
         .collect();
+    foreign.sort_unstable_by_key(|span| span.start);
+    let is_foreign = |at: u32| {
+        foreign[..foreign.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(at))
+    };
     let is_own = |token: &&Token| {
-        !foreign.iter().any(|span| span.contains(token.at))
-            && (foreign.is_empty() || !decl.kind.is_tag() || decl.extent.own.contains(token.at))
+        !is_foreign(token.at) && (foreign.is_empty() || !decl.kind.is_tag() || decl.extent.own.contains(token.at))
     };
     let is_separator = |token: &Token| token.text == b"," && !foreign.is_empty() && !decl.extent.own.contains(token.at);
     let (body, mut head): (Vec<Token>, Vec<Token>) = tokens

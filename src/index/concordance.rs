@@ -75,7 +75,7 @@ impl Draft {
     pub fn add(&mut self, blob: BlobId, text: &[u8]) {
         const RECENT: usize = 1 << 13;
         self.recent.resize(RECENT, 0);
-        words::for_each_word(text, |word| {
+        words::for_each_word(text, |_, word| {
             let posting = posting(word, self.blobs.len());
             if std::mem::replace(&mut self.recent[(posting >> PLACE_BITS) as usize % RECENT], posting) != posting {
                 self.postings.push(posting);
@@ -110,7 +110,7 @@ impl Concordance {
     }
 
     /// For each blob, which of the words it holds, or `None` if that is not known.
-    pub fn look_up(&self, words: &[String], blobs: impl Iterator<Item = Option<BlobId>>) -> Vec<Option<Vec<usize>>> {
+    pub fn look_up(&self, words: &[&str], blobs: impl Iterator<Item = Option<BlobId>>) -> Vec<Option<Vec<usize>>> {
         let Catalogue { volumes, places } = self.catalogue();
         let places = blobs.map(|blob| places.get(&blob?.prefix()).copied()).collect_vec();
         let mut is_needed = vec![false; volumes.len()];
@@ -124,7 +124,7 @@ impl Concordance {
         places.into_iter().map(|place| answer(place?)).collect()
     }
 
-    fn consult(&self, key: Key, volume: &Volume, words: &[String]) -> Option<Vec<Vec<usize>>> {
+    fn consult(&self, key: Key, volume: &Volume, words: &[&str]) -> Option<Vec<Vec<usize>>> {
         let mut held = vec![Vec::new(); volume.blobs.len()];
         for (nth, word) in words.iter().enumerate() {
             let hash = posting(word.as_bytes(), 0);

@@ -45,7 +45,7 @@ impl Index {
     pub fn search_each(&self, words: &Words, files: &[FileId]) -> Holders {
         let files = if words.is_empty() { &[] } else { files };
         let (mut answers, unknown) = self.look_up(words, files);
-        let held = |text: &[u8]| words.matches(text).map(|(nth, _)| nth).unique().collect_vec();
+        let held = |text: &[u8]| words.matches(text).into_iter().map(|(_, nth)| nth).unique().collect_vec();
         answers.extend(self.look_into(&unknown, held, false));
         answers.sort_unstable_by_key(|&(file, _)| file);
         let mut holders = Holders::default();
@@ -53,7 +53,7 @@ impl Index {
             holders.unreadable.extend(held.is_none().then_some(file));
             held.into_iter()
                 .flatten()
-                .for_each(|nth| holders.by_word.entry(words.words[nth].clone()).or_default().push(file));
+                .for_each(|nth| holders.by_word.entry(words.words[nth].to_owned()).or_default().push(file));
         }
         holders
     }

@@ -1,42 +1,23 @@
 //! Finds whole words in a text, comments and strings included.
 
-use aho_corasick::{AhoCorasick, MatchKind, packed};
+use aho_corasick::packed;
+use itertools::Itertools;
 use memchr::memmem;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Identifiers to look for.
-pub struct Words {
-    /// Sorted.
-    pub(super) words: Vec<String>,
-    finder: Finder,
+pub struct Words<'w> {
+    names: FxHashSet<&'w str>,
+    /// The core of each name, sorted.
+    pub(super) words: Vec<&'w str>,
+    finder: Finder<'w>,
 }
 
-/// The quickest for the number of words. Left to choose, `AhoCorasick` looks for rare bytes, and identifiers have none.
-enum Finder {
-    One(Box<memmem::Finder<'static>>),
+/// The quickest way for the number of words.
+enum Finder<'w> {
+    Each,
     Few(packed::Searcher),
-    Many(AhoCorasick),
-}
-
-impl Finder {
-    fn new(words: &[String]) -> Finder {
-        if let [word] = words {
-            return Finder::One(Box::new(memmem::Finder::new(word).into_owned()));
-        }
-        let few = packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder().extend(words).build();
-        few.map(Finder::Few).unwrap_or_else(|| {
-            let many = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).prefilter(false).build(words);
-            Finder::Many(many.expect("identifiers make a small automaton"))
-        })
-    }
-
-    fn find(&self, text: &[u8], from: usize) -> Option<(usize, usize)> {
-        let found = match self {
-            Finder::One(finder) => return finder.find(&text[from..]).map(|at| (0, from + at)),
-            Finder::Few(searcher) => searcher.find(&text[from..])?,
-            Finder::Many(automaton) => automaton.find(&text[from..])?,
-        };
-        Some((found.pattern().as_usize(), from + found.start()))
-    }
+    Many(FxHashMap<&'w [u8], usize>),
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
@@ -54,7 +35,7 @@ pub(super) fn is_plain(word: &[u8]) -> bool {
     word.iter().all(|&byte| is_word_byte(byte)) && !word[0].is_ascii_digit()
 }
 
-pub(super) fn for_each_word(text: &[u8], mut take: impl FnMut(&[u8])) {
+pub(super) fn for_each_word(text: &[u8], mut take: impl FnMut(usize, &[u8])) {
     // Edges are found 64 bytes at a time, as a branch for each byte would mostly be mispredicted.
     let (mut start, mut was_in_word) = (0, 0);
     for (nth, block) in text.chunks(64).chain([&[][..]]).enumerate() {
@@ -65,7 +46,7 @@ pub(super) fn for_each_word(text: &[u8], mut take: impl FnMut(&[u8])) {
             if letters >> bit & 1 == 1 {
                 start = at;
             } else if !text[start].is_ascii_digit() {
-                take(&text[start..at]);
+                take(start, &text[start..at]);
             }
             edges &= edges - 1;
         }
@@ -73,29 +54,51 @@ pub(super) fn for_each_word(text: &[u8], mut take: impl FnMut(&[u8])) {
     }
 }
 
-impl Words {
-    pub fn new<'w>(names: impl IntoIterator<Item = &'w str>) -> Words {
-        let mut words: Vec<String> =
-            names.into_iter().map(core).filter(|word| !word.is_empty()).map(str::to_owned).collect();
-        words.sort_unstable();
-        words.dedup();
-        Words { finder: Finder::new(&words), words }
+impl<'w> Words<'w> {
+    pub fn new(names: impl IntoIterator<Item = &'w str>) -> Words<'w> {
+        let names: FxHashSet<&str> = names.into_iter().collect();
+        let words =
+            names.iter().map(|name| core(name)).filter(|word| !word.is_empty()).sorted_unstable().dedup().collect_vec();
+        let few =
+            || packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder().extend(&words).build();
+        let many = || Finder::Many(words.iter().map(|word| word.as_bytes()).zip(0..).collect());
+        let finder = if words.len() <= 1 { Finder::Each } else { few().map_or_else(many, Finder::Few) };
+        Words { names, words, finder }
     }
 
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
-    /// In order.
-    pub fn offsets(&self, text: &[u8]) -> impl Iterator<Item = u32> {
-        self.matches(text).map(|(_, at)| at as u32)
+    /// True for the very names that were given.
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
     }
 
-    /// Which word stands at which offset.
-    pub(super) fn matches(&self, text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
-        let next = |&(nth, at): &(usize, usize)| self.finder.find(text, at + self.words[nth].len());
-        let found = std::iter::successors(self.finder.find(text, 0), next);
+    /// In order.
+    pub fn offsets(&self, text: &[u8]) -> impl Iterator<Item = u32> + use<> {
+        self.matches(text).into_iter().map(|(at, _)| at as u32)
+    }
+
+    /// At which offset which word stands, in order.
+    pub(super) fn matches(&self, text: &[u8]) -> Vec<(usize, usize)> {
+        let each = |(nth, word): (usize, &&'w str)| memmem::find_iter(text, *word).map(move |at| (at, nth));
+        let mut found = Vec::new();
+        match &self.finder {
+            Finder::Each => found.extend(self.words.iter().enumerate().flat_map(each)),
+            Finder::Few(searcher) => {
+                found.extend(searcher.find_iter(text).map(|found| (found.start(), found.pattern().as_usize())))
+            }
+            Finder::Many(plain) => {
+                for_each_word(text, |at, word| found.extend(plain.get(word).map(|&nth| (at, nth))));
+                found.extend(
+                    self.words.iter().enumerate().filter(|(_, word)| !is_plain(word.as_bytes())).flat_map(each),
+                );
+                found.sort_unstable();
+            }
+        }
         let is_edge = |at: usize| text.get(at).is_none_or(|&byte| !is_word_byte(byte));
-        found.filter(move |&(nth, at)| is_edge(at.wrapping_sub(1)) && is_edge(at + self.words[nth].len()))
+        found.retain(|&(at, nth)| is_edge(at.wrapping_sub(1)) && is_edge(at + self.words[nth].len()));
+        found
     }
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// A range of bytes in one text.
@@ -34,6 +35,7 @@ impl Span {
 pub struct Text {
     bytes: LazyLock<Vec<u8>, Box<dyn FnOnce() -> Vec<u8> + Send>>,
     line_starts: OnceLock<Vec<u32>>,
+    shared_lines: Mutex<FxHashMap<u32, Arc<[u8]>>>,
 }
 
 /// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. A lone carriage return ends a line, as it does for
@@ -56,7 +58,7 @@ impl Text {
     }
 
     pub fn on_demand(read: impl FnOnce() -> Vec<u8> + Send + 'static) -> Text {
-        Text { bytes: LazyLock::new(Box::new(read)), line_starts: OnceLock::new() }
+        Text { bytes: LazyLock::new(Box::new(read)), line_starts: OnceLock::new(), shared_lines: Mutex::default() }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -83,6 +85,16 @@ impl Text {
         let start = |line: usize| self.line_starts().get(line).map_or(self.bytes.len(), |&start| start as usize);
         let line = self.bytes.get(start((number as usize).wrapping_sub(1))..start(number as usize)).unwrap_or_default();
         line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
+    }
+
+    /// A copy of a line. A long one is copied once, as thousands of names may stand in it.
+    pub fn shared_line(&self, number: u32) -> Arc<[u8]> {
+        const SHORT: usize = 200;
+        let line = self.line(number);
+        match (line.len() > SHORT).then(|| self.shared_lines.lock()) {
+            Some(Ok(mut shared)) => shared.entry(number).or_insert_with(|| line.into()).clone(),
+            _ => line.into(),
+        }
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -27,7 +27,7 @@ pub struct Pattern {
     /// As it was typed.
     pub text: String,
     /// The last part, unless it stands for several spellings.
-    plain: Option<(String, Words)>,
+    plain: Option<String>,
     finder: Finder,
     /// Matches the whole of a name's last part.
     word: Regex,
@@ -70,7 +70,7 @@ impl Pattern {
         let is_plain = !spelling.ignore_case && !has_wildcards(last);
         Ok(Pattern {
             text: name.to_owned(),
-            plain: is_plain.then(|| (last.to_owned(), Words::new([last]))),
+            plain: is_plain.then(|| last.to_owned()),
             finder: Finder::Exact(compile(format!("{}{}{end}", edges[0], translate(last, r"\w")))?),
             word: compile(format!("^{}$", in_name(&last)))?,
             qualified: (is_rooted || parts.len() > 1)
@@ -103,7 +103,7 @@ impl Pattern {
 
     /// The last part, if it has only one spelling.
     pub(super) fn plain(&self) -> Option<&str> {
-        self.plain.as_ref().map(|(word, _)| word.as_str())
+        self.plain.as_deref()
     }
 
     pub(super) fn matches_word(&self, word: &str) -> bool {
@@ -135,16 +135,16 @@ impl Pattern {
 
     /// Those of `files` that may hold the last part.
     pub(super) fn search(&self, index: &Index, files: &[FileId]) -> Search {
-        match &self.plain {
-            Some((_, words)) => index.search(words, files),
+        match self.plain() {
+            Some(word) => index.search(&Words::new([word]), files),
             None => index.search_by(files, |text| self.spans(text).next().is_some()),
         }
     }
 
     /// The items of a file that may hold the last part.
     pub(super) fn items<'i>(&self, index: &'i Index, file: FileId) -> Vec<ItemRef<'i>> {
-        if let Some((_, words)) = &self.plain {
-            return index.items_with(file, words);
+        if let Some(word) = self.plain() {
+            return index.items_with(file, &Words::new([word]));
         }
         let Ok(part) = index.read(file) else { return Vec::new() };
         let text = &part.facts.text;

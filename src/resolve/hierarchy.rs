@@ -39,7 +39,9 @@ impl<'a> Resolver<'a> {
     pub fn is_virtual(&self, method: Entity<'a>) -> bool {
         let declaration = self.first_declaration(method, self.parent(method));
         declaration.decl().is(Traits::VIRTUAL | Traits::OVERRIDE | Traits::FINAL)
-            || self.bounded(false, || !self.overridden(declaration).methods.is_empty())
+            || self
+                .inherits_virtual
+                .get_or(declaration.key(), || self.bounded(false, || !self.overridden(declaration).methods.is_empty()))
     }
 
     fn add_overridden(&self, method: Entity<'a>, class: Hit<'a>, overridden: &mut Overridden<'a>) {

@@ -71,6 +71,7 @@ pub struct Resolver<'a> {
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
     symbols: Memo<Key, Symbol<'a>>,
+    inherits_virtual: Memo<Key, bool>,
     optional_headers: Memo<FileId, bool>,
 }
 
@@ -136,6 +137,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         bases: Memo::default(),
         definitions: Memo::default(),
         symbols: Memo::default(),
+        inherits_virtual: Memo::default(),
         optional_headers: Memo::default(),
     })
 }

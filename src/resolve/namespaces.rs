@@ -143,7 +143,8 @@ impl<'a> Resolver<'a> {
         );
         let mut next = 0;
         while let Some(&(within, to)) = nominated.get(next) {
-            for further in in_sight().filter(|directive| directive.within == to) {
+            let onward = directives.iter().flatten().filter(|directive| directive.within == to);
+            for further in onward.filter(|directive| self.is_in_sight(directive.entity, query)) {
                 if !nominated.contains(&(within, further.to)) {
                     nominated.push((within, further.to));
                 }

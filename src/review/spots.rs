@@ -39,14 +39,15 @@ impl Spot {
 /// The spots of a file, and what was not understood of the items that hold them.
 pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<Skipped>) {
     let (mut spots, mut problems) = (Vec::new(), Vec::new());
+    let words = Words::new(words.iter().copied());
     with_resolver(index, file, |resolver| {
-        for item in resolver.index.items_with(file, &Words::new(words.iter().copied())) {
+        for item in resolver.index.items_with(file, &words) {
             let found = resolver.occurrences(item);
             problems.extend(found.problem);
             let statements = statements(item);
             let mut add = |word: Ustr, at: u32, within: Option<Arc<str>>, meaning| {
                 let site = item.part.site(at);
-                let line = item.part.facts.text.line(site.line).into();
+                let line = item.part.facts.text.shared_line(site.line);
                 let mention = Mention { site, length: word.len(), within, line };
                 let nth = statements.partition_point(|&(end, _)| end <= at);
                 spots.push(Spot {
@@ -56,7 +57,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
                     statement: statements.get(nth).map_or(0, |&(_, hash)| hash),
                 });
             };
-            for &used in found.uses.iter().filter(|used| words.contains(&used.name.word.as_str())) {
+            for &used in found.uses.iter().filter(|used| words.has(&used.name.word)) {
                 let meaning = match (resolver.answer(used), used.name.base) {
                     (Answer::Unknown, Base::Dot(_) | Base::Arrow(_)) => Meaning::AnyMember,
                     (answer, _) => Meaning::Refers(answer.targets().iter().map(|&to| resolver.symbol(to).id).collect()),
@@ -66,7 +67,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
             }
             let is_method = |entity: &&Entity| {
                 let decl = entity.decl();
-                decl.kind == Kind::Function && decl.qualifier.is_none() && words.contains(&decl.name.as_str())
+                decl.kind == Kind::Function && decl.qualifier.is_none() && words.has(&decl.name)
             };
             for &entity in found.declared.iter().filter(is_method) {
                 let bases: Vec<_> =

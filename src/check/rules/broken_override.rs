@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use super::{Definition, found_before, where_declared};
 use crate::check::change::{Change, old_name};
 use crate::check::{Finding, Place, scan};
@@ -44,20 +46,26 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
     let mut plan =
         scan::where_seen(change, holders, virtuals(change).map(|symbol| (last_part(old_name(symbol)), symbol)));
     plan.extend(where_declared(changed(change)));
+    let by_id = [OLD, NEW].map(|side| changed(change).filter_map(|symbol| Some((symbol.ids[side]?, symbol))).collect());
     scan::each_file(&scan::merged(plan), |file, words| {
         let mut now = methods(change.new, file, words);
         now.retain(|method| method.overrides.is_empty());
         let before = found_before(change, file, &now, |index, old| methods(index, old, words));
-        now.into_iter().filter_map(|method| judge(change, method, &before)).collect()
+        let before = before.iter().rev().map(|method| (method.id, method)).collect();
+        now.into_iter().filter_map(|method| judge(method, &by_id, &before)).collect()
     })
 }
 
-fn judge(change: &Change, method: Method, before: &[Method]) -> Option<Finding> {
-    let own_change = changed(change).find(|symbol| symbol.ids[NEW] == Some(method.id));
+fn judge(
+    method: Method,
+    changed: &[FxHashMap<SymbolId, &SymbolChange>; 2],
+    before: &FxHashMap<SymbolId, &Method>,
+) -> Option<Finding> {
+    let own_change = changed[NEW].get(&method.id);
     let old_id = own_change.map_or(Some(method.id), |symbol| symbol.ids[OLD]);
-    let earlier = before.iter().find(|earlier| Some(earlier.id) == old_id);
+    let earlier = old_id.and_then(|id| before.get(&id));
     let lost = earlier.and_then(|earlier| earlier.overrides.first());
-    let base_change = lost.and_then(|(id, _)| changed(change).find(|symbol| symbol.ids[OLD] == Some(*id)));
+    let base_change = lost.and_then(|(id, _)| changed[OLD].get(id));
     let is_newly_wrong = method.says_override
         && !method.is_open
         && own_change.is_some()

@@ -19,6 +19,7 @@ const EXIT_STATUSES: &[(&str, &str)] = &[
 ];
 
 const ENVIRONMENT: &[(&str, &str)] = &[
+    ("SYMDIFF_CACHE_MIB", "The most that the cache may take, in mebibytes (1024)"),
     ("SYMDIFF_CACHE_DIR", "The folder that holds the cache, instead of the git folder"),
     ("GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE", "The repository, work tree and index, as for git"),
     ("GIT_PAGER, PAGER", "The pager. GIT_PAGER comes first, then git's core.pager, then PAGER."),
@@ -31,7 +32,7 @@ const FILES: &[(&str, &str)] = &[
         ".symdiff.toml",
         "Optional settings, at the top of the repository: exclusions, file extensions, public headers and rule levels",
     ),
-    ("$GIT_DIR", "Holds the cache, unless SYMDIFF_CACHE_DIR is set"),
+    ("$GIT_DIR/symdiff", "Holds the cache, unless SYMDIFF_CACHE_DIR is set"),
     (
         "$GIT_DIR/hooks/pre-commit, $GIT_DIR/hooks/pre-push",
         "Written by hook install, here or where core.hooksPath says. An earlier hook is kept as NAME.before-symdiff.",
