@@ -77,10 +77,10 @@ pub fn pipeline(input: &[u8]) {
         });
         Index::new(git::Snapshot::in_memory(files.collect()), library.clone())
     };
-    on_product_stack(|| review([&index(b"old/"), &index(b"new/")]));
+    on_product_stack(|| run_stages([&index(b"old/"), &index(b"new/")]));
 }
 
-fn review(indexes @ [_, new]: [&Index; 2]) {
+fn run_stages(indexes @ [_, new]: [&Index; 2]) {
     let all = || Selection { included: git::Pathspecs::from_top(&[]).unwrap(), excluded: None };
     let comparison = compare::compare(indexes, compare::Options { paths: all(), locals: true, references: true });
     let tracing = review::impact::Options { edited: true, most_files: usize::MAX };

@@ -11,7 +11,7 @@ use super::output::Presentation;
 use crate::cache;
 use crate::git::Repository;
 
-const DEFAULT_MIB: u32 = 1024;
+const DEFAULT_MIB: u32 = 2048;
 
 #[derive(Args)]
 pub struct Cache {

@@ -95,6 +95,12 @@ impl Facts {
         (found.body.is_some() && !found.kind.is_container()).then(|| self.parse(item, Tier::Body))
     }
 
+    /// As `body`; and a macro too, of which there may be millions that nothing looks up. The caller keeps it.
+    pub fn whole(&self, item: ItemId) -> Option<Syntax> {
+        let is_macro = matches!(self.skeleton.item(item).kind, ItemKind::Macro { .. });
+        if is_macro { Some(self.parse(item, Tier::Body)) } else { self.body(item) }
+    }
+
     fn parse(&self, item: ItemId, tier: Tier) -> Syntax {
         let parse = || self.front_end().parse(self, item, tier);
         self.memory.as_ref().map_or_else(parse, |memory| memory.recall_or(self, item, tier, &parse))

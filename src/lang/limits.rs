@@ -18,6 +18,6 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { nesting: 256, declaration_tokens: 400_000, macro_tokens: 400_000 }
+        Limits { nesting: 256, declaration_tokens: 400_000, macro_tokens: 2_000_000 }
     }
 }

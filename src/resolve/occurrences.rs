@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
     pub fn whole(&self, item: ItemRef<'a>) -> Unit<'a> {
         Unit {
             item,
-            syntax: item.part.facts.body(item.id).map_or_else(|| item.outline(), |body| self.arena.bodies.alloc(body)),
+            syntax: item.part.facts.whole(item.id).map_or_else(|| item.outline(), |body| self.arena.bodies.alloc(body)),
         }
     }
 

@@ -196,7 +196,7 @@ fn it_stays_within_its_bound() {
 fn linked_work_trees_share_it_and_it_can_be_cleared() {
     let repo = project(1);
     repo.git(&["worktree", "add", "-q", "../linked"]);
-    assert!(repo.run(&["cache"]).stdout.starts_with("0 B of at most 1.00 GiB in "));
+    assert!(repo.run(&["cache"]).stdout.starts_with("0 B of at most 2.00 GiB in "));
     repo.run_in("../linked", &["show"]);
     assert!(repo.run(&["cache", "size"]).stdout.contains(" KiB of at most"));
     assert!(repo.run_in("../linked", &["cache", "clear"]).stdout.starts_with("Cleared "));

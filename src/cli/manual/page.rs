@@ -19,7 +19,7 @@ const EXIT_STATUSES: &[(&str, &str)] = &[
 ];
 
 const ENVIRONMENT: &[(&str, &str)] = &[
-    ("SYMDIFF_CACHE_MIB", "The most that the cache may take, in mebibytes (1024)"),
+    ("SYMDIFF_CACHE_MIB", "The most that the cache may take, in mebibytes (2048)"),
     ("SYMDIFF_CACHE_DIR", "The folder that holds the cache, instead of the git folder"),
     ("GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE", "The repository, work tree and index, as for git"),
     ("GIT_PAGER, PAGER", "The pager. GIT_PAGER comes first, then git's core.pager, then PAGER."),
