@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use rustc_hash::FxHashMap;
 
-use super::doubts::Additions;
+use super::doubts::Addition;
 use crate::compare::{Comparison, NEW, OLD, SymbolChange};
 use crate::index::{FileId, Index};
 
@@ -15,7 +15,7 @@ pub struct Change<'c> {
     pub comparison: &'c Comparison,
     /// The old version of each changed source file; none for a new file.
     earlier: FxHashMap<FileId, Option<FileId>>,
-    pub(super) additions: OnceLock<Additions>,
+    pub(super) additions: OnceLock<Vec<Addition>>,
     pub(super) still_declared: DashMap<String, Arc<OnceLock<bool>>>,
 }
 

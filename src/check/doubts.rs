@@ -1,56 +1,69 @@
 //! Reasons why a name that seems to be missing may be there after all.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::change::Change;
 use super::scan;
 use crate::index::{FileId, Holders, Index, Words};
 use crate::lang::qualified::last_part;
-use crate::lang::{ItemKind, Token, is_standard_name};
+use crate::lang::{ItemKind, Token, is_standard_header, is_standard_name};
 use crate::resolve::{Resolver, Use};
 
-/// What the change brings in that cannot be looked into, by file.
-pub struct Additions(Vec<(FileId, String)>);
+/// Something that the change brings into a file, and that cannot be looked into.
+pub struct Addition {
+    file: FileId,
+    source: Source,
+    description: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    StandardHeader,
+    OtherHeader,
+    Code,
+}
 
 impl Change<'_> {
-    fn additions(&self) -> &[(FileId, String)] {
-        let find = || {
-            let mut found: Vec<_> =
-                self.touched().filter_map(|(file, old)| Some((file, self.opaque_addition(file, old)?))).collect();
-            found.sort_unstable();
-            Additions(found)
-        };
-        &self.additions.get_or_init(find).0
+    fn additions(&self) -> &[Addition] {
+        let in_order = || self.touched().sorted_unstable();
+        self.additions.get_or_init(|| in_order().flat_map(|(file, old)| self.additions_to(file, old)).collect())
     }
 
-    fn opaque_addition(&self, file: FileId, old: Option<FileId>) -> Option<String> {
+    fn additions_to(&self, file: FileId, old: Option<FileId>) -> Vec<Addition> {
         let path = self.new.path(file);
+        let addition = |source, what: String| Addition { file, source, description: format!("{path} {what}") };
         if !self.new.read(file).is_ok_and(|part| part.facts.skeleton.problems.is_empty()) {
-            return Some(format!("{path} could not be read in full"));
+            return vec![addition(Source::Code, "could not be read in full".to_owned())];
         }
-        let was_outside =
+        let was_included =
             |name: &str| old.is_some_and(|old| self.old.includes(old).any(|(include, _)| include.path == name));
-        if let Some((include, _)) =
-            self.new.includes(file).find(|(include, targets)| targets.is_empty() && !was_outside(&include.path))
-        {
-            return Some(format!("{path} now includes {}, which is outside the snapshot", include.path));
-        }
+        let outside =
+            self.new.includes(file).filter(|(include, targets)| targets.is_empty() && !was_included(&include.path));
+        let headers = outside.map(|(include, _)| {
+            let source = if is_standard_header(&include.path) { Source::StandardHeader } else { Source::OtherHeader };
+            addition(source, format!("now includes {}, which is outside the snapshot", include.path))
+        });
         let before = old.map(|old| opaque_macro_uses(self.old, old)).unwrap_or_default();
-        let (name, _) = opaque_macro_uses(self.new, file).into_iter().find(|macro_use| !before.contains(macro_use))?;
-        Some(format!("{path} now uses {name}, which cannot be expanded"))
+        let macro_use = opaque_macro_uses(self.new, file).into_iter().find(|macro_use| !before.contains(macro_use));
+        let code =
+            macro_use.map(|(name, _)| addition(Source::Code, format!("now uses {name}, which cannot be expanded")));
+        headers.chain(code).collect()
     }
 
     /// Why something out of sight may now supply a name outside classes: to one file, or to the linker.
-    pub fn other_supplier(&self, word: &str, user: Option<FileId>) -> Option<String> {
+    /// What `is_renamed` was not given up for the standard library's.
+    pub fn other_supplier(&self, word: &str, user: Option<FileId>, is_renamed: bool) -> Option<String> {
         if is_standard_name(word) {
             return Some("the standard library has that name too".to_owned());
         }
-        let is_in_sight = |file: FileId| user.is_none_or(|user| self.new.visible(user).binary_search(&file).is_ok());
-        let added = self
-            .additions()
-            .iter()
-            .find(|(file, what)| is_in_sight(*file) && (user.is_some() || !what.contains("now includes")));
-        added.map(|(_, what)| what.clone()).or_else(|| self.build_file_naming(word))
+        let may_supply = |addition: &&Addition| match user {
+            None => addition.source == Source::Code,
+            Some(_) if is_renamed && addition.source == Source::StandardHeader => false,
+            Some(user) => self.new.visible(user).binary_search(&addition.file).is_ok(),
+        };
+        let added = self.additions().iter().find(may_supply);
+        added.map(|addition| addition.description.clone()).or_else(|| self.build_file_naming(word))
     }
 
     /// True if a file declares the name so that others can link to it.
@@ -92,6 +105,16 @@ impl Change<'_> {
             .find(|&file| !is_prose(self.new.path(file)) && is_new_there(file))?;
         Some(format!("{} now names it, so the build may supply it", self.new.path(file)))
     }
+}
+
+/// True for a file in a folder where projects keep copies of other projects.
+pub fn is_bundled(path: &[u8]) -> bool {
+    path.split_str("/").any(|folder| {
+        matches!(
+            folder.to_ascii_lowercase().replace(b"-", b"_").as_slice(),
+            b"third_party" | b"thirdparty" | b"3rdparty" | b"vendor" | b"deps" | b"external" | b"extern"
+        )
+    })
 }
 
 /// True if the word is an argument in a name such as `DEFINE(int, word)`.

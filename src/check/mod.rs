@@ -46,10 +46,16 @@ pub fn check(indexes: [&Index; 2], comparison: &Comparison, levels: &Levels, mut
     Verdict { findings: in_order(findings), skipped, files: comparison.files.len() }
 }
 
-/// The gravest first, and those with one cause together.
+/// The gravest first, and those with one cause together. A lost header leads, as it explains the names lost with it.
 fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
     let key = |finding: &Finding| {
-        (std::cmp::Reverse(finding.level), finding.rule, finding.name.clone(), finding.place.site.clone())
+        (
+            std::cmp::Reverse(finding.level),
+            finding.rule != Rule::DanglingInclude,
+            finding.rule,
+            finding.name.clone(),
+            finding.place.site.clone(),
+        )
     };
     findings
         .into_iter()

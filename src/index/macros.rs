@@ -78,7 +78,7 @@ impl Index {
         at: Option<u32>,
         visible: &[FileId],
     ) -> SmallVec<[ItemRef<'_>; 1]> {
-        let entries = self.macro_entries(name, |other| visible.binary_search(&other).is_ok());
+        let entries = self.macro_entries(name, Some(visible));
         let Some(part) = entries.first().and_then(|_| self.part(file)) else { return SmallVec::new() };
         let skeleton = &part.facts.skeleton;
         let is_undefined_here = at.is_some_and(|at| {
@@ -97,18 +97,14 @@ impl Index {
         definitions.filter_map(|(home, entry)| Some(self.part(home)?.item(entry.item))).collect()
     }
 
-    fn macro_entries(
-        &self,
-        name: NameHash,
-        is_wanted: impl Fn(FileId) -> bool,
-    ) -> SmallVec<[(FileId, &MacroEntry); 4]> {
-        let places = self.macros.find(name, is_wanted).into_iter();
+    fn macro_entries(&self, name: NameHash, files: Option<&[FileId]>) -> SmallVec<[(FileId, &MacroEntry); 4]> {
+        let places = self.macros.find(name, files).into_iter();
         places.filter_map(|(file, nth)| Some((file, &self.file(file)?.digest.macros[nth as usize]))).collect()
     }
 
     /// The files read so far that define a macro.
     pub(super) fn files_defining(&self, name: Ustr) -> Vec<FileId> {
-        let entries = self.macro_entries(NameHash::of(name.as_str()), |_| true).into_iter();
+        let entries = self.macro_entries(NameHash::of(name.as_str()), None).into_iter();
         entries.filter(|(_, entry)| entry.is_definition).map(|(file, _)| file).collect()
     }
 

@@ -55,11 +55,11 @@ impl Index {
 
     /// The items of the published files among `visible` that may declare a name outside classes.
     pub fn declarers(&self, name: Ustr, visible: &[FileId]) -> Vec<ItemRef<'_>> {
-        self.declarers_where(name, |file| visible.binary_search(&file).is_ok())
+        self.declarers_among(name, Some(visible))
     }
 
-    pub(super) fn declarers_where(&self, name: Ustr, is_wanted: impl Fn(FileId) -> bool) -> Vec<ItemRef<'_>> {
-        let places = self.names.find(NameHash::of(name.as_str()), is_wanted).into_iter();
+    pub(super) fn declarers_among(&self, name: Ustr, files: Option<&[FileId]>) -> Vec<ItemRef<'_>> {
+        let places = self.names.find(NameHash::of(name.as_str()), files).into_iter();
         let slots = places.filter_map(|(file, nth)| Some((file, self.slot(file, nth as usize)?)));
         slots.sorted_unstable().dedup().filter_map(|(file, slot)| self.item_at(file, slot)).collect()
     }

@@ -16,6 +16,7 @@ use crate::progress;
 type Families = Arc<[(FileId, FileId)]>;
 
 pub struct Survey {
+    headers: Vec<FileId>,
     includers: Vec<Vec<FileId>>,
     /// By name and namespace; a macro has none.
     families: DashMap<(Ustr, Option<Ustr>), Families, FxBuildHasher>,
@@ -38,7 +39,8 @@ impl Index {
         sources.par_iter().for_each(|&file| progress::step(|| self.publish(&[file])));
         let mut includers = vec![Vec::new(); self.files.len()];
         sources.iter().for_each(|&file| self.included(file).for_each(|target| includers[target as usize].push(file)));
-        self.survey.get_or_init(|| Survey { includers, families: DashMap::default() });
+        let headers = sources.into_iter().filter(|&file| self.is_header(file)).collect();
+        self.survey.get_or_init(|| Survey { headers, includers, families: DashMap::default() });
     }
 
     pub fn survey(&self) -> Option<&Survey> {
@@ -52,7 +54,7 @@ impl Index {
         let namespace = (!matches!(item.get().kind, ItemKind::Macro { .. })).then(|| self.placement(item).namespace);
         let known = survey.families.get(&(name, namespace)).map(|families| families.clone());
         let families = known.unwrap_or_else(|| {
-            let families = self.families(survey, self.defining_headers(name, namespace));
+            let families = self.families(survey, self.defining_headers(survey, name, namespace));
             if families.len() > 1 {
                 survey.families.insert((name, namespace), families.clone());
             }
@@ -63,7 +65,7 @@ impl Index {
         families.iter().any(|&(_, other)| other != family).then_some(family)
     }
 
-    fn defining_headers(&self, name: Ustr, namespace: Option<Ustr>) -> Vec<FileId> {
+    fn defining_headers(&self, survey: &Survey, name: Ustr, namespace: Option<Ustr>) -> Vec<FileId> {
         let is_header = |file: FileId| self.is_header(file) && self.is_source(file);
         let mut headers = match namespace {
             None => self.files_defining(name),
@@ -72,7 +74,7 @@ impl Index {
                     item.get().body.is_none() && item.outline().decls.iter().all(|decl| decl.kind.is_tag())
                 };
                 let items = self
-                    .declarers_where(name, is_header)
+                    .declarers_among(name, Some(&survey.headers))
                     .into_iter()
                     .filter(|&item| self.placement(item).namespace == namespace && !is_forward(&item));
                 items.map(|item| item.part.file).collect()

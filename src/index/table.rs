@@ -1,5 +1,7 @@
 //! Finds, by name, entries in the lists of many files.
 
+use std::cmp::Ordering;
+
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -14,15 +16,31 @@ pub type Place = (FileId, u32);
 pub struct Table(DashMap<NameHash, SmallVec<[Place; 2]>, FxBuildHasher>);
 
 impl Table {
+    /// Places stay sorted, so the order in which files are added does not show.
     pub fn add(&self, file: FileId, names: impl Iterator<Item = NameHash>) {
-        names.zip(0..).for_each(|(name, nth)| self.0.entry(name).or_default().push((file, nth)));
+        for (name, nth) in names.zip(0..) {
+            let mut places = self.0.entry(name).or_default();
+            let after = places.partition_point(|&place| place < (file, nth));
+            places.insert(after, (file, nth));
+        }
     }
 
-    /// Sorted, so the order in which files were added does not show.
-    pub fn find(&self, name: NameHash, is_wanted: impl Fn(FileId) -> bool) -> SmallVec<[Place; 4]> {
+    /// The places in some sorted files, or in all.
+    pub fn find(&self, name: NameHash, files: Option<&[FileId]>) -> SmallVec<[Place; 4]> {
         let Some(all) = self.0.get(&name) else { return SmallVec::new() };
-        let mut places: SmallVec<[Place; 4]> = all.iter().copied().filter(|&(file, _)| is_wanted(file)).collect();
-        places.sort_unstable();
-        places
+        let Some(mut files) = files else { return SmallVec::from_slice(&all) };
+        // Either list may be thousands long, so each skips ahead to the other.
+        let (mut places, mut found) = (all.as_slice(), SmallVec::new());
+        while let (Some(&place @ (home, _)), Some(&file)) = (places.first(), files.first()) {
+            match home.cmp(&file) {
+                Ordering::Less => places = &places[places.partition_point(|&(home, _)| home < file)..],
+                Ordering::Greater => files = &files[files.partition_point(|&file| file < home)..],
+                Ordering::Equal => {
+                    found.push(place);
+                    places = &places[1..];
+                }
+            }
+        }
+        found
     }
 }

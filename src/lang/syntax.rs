@@ -260,6 +260,8 @@ pub enum Term {
     },
     Function {
         returns: TermId,
+        /// The scope that declares all of them, if their types are all there is to know.
+        parameters: Option<ScopeId>,
     },
     /// `decltype(x)`.
     TypeOf(TermId),

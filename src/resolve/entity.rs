@@ -177,7 +177,7 @@ impl<'a> Resolver<'a> {
     /// `T x(y);` is a variable if `y` is a value.
     fn is_initialised_variable(&self, entity: Entity<'a>) -> bool {
         let mut names = entity.parameters().filter_map(|parameter| parameter.decl().ty).map(|mut term| {
-            while let Term::Function { returns: inner }
+            while let Term::Function { returns: inner, .. }
             | Term::Pointer(inner)
             | Term::Array(inner)
             | Term::Reference { to: inner, .. } = *entity.unit.syntax.term(term)

@@ -159,6 +159,53 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether a C function is defined with another number of parameters than every prototype in sight has.
+    pub fn contradicts_prototype(&self, definition: Entity<'a>) -> Truth {
+        let (decl, file) = (definition.decl(), definition.file());
+        let is_c = !self.index.is_header(file) && self.index.is_c(definition.unit.item.part);
+        let is_macro = || !self.index.macros(decl.name, file, None, self.index.visible(file)).is_empty();
+        if !is_c
+            || decl.kind != Kind::Function
+            || !definition.is_definition()
+            || decl.is(Traits::OLD_STYLE)
+            || is_macro()
+        {
+            return Truth::No;
+        }
+        let list = |function: Entity<'a>| {
+            let (item, name) = (function.unit.item, function.decl().extent.name);
+            let head = item.get().pieces(true).flat_map(move |span| item.part.facts.tokens_in(span));
+            head.filter(move |token| token.at >= name.end).collect::<Vec<_>>()
+        };
+        let shape = |function: Entity<'a>| (function.parameters().count(), function.decl().is(Traits::VARIADIC));
+        // `int f();` says nothing about the parameters.
+        let is_prototype =
+            |other: &Entity<'a>| !other.is_definition() && list(*other).get(1).is_some_and(|token| token.text != b")");
+        let prototypes: Vec<_> =
+            self.siblings(definition, self.parent(definition)).into_iter().filter(is_prototype).collect();
+        let is_plain = |function: Entity<'a>| {
+            let is_macro = |token: &Token| {
+                token.text == b"#"
+                    || token.is_word()
+                        && (is_macro_shaped(token.text)
+                            || !self.index.macros(token.word(), file, None, self.index.visible(file)).is_empty())
+            };
+            let is_unconditional =
+                function.unit.item.part.file_facts().skeleton.branches_at(function.offset()).next().is_none();
+            is_unconditional && function.unit.syntax.problem.is_none() && !list(function).iter().any(is_macro)
+        };
+        let is_certain = |&other: &Entity<'a>| {
+            is_plain(other) && (other.file() == file || self.index.always_includes(file, other.file()))
+        };
+        match () {
+            _ if prototypes.is_empty() || prototypes.iter().any(|&other| shape(other) == shape(definition)) => {
+                Truth::No
+            }
+            _ if is_plain(definition) && prototypes.iter().any(is_certain) => Truth::Yes,
+            _ => Truth::Maybe,
+        }
+    }
+
     /// True if the linker lets another definition replace this one, or lets there be none.
     pub fn is_weak(&self, entity: Entity<'a>) -> bool {
         let item = entity.unit.item;

@@ -24,7 +24,7 @@ type Arguments<'s> = &'s [(Key, String)];
 
 impl<'a> Resolver<'a> {
     /// The parts of a type, innermost first and with a space between them: `char const *`. `None` if
-    /// a part is not known exactly, as an array's size and a function type's parameters are not.
+    /// a part is not known exactly, as an array's size is not.
     pub fn spelling(&self, unit: Unit<'a>, term: TermId) -> Option<String> {
         self.briefly(|| self.spell(unit, term, &[]))
     }
@@ -75,6 +75,15 @@ impl<'a> Resolver<'a> {
                 Term::Pointer(inner) => of(inner)? + " *",
                 Term::Reference { to, rvalue } => of(to)? + if rvalue { " &&" } else { " &" },
                 Term::Pack(inner) => of(inner)? + " ...",
+                Term::Function { returns, parameters } => {
+                    let types = unit
+                        .syntax
+                        .scope(parameters?)
+                        .decls
+                        .iter()
+                        .map(|&id| Some(of(unit.syntax.decl(id).ty?)?.trim_end_matches(" const").to_owned()));
+                    format!("{} ( {} )", of(returns)?, types.collect::<Option<Vec<_>>>()?.join(" , "))
+                }
                 _ => return None,
             })
         });

@@ -30,7 +30,7 @@ impl<'a> Resolver<'a> {
             Term::Reference { to, rvalue } => {
                 self.reference(of(to), if rvalue { Category::Rvalue } else { Category::Lvalue })
             }
-            Term::Function { returns } => Ty::Function(self.boxed(of(returns))),
+            Term::Function { returns, .. } => Ty::Function(self.boxed(of(returns))),
             Term::Lambda { returns } => {
                 Ty::Function(self.boxed(returns.map_or(Ty::Unknown, |value| of(value).decayed())))
             }

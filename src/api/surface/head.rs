@@ -206,7 +206,7 @@ fn core(syntax: &Syntax, ty: TermId) -> Option<u32> {
     match *syntax.term(ty) {
         Term::Name(ref name) => Some(name.at),
         Term::Const(inner) | Term::Pointer(inner) | Term::Array(inner) | Term::Pack(inner) => core(syntax, inner),
-        Term::Reference { to: inner, .. } | Term::Function { returns: inner } => core(syntax, inner),
+        Term::Reference { to: inner, .. } | Term::Function { returns: inner, .. } => core(syntax, inner),
         _ => None,
     }
 }

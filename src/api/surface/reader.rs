@@ -51,6 +51,8 @@ pub fn read(index: &Index, header: Header, options: &Options, words: Option<&FxH
             let is_named = words.is_none_or(|words| names.chain([item.get().name]).any(|name| words.contains(&name)));
             match item.get().kind {
                 ItemKind::Record | ItemKind::Enum => true,
+                // In `int CALLBACK(name)(int);` the expansion says what is declared.
+                ItemKind::Declaration if index.effect(*item).is_some_and(|effect| effect.declares) => false,
                 ItemKind::Declaration | ItemKind::Enumerator => is_named,
                 ItemKind::Macro { guard } => is_named && !guard && outlives_header(index, *item),
                 _ => false,

@@ -2,6 +2,7 @@ use bstr::ByteSlice;
 
 use super::Definition;
 use crate::check::change::Change;
+use crate::check::doubts::is_bundled;
 use crate::check::{Finding, Place, scan};
 use crate::compare::{NEW, OLD};
 use crate::index::{FileId, Holders};
@@ -93,9 +94,7 @@ fn report(change: &Change, file: FileId, include: &Include, target: FileId) -> O
             Some("the file tests for its headers with __has_include".to_owned())
         }
         Some(other) => Some(format!("the build may get it from {}", change.new.path(other))),
-        None if old_path.split_str("/").any(is_vendor_folder) => {
-            Some("it was a bundled copy, and the system may have its own".to_owned())
-        }
+        None if is_bundled(old_path) => Some("it was a bundled copy, and the system may have its own".to_owned()),
         None => change.build_file_naming(&name),
     };
     Some(Finding::new(
@@ -105,11 +104,4 @@ fn report(change: &Change, file: FileId, include: &Include, target: FileId) -> O
         message,
         doubt,
     ))
-}
-
-fn is_vendor_folder(folder: &[u8]) -> bool {
-    matches!(
-        folder.to_ascii_lowercase().replace(b"-", b"_").as_slice(),
-        b"third_party" | b"thirdparty" | b"3rdparty" | b"vendor" | b"deps" | b"external" | b"extern"
-    )
 }

@@ -1,12 +1,13 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
+use ustr::Ustr;
 
 use super::{Definition, found_before};
 use crate::check::change::{Change, old_name};
-use crate::check::doubts::{Standing, is_made_with, standing};
+use crate::check::doubts::{Standing, is_bundled, is_made_with, standing};
 use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange, Version};
-use crate::index::{FileId, Holders, Index, ItemRef};
+use crate::index::{FileId, Holders, Index, ItemRef, is_word_byte};
 use crate::lang::qualified::{last_part, owner};
 use crate::lang::{Base, Kind, Wants};
 use crate::resolve::{Answer, SymbolId, Use};
@@ -33,6 +34,8 @@ struct Suspect {
     is_absent: bool,
     doubt: Option<&'static str>,
     is_conditional: bool,
+    /// The words that the `#if`s around it test.
+    switches: Vec<Ustr>,
     /// It stands in an `#if`.
     is_test: bool,
 }
@@ -79,7 +82,18 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
             };
             let was_conditional = suspect.is_conditional && same_line.iter().all(|meaning| meaning.is_conditional);
             let symbol = symbol.filter(|symbol| is_left_behind(change, file, suspect, symbol))?;
-            Some(report(change, holders, file, &Suspect { is_conditional: was_conditional, ..suspect.clone() }, symbol))
+            let is_elsewhere = !same_line.is_empty()
+                && same_line.iter().all(|meaning| meaning.scopes.first() != suspect.scopes.first());
+            let is_look_alike =
+                is_elsewhere && symbol.has(Word::Removed) && symbol.versions(OLD).any(|version| version.in_class);
+            let doubt = suspect.doubt.or(is_look_alike.then_some("the line that meant it was in another class"));
+            Some(report(
+                change,
+                holders,
+                file,
+                &Suspect { is_conditional: was_conditional, doubt, ..suspect.clone() },
+                symbol,
+            ))
         };
         suspects.iter().filter_map(finding).collect()
     })
@@ -108,6 +122,7 @@ fn suspects(change: &Change, file: FileId, words: &[&str]) -> Vec<Suspect> {
             is_absent: matches!(answer, Answer::Absent),
             doubt,
             is_conditional: is_conditional(&used),
+            switches: switches(&used),
             is_test: used.name.wants == Wants::Macro,
         })
     })
@@ -117,11 +132,22 @@ fn is_conditional(used: &Use) -> bool {
     used.unit.item.part.file_facts().skeleton.branches_at(used.at).next().is_some()
 }
 
+fn switches(used: &Use) -> Vec<Ustr> {
+    let facts = used.unit.item.part.file_facts();
+    let tests = facts.skeleton.branches_at(used.at).flat_map(|branch| [branch.group.start, branch.span.start]);
+    let lines = tests.map(|at| facts.text.line(facts.text.position(at).0));
+    lines
+        .flat_map(|line| line.split(|&byte| !is_word_byte(byte)))
+        .filter_map(|word| Ustr::from_existing(word.to_str().ok()?))
+        .collect()
+}
+
 /// What a use meant in the old snapshot.
 struct Meaning {
     word: String,
     line: Vec<u8>,
     targets: Vec<SymbolId>,
+    scopes: Vec<String>,
     is_conditional: bool,
 }
 
@@ -132,6 +158,7 @@ fn meanings(index: &Index, old: FileId, words: &[&str]) -> Vec<Meaning> {
             word: used.name.word.to_string(),
             line: scan::place_of_use(&used).wording(),
             targets,
+            scopes: resolver.scopes_searched(used),
             is_conditional: is_conditional(&used),
         })
     })
@@ -191,6 +218,21 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
     };
     let only_moved = !symbol.has(Word::Removed) && !symbol.has(Word::Renamed);
     let is_c = change.new.read(file).is_ok_and(|part| change.new.is_c(part));
+    let is_changed_macro = |name: Ustr| {
+        name != suspect.word.as_str()
+            && change
+                .symbols()
+                .any(|other| other.kind == Some(Kind::Macro) && *other.name == *name && !other.changes.is_empty())
+    };
+    let is_still_included = |home: FileId| {
+        let path = change.old.path(home);
+        let asks_for_it = |&seen: &FileId| {
+            change.new.includes(seen).any(|(include, targets)| {
+                targets.is_empty() && change.old.find_include(change.new.path(seen), include).contains(&home)
+            })
+        };
+        is_bundled(path) && change.new.find(path).is_none() && change.new.visible(file).iter().any(asks_for_it)
+    };
     let why = match () {
         _ if change
             .comparison
@@ -199,6 +241,14 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
             .any(|other| other.has(Word::Added) && is_made_with(&other.name, &suspect.word)) =>
         {
             "a macro now makes a name out of it"
+        }
+        _ if suspect.switches.iter().any(|&switch| is_changed_macro(switch)) => {
+            "it is under an #if whose macro changed too"
+        }
+        _ if symbol.versions(OLD).all(|version| is_still_included(version.file))
+            && symbol.versions(OLD).next().is_some() =>
+        {
+            "it was in a bundled header, and the system may have its own"
         }
         _ if is_member && !suspect.is_absent => "a base class or a macro outside the snapshot may supply it",
         _ if is_member => return None,
@@ -222,7 +272,7 @@ fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, sy
         {
             "only a declaration went, and a header outside the snapshot may have one"
         }
-        _ => return change.other_supplier(&suspect.word, Some(file)),
+        _ => return change.other_supplier(&suspect.word, Some(file), symbol.has(Word::Renamed)),
     };
     Some(why.to_owned())
 }

@@ -95,7 +95,7 @@ fn judge(change: &Change, holders: &Holders, symbol: &SymbolChange, found: &[Fou
     let (is_compiled, site) = uses.iter().max_by_key(|(is_compiled, _)| *is_compiled)?;
     let doubt = (!is_compiled)
         .then(|| "it is used only in headers or macros, which may not need it".to_owned())
-        .or_else(|| change.other_supplier(last_part(name), None));
+        .or_else(|| change.other_supplier(last_part(name), None, false));
     let message =
         format!("'{name}' is no longer defined, but is still declared here and used at {}:{}", site.path, site.line);
     Some(

@@ -368,13 +368,15 @@ impl Reader<'_, '_> {
             let Atom::Name(path, call) = atoms[nth] else { return None };
             let early = usize::MAX - nth;
             Some(match (self.is_macro(path), call) {
-                _ if self.needs_no_type(atoms[nth]) => (6, early),
+                _ if self.needs_no_type(atoms[nth]) => (7, early),
                 // The only candidate of `TEST(a, b)` or `main()`.
                 (_, Some(_)) if !has_type(nth) && matches!(self.expect, Expect::Declaration(_)) => (0, early),
                 _ if !has_type(nth) => return None,
                 (_, Some(open)) if self.is_doubled(open) && nth > start => return None,
-                (false, Some(_)) => (5, early),
-                (true, Some(open)) if has_typed_parameters(self.run, open) => (4, early),
+                // A variable, as in `int n(1)`, unless a function follows, as in `void printflike(1, 2) log(char *)`.
+                (false, Some(open)) if has_literal_argument(self.run, open) => (4, early),
+                (false, Some(_)) => (6, early),
+                (true, Some(open)) if has_typed_parameters(self.run, open) => (5, early),
                 (false, None) if nth == start || start > 0 || !self.precedes_shouted_name(atoms, nth) => (3, nth),
                 (true, Some(open))
                     if self.run.is_word(open + 1) && !self.run.text(path.start).starts_with(b"__")
@@ -449,6 +451,11 @@ pub fn has_typed_parameters(run: &Run, open: usize) -> bool {
             && !is_cast
             && (head.has_keyword || adjacent_names || matches!(last, b"*" | b"&" | b"&&"))
     })
+}
+
+fn has_literal_argument(run: &Run, open: usize) -> bool {
+    let is_literal = |i: usize| matches!(run.kind(i), TokenKind::Number | TokenKind::String);
+    run.outermost(run.inside(open)).any(|i| is_literal(i) && matches!(run.before(i), b"(" | b","))
 }
 
 /// The end of the constraint after `requires`.

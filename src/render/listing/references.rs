@@ -88,7 +88,7 @@ impl<'c> Listing<'_, 'c> {
         }
         self.has_folded |= !hidden.is_empty();
         if rows > 0 && !hidden.is_empty() {
-            self.terminal.line(Line::of("    …", DIM).join(tally_of(hidden.iter().copied())).add(" more", DIM));
+            self.terminal.line(Line::of("    … not shown:", DIM).join(tally_of(hidden.iter().copied())));
         }
     }
 

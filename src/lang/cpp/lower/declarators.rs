@@ -243,7 +243,15 @@ impl Lowering<'_, '_, '_> {
                 self.in_scope(ScopeKind::Block, layer.field("parameters").unwrap_or(layer).tokens(), |this| {
                     layer.field("parameters").into_iter().for_each(|list| this.statement(list));
                     let returns = this.trailing_return(layer).unwrap_or(ty);
-                    this.add(Term::Function { returns })
+                    let list = layer.field("parameters").map(|list| list.tokens()).unwrap_or_default();
+                    let written = match this.run.text(list.start + 1) {
+                        b"void" if list.len() == 3 => 0,
+                        _ => this.run.split_at_commas(this.run.inside(list.start)).len(),
+                    };
+                    let is_plain = written == this.syntax.scope(this.at.scope).decls.len()
+                        && this.run.keyword(list.end).is_none()
+                        && list.clone().all(|i| this.run.text(i) != b"volatile");
+                    this.add(Term::Function { returns, parameters: is_plain.then_some(this.at.scope) })
                 })
             }
             _ => ty,

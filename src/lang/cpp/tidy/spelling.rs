@@ -91,7 +91,7 @@ impl Draft<'_, '_> {
         None
     }
 
-    /// A word that can only be a macro: `40 MEGABYTES`, `list<__owned node *>`.
+    /// A word that can only be a macro: `40 MEGABYTES`, `list<__owned node *>`, `(char FAR *)`, `= HEAD TAIL`.
     fn is_stray_macro(&self, i: usize) -> bool {
         let run = self.run;
         let follows_number =
@@ -100,7 +100,23 @@ impl Draft<'_, '_> {
             && run.is_word(i + 1)
             && !run.text(i + 1).starts_with(b"__")
             && run.text(i + 2) == b"*";
-        follows_number || run.text(i).starts_with(b"__") && precedes_pointer
+        let follows_type = run.is_word(i.wrapping_sub(1)) || run.keyword(i.wrapping_sub(1)) == Some(Keyword::Builtin);
+        let is_in_cast = follows_type
+            && run.text(i + 1) == b"*"
+            && run.text(i + 2) == b")"
+            && run.is_macro_shaped(i)
+            && (i.saturating_sub(2)..i)
+                .any(|j| run.keyword(j).is_some_and(|keyword| matches!(keyword, Keyword::Builtin | Keyword::Tag)))
+            && run.keyword(i - 1) != Some(Keyword::Tag)
+            || run.before(i) == b"("
+                && run.keyword(i + 1) == Some(Keyword::Builtin)
+                && run.text(i + 2) == b"*"
+                && run.text(i + 3) == b")";
+        let first_of_series = (i.saturating_sub(16)..=i).rev().take_while(|&j| run.is_macro_shaped(j)).last();
+        let continues_value = first_of_series.is_some_and(|first| first < i && run.before(first) == b"=")
+            && !run.is_first_on_line(i)
+            && (run.is_macro_shaped(i + 1) || run.text(i + 1) == b";");
+        follows_number || is_in_cast || continues_value || run.text(i).starts_with(b"__") && precedes_pointer
     }
 
     /// An attribute's own words mean something only if they are macros; its arguments are code.
