@@ -92,8 +92,7 @@ impl Change<'_> {
                 .any(|ending| path.ends_with_str(ending))
                 || path.ends_with(b".txt") && !path.ends_with(b"CMakeLists.txt")
         };
-        let holds =
-            |index: &Index, file: FileId| !index.search_by(&[file], |text| text.contains_str(word)).found.is_empty();
+        let holds = |index: &Index, file: FileId| index.with_text(file, |text| text.contains_str(word)) == Some(true);
         let is_new_there = |file: FileId| {
             holds(self.new, file) && !self.old.find(self.new.path(file)).is_some_and(|old| holds(self.old, old))
         };

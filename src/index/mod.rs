@@ -218,7 +218,7 @@ impl Index {
     }
 
     /// Looks at a file's text, which is not kept unless it was in memory already.
-    fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
+    pub fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let blob = self.files[file as usize].get().and_then(|opened| opened.blob.as_ref());
         match blob.and_then(|blob| blob.loaded_facts()) {
             Some(_) => self.read(file).ok().map(|part| look(part.facts.text.bytes())),

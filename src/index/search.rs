@@ -12,6 +12,9 @@ use crate::progress;
 /// The fewest files that one task reads, so that a change makes few volumes.
 const LEAST_SHARE: usize = 8;
 
+/// What was seen in a file, unless it cannot be read.
+type Seen<T> = (FileId, Option<T>);
+
 /// The outcome of a search. Both lists are sorted.
 #[derive(Default)]
 pub struct Search {
@@ -73,7 +76,7 @@ impl Index {
     }
 
     /// The files that the cache says hold some of the words, and the files that it cannot speak for.
-    fn look_up(&self, words: &Words, files: &[FileId]) -> (Vec<(FileId, Option<Vec<usize>>)>, Vec<FileId>) {
+    fn look_up(&self, words: &Words, files: &[FileId]) -> (Vec<Seen<Vec<usize>>>, Vec<FileId>) {
         let are_plain = || !files.is_empty() && words.words.iter().all(|word| is_plain(word.as_bytes()));
         let Some(concordance) = self.library.concordance.as_ref().filter(|_| are_plain()) else {
             return (Vec::new(), files.to_vec());
@@ -92,12 +95,7 @@ impl Index {
     }
 
     /// Keeps no text that was not in memory already. The cache gets the words that it lacks, all of them if it `insists`.
-    fn look_into<T: Send>(
-        &self,
-        files: &[FileId],
-        look: impl Fn(&[u8]) -> T + Sync,
-        insists: bool,
-    ) -> Vec<(FileId, Option<T>)> {
+    fn look_into<T: Send>(&self, files: &[FileId], look: impl Fn(&[u8]) -> T + Sync, insists: bool) -> Vec<Seen<T>> {
         progress::plan(files.len());
         let look_into_some = |files: &[FileId]| {
             let concordance = self.library.concordance.as_ref().filter(|concordance| concordance.has_room());

@@ -4,6 +4,7 @@
 mod cpp;
 mod facts;
 mod ir;
+mod kind;
 mod limits;
 pub mod qualified;
 mod skeleton;
@@ -13,6 +14,7 @@ mod token;
 
 pub use cpp::{Context, Expansion, Macro, Refusal, expand, is_macro_shaped, is_standard_header, is_standard_name};
 pub use facts::{Facts, Memory, Tier};
+pub use kind::Kind;
 pub use limits::Limits;
 pub use skeleton::*;
 pub use syntax::*;

@@ -80,6 +80,12 @@ pub enum ItemKind {
 }
 
 impl Item {
+    /// A public item at the top of a file, with nothing inside it.
+    pub(super) fn new(id: ItemId, kind: ItemKind, span: Span) -> Item {
+        let (parent, body, name, transparent, escapes) = Default::default();
+        Item { kind, parent, end: id + 1, span, body, name, access: Access::Public, transparent, escapes }
+    }
+
     /// The item's span, or the two spans on either side of its body.
     pub fn pieces(&self, without_body: bool) -> impl Iterator<Item = Span> + use<> {
         let gap = self.body.filter(|_| without_body).unwrap_or(Span::new(self.span.end, self.span.end));

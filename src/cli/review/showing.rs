@@ -1,7 +1,5 @@
 //! The arguments and formats that `diff`, `show` and `review` share.
 
-use std::sync::OnceLock;
-
 use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 use clap::{Args, ValueEnum};
@@ -117,11 +115,7 @@ fn foldable(indexes @ [old, new]: [&Index; 2], review: &Review) -> Foldable {
 }
 
 fn marked(index: &Index, paths: Vec<&BStr>) -> Vec<String> {
-    let read = |path: &BStr| {
-        let text = OnceLock::new();
-        index.search_by(&[index.find(path)?], |bytes| text.set(bytes.to_vec()).is_ok());
-        text.into_inner()
-    };
+    let read = |path: &BStr| index.with_text(index.find(path)?, <[u8]>::to_vec);
     git::generated_or_vendored(paths, read).into_iter().map(|path| path.to_str_lossy().into_owned()).collect()
 }
 

@@ -191,17 +191,7 @@ impl<'a> Splitter<'_, 'a> {
     fn add(&mut self, kind: ItemKind, span: Span, place: Place) -> ItemId {
         let id = self.skeleton.items.len() as ItemId;
         let access = if let Context::Record(_, access) = place.context { access } else { Access::Public };
-        self.skeleton.items.push(Item {
-            kind,
-            parent: place.parent,
-            end: id + 1,
-            span,
-            body: None,
-            name: Ustr::default(),
-            access,
-            transparent: false,
-            escapes: false,
-        });
+        self.skeleton.items.push(Item { parent: place.parent, access, ..Item::new(id, kind, span) });
         id
     }
 

@@ -10,12 +10,13 @@ fn words(list: &'static str) -> FxHashSet<&'static str> {
 
 pub fn is_standard_name(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("standard-names.txt")));
-    let is_float_variant = || name.strip_suffix(['f', 'l']).is_some_and(|stem| MATH.contains(stem));
     static MATH: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(MATH_FUNCTIONS));
+    static PREFIXES: LazyLock<Vec<&str>> = LazyLock::new(|| RESERVED_PREFIXES.split_whitespace().collect());
+    let is_float_variant = || name.strip_suffix(['f', 'l']).is_some_and(|stem| MATH.contains(stem));
     NAMES.contains(name)
         || MATH.contains(name)
         || is_float_variant()
-        || RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 pub fn is_standard_header(path: &str) -> bool {
@@ -26,58 +27,9 @@ pub fn is_standard_header(path: &str) -> bool {
 }
 
 /// Families of names that the standards or the compilers keep for themselves.
-const RESERVED_PREFIXES: &[&str] = &[
-    "__builtin_",
-    "__atomic_",
-    "__sync_",
-    "__has_",
-    "__cpp_",
-    "pthread_",
-    "PTHREAD_",
-    "posix_",
-    "POSIX_",
-    "_POSIX_",
-    "_SC_",
-    "_PC_",
-    "PRId",
-    "PRIi",
-    "PRIo",
-    "PRIu",
-    "PRIx",
-    "PRIX",
-    "SCNd",
-    "SCNu",
-    "SCNx",
-    "memory_order",
-    "ATOMIC_",
-    "AF_",
-    "PF_",
-    "AI_",
-    "NI_",
-    "EAI_",
-    "SO_",
-    "SOL_",
-    "SOCK_",
-    "IPPROTO_",
-    "IPV6_",
-    "INADDR_",
-    "O_",
-    "F_",
-    "FD_",
-    "S_I",
-    "SA_",
-    "SIG_",
-    "SEEK_",
-    "PROT_",
-    "CLOCK_",
-    "RLIMIT_",
-    "LC_",
-    "FLT_",
-    "DBL_",
-    "LDBL_",
-    "FE_",
-    "FP_",
-];
+const RESERVED_PREFIXES: &str = "__builtin_ __atomic_ __sync_ __has_ __cpp_ pthread_ PTHREAD_ posix_ POSIX_ _POSIX_ _SC_ _PC_
+PRId PRIi PRIo PRIu PRIx PRIX SCNd SCNu SCNx memory_order ATOMIC_ AF_ PF_ AI_ NI_ EAI_ SO_ SOL_ SOCK_ IPPROTO_ IPV6_ INADDR_
+O_ F_ FD_ S_I SA_ SIG_ SEEK_ PROT_ CLOCK_ RLIMIT_ LC_ FLT_ DBL_ LDBL_ FE_ FP_";
 
 const MATH_FUNCTIONS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim floor
 fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter

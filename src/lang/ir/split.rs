@@ -1,7 +1,7 @@
 //! Splits a module into its functions, globals and named types.
 
 use super::lexer::{lines, nesting};
-use crate::lang::{Access, Cause, Dialect, Item, ItemId, ItemKind, Problem, Skeleton, Span, Token};
+use crate::lang::{Cause, Dialect, Item, ItemId, ItemKind, Problem, Skeleton, Span, Token};
 
 pub fn split(source: &[u8]) -> Skeleton {
     let mut skeleton = Skeleton { dialect: Dialect::Ir, ..Skeleton::default() };
@@ -54,17 +54,7 @@ fn add(skeleton: &mut Skeleton, tokens: &[Token], depth: i32) {
     let body = (first.text == b"define").then(|| body(tokens)).flatten();
     skeleton.names.push((name.word(), id));
     let span = Span::new(first.at, last.end());
-    skeleton.items.push(Item {
-        kind: ItemKind::Declaration,
-        parent: None,
-        end: id + 1,
-        span,
-        body,
-        name: Default::default(),
-        access: Access::Public,
-        transparent: false,
-        escapes: false,
-    });
+    skeleton.items.push(Item { body, ..Item::new(id, ItemKind::Declaration, span) });
 }
 
 /// What the last outermost braces hold. Earlier ones are struct types.

@@ -241,21 +241,23 @@ impl Lowering<'_, '_, '_> {
             }
             "function_declarator" => {
                 self.in_scope(ScopeKind::Block, layer.field("parameters").unwrap_or(layer).tokens(), |this| {
-                    layer.field("parameters").into_iter().for_each(|list| this.statement(list));
-                    let returns = this.trailing_return(layer).unwrap_or(ty);
-                    let list = layer.field("parameters").map(|list| list.tokens()).unwrap_or_default();
-                    let written = match this.run.text(list.start + 1) {
-                        b"void" if list.len() == 3 => 0,
-                        _ => this.run.split_at_commas(this.run.inside(list.start)).len(),
-                    };
-                    let is_plain = written == this.syntax.scope(this.at.scope).decls.len()
-                        && this.run.keyword(list.end).is_none()
-                        && list.clone().all(|i| this.run.text(i) != b"volatile");
-                    this.add(Term::Function { returns, parameters: is_plain.then_some(this.at.scope) })
+                    this.function_type(layer, ty)
                 })
             }
             _ => ty,
         }
+    }
+
+    fn function_type(&mut self, layer: Node, returns: TermId) -> TermId {
+        let list = layer.field("parameters");
+        list.into_iter().for_each(|list| self.statement(list));
+        let returns = self.trailing_return(layer).unwrap_or(returns);
+        // Terms know nothing of these, nor of a qualifier after the list.
+        let is_plain = list.is_some_and(|list| {
+            list.tokens().all(|i| !matches!(self.run.text(i), b"..." | b"volatile"))
+                && self.run.keyword(list.tokens().end).is_none()
+        });
+        self.add(Term::Function { returns, parameters: is_plain.then_some(self.at.scope) })
     }
 
     pub(super) fn range_for(&mut self, node: Node) {

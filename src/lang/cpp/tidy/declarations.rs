@@ -237,6 +237,10 @@ impl Draft<'_, '_> {
         for part in run.split_at_commas(run.inside(open)) {
             let head = Head::read(run, part.clone(), Expect::Parameter);
             self.head(&head);
+            // Or the grammar might read `void (*f)()` as an argument, and the function as a variable.
+            if head.group.is_some() && head.has_type {
+                self.open(part.start, "register");
+            }
             match (head.name, head.parameters) {
                 // `int UNUSED(x)`
                 (Some(name), Some(open)) if run.is_macro_shaped(name.start) && run.inside(open).len() == 1 => {

@@ -100,18 +100,13 @@ impl Draft<'_, '_> {
             && run.is_word(i + 1)
             && !run.text(i + 1).starts_with(b"__")
             && run.text(i + 2) == b"*";
-        let follows_type = run.is_word(i.wrapping_sub(1)) || run.keyword(i.wrapping_sub(1)) == Some(Keyword::Builtin);
-        let is_in_cast = follows_type
-            && run.text(i + 1) == b"*"
-            && run.text(i + 2) == b")"
-            && run.is_macro_shaped(i)
-            && (i.saturating_sub(2)..i)
-                .any(|j| run.keyword(j).is_some_and(|keyword| matches!(keyword, Keyword::Builtin | Keyword::Tag)))
-            && run.keyword(i - 1) != Some(Keyword::Tag)
-            || run.before(i) == b"("
-                && run.keyword(i + 1) == Some(Keyword::Builtin)
-                && run.text(i + 2) == b"*"
-                && run.text(i + 3) == b")";
+        // A cast whose type has a keyword needs no other word for it.
+        let is_type_keyword = |j: usize| matches!(run.keyword(j), Some(Keyword::Builtin | Keyword::Tag));
+        let ends_cast = |star: usize| run.text(star) == b"*" && run.text(star + 1) == b")";
+        let follows_type = run.keyword(i.wrapping_sub(1)) == Some(Keyword::Builtin)
+            || run.is_word(i.wrapping_sub(1)) && is_type_keyword(i.wrapping_sub(2));
+        let is_in_cast = follows_type && run.is_macro_shaped(i) && ends_cast(i + 1)
+            || run.before(i) == b"(" && run.keyword(i + 1) == Some(Keyword::Builtin) && ends_cast(i + 2);
         let first_of_series = (i.saturating_sub(16)..=i).rev().take_while(|&j| run.is_macro_shaped(j)).last();
         let continues_value = first_of_series.is_some_and(|first| first < i && run.before(first) == b"=")
             && !run.is_first_on_line(i)

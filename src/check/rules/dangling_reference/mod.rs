@@ -1,13 +1,15 @@
+mod doubt;
+
 use bstr::ByteSlice;
 use itertools::Itertools;
 use ustr::Ustr;
 
 use super::{Definition, found_before};
 use crate::check::change::{Change, old_name};
-use crate::check::doubts::{Standing, is_bundled, is_made_with, standing};
+use crate::check::doubts::{Standing, standing};
 use crate::check::{Finding, Place, scan};
-use crate::compare::{Change as Word, NEW, OLD, SymbolChange, Version};
-use crate::index::{FileId, Holders, Index, ItemRef, is_word_byte};
+use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
+use crate::index::{FileId, Holders, Index, is_word_byte};
 use crate::lang::qualified::{last_part, owner};
 use crate::lang::{Base, Kind, Wants};
 use crate::resolve::{Answer, SymbolId, Use};
@@ -30,6 +32,8 @@ struct Suspect {
     /// The scopes that were searched for it.
     scopes: Vec<String>,
     is_member_access: bool,
+    /// An unqualified call in a template, which may be looked up by its arguments when that is instantiated.
+    is_late_call: bool,
     /// Every scope that was searched is fully known.
     is_absent: bool,
     doubt: Option<&'static str>,
@@ -70,10 +74,15 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
         let before = found_before(change, file, &words, |index, old| meanings(index, old, &words));
         let finding = |suspect: &Suspect| {
             let symbols = &by_word[suspect.word.as_str()];
-            let same_line: Vec<&Meaning> = before
+            let mut same_line: Vec<&Meaning> = before
                 .iter()
                 .filter(|meaning| meaning.word == suspect.word && meaning.line == suspect.place.wording())
                 .collect();
+            // Another class may have had the very same line.
+            let is_in_same_scope = |meaning: &&Meaning| meaning.scopes.first() == suspect.scopes.first();
+            if same_line.iter().any(is_in_same_scope) {
+                same_line.retain(is_in_same_scope);
+            }
             let symbol = match same_line.is_empty() {
                 true => symbols.iter().find(|symbol| would_be_found(change, file, suspect, symbol)),
                 false => symbols.iter().find(|symbol| {
@@ -82,18 +91,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
             };
             let was_conditional = suspect.is_conditional && same_line.iter().all(|meaning| meaning.is_conditional);
             let symbol = symbol.filter(|symbol| is_left_behind(change, file, suspect, symbol))?;
-            let is_elsewhere = !same_line.is_empty()
-                && same_line.iter().all(|meaning| meaning.scopes.first() != suspect.scopes.first());
-            let is_look_alike =
-                is_elsewhere && symbol.has(Word::Removed) && symbol.versions(OLD).any(|version| version.in_class);
-            let doubt = suspect.doubt.or(is_look_alike.then_some("the line that meant it was in another class"));
-            Some(report(
-                change,
-                holders,
-                file,
-                &Suspect { is_conditional: was_conditional, doubt, ..suspect.clone() },
-                symbol,
-            ))
+            Some(report(change, holders, file, &Suspect { is_conditional: was_conditional, ..suspect.clone() }, symbol))
         };
         suspects.iter().filter_map(finding).collect()
     })
@@ -119,6 +117,9 @@ fn suspects(change: &Change, file: FileId, words: &[&str]) -> Vec<Suspect> {
             place: scan::place_of_use(&used),
             scopes: resolver.scopes_searched(used),
             is_member_access: matches!(used.name.base, Base::Dot(_) | Base::Arrow(_)),
+            is_late_call: used.name.call.is_some()
+                && used.name.base == Base::Plain
+                && used.unit.entities().any(|entity| entity.decl().kind == Kind::TemplateParameter),
             is_absent: matches!(answer, Answer::Absent),
             doubt,
             is_conditional: is_conditional(&used),
@@ -197,82 +198,6 @@ fn report(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, s
         Some(_) => (format!("'{name}' was moved out of this file's sight"), now, "moved here".to_owned()),
         None => (format!("'{old}' was removed"), symbol.versions(OLD).next(), "it was here".to_owned()),
     };
-    let doubt = suspect.doubt.map(str::to_owned).or_else(|| doubt(change, holders, file, suspect, symbol));
+    let doubt = suspect.doubt.map(str::to_owned).or_else(|| doubt::doubt(change, holders, file, suspect, symbol));
     Finding::new(Rule::DanglingReference, old, suspect.place.clone(), message, doubt).caused_by(version, &how)
-}
-
-fn doubt(change: &Change, holders: &Holders, file: FileId, suspect: &Suspect, symbol: &SymbolChange) -> Option<String> {
-    let item = |version: &Version| change.old.read(version.file).ok().map(|part| part.item(version.item));
-    let is_member = symbol.kind != Some(Kind::Macro)
-        && (matches!(symbol.kind, Some(Kind::Method | Kind::Field))
-            || symbol.versions(OLD).filter_map(item).any(|item| change.old.class_around(item).is_some()));
-    let is_optional = |item: ItemRef| item.part.facts.skeleton.branches_at(item.get().span.start).next().is_some();
-    // `#ifndef NAME` and `#if !HAVE_NAME` guard a stand-in for what the system may have.
-    let is_stand_in = |item: ItemRef| {
-        let facts = &item.part.facts;
-        let tests = facts
-            .skeleton
-            .branches_at(item.get().span.start)
-            .map(|branch| facts.text.line(facts.text.position(branch.group.start).0).to_ascii_uppercase());
-        tests.into_iter().any(|test| test.contains_str(suspect.word.to_uppercase()))
-    };
-    let only_moved = !symbol.has(Word::Removed) && !symbol.has(Word::Renamed);
-    let is_c = change.new.read(file).is_ok_and(|part| change.new.is_c(part));
-    let is_changed_macro = |name: Ustr| {
-        name != suspect.word.as_str()
-            && change
-                .symbols()
-                .any(|other| other.kind == Some(Kind::Macro) && *other.name == *name && !other.changes.is_empty())
-    };
-    let is_still_included = |home: FileId| {
-        let path = change.old.path(home);
-        let asks_for_it = |&seen: &FileId| {
-            change.new.includes(seen).any(|(include, targets)| {
-                targets.is_empty() && change.old.find_include(change.new.path(seen), include).contains(&home)
-            })
-        };
-        is_bundled(path) && change.new.find(path).is_none() && change.new.visible(file).iter().any(asks_for_it)
-    };
-    let why = match () {
-        _ if change
-            .comparison
-            .symbols
-            .iter()
-            .any(|other| other.has(Word::Added) && is_made_with(&other.name, &suspect.word)) =>
-        {
-            "a macro now makes a name out of it"
-        }
-        _ if suspect.switches.iter().any(|&switch| is_changed_macro(switch)) => {
-            "it is under an #if whose macro changed too"
-        }
-        _ if symbol.versions(OLD).all(|version| is_still_included(version.file))
-            && symbol.versions(OLD).next().is_some() =>
-        {
-            "it was in a bundled header, and the system may have its own"
-        }
-        _ if is_member && !suspect.is_absent => "a base class or a macro outside the snapshot may supply it",
-        _ if is_member => return None,
-        _ if only_moved && symbol.versions(NEW).all(|version| change.new.is_header(version.file)) => {
-            "it may still be included in a way that needs the build's flags"
-        }
-        _ if !suspect.is_conditional
-            && symbol.versions(OLD).filter_map(item).all(is_optional)
-            && symbol.sites.len() == 1 =>
-        {
-            "it was defined only under an #if, so other builds get it from elsewhere"
-        }
-        _ if symbol.versions(OLD).filter_map(item).any(is_stand_in) => {
-            "it stood in for a name that the system or the build may supply"
-        }
-        _ if is_c && symbol.kind == Some(Kind::Function) && change.is_still_declared(holders, old_name(symbol)) => {
-            "it is still declared elsewhere, and older C calls a function that it cannot see"
-        }
-        _ if !symbol.sites.iter().any(|pair| pair.is_definition)
-            && symbol.versions(OLD).all(|version| !change.old.is_header(version.file)) =>
-        {
-            "only a declaration went, and a header outside the snapshot may have one"
-        }
-        _ => return change.other_supplier(&suspect.word, Some(file), symbol.has(Word::Renamed)),
-    };
-    Some(why.to_owned())
 }
