@@ -89,7 +89,8 @@ struct Waiting {
 }
 
 enum Failure {
-    Busy,
+    /// Another process holds it, or this run is over. Neither is worth a word.
+    Unavailable,
     Damaged,
     Other(String),
 }
@@ -98,7 +99,7 @@ impl From<rusqlite::Error> for Failure {
     fn from(error: rusqlite::Error) -> Failure {
         use ErrorCode::*;
         match error.sqlite_error_code() {
-            Some(DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed) => Failure::Busy,
+            Some(DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed) => Failure::Unavailable,
             Some(CannotOpen | ReadOnly | PermissionDenied | DiskFull | SystemIoFailure | OutOfMemory) => {
                 Failure::Other(error.to_string())
             }
@@ -168,8 +169,8 @@ impl Cache {
             _ = clear(&self.folder);
         }
         let folder = self.folder.display();
-        let why = match self.failure.get()? {
-            Failure::Busy => return None,
+        let why = match self.failure.get_or_init(|| Failure::Unavailable) {
+            Failure::Unavailable => return None,
             Failure::Damaged => match clear(&self.folder) {
                 Ok(()) => return Some(format!("the cache in {folder} was damaged, and will be built again")),
                 Err(error) => format!("it is damaged, and cannot be removed: {error}"),

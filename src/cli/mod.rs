@@ -20,10 +20,11 @@ mod session;
 mod unreferenced;
 mod xref;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use session::{Resources, Session};
 
@@ -93,7 +94,15 @@ impl Outcome {
 impl Cli {
     /// Exits if the arguments are bad, or ask for help.
     pub fn from_arguments() -> Cli {
-        let matches = examples::add(Cli::command()).get_matches();
+        let (command, mut arguments) = (examples::add(Cli::command()), std::env::args_os().collect::<Vec<_>>());
+        // After any flag, clap takes a word for a revision of the default command. `--jobs 2 check` still means `check`.
+        let are_shared =
+            |flags: &[OsString]| Resources::augment_args(clap::Command::new("")).try_get_matches_from(flags).is_ok();
+        let named = (1..arguments.len()).find(|&nth| command.find_subcommand(&arguments[nth]).is_some());
+        if let Some(nth) = named.filter(|&nth| nth > 1 && are_shared(&arguments[..nth])) {
+            arguments[1..=nth].rotate_right(1);
+        }
+        let matches = command.get_matches_from(arguments);
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 

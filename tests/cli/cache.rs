@@ -64,6 +64,13 @@ fn reports_are_equal_cold_warm_and_without_on_one_thread_and_on_many() {
 }
 
 #[test]
+fn its_flags_may_stand_before_the_command() {
+    let repo = project(1);
+    assert_eq!(repo.run(&["--no-cache", "-j", "2", "check", "HEAD~", "HEAD"]).status, 1);
+    assert!(!database(&repo).exists());
+}
+
+#[test]
 fn a_warm_search_reads_no_file_that_lacks_the_word() {
     let repo = project(3);
     let commands: [&[&str]; 2] = [&["check", "HEAD~", "HEAD"], &["refs", "shut", "--rev", "HEAD"]];
