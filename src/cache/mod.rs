@@ -8,6 +8,7 @@ mod store;
 use std::hash::Hash;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use rusqlite::ErrorCode;
@@ -22,6 +23,9 @@ const FILES: [&str; 3] = ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"];
 
 /// Values are written once so many bytes wait.
 const BATCH_BYTES: u64 = 1 << 20;
+
+/// A new cache may not outlive its run, as in CI, so each shelf gets only so many bytes unless it is to `keep_all`.
+const FIRST_RUN_BYTES: u64 = 1 << 20;
 
 /// Each kind of value has its own part of the room, so that the bulky ones cannot push out the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +76,7 @@ pub struct Cache {
     folder: PathBuf,
     capacity: u64,
     is_new: bool,
+    is_sparing: AtomicBool,
     /// The connections that no thread is using.
     stores: Mutex<Vec<Store>>,
     waiting: Mutex<Waiting>,
@@ -113,7 +118,7 @@ impl Cache {
     pub fn new(folder: PathBuf, capacity: u64) -> Cache {
         let is_new = !folder.join(FILES[0]).exists();
         let (stores, waiting, writing, failure) = Default::default();
-        Cache { folder, capacity, is_new, stores, waiting, writing, failure }
+        Cache { folder, capacity, is_new, is_sparing: is_new.into(), stores, waiting, writing, failure }
     }
 
     /// Opens a connection ahead of need.
@@ -121,9 +126,14 @@ impl Cache {
         self.read(|_| Ok(()));
     }
 
-    /// True if no earlier run has left anything, as on a CI machine.
-    pub fn is_new(&self) -> bool {
-        self.is_new
+    /// True while it takes only a little.
+    pub fn is_sparing(&self) -> bool {
+        self.is_sparing.load(Ordering::Relaxed)
+    }
+
+    /// For a run that reads everything anyway.
+    pub fn keep_all(&self) {
+        self.is_sparing.store(false, Ordering::Relaxed);
     }
 
     pub fn get<T: DeserializeOwned>(&self, shelf: Shelf, key: Key) -> Option<T> {
@@ -142,12 +152,14 @@ impl Cache {
 
     /// False once this run has filled the shelf, or cannot write.
     pub fn has_room(&self, shelf: Shelf) -> bool {
-        let is_short = |waiting: &Waiting| waiting.totals[shelf as usize] < shelf.share(self.capacity);
+        let is_short = |waiting: &Waiting| waiting.totals[shelf as usize] < self.allowance(shelf);
         self.failure.get().is_none() && self.waiting.lock().is_ok_and(|waiting| is_short(&waiting))
     }
 
     pub fn put(&self, shelf: Shelf, key: Key, value: &impl Serialize) {
-        postcard::to_stdvec(value).into_iter().for_each(|bytes| self.put_bytes(shelf, key, bytes));
+        if let Some(Ok(bytes)) = self.has_room(shelf).then(|| postcard::to_stdvec(value)) {
+            self.put_bytes(shelf, key, bytes);
+        }
     }
 
     pub fn put_bytes(&self, shelf: Shelf, key: Key, mut bytes: Vec<u8>) {
@@ -180,10 +192,14 @@ impl Cache {
         Some(format!("cannot use the cache in {folder} ({why}); set SYMDIFF_CACHE_DIR, or pass --no-cache"))
     }
 
+    fn allowance(&self, shelf: Shelf) -> u64 {
+        shelf.share(self.capacity).min(if self.is_sparing() { FIRST_RUN_BYTES } else { u64::MAX })
+    }
+
     fn queue(&self, row: Row) {
         if let Ok(mut waiting) = self.waiting.lock() {
             waiting.totals[row.shelf as usize] += row.size();
-            if row.value.is_none() || waiting.totals[row.shelf as usize] <= row.shelf.share(self.capacity) {
+            if row.value.is_none() || waiting.totals[row.shelf as usize] <= self.allowance(row.shelf) {
                 waiting.size += row.size();
                 waiting.rows.push(row);
             }

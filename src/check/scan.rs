@@ -61,12 +61,14 @@ pub fn uses<T>(
     words: &[&str],
     judge: impl for<'a> Fn(&Resolver<'a>, Use<'a>) -> Option<T>,
 ) -> Vec<T> {
-    with_resolver(index, file, |resolver| {
+    let judged = with_resolver(index, file, |resolver| {
         let words = Words::new(words.iter().copied());
         let items = resolver.index.items_with(file, &words);
         let uses = items.into_iter().flat_map(|item| resolver.occurrences(item).uses);
         uses.filter(|used| words.has(&used.name.word)).filter_map(|used| judge(resolver, used)).collect()
-    })
+    });
+    index.finish_with(file);
+    judged
 }
 
 /// What `judge` makes of each declaration of the words in a file, outside function bodies.

@@ -13,7 +13,7 @@ use crate::render::rows;
 use crate::{progress, query};
 
 /// So many files are indexed before their rows are written, which bounds memory.
-const BATCH: usize = 128;
+const BATCH: usize = 64;
 
 #[derive(Args)]
 pub struct Index {

@@ -26,8 +26,8 @@ const PAGE_POSTINGS: usize = 512;
 /// Each change adds a small volume. Past so many, the smallest are dropped, and their blobs make one new volume.
 const MAX_VOLUMES: usize = 512;
 
-/// A new cache may not outlive its run, as in CI, so a search indexes only so many bytes for it.
-const FIRST_RUN_BYTES: usize = 2 << 20;
+/// For a sparing cache a search indexes only so many bytes, as that costs more than the search itself.
+const SPARING_BYTES: usize = 1 << 20;
 
 pub(super) struct Concordance {
     cache: Arc<Cache>,
@@ -102,7 +102,7 @@ impl Concordance {
 
     /// Whether a search that has read so many bytes anyway should index them.
     pub fn wants(&self, bytes: usize) -> bool {
-        !self.cache.is_new() || self.indexed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= FIRST_RUN_BYTES
+        !self.cache.is_sparing() || self.indexed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= SPARING_BYTES
     }
 
     pub fn has_room(&self) -> bool {

@@ -88,6 +88,10 @@ impl Library {
         facts.skeleton.ids().filter(|&id| facts.declares(id)).take(1).for_each(|id| _ = facts.outline(id));
     }
 
+    pub(super) fn keep_all(&self) {
+        self.cache.iter().for_each(|cache| cache.keep_all());
+    }
+
     /// Hands what was parsed to the cache.
     pub fn save(&self) {
         self.blobs.iter().for_each(|blob| [Tier::Outline, Tier::Body].into_iter().for_each(|tier| blob.save(tier)));

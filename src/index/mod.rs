@@ -185,7 +185,7 @@ impl Index {
         self.library.lost()
     }
 
-    /// Frees the parsed bodies of a file that will not be asked for again.
+    /// Frees the parsed bodies of a file that is unlikely to be asked for again.
     pub fn finish_with(&self, file: FileId) {
         self.blob_record(file).into_iter().for_each(|blob| blob.save(Tier::Body));
     }

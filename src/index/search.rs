@@ -49,7 +49,7 @@ impl Index {
         let files = if words.is_empty() { &[] } else { files };
         let (mut answers, unknown) = self.look_up(words, files);
         let held = |text: &[u8]| words.matches(text).into_iter().map(|(_, nth)| nth).unique().collect_vec();
-        answers.extend(self.look_into(&unknown, held, false));
+        answers.extend(self.look_into(&unknown, held));
         answers.sort_unstable_by_key(|&(file, _)| file);
         let mut holders = Holders::default();
         for (file, held) in answers {
@@ -63,7 +63,7 @@ impl Index {
 
     /// Those of `files` whose text passes a test. It reads every one of them.
     pub fn search_by(&self, files: &[FileId], is_wanted: impl Fn(&[u8]) -> bool + Sync) -> Search {
-        let outcomes = self.look_into(files, is_wanted, false);
+        let outcomes = self.look_into(files, is_wanted);
         let with = |wanted| outcomes.iter().filter(|&&(_, outcome)| outcome == wanted).map(|&(file, _)| file).collect();
         Search { found: with(Some(true)), unreadable: with(None) }
     }
@@ -72,7 +72,7 @@ impl Index {
     pub(super) fn index_words(&self, files: &[FileId]) {
         let Some(concordance) = &self.library.concordance else { return };
         let unknown = files.iter().copied().filter(|&file| !concordance.knows(self.blob(file))).collect_vec();
-        self.look_into(&unknown, |_| (), true);
+        self.look_into(&unknown, |_| ());
     }
 
     /// The files that the cache says hold some of the words, and the files that it cannot speak for.
@@ -94,8 +94,8 @@ impl Index {
         (known, unknown)
     }
 
-    /// Keeps no text that was not in memory already. The cache gets the words that it lacks, all of them if it `insists`.
-    fn look_into<T: Send>(&self, files: &[FileId], look: impl Fn(&[u8]) -> T + Sync, insists: bool) -> Vec<Seen<T>> {
+    /// Keeps no text that was not in memory already. The cache gets the words that it lacks.
+    fn look_into<T: Send>(&self, files: &[FileId], look: impl Fn(&[u8]) -> T + Sync) -> Vec<Seen<T>> {
         progress::plan(files.len());
         let look_into_some = |files: &[FileId]| {
             let concordance = self.library.concordance.as_ref().filter(|concordance| concordance.has_room());
@@ -105,7 +105,7 @@ impl Index {
                     let entry = self.entry(file);
                     let is_lacking =
                         concordance.filter(|concordance| entry.is_fixed() && !concordance.knows(entry.blob));
-                    if is_lacking.is_some_and(|concordance| insists || concordance.wants(text.len())) {
+                    if is_lacking.is_some_and(|concordance| concordance.wants(text.len())) {
                         draft.add(entry.blob, text);
                     }
                     look(text)

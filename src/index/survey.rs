@@ -32,6 +32,7 @@ impl Survey {
 impl Index {
     /// Reads every source file.
     pub fn take_survey(&self) {
+        self.library.keep_all();
         let sources: Vec<FileId> = self.sources().collect();
         self.preload(sources.iter().copied());
         self.index_words(&sources);

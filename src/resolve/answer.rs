@@ -159,7 +159,7 @@ impl<'a> Resolver<'a> {
             && name.wants != Wants::Macro
             && !is_standard_name(&name.word);
         let is_declared = || {
-            !self.index.declarers(name.word, self.visible(Reach::Strict)).is_empty()
+            self.declarer_count(name.word) > 0
                 || name.base != Base::Plain
                 || unit.syntax.decls.iter().any(|decl| decl.name == name.word)
         };
@@ -183,8 +183,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_declared_at(&self, unit: Unit<'a>, name: &Name) -> bool {
-        unit.syntax.decls.iter().any(|decl| decl.name == name.word)
-            || !self.index.declarers(name.word, self.visible(Reach::Strict)).is_empty()
+        unit.syntax.decls.iter().any(|decl| decl.name == name.word) || self.declarer_count(name.word) > 0
     }
 
     /// In `offsetof(type, member)` and in the macros built on it, a bare word is a member of the

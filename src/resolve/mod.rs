@@ -71,6 +71,7 @@ pub struct Resolver<'a> {
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
     symbols: Memo<Key, Symbol<'a>>,
+    declarer_counts: Memo<Ustr, usize>,
     inherits_virtual: Memo<Key, bool>,
     optional_headers: Memo<FileId, bool>,
 }
@@ -137,6 +138,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         bases: Memo::default(),
         definitions: Memo::default(),
         symbols: Memo::default(),
+        declarer_counts: Memo::default(),
         inherits_virtual: Memo::default(),
         optional_headers: Memo::default(),
     })
@@ -154,6 +156,11 @@ impl<'a> Resolver<'a> {
                 self.visible_from_hosts.get_or_init(|| published(self.index.visible_from_hosts(self.file)))
             }
         }
+    }
+
+    /// How many items in sight may declare a name outside classes.
+    fn declarer_count(&self, word: Ustr) -> usize {
+        self.declarer_counts.get_or(word, || self.index.declarers(word, self.visible(Reach::Strict)).len())
     }
 
     fn known(&self, unit: Unit<'a>, term: TermId) -> &'a Known<'a> {

@@ -52,7 +52,7 @@ impl<'a> Resolver<'a> {
         }
         let mut hits = Hits::from_slice(found.hits());
         if let Some((name, arguments)) = call.and_then(|name| Some((name, self.arguments(unit, name)?)))
-            && self.index.declarers(name.word, self.visible(super::Reach::Strict)).len() > hits.len()
+            && self.declarer_count(name.word) > hits.len()
         {
             let types: Vec<Ty> = arguments.iter().map(|&argument| self.type_of(unit, argument, env)).collect();
             hits.extend(self.by_arguments(name.word, &types));

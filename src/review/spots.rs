@@ -80,6 +80,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
             }
         }
     });
+    index.finish_with(file);
     (spots, index.skipped(file, &problems).filter(|_| !problems.is_empty()))
 }
 
