@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use rusqlite::ErrorCode;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
@@ -87,7 +88,7 @@ pub struct Cache {
 
 #[derive(Default)]
 struct Waiting {
-    rows: Vec<Row>,
+    rows: FxHashMap<Key, Row>,
     size: u64,
     /// What this run has put on each shelf. More than fits would only push out its own first values.
     totals: [u64; Shelf::ALL.len()],
@@ -141,7 +142,8 @@ impl Cache {
     }
 
     pub fn get_bytes(&self, shelf: Shelf, key: Key) -> Option<Vec<u8>> {
-        key.verify(self.read(|store| store.get(shelf, key.0))??)
+        let waiting = self.waiting.lock().ok()?.rows.get(&key).map(|row| row.value.clone());
+        key.verify(waiting.or_else(|| self.read(|store| store.get(shelf, key.0)))??)
     }
 
     /// Newest first.
@@ -201,7 +203,7 @@ impl Cache {
             waiting.totals[row.shelf as usize] += row.size();
             if row.value.is_none() || waiting.totals[row.shelf as usize] <= self.allowance(row.shelf) {
                 waiting.size += row.size();
-                waiting.rows.push(row);
+                waiting.rows.insert(Key(row.key), row);
             }
         }
         self.write_beyond(BATCH_BYTES);
@@ -212,7 +214,7 @@ impl Cache {
         if waiting.size < least || waiting.rows.is_empty() {
             return;
         }
-        let rows = std::mem::take(&mut waiting.rows);
+        let rows: Vec<Row> = std::mem::take(&mut waiting.rows).into_values().collect();
         waiting.size = 0;
         drop(waiting);
         let _turn = self.writing.lock();

@@ -64,8 +64,8 @@ pub fn uses<T>(
     let judged = with_resolver(index, file, |resolver| {
         let words = Words::new(words.iter().copied());
         let items = resolver.index.items_with(file, &words);
-        let uses = items.into_iter().flat_map(|item| resolver.occurrences(item).uses);
-        uses.filter(|used| words.has(&used.name.word)).filter_map(|used| judge(resolver, used)).collect()
+        let uses = items.into_iter().flat_map(|item| resolver.occurrences_of(item, &words).uses);
+        uses.filter_map(|used| judge(resolver, used)).collect()
     });
     index.finish_with(file);
     judged

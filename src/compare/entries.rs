@@ -65,17 +65,23 @@ pub struct Reference {
     pub mention: Mention,
 }
 
-pub fn read(index: &Index, pair: usize, items: &[Open], options: &Options) -> (Vec<Entry>, Vec<Problem>) {
+pub fn read<'f>(
+    index: &Index,
+    pair: usize,
+    items: &[Open],
+    focus: impl Fn(Open) -> Option<&'f [Span]>,
+    options: &Options,
+) -> (Vec<Entry>, Vec<Problem>) {
     let Some(file) = items.first().map(|open| open.file) else { return Default::default() };
     with_resolver(index, file, |resolver| {
         let (mut entries, mut problems, mut surroundings) = (Vec::new(), Vec::new(), Surroundings::default());
         let Ok(part) = resolver.index.read(file) else { return (entries, problems) };
         for &open in items {
             let item = part.item(open.item);
-            let mut found = if options.references || options.locals {
-                resolver.occurrences(item)
-            } else {
-                resolver.outline_occurrences(item)
+            let mut found = match focus(open) {
+                Some(spans) => resolver.occurrences_in(item, spans),
+                None if options.references || options.locals => resolver.occurrences(item),
+                None => resolver.outline_occurrences(item),
             };
             problems.extend(found.problem);
             found.declared.retain(|entity| entity.decl().kind != Kind::Namespace);

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 use similar::{Algorithm, DiffOp};
 
 use super::{FilePair, NEW, OLD};
@@ -24,6 +24,12 @@ pub struct Open {
     pub nameless_line: Option<u32>,
 }
 
+impl Open {
+    pub fn get(self, index: &Index) -> Option<ItemRef<'_>> {
+        index.read(self.file).ok().map(|part| part.item(self.item))
+    }
+}
+
 pub struct Sifted {
     pub open: [Vec<Open>; 2],
     /// The scope and the old and new place of each declaring item that stayed.
@@ -40,12 +46,9 @@ pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
     let prints_of = |side: usize| pair.files[side].map(|file| prints(indexes[side], file)).unwrap_or_default();
     let mut prints: [Vec<Print>; 2] = rayon::join(|| prints_of(OLD), || prints_of(NEW)).into();
     // Most items are on both sides byte for byte. Only the others need their tokens.
-    let mut balance: FxHashMap<u64, isize> = FxHashMap::default();
-    for (side, step) in [(OLD, 1), (NEW, -1)] {
-        prints[side].iter().for_each(|print| *balance.entry(print.hash).or_default() += step);
-    }
+    let differing = unbalanced(prints.each_ref().map(|side| side.iter().map(|print| print.hash)));
     for side in [OLD, NEW] {
-        let differing = prints[side].iter_mut().filter(|print| balance[&print.hash] != 0);
+        let differing = prints[side].iter_mut().filter(|print| differing.contains(&print.hash));
         differing.for_each(|print| print.hash = hash_of_tokens(indexes[side], print.item));
     }
     let mut is_open = [OLD, NEW].map(|side| vec![true; prints[side].len()]);
@@ -180,4 +183,13 @@ fn is_part_of_class(index: &Index, item: ItemRef) -> bool {
 
 fn declares(index: &Index, item: ItemRef) -> bool {
     item.part.facts.declares(item.id) || index.effect(item).is_some_and(|effect| effect.declares)
+}
+
+/// The values that one side has more often than the other.
+pub(super) fn unbalanced<T: Hash + Eq>(sides: [impl Iterator<Item = T>; 2]) -> FxHashSet<T> {
+    let mut balance: FxHashMap<T, isize> = FxHashMap::default();
+    for (values, step) in sides.into_iter().zip([1, -1]) {
+        values.for_each(|value| *balance.entry(value).or_default() += step);
+    }
+    balance.into_iter().filter_map(|(value, balance)| (balance != 0).then_some(value)).collect()
 }

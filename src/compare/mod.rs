@@ -1,12 +1,14 @@
 //! Compares two snapshots symbol by symbol.
 //!
 //! `files` pairs the files that differ. `items` sets aside the declarations that are the same, by
-//! their tokens alone. `entries` parses and resolves the rest. `matching` and `renames` decide which
+//! their tokens alone. `focus` does the same for statements, and `entries` parses and resolves the rest.
+//! `matching` and `renames` decide which
 //! old symbol is which new one, `changes` and `order` what became of it, and `references` who uses it now.
 
 mod changes;
 mod entries;
 mod files;
+mod focus;
 mod items;
 mod likeness;
 mod matching;
@@ -14,6 +16,7 @@ mod order;
 mod references;
 mod renames;
 mod report;
+mod twins;
 mod wording;
 
 use rayon::prelude::*;
@@ -26,6 +29,7 @@ use crate::index::{Index, Skipped};
 use crate::lang::Problem;
 use crate::progress;
 use entries::Entry;
+use focus::Focus;
 use items::Open;
 
 /// Indices into the pairs of things that have an old and a new side.
@@ -65,7 +69,9 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
 
     let to_parse =
         |side: usize| sifted.iter().filter_map(|sifted| Some(sifted.open[side].first()?.file)).collect::<Vec<_>>();
-    rayon::join(|| indexes[OLD].prepare(&to_parse(OLD)), || indexes[NEW].prepare(&to_parse(NEW)));
+    let prepare = || rayon::join(|| indexes[OLD].prepare(&to_parse(OLD)), || indexes[NEW].prepare(&to_parse(NEW)));
+    let narrows = options.references && !options.locals;
+    let (focus, _) = rayon::join(|| if narrows { Focus::new(indexes, &sifted) } else { Focus::default() }, prepare);
     let tasks: Vec<_> = sifted
         .iter()
         .enumerate()
@@ -79,7 +85,13 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     let read: Vec<_> = tasks
         .into_par_iter()
         .with_max_len(1)
-        .map(|(pair, side, items)| (pair, side, progress::step(|| entries::read(indexes[side], pair, items, &options))))
+        .map(|(pair, side, items)| {
+            (
+                pair,
+                side,
+                progress::step(|| entries::read(indexes[side], pair, items, |open| focus.on(side, open), &options)),
+            )
+        })
         .collect();
     let mut entries: [Vec<Entry>; 2] = Default::default();
     let mut problems: Vec<[Vec<Problem>; 2]> = vec![Default::default(); readable.len()];
@@ -126,7 +138,7 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
 
 fn batches<'o>(index: &Index, items: &'o [Open]) -> impl Iterator<Item = &'o [Open]> {
     let size = |open: &Open| {
-        let item = index.read(open.file).map(|part| part.item(open.item).get());
+        let item = open.get(index).map(|item| item.get());
         item.map_or(0, |item| item.pieces(item.kind.is_container()).map(|span| span.range().len()).sum())
     };
     let mut bytes = 0;

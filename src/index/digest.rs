@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::macros::{self, MacroEntry};
-use crate::lang::{Dialect, Facts, Include, ItemId, ItemKind, Skeleton, is_macro_shaped};
+use crate::lang::{Dialect, Facts, Include, ItemId, ItemKind, Skeleton};
 
 /// Stands for a name, so that a name costs nothing until it is looked up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,10 +40,7 @@ impl Digest {
         for entry in macros.iter().filter(|entry| entry.outlives_file()) {
             facts.text.slice(skeleton.item(entry.item).span).hash(&mut definitions);
         }
-        let uses_macros = skeleton.items.iter().any(|item| {
-            item.may_expand()
-                || matches!(item.kind, ItemKind::Namespace { .. }) && is_macro_shaped(item.name.as_bytes())
-        });
+        let uses_macros = skeleton.items.iter().any(|item| item.may_expand() || item.is_namespace_named_like_macro());
         Digest {
             includes: skeleton.includes.iter().map(|include| (include.clone(), is_optional(include))).collect(),
             names: outer_names(skeleton).collect(),

@@ -16,7 +16,7 @@ use super::expansions::{Definitions, Expanded};
 use super::names::Slot;
 use super::placement::has_braces;
 use super::{FileId, Index, ItemRef, Part};
-use crate::lang::{Cause, Dialect, ItemId, ItemKind, Problem, is_macro_shaped};
+use crate::lang::{Cause, Dialect, ItemId, Problem};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Effects {
@@ -132,7 +132,5 @@ impl Index {
 }
 
 fn is_named_like_macro(item: ItemRef) -> bool {
-    matches!(item.get().kind, ItemKind::Namespace { .. })
-        && !item.part.is_generated()
-        && is_macro_shaped(item.get().name.as_bytes())
+    !item.part.is_generated() && item.get().is_namespace_named_like_macro()
 }

@@ -1,6 +1,6 @@
 //! What is known of each blob: shared by every snapshot of a run, and through the cache by later runs.
 
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
@@ -11,7 +11,8 @@ use super::Skipped;
 use super::concordance::Concordance;
 use super::digest::Digest;
 use super::effects::Effects;
-use super::parses::Parses;
+use super::losses::Losses;
+use super::parses::Lineage;
 use crate::cache::{Cache, Key, Shelf};
 use crate::git::{BlobId, Entry, Snapshot};
 use crate::lang::{self, Facts, Language, Limits, Text, Tier};
@@ -26,23 +27,8 @@ pub struct Library {
     pub(super) concordance: Option<Concordance>,
     blobs: DashMap<(BlobId, Language), Arc<Blob>, FxBuildHasher>,
     effects: DashMap<Key, Arc<OnceLock<Option<Arc<Effects>>>>, FxBuildHasher>,
+    lineages: DashMap<Key, Arc<Lineage>, FxBuildHasher>,
     losses: Arc<Losses>,
-}
-
-/// The files that the cache knew, but that then could not be read. What is worked out after that must not be kept.
-#[derive(Default)]
-pub(super) struct Losses(Mutex<Vec<Skipped>>);
-
-impl Losses {
-    pub fn is_empty(&self) -> bool {
-        self.0.lock().is_ok_and(|lost| lost.is_empty())
-    }
-
-    fn add(&self, entry: &Entry, why: &str) {
-        if let Ok(mut lost) = self.0.lock() {
-            lost.push(Skipped::not_read(entry.path.to_string(), why));
-        }
-    }
 }
 
 /// One blob, read as one language.
@@ -54,7 +40,6 @@ pub(super) struct Blob {
     /// Why its text cannot be read, once that was tried.
     failure: Arc<OnceLock<String>>,
     digest: OnceLock<Option<Arc<Digest>>>,
-    parses: OnceLock<Arc<Parses>>,
 }
 
 impl Blob {
@@ -62,8 +47,8 @@ impl Blob {
         Key::of((self.key, "digest"))
     }
 
-    pub fn loaded_facts(&self) -> Option<&Facts> {
-        self.facts.get()?.as_deref()
+    pub fn is_loaded(&self) -> bool {
+        self.facts.get().is_some_and(Option::is_some)
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -71,15 +56,15 @@ impl Blob {
     }
 
     pub fn save(&self, tier: Tier) {
-        self.parses.get().into_iter().for_each(|parses| parses.save(tier));
+        self.facts.get().into_iter().flatten().for_each(|facts| facts.save(tier));
     }
 }
 
 impl Library {
     pub fn new(settings: Settings, cache: Option<Arc<Cache>>) -> Library {
         let concordance = cache.clone().map(|cache| Concordance::new(cache, settings.max_file_size));
-        let (blobs, effects, losses) = Default::default();
-        Library { settings, cache, concordance, blobs, effects, losses }
+        let (blobs, effects, lineages, losses) = Default::default();
+        Library { settings, cache, concordance, blobs, effects, lineages, losses }
     }
 
     /// Does the set-up that every command needs, for a core that would otherwise wait for git.
@@ -102,18 +87,19 @@ impl Library {
         self.save();
         self.blobs.clear();
         self.effects.clear();
+        self.lineages.clear();
     }
 
     /// The files that the cache knew, but that then could not be read.
     pub fn lost(&self) -> Vec<Skipped> {
-        self.losses.0.lock().map(|lost| lost.clone()).unwrap_or_default()
+        self.losses.all()
     }
 
     pub(super) fn blob(&self, entry: &Entry, language: Language) -> Arc<Blob> {
         let new = || {
             let key = Key::of((entry.blob, language, self.settings.limits(), self.settings.max_file_size));
-            let (facts, failure, digest, parses) = Default::default();
-            Arc::new(Blob { language, key, is_cacheable: entry.is_fixed(), facts, failure, digest, parses })
+            let (facts, failure, digest) = Default::default();
+            Arc::new(Blob { language, key, is_cacheable: entry.is_fixed(), facts, failure, digest })
         };
         self.blobs.entry((entry.blob, language)).or_insert_with(new).clone()
     }
@@ -122,7 +108,7 @@ impl Library {
     pub(super) fn facts(&self, blob: &Blob, snapshot: &Snapshot, entry: &Entry) -> Option<Arc<Facts>> {
         let (cache, limits) = (self.cache_for(blob), self.settings.limits());
         let recall = || {
-            let (length, skeleton) = cache?.get::<(usize, _)>(Shelf::Facts, blob.key)?;
+            let (length, skeleton, prints) = cache?.get::<(usize, _, _)>(Shelf::Facts, blob.key)?;
             let (own, failure, losses) = (snapshot.only(entry), blob.failure.clone(), self.losses.clone());
             let text = Text::on_demand(move || {
                 with_text(&own, &own.entries[0], u32::MAX, <[u8]>::to_vec).unwrap_or_else(|why| {
@@ -130,12 +116,15 @@ impl Library {
                     vec![b' '; length]
                 })
             });
-            Some(Facts::with_skeleton(text, skeleton, limits))
+            Some(Facts::with_skeleton(text, skeleton, prints, limits))
         };
         let read = || match self.with_text(snapshot, entry, <[u8]>::to_vec) {
             Ok(text) => {
                 let facts = Facts::read(text, blob.language, limits);
-                cache.inspect(|cache| cache.put(Shelf::Facts, blob.key, &(facts.text.bytes().len(), &facts.skeleton)));
+                if let Some(cache) = cache.filter(|cache| cache.has_room(Shelf::Facts)) {
+                    let prints: Vec<_> = facts.skeleton.ids().map(|id| facts.print(id)).collect();
+                    cache.put(Shelf::Facts, blob.key, &(facts.text.bytes().len(), &facts.skeleton, prints));
+                }
                 Some(facts)
             }
             Err(why) => {
@@ -145,11 +134,18 @@ impl Library {
             }
         };
         let with_memory = |mut facts: Facts| {
-            let parses = |cache: &Arc<Cache>| Arc::new(Parses::new(cache.clone(), self.losses.clone(), blob.key));
-            facts.memory = cache.map(|cache| blob.parses.get_or_init(|| parses(cache)).clone() as _);
+            facts.memory = cache.map(|cache| self.lineage(cache, entry) as _);
             Arc::new(facts)
         };
         blob.facts.get_or_init(|| recall().or_else(read).map(with_memory)).clone()
+    }
+
+    fn lineage(&self, cache: &Arc<Cache>, entry: &Entry) -> Arc<Lineage> {
+        let path = Key::of(&entry.path);
+        self.lineages
+            .entry(path)
+            .or_insert_with(|| Arc::new(Lineage::new(cache.clone(), self.losses.clone(), path)))
+            .clone()
     }
 
     pub(super) fn digest(&self, blob: &Blob, snapshot: &Snapshot, entry: &Entry) -> Option<Arc<Digest>> {
@@ -159,8 +155,8 @@ impl Library {
 
     /// True if the digest can be had without reading the blob.
     pub(super) fn has_digest(&self, blob: &Blob) -> bool {
-        let cached = || self.cache_for(blob)?.get_bytes(Shelf::Facts, blob.digest_key());
-        blob.digest.get().is_some() || cached().is_some()
+        let cached = || self.cache_for(blob)?.get(Shelf::Facts, blob.digest_key());
+        blob.digest.get().is_some() || cached().map(|digest| blob.digest.set(Some(Arc::new(digest)))).is_some()
     }
 
     /// `in_sight` stands for the macros that the file can see.

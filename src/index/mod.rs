@@ -7,6 +7,7 @@ mod effects;
 mod expansions;
 mod includes;
 mod library;
+mod losses;
 mod macros;
 mod names;
 mod parses;
@@ -220,9 +221,10 @@ impl Index {
     /// Looks at a file's text, which is not kept unless it was in memory already.
     pub fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let blob = self.files[file as usize].get().and_then(|opened| opened.blob.as_ref());
-        match blob.and_then(|blob| blob.loaded_facts()) {
-            Some(_) => self.read(file).ok().map(|part| look(part.facts.text.bytes())),
-            None => self.library.with_text(&self.snapshot, self.entry(file), look).ok(),
+        if blob.is_some_and(|blob| blob.is_loaded()) {
+            self.read(file).ok().map(|part| look(part.facts.text.bytes()))
+        } else {
+            self.library.with_text(&self.snapshot, self.entry(file), look).ok()
         }
     }
 

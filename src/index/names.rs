@@ -55,11 +55,7 @@ impl Index {
 
     /// The items of the published files among `visible` that may declare a name outside classes.
     pub fn declarers(&self, name: Ustr, visible: &[FileId]) -> Vec<ItemRef<'_>> {
-        self.declarers_among(name, Some(visible))
-    }
-
-    pub(super) fn declarers_among(&self, name: Ustr, files: Option<&[FileId]>) -> Vec<ItemRef<'_>> {
-        let places = self.names.find(NameHash::of(name.as_str()), files).into_iter();
+        let places = self.names.find(NameHash::of(name.as_str()), Some(visible)).into_iter();
         let slots = places.filter_map(|(file, nth)| Some((file, self.slot(file, nth as usize)?)));
         slots.sorted_unstable().dedup().filter_map(|(file, slot)| self.item_at(file, slot)).collect()
     }

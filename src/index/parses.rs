@@ -1,69 +1,84 @@
-//! Keeps a file's parsed items in the cache.
+//! Keeps parsed items in the cache, by their own text, so that they outlive edits to the rest of their file.
 //!
-//! A long function is kept by its own text, so that it outlives edits to the rest of its file. Other
-//! items are too many for that, and share a record of their file.
+//! A long function has an entry of its own. Other items are too many for that, and share a record with all that was
+//! parsed at the same path.
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::library::Losses;
+use super::losses::Losses;
 use crate::cache::{Cache, Key, Shelf};
-use crate::lang::{Facts, ItemId, Memory, Syntax, Tier};
+use crate::lang::{Facts, ItemId, Memory, Print, Syntax, Tier};
 
 const LONG_BYTES: usize = 1500;
 
-pub(super) struct Parses {
+/// The parses of every version of one file.
+pub(super) struct Lineage {
     cache: Arc<Cache>,
     losses: Arc<Losses>,
     /// One record for each tier, as most files are needed only for their outlines.
     records: [(Key, Mutex<Option<Record>>); 2],
 }
 
-/// Encoded parses, each behind its item and its length. Only those that are asked for are decoded.
+/// Encoded parses, each behind its print and its length. Only those that are asked for are decoded.
+#[derive(Default)]
 struct Record {
     bytes: Vec<u8>,
-    starts: FxHashMap<ItemId, usize>,
+    places: FxHashMap<Print, Place>,
     has_grown: bool,
+}
+
+struct Place {
+    range: std::ops::Range<usize>,
+    is_used: bool,
 }
 
 impl Record {
     fn new(bytes: Vec<u8>) -> Record {
-        let (mut starts, mut rest) = (FxHashMap::default(), bytes.as_slice());
-        while let Ok(((item, parse), after)) = postcard::take_from_bytes::<(ItemId, &[u8])>(rest) {
-            starts.insert(item, bytes.len() - after.len() - parse.len());
+        let (mut places, mut rest) = (FxHashMap::default(), bytes.as_slice());
+        while let Ok(((print, parse), after)) = postcard::take_from_bytes::<(Print, &[u8])>(rest) {
+            let end = bytes.len() - after.len();
+            places.insert(print, Place { range: end - parse.len()..end, is_used: false });
             rest = after;
         }
-        Record { bytes, starts, has_grown: false }
+        Record { bytes, places, has_grown: false }
     }
 
-    fn get(&self, item: ItemId) -> Option<Syntax> {
-        postcard::from_bytes(&self.bytes[*self.starts.get(&item)?..]).ok()
+    fn get(&mut self, print: Print) -> Option<Syntax> {
+        let place = self.places.get_mut(&print)?;
+        place.is_used = true;
+        postcard::from_bytes(&self.bytes[place.range.clone()]).ok()
     }
 
-    fn add(&mut self, item: ItemId, syntax: &Syntax) -> Option<()> {
-        let parse = postcard::to_stdvec(syntax).ok()?;
-        postcard::to_io(&(item, parse.len()), &mut self.bytes).ok()?;
-        self.starts.insert(item, self.bytes.len());
+    fn add(&mut self, print: Print, parse: &[u8]) -> Option<()> {
+        postcard::to_io(&(print, parse.len()), &mut self.bytes).ok()?;
+        let range = self.bytes.len()..self.bytes.len() + parse.len();
         self.bytes.extend(parse);
+        self.places.insert(print, Place { range, is_used: true });
         self.has_grown = true;
         Some(())
     }
+
+    /// Without what only other versions of the file had, unless this run needed it.
+    fn pruned(self, facts: &Facts) -> Vec<u8> {
+        if self.places.values().all(|place| place.is_used) {
+            return self.bytes;
+        }
+        let current: FxHashSet<Print> = facts.skeleton.ids().map(|id| facts.print(id)).collect();
+        let mut kept = Record::default();
+        for (print, place) in self.places.into_iter().filter(|(print, place)| place.is_used || current.contains(print))
+        {
+            kept.add(print, &self.bytes[place.range]);
+        }
+        kept.bytes
+    }
 }
 
-impl Parses {
-    pub fn new(cache: Arc<Cache>, losses: Arc<Losses>, file: Key) -> Parses {
-        let records = [Tier::Outline, Tier::Body].map(|tier| (Key::of((file, tier)), Mutex::new(None)));
-        Parses { cache, losses, records }
-    }
-
-    /// Hands what is new to the cache, and frees it.
-    pub fn save(&self, tier: Tier) {
-        let (key, record) = &self.records[tier as usize];
-        let record = record.lock().ok().and_then(|mut record| record.take());
-        if let Some(record) = record.filter(|record| record.has_grown) {
-            self.cache.put_bytes(Shelf::Parses, *key, record.bytes);
-        }
+impl Lineage {
+    pub fn new(cache: Arc<Cache>, losses: Arc<Losses>, path: Key) -> Lineage {
+        let records = [Tier::Outline, Tier::Body].map(|tier| (Key::of((path, tier)), Mutex::new(None)));
+        Lineage { cache, losses, records }
     }
 
     fn with_record<T>(&self, tier: Tier, work: impl FnOnce(&mut Record) -> Option<T>) -> Option<T> {
@@ -73,23 +88,33 @@ impl Parses {
     }
 }
 
-impl Memory for Parses {
+impl Memory for Lineage {
     fn recall_or(&self, facts: &Facts, item: ItemId, tier: Tier, parse: &dyn Fn() -> Syntax) -> Syntax {
-        let span = facts.skeleton.item(item).span;
-        let is_long = tier == Tier::Body && span.range().len() >= LONG_BYTES;
-        let own_key = is_long.then(|| Key::of((facts.limits, facts.parse_inputs(item))));
+        let (span, print) = (facts.skeleton.item(item).span, facts.print(item));
+        let own_key = (tier == Tier::Body && span.range().len() >= LONG_BYTES).then(|| Key::of(print));
         let recalled = match own_key {
-            Some(key) => self.cache.get::<Syntax>(Shelf::Parses, key).map(|syntax| syntax.moved_to(span.start)),
-            None => self.with_record(tier, |record| record.get(item)),
+            Some(key) => self.cache.get::<Syntax>(Shelf::Parses, key),
+            None => self.with_record(tier, |record| record.get(print)),
         };
-        recalled.unwrap_or_else(|| {
+        recalled.map(|syntax| syntax.moved_to(span.start)).unwrap_or_else(|| {
             let syntax = parse();
-            match own_key {
-                _ if !self.losses.is_empty() || !self.cache.has_room(Shelf::Parses) => {}
-                Some(key) => self.cache.put(Shelf::Parses, key, &syntax),
-                None => _ = self.with_record(tier, |record| record.add(item, &syntax)),
+            if self.losses.is_empty() && self.cache.has_room(Shelf::Parses) {
+                let Ok(bytes) = postcard::to_stdvec(&syntax) else { return syntax };
+                match own_key {
+                    Some(key) => self.cache.put_bytes(Shelf::Parses, key, bytes),
+                    None => _ = self.with_record(tier, |record| record.add(print, &bytes)),
+                }
             }
             syntax
         })
+    }
+
+    fn save(&self, facts: &Facts, tier: Tier) {
+        let (key, record) = &self.records[tier as usize];
+        // The lock keeps the other side from loading the record as it was before.
+        let Ok(mut record) = record.lock() else { return };
+        if let Some(record) = record.take().filter(|record| record.has_grown) {
+            self.cache.put_bytes(Shelf::Parses, *key, record.pruned(facts));
+        }
     }
 }

@@ -75,7 +75,7 @@ impl Index {
                     item.get().body.is_none() && item.outline().decls.iter().all(|decl| decl.kind.is_tag())
                 };
                 let items = self
-                    .declarers_among(name, Some(&survey.headers))
+                    .declarers(name, &survey.headers)
                     .into_iter()
                     .filter(|&item| self.placement(item).namespace == namespace && !is_forward(&item));
                 items.map(|item| item.part.file).collect()

@@ -1,13 +1,19 @@
 //! The facts of one text, each tier made when it is first asked for.
 
-use std::hash::Hash;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 use ustr::Ustr;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::*;
+
+/// A shorter function is parsed whole, as that can be kept for the next question.
+const ABRIDGED_BYTES: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tier {
@@ -15,10 +21,17 @@ pub enum Tier {
     Body,
 }
 
-/// Somewhere to keep the parses of one text.
+/// A hash of all that an item's parse depends on, apart from its place in the text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Print(#[serde(with = "postcard::fixint::le")] u64);
+
+/// Somewhere to keep parses.
 pub trait Memory: Send + Sync {
     /// What `parse` yielded before, or else what it yields now.
     fn recall_or(&self, facts: &Facts, item: ItemId, tier: Tier, parse: &dyn Fn() -> Syntax) -> Syntax;
+
+    /// Stores what is new, and frees it.
+    fn save(&self, facts: &Facts, tier: Tier);
 }
 
 pub struct Facts {
@@ -27,6 +40,8 @@ pub struct Facts {
     pub limits: Limits,
     pub memory: Option<Arc<dyn Memory>>,
     context: Context,
+    /// Those of an earlier run, which spare reading the text. Else empty.
+    prints: Vec<Print>,
     outlines: Box<[OnceLock<Box<Syntax>>]>,
     /// The skeleton's names sorted by name, once a long range has been searched.
     by_name: OnceLock<Vec<(Ustr, ItemId)>>,
@@ -49,8 +64,8 @@ impl Facts {
     }
 
     /// The facts of a file whose skeleton is known already.
-    pub fn with_skeleton(text: Text, skeleton: Skeleton, limits: Limits) -> Facts {
-        Facts::assemble(text, skeleton, Context::File, limits)
+    pub fn with_skeleton(text: Text, skeleton: Skeleton, prints: Vec<Print>, limits: Limits) -> Facts {
+        Facts { prints, ..Facts::assemble(text, skeleton, Context::File, limits) }
     }
 
     fn new(text: Text, dialect: Option<Dialect>, context: Context, limits: Limits) -> Facts {
@@ -62,7 +77,7 @@ impl Facts {
 
     fn assemble(text: Text, skeleton: Skeleton, context: Context, limits: Limits) -> Facts {
         let outlines = skeleton.items.iter().map(|_| OnceLock::new()).collect();
-        Facts { text, skeleton, limits, memory: None, context, outlines, by_name: OnceLock::new() }
+        Facts { text, skeleton, limits, memory: None, context, prints: Vec::new(), outlines, by_name: OnceLock::new() }
     }
 
     fn front_end(&self) -> &'static dyn FrontEnd {
@@ -101,19 +116,32 @@ impl Facts {
         if is_macro { Some(self.parse(item, Tier::Body)) } else { self.body(item) }
     }
 
+    /// Enough of a long function to say what the names in some sorted spans mean.
+    pub fn abridged(&self, item: ItemId, wanted: &[Span]) -> Option<Syntax> {
+        let is_long = self.skeleton.item(item).span.range().len() >= ABRIDGED_BYTES;
+        is_long.then(|| self.front_end().parse_abridged(self, item, wanted))?
+    }
+
     fn parse(&self, item: ItemId, tier: Tier) -> Syntax {
         let parse = || self.front_end().parse(self, item, tier);
         self.memory.as_ref().map_or_else(parse, |memory| memory.recall_or(self, item, tier, &parse))
     }
 
-    /// All that an item's parse depends on, apart from the limits and its place in the text.
-    pub fn parse_inputs(&self, id: ItemId) -> impl Hash {
-        let (item, context) = (self.skeleton.item(id), self.context_of(id));
-        let class = context.class().map(|name| name.as_str());
-        let body = item.body.map(|body| (body.start - item.span.start, body.end - item.span.start));
-        // The byte before it says whether it starts at the margin.
-        let text = self.text.slice(Span::new(item.span.start.saturating_sub(1), item.span.end));
-        (self.skeleton.dialect, item.kind, class, body, item.span.start == 0, text)
+    /// Hands the parses of a tier to the memory.
+    pub fn save(&self, tier: Tier) {
+        self.memory.iter().for_each(|memory| memory.save(self, tier));
+    }
+
+    pub fn print(&self, id: ItemId) -> Print {
+        self.prints.get(id as usize).copied().unwrap_or_else(|| {
+            let (item, class) = (self.skeleton.item(id), self.context_of(id).class().map(|name| name.as_str()));
+            let body = item.body.map(|body| (body.start - item.span.start, body.end - item.span.start));
+            let setting =
+                (self.skeleton.dialect, self.limits, item.kind, item.name.as_str(), class, body, item.span.start == 0);
+            // The byte before it says whether it starts at the margin.
+            let text = self.text.slice(Span::new(item.span.start.saturating_sub(1), item.span.end));
+            Print(xxh3_64_with_seed(text, FxBuildHasher.hash_one(setting)))
+        })
     }
 
     /// False for a using-declaration, a macro use, and all else that brings no symbol of its own.

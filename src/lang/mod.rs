@@ -12,8 +12,11 @@ mod syntax;
 mod text;
 mod token;
 
-pub use cpp::{Context, Expansion, Macro, Refusal, expand, is_macro_shaped, is_standard_header, is_standard_name};
-pub use facts::{Facts, Memory, Tier};
+pub use cpp::{
+    Context, Expansion, Macro, Refusal, Variable, expand, is_macro_shaped, is_standard_header, is_standard_name,
+    likely_variables,
+};
+pub use facts::{Facts, Memory, Print, Tier};
 pub use kind::Kind;
 pub use limits::Limits;
 pub use skeleton::*;
@@ -59,6 +62,11 @@ trait FrontEnd {
     fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax;
     fn tokens<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Token<'a>>;
     fn statements<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'a>>>;
+
+    /// A function without the statements that cannot bear on `wanted`, where that can be told.
+    fn parse_abridged(&self, _: &Facts, _: ItemId, _wanted: &[Span]) -> Option<Syntax> {
+        None
+    }
 
     /// An item's tokens without what may differ between two spellings of the same thing.
     fn essence<'a>(&self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {

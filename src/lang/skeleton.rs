@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ustr::Ustr;
 
-use super::Span;
+use super::{Span, is_macro_shaped};
 
 pub type ItemId = u32;
 
@@ -92,6 +92,10 @@ impl Item {
         [Span::new(self.span.start, gap.start), Span::new(gap.end, self.span.end)]
             .into_iter()
             .filter(|span| !span.is_empty())
+    }
+
+    pub fn is_namespace_named_like_macro(&self) -> bool {
+        matches!(self.kind, ItemKind::Namespace { .. }) && is_macro_shaped(self.name.as_bytes())
     }
 
     /// True for a macro use, and for `NAME(list, add)(int x) { }`, whose name a macro makes.

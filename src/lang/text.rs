@@ -23,6 +23,11 @@ impl Span {
         self.start <= offset && offset < self.end
     }
 
+    /// `spans` are sorted, and do not overlap.
+    pub fn any_contains(spans: &[Span], offset: u32) -> bool {
+        spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(offset))
+    }
+
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }

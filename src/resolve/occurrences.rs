@@ -1,7 +1,7 @@
 //! Lists what an item declares and uses.
 
 use super::{Entity, Resolver, Unit};
-use crate::index::{ItemRef, Site};
+use crate::index::{ItemRef, Site, Words};
 use crate::lang::*;
 
 /// One use of a name.
@@ -39,14 +39,32 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn abridged(&self, item: ItemRef<'a>, wanted: &[Span]) -> Unit<'a> {
+        let syntax = (!item.part.is_generated()).then(|| item.part.facts.abridged(item.id, wanted)).flatten();
+        syntax.map_or_else(|| self.whole(item), |syntax| Unit { item, syntax: self.arena.bodies.alloc(syntax) })
+    }
+
     /// The occurrences in one item of the file, without those of the items inside it.
     pub fn occurrences(&self, item: ItemRef<'a>) -> Occurrences<'a> {
-        self.occurrences_by(item, |item| self.whole(item))
+        self.occurrences_by(item, |item| self.whole(item), |_| true)
+    }
+
+    /// As `occurrences`, but with only the uses in some sorted spans, and perhaps without the locals of other places.
+    pub fn occurrences_in(&self, item: ItemRef<'a>, wanted: &[Span]) -> Occurrences<'a> {
+        self.occurrences_by(item, |item| self.abridged(item, wanted), |used| Span::any_contains(wanted, used.at))
+    }
+
+    /// As `occurrences`, but with only the uses of some words, and perhaps without the locals of other names.
+    pub fn occurrences_of(&self, item: ItemRef<'a>, words: &Words) -> Occurrences<'a> {
+        let span = item.get().span;
+        let offsets = words.offsets(item.part.facts.text.slice(span)).map(|offset| span.start + offset);
+        let spans: Vec<Span> = offsets.map(|at| Span::new(at, at + 1)).collect();
+        self.occurrences_by(item, |item| self.abridged(item, &spans), |used| words.has(&used.name.word))
     }
 
     /// As `occurrences`, but without those in function bodies and initialiser lists.
     pub fn outline_occurrences(&self, item: ItemRef<'a>) -> Occurrences<'a> {
-        self.occurrences_by(item, Unit::outline)
+        self.occurrences_by(item, Unit::outline, |_| true)
     }
 
     /// The declaration outside function bodies that an offset stands in, given what its item declares.
@@ -56,7 +74,12 @@ impl<'a> Resolver<'a> {
         own.or_else(|| written.next()).or_else(|| self.holder(item))
     }
 
-    fn occurrences_by(&self, item: ItemRef<'a>, parse: impl Fn(ItemRef<'a>) -> Unit<'a>) -> Occurrences<'a> {
+    fn occurrences_by(
+        &self,
+        item: ItemRef<'a>,
+        parse: impl Fn(ItemRef<'a>) -> Unit<'a>,
+        is_wanted: impl Fn(&Use) -> bool,
+    ) -> Occurrences<'a> {
         let mut found = Occurrences::default();
         self.index.generated(item).for_each(|generated| self.add_occurrences(parse(generated), false, &mut found));
         let unit = parse(item);
@@ -69,6 +92,7 @@ impl<'a> Resolver<'a> {
         let mut seen = rustc_hash::FxHashSet::default();
         found.declared.retain(|&entity| seen.insert((entity.offset(), self.symbol(entity).id)));
         let is_written_name = |at: u32| found.declared.binary_search_by_key(&at, |entity| entity.offset()).is_ok();
+        found.uses.retain(is_wanted);
         found.uses.retain(|used| !used.macro_only || !is_written_name(used.at) || used.name.word == item.get().name);
         found.uses.sort_by_key(|used| used.at);
         found.uses.dedup_by_key(|used| used.at);

@@ -42,7 +42,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
     let words = Words::new(words.iter().copied());
     with_resolver(index, file, |resolver| {
         for item in resolver.index.items_with(file, &words) {
-            let found = resolver.occurrences(item);
+            let found = resolver.occurrences_of(item, &words);
             problems.extend(found.problem);
             let statements = statements(item);
             let mut add = |word: Ustr, at: u32, within: Option<Arc<str>>, meaning| {
@@ -57,7 +57,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
                     statement: statements.get(nth).map_or(0, |&(_, hash)| hash),
                 });
             };
-            for &used in found.uses.iter().filter(|used| words.has(&used.name.word)) {
+            for &used in &found.uses {
                 let meaning = match (resolver.answer(used), used.name.base) {
                     (Answer::Unknown, Base::Dot(_) | Base::Arrow(_)) => Meaning::AnyMember,
                     (answer, _) => Meaning::Refers(answer.targets().iter().map(|&to| resolver.symbol(to).id).collect()),

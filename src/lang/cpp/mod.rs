@@ -4,6 +4,7 @@
 //! that the grammar takes, `tree` parses that, `lower` turns the tree into [`Syntax`], and `loose`
 //! reads whatever was left out.
 
+mod abridge;
 mod conditionals;
 mod directives;
 mod expander;
@@ -20,6 +21,7 @@ mod split;
 mod standard;
 mod tidy;
 mod tree;
+mod variables;
 
 use ustr::Ustr;
 
@@ -27,6 +29,7 @@ pub use expander::{Expansion, Refusal, expand};
 pub use keywords::is_macro_shaped;
 pub use macros::Macro;
 pub use standard::{is_standard_header, is_standard_name};
+pub use variables::{Variable, likely_variables};
 
 use super::{
     Access, Cause, Dialect, Facts, FrontEnd, ItemId, Limits, Problem, Skeleton, Span, Syntax, Text, Tier, Token,
@@ -80,6 +83,10 @@ impl FrontEnd for Cpp {
 
     fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax {
         parse::parse(facts, item, tier)
+    }
+
+    fn parse_abridged(&self, facts: &Facts, item: ItemId, wanted: &[Span]) -> Option<Syntax> {
+        parse::parse_abridged(facts, item, wanted)
     }
 
     /// Tokens cut at `;`, braces and directives.

@@ -1,5 +1,6 @@
 //! Parses one item.
 
+use super::abridge::abridge;
 use super::lexer::{lex, lex_directive};
 use super::run::Run;
 use super::tidy::Draft;
@@ -27,6 +28,22 @@ pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
     syntax
 }
 
+/// `None` unless all goes well, so that a problem is always that of the whole item.
+pub(super) fn parse_abridged(facts: &Facts, id: ItemId, wanted: &[Span]) -> Option<Syntax> {
+    let (item, source) = (facts.skeleton.item(id), facts.text.bytes());
+    let body = item.body.filter(|_| item.kind == ItemKind::Declaration)?;
+    let mut builds = Builds::of(lex(source, item.span, facts.skeleton.dialect).tokens);
+    let [tokens] = builds.alternatives.as_mut_slice() else { return None };
+    let run = Run::new(source, std::mem::take(tokens));
+    if run.unbalanced.is_some() || run.depth > facts.limits.nesting {
+        return None;
+    }
+    *tokens = abridge(&run, body, wanted);
+    let mut syntax = Syntax::new(item.span);
+    builds.parse(facts, id, &mut syntax);
+    syntax.problem.is_none().then_some(syntax)
+}
+
 fn namespace(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
     let name = facts.skeleton.item(id).name;
     if let Some(token) = facts.tokens(id).into_iter().find(|token| token.text == name.as_bytes()) {
@@ -49,49 +66,58 @@ fn code(facts: &Facts, id: ItemId, tier: Tier, syntax: &mut Syntax) {
     {
         tokens = read(false);
     }
-    let directives: Vec<Token> = tokens.iter().copied().filter(Token::is_directive).collect();
-    let (readings, is_complete) =
-        if directives.is_empty() { (vec![tokens], true) } else { conditionals::readings(&tokens) };
-    if !is_complete {
-        syntax.problem = Some(Problem { at: item.span.start, cause: Cause::TooManyBranches });
-    }
-    for reading in readings {
-        let run = Run::new(source, reading);
-        let mut draft = Draft::new(&run);
-        let problem = match item.kind {
-            ItemKind::Words | ItemKind::Condition => read_loosely(&draft, syntax),
-            ItemKind::MacroUse { .. } => {
-                read_parsed(
-                    &mut draft,
-                    facts.limits,
-                    syntax,
-                    |draft| draft.statements(0..run.len()),
-                    lower::Mode::Statements,
-                );
-                None
-            }
-            ItemKind::Enumerator => {
-                read_parsed(&mut draft, facts.limits, syntax, Draft::enumerator, lower::Mode::Enumerator)
-            }
-            _ => {
-                let context = facts.context_of(id);
-                let mode = lower::Mode::Declarations { in_record: matches!(context, Context::Record(..)) };
-                read_parsed(
-                    &mut draft,
-                    facts.limits,
-                    syntax,
-                    |draft| draft.declarations(0..run.len(), context.class()),
-                    mode,
-                )
-            }
-        };
-        syntax.problem = syntax.problem.or(problem);
-    }
+    let builds = Builds::of(tokens);
+    let is_complete = builds.is_complete;
+    syntax.problem = (!is_complete).then_some(Problem { at: item.span.start, cause: Cause::TooManyBranches });
+    builds.parse(facts, id, syntax);
     if !is_complete {
         let code = read(item.kind.is_container()).into_iter().filter(|token| !token.is_directive()).collect();
         read_loosely(&Draft::new(&Run::new(source, code)), syntax);
     }
-    directives.into_iter().for_each(|directive| directives::add_macro_uses(directive, dialect, syntax));
+}
+
+/// An item's tokens, with the code apart from the directives.
+struct Builds<'a> {
+    directives: Vec<Token<'a>>,
+    /// The code that builds may see.
+    alternatives: Vec<Vec<Token<'a>>>,
+    /// False if there are too many.
+    is_complete: bool,
+}
+
+impl<'a> Builds<'a> {
+    fn of(tokens: Vec<Token<'a>>) -> Builds<'a> {
+        let directives: Vec<Token> = tokens.iter().copied().filter(Token::is_directive).collect();
+        let (alternatives, is_complete) =
+            if directives.is_empty() { (vec![tokens], true) } else { conditionals::readings(&tokens) };
+        Builds { directives, alternatives, is_complete }
+    }
+
+    fn parse(self, facts: &Facts, id: ItemId, syntax: &mut Syntax) {
+        for tokens in self.alternatives {
+            let problem = alternative(facts, id, &Run::new(facts.text.bytes(), tokens), syntax);
+            syntax.problem = syntax.problem.or(problem);
+        }
+        let dialect = facts.skeleton.dialect;
+        self.directives.into_iter().for_each(|directive| directives::add_macro_uses(directive, dialect, syntax));
+    }
+}
+
+fn alternative(facts: &Facts, id: ItemId, run: &Run, syntax: &mut Syntax) -> Option<Problem> {
+    let (draft, limits, all) = (&mut Draft::new(run), facts.limits, 0..run.len());
+    match facts.skeleton.item(id).kind {
+        ItemKind::Words | ItemKind::Condition => read_loosely(draft, syntax),
+        ItemKind::MacroUse { .. } => {
+            read_parsed(draft, limits, syntax, |draft| draft.statements(all), lower::Mode::Statements);
+            None
+        }
+        ItemKind::Enumerator => read_parsed(draft, limits, syntax, Draft::enumerator, lower::Mode::Enumerator),
+        _ => {
+            let context = facts.context_of(id);
+            let mode = lower::Mode::Declarations { in_record: matches!(context, Context::Record(..)) };
+            read_parsed(draft, limits, syntax, |draft| draft.declarations(all, context.class()), mode)
+        }
+    }
 }
 
 fn read_loosely(draft: &Draft, syntax: &mut Syntax) -> Option<Problem> {

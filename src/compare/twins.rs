@@ -1,0 +1,81 @@
+//! Pairs the edited functions that are evidently the same on both sides, before any is parsed.
+
+use std::hash::{BuildHasher, Hash};
+
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::items::Sifted;
+use super::{NEW, OLD};
+use crate::index::{Index, ItemRef};
+use crate::lang::{ItemKind, is_macro_shaped};
+
+#[derive(Clone, Copy)]
+pub struct Twins<'a> {
+    pub items: [ItemRef<'a>; 2],
+    /// Only the body differs.
+    pub have_one_head: bool,
+}
+
+struct Function<'a> {
+    item: ItemRef<'a>,
+    scope: u64,
+    head: Vec<&'a [u8]>,
+}
+
+pub fn find<'a>(indexes: [&'a Index; 2], sifted: &Sifted) -> Vec<Twins<'a>> {
+    let mut functions = [OLD, NEW].map(|side| {
+        let function = |(scope, item): (u64, ItemRef<'a>)| {
+            let tokens = item.get().pieces(true).flat_map(|span| item.part.facts.tokens_in(span));
+            has_statements(item).then(|| Function { item, scope, head: tokens.map(|token| token.text).collect() })
+        };
+        sifted.open[side].iter().filter_map(|open| function((open.scope, open.get(indexes[side])?))).collect_vec()
+    });
+    let by_head = take_pairs(&mut functions, |function| Some(FxBuildHasher.hash_one(&function.head)));
+    let by_name = take_pairs(&mut functions, name_and_qualifiers);
+    let twins = |have_one_head| move |items| Twins { items, have_one_head };
+    by_head.into_iter().map(twins(true)).chain(by_name.into_iter().map(twins(false))).collect()
+}
+
+fn has_statements(item: ItemRef) -> bool {
+    let holds_semicolon = |body| item.part.facts.text.slice(body).contains(&b';');
+    item.get().kind == ItemKind::Declaration && item.get().body.is_some_and(holds_semicolon)
+}
+
+/// Takes out the functions whose key, in their scope, each side has exactly once.
+fn take_pairs<'a, K: Hash + Eq>(
+    functions: &mut [Vec<Function<'a>>; 2],
+    key: impl Fn(&Function) -> Option<K>,
+) -> Vec<[ItemRef<'a>; 2]> {
+    let [old, new] = functions.each_ref().map(|side| {
+        side.iter().filter_map(|function| Some(((function.scope, key(function)?), function.item))).into_group_map()
+    });
+    let pair = |(key, olds): (_, &Vec<_>)| match (&olds[..], &new.get(key)?[..]) {
+        (&[old], &[new]) => Some([old, new]),
+        _ => None,
+    };
+    let pairs: Vec<[ItemRef; 2]> = old.iter().filter_map(pair).collect();
+    for side in [OLD, NEW] {
+        let taken = pairs.iter().map(|pair| pair[side].id).sorted_unstable().collect_vec();
+        functions[side].retain(|function| taken.binary_search(&function.item.id).is_err());
+    }
+    pairs
+}
+
+/// A hash of the head without the parameters and the initialisers. `None` if a macro may take the name in its parentheses.
+fn name_and_qualifiers(function: &Function) -> Option<u64> {
+    let (mut depth, mut outside) = (0, Vec::<&[u8]>::new());
+    for &text in &function.head {
+        match text {
+            b":" if depth == 0 => break,
+            b"(" if depth == 0 && outside.last().is_none_or(|name| is_macro_shaped(name) || name == b")") => {
+                return None;
+            }
+            b"(" => depth += 1,
+            b")" => depth -= 1,
+            _ => {}
+        }
+        outside.extend((depth == 0).then_some(text));
+    }
+    Some(FxBuildHasher.hash_one(outside))
+}
