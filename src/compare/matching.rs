@@ -247,7 +247,8 @@ impl<'e> Matched<'e> {
                 asked.into_iter().filter(|&nth| is_there(&groups[nth])).collect::<Vec<_>>()
             })
         };
-        let survivors: Vec<usize> = questions.into_par_iter().flat_map_iter(ask).collect();
+        let survivors: Vec<usize> =
+            questions.into_iter().collect_vec().into_par_iter().with_max_len(1).flat_map_iter(ask).collect();
         survivors.into_iter().for_each(|nth| self.groups[side][nth].lives_on = true);
     }
 }

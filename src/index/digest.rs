@@ -16,6 +16,11 @@ impl NameHash {
     pub fn of(name: impl AsRef<[u8]>) -> NameHash {
         NameHash(xxh3_64(name.as_ref()))
     }
+
+    /// Namespaces are listed apart, as nearly every file opens one that any other would do for.
+    pub fn of_namespace(name: &str) -> NameHash {
+        NameHash(!xxh3_64(name.as_bytes()))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +29,8 @@ pub struct Digest {
     pub includes: Vec<(Include, bool)>,
     /// The items that may declare a name outside classes.
     pub names: Vec<(NameHash, ItemId)>,
+    /// The namespaces that are written inside no other, sorted.
+    pub outermost: Vec<ItemId>,
     pub macros: Vec<MacroEntry>,
     /// A hash of the macros that it leaves defined.
     pub definitions: u64,
@@ -44,6 +51,7 @@ impl Digest {
         Digest {
             includes: skeleton.includes.iter().map(|include| (include.clone(), is_optional(include))).collect(),
             names: outer_names(skeleton).collect(),
+            outermost: namespaces(skeleton).filter(|&id| skeleton.item(id).parent.is_none()).collect(),
             macros,
             definitions: definitions.finish(),
             uses_macros,
@@ -59,9 +67,11 @@ pub fn outer_names(skeleton: &Skeleton) -> impl Iterator<Item = (NameHash, ItemI
         let types = skeleton.ancestors(id).map(|outer| skeleton.item(outer)).take_while(|outer| outer.kind.is_type());
         item.escapes || is_c_tag || { types }.all(|outer| outer.transparent)
     };
-    let namespaces = skeleton.ids().filter(|&id| matches!(skeleton.item(id).kind, ItemKind::Namespace { .. }));
-    let declared = skeleton.names.iter().copied().filter(move |&(_, id)| is_outer(id));
-    declared
-        .chain(namespaces.map(|id| (skeleton.item(id).name, id)))
-        .map(|(name, id)| (NameHash::of(name.as_str()), id))
+    let declared = skeleton.names.iter().filter(move |&&(_, id)| is_outer(id));
+    let opened = namespaces(skeleton).map(|id| (NameHash::of_namespace(&skeleton.item(id).name), id));
+    declared.map(|&(name, id)| (NameHash::of(name.as_str()), id)).chain(opened)
+}
+
+fn namespaces(skeleton: &Skeleton) -> impl Iterator<Item = ItemId> {
+    skeleton.ids().filter(|&id| matches!(skeleton.item(id).kind, ItemKind::Namespace { .. }))
 }

@@ -41,6 +41,13 @@ pub struct Effect {
     pub(super) decorates: bool,
 }
 
+impl Effects {
+    /// True if a macro opens or closes a brace around other items.
+    pub fn has_braces(&self) -> bool {
+        self.uses.iter().any(|(_, effect)| effect.has_braces)
+    }
+}
+
 impl Effect {
     fn of(expanded: &Expanded) -> Effect {
         let parts = &expanded.parts;
@@ -117,7 +124,7 @@ impl Index {
             let Some(meant) = self.expand_name(item).filter(|&meant| meant != item.get().name) else { continue };
             effects.namespaces.push((item.id, meant));
             let outermost = meant.split("::").next().unwrap_or_default();
-            effects.names.push((NameHash::of(outermost), Slot { generator: None, item: item.id }));
+            effects.names.push((NameHash::of_namespace(outermost), Slot { generator: None, item: item.id }));
         }
         effects
     }

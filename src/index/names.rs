@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ustr::Ustr;
 
 use super::digest::NameHash;
+use super::effects::Effects;
 use super::{FileId, Index, ItemRef, Part};
 use crate::lang::ItemId;
 
@@ -53,11 +54,42 @@ impl Index {
         containers.take_while(|container| container.get().kind.is_type()).find(|container| !container.get().transparent)
     }
 
-    /// The items of the published files among `visible` that may declare a name outside classes.
+    /// The items of the published files among `visible` that may declare a name outside classes, apart from namespaces.
     pub fn declarers(&self, name: Ustr, visible: &[FileId]) -> Vec<ItemRef<'_>> {
-        let places = self.names.find(NameHash::of(name.as_str()), Some(visible)).into_iter();
-        let slots = places.filter_map(|(file, nth)| Some((file, self.slot(file, nth as usize)?)));
-        slots.sorted_unstable().dedup().filter_map(|(file, slot)| self.item_at(file, slot)).collect()
+        self.slots(NameHash::of(name.as_str()), visible).filter_map(|(file, slot)| self.item_at(file, slot)).collect()
+    }
+
+    /// How many `declarers` and namespaces have a name. It reads none of them.
+    pub fn declarer_count(&self, name: Ustr, visible: &[FileId]) -> usize {
+        [NameHash::of(name.as_str()), NameHash::of_namespace(&name)]
+            .map(|name| self.slots(name, visible).count())
+            .iter()
+            .sum()
+    }
+
+    /// The definition of the namespace `outer::name` in the file of the least `rank`.
+    pub fn namespace<R: Ord>(
+        &self,
+        outer: Ustr,
+        name: Ustr,
+        visible: &[FileId],
+        rank: impl Fn(FileId) -> R,
+    ) -> Option<ItemRef<'_>> {
+        let may_be_nested = |&(file, slot): &(FileId, Slot)| {
+            slot.generator.is_some()
+                || self.file(file).is_none_or(|file| file.digest.outermost.binary_search(&slot.item).is_err())
+                || self.effects(file).is_some_and(Effects::has_braces)
+        };
+        let slots =
+            self.slots(NameHash::of_namespace(&name), visible).filter(|slot| outer.is_empty() || may_be_nested(slot));
+        let mut items =
+            slots.sorted_by_key(|&(file, _)| rank(file)).filter_map(|(file, slot)| self.item_at(file, slot));
+        items.find(|&item| self.placement(item).namespace == outer)
+    }
+
+    fn slots(&self, name: NameHash, visible: &[FileId]) -> impl Iterator<Item = (FileId, Slot)> {
+        let places = self.names.find(name, Some(visible)).into_iter();
+        places.filter_map(|(file, nth)| Some((file, self.slot(file, nth as usize)?))).sorted_unstable().dedup()
     }
 
     fn item_at(&self, file: FileId, slot: Slot) -> Option<ItemRef<'_>> {

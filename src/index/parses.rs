@@ -1,11 +1,13 @@
 //! Keeps parsed items in the cache, by their own text, so that they outlive edits to the rest of their file.
 //!
-//! A long function has an entry of its own. Other items are too many for that, and share a record with all that was
+//! A long function has an entry of its own. Other items are too many for that, and share records with what else was
 //! parsed at the same path.
 
+use std::cell::LazyCell;
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::losses::Losses;
 use crate::cache::{Cache, Key, Shelf};
@@ -13,12 +15,16 @@ use crate::lang::{Facts, ItemId, Memory, Print, Syntax, Tier};
 
 const LONG_BYTES: usize = 1500;
 
+/// A file's records are each for about so much of its text, so that a lookup or an edit touches few bytes.
+const RECORD_SOURCE_BYTES: u32 = 16 << 10;
+
 /// The parses of every version of one file.
 pub(super) struct Lineage {
     cache: Arc<Cache>,
     losses: Arc<Losses>,
-    /// One record for each tier, as most files are needed only for their outlines.
-    records: [(Key, Mutex<Option<Record>>); 2],
+    path: Key,
+    /// For each tier, as most files are needed only for their outlines.
+    records: [Mutex<FxHashMap<Key, Record>>; 2],
 }
 
 /// Encoded parses, each behind its print and its length. Only those that are asked for are decoded.
@@ -61,11 +67,7 @@ impl Record {
     }
 
     /// Without what only other versions of the file had, unless this run needed it.
-    fn pruned(self, facts: &Facts) -> Vec<u8> {
-        if self.places.values().all(|place| place.is_used) {
-            return self.bytes;
-        }
-        let current: FxHashSet<Print> = facts.skeleton.ids().map(|id| facts.print(id)).collect();
+    fn pruned(self, current: &FxHashSet<Print>) -> Vec<u8> {
         let mut kept = Record::default();
         for (print, place) in self.places.into_iter().filter(|(print, place)| place.is_used || current.contains(print))
         {
@@ -77,14 +79,21 @@ impl Record {
 
 impl Lineage {
     pub fn new(cache: Arc<Cache>, losses: Arc<Losses>, path: Key) -> Lineage {
-        let records = [Tier::Outline, Tier::Body].map(|tier| (Key::of((path, tier)), Mutex::new(None)));
-        Lineage { cache, losses, records }
+        Lineage { cache, losses, path, records: Default::default() }
     }
 
-    fn with_record<T>(&self, tier: Tier, work: impl FnOnce(&mut Record) -> Option<T>) -> Option<T> {
-        let (key, record) = &self.records[tier as usize];
-        let load = || Record::new(self.cache.get_bytes(Shelf::Parses, *key).unwrap_or_default());
-        work(record.lock().ok()?.get_or_insert_with(load))
+    fn with_record<T>(
+        &self,
+        facts: &Facts,
+        tier: Tier,
+        print: Print,
+        work: impl FnOnce(&mut Record) -> Option<T>,
+    ) -> Option<T> {
+        let length = facts.skeleton.items.last().map_or(0, |last| last.span.end);
+        let count = (length / RECORD_SOURCE_BYTES).next_power_of_two();
+        let key = Key::of((self.path, tier, count, FxBuildHasher.hash_one(print) as u32 % count));
+        let load = || Record::new(self.cache.get_bytes(Shelf::Parses, key).unwrap_or_default());
+        work(self.records[tier as usize].lock().ok()?.entry(key).or_insert_with(load))
     }
 }
 
@@ -94,7 +103,7 @@ impl Memory for Lineage {
         let own_key = (tier == Tier::Body && span.range().len() >= LONG_BYTES).then(|| Key::of(print));
         let recalled = match own_key {
             Some(key) => self.cache.get::<Syntax>(Shelf::Parses, key),
-            None => self.with_record(tier, |record| record.get(print)),
+            None => self.with_record(facts, tier, print, |record| record.get(print)),
         };
         recalled.map(|syntax| syntax.moved_to(span.start)).unwrap_or_else(|| {
             let syntax = parse();
@@ -102,7 +111,7 @@ impl Memory for Lineage {
                 let Ok(bytes) = postcard::to_stdvec(&syntax) else { return syntax };
                 match own_key {
                     Some(key) => self.cache.put_bytes(Shelf::Parses, key, bytes),
-                    None => _ = self.with_record(tier, |record| record.add(print, &bytes)),
+                    None => _ = self.with_record(facts, tier, print, |record| record.add(print, &bytes)),
                 }
             }
             syntax
@@ -110,11 +119,12 @@ impl Memory for Lineage {
     }
 
     fn save(&self, facts: &Facts, tier: Tier) {
-        let (key, record) = &self.records[tier as usize];
-        // The lock keeps the other side from loading the record as it was before.
-        let Ok(mut record) = record.lock() else { return };
-        if let Some(record) = record.take().filter(|record| record.has_grown) {
-            self.cache.put_bytes(Shelf::Parses, *key, record.pruned(facts));
+        // The lock keeps the other side from loading a record as it was before.
+        let Ok(mut records) = self.records[tier as usize].lock() else { return };
+        let current = LazyCell::new(|| facts.skeleton.ids().map(|id| facts.print(id)).collect());
+        for (key, record) in records.drain().filter(|(_, record)| record.has_grown) {
+            let is_all_used = record.places.values().all(|place| place.is_used);
+            self.cache.put_bytes(Shelf::Parses, key, if is_all_used { record.bytes } else { record.pruned(&current) });
         }
     }
 }

@@ -50,7 +50,7 @@ impl<'a> Resolver<'a> {
             let is_unknown = definitions.is_empty()
                 && is_macro_shaped(argument.word.as_bytes())
                 && !is_standard_name(&argument.word)
-                && self.index.declarers(argument.word, self.visible(super::Reach::Strict)).is_empty()
+                && self.declarer_count(argument.word) == 0
                 && argument.base == Base::Plain;
             is_unknown || definitions.iter().any(|definition| has_outer_comma(*definition))
         };

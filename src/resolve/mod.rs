@@ -160,7 +160,7 @@ impl<'a> Resolver<'a> {
 
     /// How many items in sight may declare a name outside classes.
     fn declarer_count(&self, word: Ustr) -> usize {
-        self.declarer_counts.get_or(word, || self.index.declarers(word, self.visible(Reach::Strict)).len())
+        self.declarer_counts.get_or(word, || self.index.declarer_count(word, self.visible(Reach::Strict)))
     }
 
     fn known(&self, unit: Unit<'a>, term: TermId) -> &'a Known<'a> {

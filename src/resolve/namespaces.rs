@@ -6,7 +6,7 @@ use super::lookup::{Found, Hit, Hits, Query};
 use super::members::Bases;
 use super::types::Ty;
 use super::{Entity, Parent, Reach, Resolver, Unit};
-use crate::index::ItemRef;
+
 use crate::lang::*;
 
 /// `using namespace to;`, written in the namespace `within`.
@@ -32,28 +32,19 @@ impl<'a> Resolver<'a> {
     /// Everything of this name that is declared directly in a namespace.
     pub(super) fn declared_in(&self, namespace: Ustr, word: Ustr, reach: Reach) -> &'a [Entity<'a>] {
         self.in_namespace.get_or((namespace, word, reach), || {
-            let items = self
-                .index
-                .declarers(word, self.visible(reach))
-                .into_iter()
-                .filter(|&item| self.index.placement(item).namespace == namespace);
-            let (namespaces, others): (Vec<ItemRef>, Vec<ItemRef>) =
-                items.partition(|item| matches!(item.get().kind, ItemKind::Namespace { .. }));
+            let (index, visible) = (self.index, self.visible(reach));
+            let items =
+                index.declarers(word, visible).into_iter().filter(|&item| index.placement(item).namespace == namespace);
             // Any one of a namespace's many definitions stands for it.
-            let namespace = namespaces
-                .iter()
-                .min_by_key(|item| (item.part.file == self.file, item.part.file != self.index.standard_library()));
+            let inner =
+                index.namespace(namespace, word, visible, |file| (file == self.file, file != index.standard_library()));
             let is_declared_here = |entity: &Entity<'a>| {
                 entity.decl().qualifier.is_none()
                     && (self.index.class_around(entity.unit.item).is_none() || self.has_escaped(*entity))
             };
-            let entities = others.into_iter().flat_map(|item| Entity::named(item, word)).filter(is_declared_here);
+            let entities = items.flat_map(|item| Entity::named(item, word)).filter(is_declared_here);
             self.keep(
-                &namespace
-                    .into_iter()
-                    .flat_map(|&item| Unit::outline(item).entities())
-                    .chain(entities)
-                    .collect::<Vec<_>>(),
+                &inner.into_iter().flat_map(|item| Unit::outline(item).entities()).chain(entities).collect::<Vec<_>>(),
             )
         })
     }
