@@ -1,18 +1,18 @@
 //! Parses and resolves the items that changed, into one entry for each definition or declaration.
 
-use std::hash::BuildHasher;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use ustr::Ustr;
 
 use super::items::Open;
-use super::wording::{self, Wording};
+use super::wording::{self, ItemTokens, Wording};
 use super::{Mention, Options, Version};
 use crate::index::{Index, ItemRef};
-use crate::lang::{Kind, Problem, Span, Token, Traits};
-use crate::resolve::{Certainty, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
+use crate::lang::{Kind, Problem, Span, Token, Traits, hash_tokens};
+use crate::resolve::{Certainty, Entity, Occurrences, Parent, Resolver, SymbolId, Use, with_resolver};
 
 /// Statements are told apart by so many of their first tokens.
 const STATEMENT_TOKENS: usize = 256;
@@ -74,59 +74,53 @@ pub fn read<'f>(
 ) -> (Vec<Entry>, Vec<Problem>) {
     let Some(file) = items.first().map(|open| open.file) else { return Default::default() };
     with_resolver(index, file, |resolver| {
-        let (mut entries, mut problems, mut surroundings) = (Vec::new(), Vec::new(), Surroundings::default());
-        let Ok(part) = resolver.index.read(file) else { return (entries, problems) };
-        for &open in items {
-            let item = part.item(open.item);
-            let mut found = match focus(open) {
+        let (mut entries, mut problems) = (Vec::new(), Vec::new());
+        for (open, item) in items.iter().filter_map(|&open| Some((open, open.get(resolver.index)?))) {
+            let found = match focus(open) {
                 Some(spans) => resolver.occurrences_in(item, spans),
                 None if options.references || options.locals => resolver.occurrences(item),
                 None => resolver.outline_occurrences(item),
             };
             problems.extend(found.problem);
-            found.declared.retain(|entity| entity.decl().kind != Kind::Namespace);
-            let (locals, entities): (Vec<Entity>, Vec<Entity>) =
-                found.declared.into_iter().partition(|entity| entity.decl().local);
-
-            let first = entries.len();
-            let entry = |declared| Entry { pair, open, declared, references: Vec::new() };
-            entries.extend(entities.iter().map(|&entity| entry(Some(declared(resolver, entity, item)))));
-            if entities.is_empty() {
-                entries.push(entry(None));
-            }
-            if options.references {
-                let decorating =
-                    resolver.index.decorations(item).flat_map(|decoration| resolver.occurrences(decoration).uses);
-                surroundings.enter(item);
-                for used in decorating.chain(found.uses) {
-                    let holder = first
-                        + entities
-                            .iter()
-                            .position(|entity| !entity.is_generated() && entity.decl().extent.own.contains(used.at))
-                            .unwrap_or(0);
-                    let within = entries[holder]
-                        .declared
-                        .as_ref()
-                        .filter(|declared| !declared.generated)
-                        .map(|declared| declared.symbol.name.clone());
-                    entries[holder].references.extend(reference(
-                        resolver,
-                        used,
-                        &mut surroundings,
-                        within,
-                        options.locals,
-                    ));
-                }
-            }
-            entries.extend(
-                locals
-                    .into_iter()
-                    .filter(|_| options.locals)
-                    .map(|entity| entry(Some(declared(resolver, entity, item)))),
-            );
+            let entry = |(declared, references)| Entry { pair, open, declared, references };
+            entries.extend(contents(resolver, item, found, options).into_iter().map(entry));
         }
         (entries, problems)
     })
+}
+
+/// What an item declares, each with the references that it holds.
+fn contents<'a>(
+    resolver: &Resolver<'a>,
+    item: ItemRef<'a>,
+    found: Occurrences<'a>,
+    options: &Options,
+) -> Vec<(Option<Declared>, Vec<Reference>)> {
+    let symbols = found.declared.into_iter().filter(|entity| entity.decl().kind != Kind::Namespace);
+    let (locals, entities): (Vec<Entity>, Vec<Entity>) = symbols.partition(|entity| entity.decl().local);
+    let mut tokens = FxHashMap::default();
+    let mut declare = |entity: &Entity<'a>| {
+        let tokens = tokens
+            .entry(std::ptr::from_ref(entity.unit.syntax))
+            .or_insert_with(|| ItemTokens::of(resolver.index, entity.unit));
+        (Some(declared(resolver, *entity, item, tokens)), Vec::new())
+    };
+    let mut contents: Vec<_> = entities.iter().map(&mut declare).collect();
+    if contents.is_empty() {
+        contents.push((None, Vec::new()));
+    }
+    if options.references {
+        let decorating = resolver.index.decorations(item).flat_map(|decoration| resolver.occurrences(decoration).uses);
+        let surroundings = Surroundings::of(item);
+        for used in decorating.chain(found.uses) {
+            let holds = |entity: &Entity| !entity.is_generated() && entity.decl().extent.own.contains(used.at);
+            let (holder, references) = &mut contents[entities.iter().position(holds).unwrap_or(0)];
+            let within = holder.as_ref().filter(|holder| !holder.generated).map(|holder| holder.symbol.name.clone());
+            references.extend(reference(resolver, used, &surroundings, within, options.locals));
+        }
+    }
+    contents.extend(locals.iter().filter(|_| options.locals).map(declare));
+    contents
 }
 
 fn target<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Target {
@@ -140,14 +134,14 @@ fn target<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Target {
     }
 }
 
-fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a>) -> Declared {
+fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a>, tokens: &ItemTokens) -> Declared {
     let decl = entity.decl();
-    let (wording, signature, value) = wording::of(resolver, entity);
+    let (wording, signature, value) = wording::of(resolver, entity, tokens);
     let text = &written.part.facts.text;
     let span = match written.get() {
         _ if decl.local => Span::new(entity.offset(), entity.offset() + 1),
         item if item.kind.is_type() && decl.is(Traits::HOLDS_ITEMS) => item.span,
-        item if item.kind.is_type() => decl.extent.own,
+        item if item.kind.is_type() || tokens.is_crowded() && !entity.is_generated() => decl.extent.own,
         item => Span::new(
             resolver.index.decorations(written).last().map_or(item.span.start, |first| first.get().span.start),
             item.span.end,
@@ -194,7 +188,7 @@ fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, written: ItemRef<'a
 fn reference<'a>(
     resolver: &Resolver<'a>,
     used: Use<'a>,
-    surroundings: &mut Surroundings,
+    surroundings: &Surroundings,
     within: Option<Arc<str>>,
     with_locals: bool,
 ) -> Option<Reference> {
@@ -208,35 +202,46 @@ fn reference<'a>(
             word: used.name.word,
             certainty: Certainty::of(&answer),
             targets: answer.targets().iter().map(|&entity| target(resolver, entity)).collect(),
-            statement: surroundings.statement(used.at, 0).0,
+            statement: surroundings.words(used.at),
             conditions: used.unit.item.part.file_facts().skeleton.branches_at(used.at).count(),
-            neighbours: [-1, 1].map(|step| surroundings.statement(used.at, step).1),
+            neighbours: [-1, 1].map(|step| surroundings.hash(used.at, step)),
             mention: Mention { site, length: used.name.word.len(), within, line },
         }
     })
 }
 
-/// What references have in common, kept once: a statement may be huge.
-#[derive(Default)]
-struct Surroundings {
-    /// Each statement of the item in hand, with the offset at which it ends and its hash.
-    statements: Vec<(u32, Arc<[Ustr]>, u64)>,
+/// The statements of an item. A statement may be huge, so its references share what is kept of it.
+struct Surroundings<'a>(Vec<Statement<'a>>);
+
+struct Statement<'a> {
+    tokens: Vec<Token<'a>>,
+    words: OnceCell<Arc<[Ustr]>>,
+    hash: OnceCell<u64>,
 }
 
-impl Surroundings {
-    fn enter(&mut self, item: ItemRef) {
+impl<'a> Surroundings<'a> {
+    fn of(item: ItemRef<'a>) -> Surroundings<'a> {
         let statements =
             item.get().pieces(item.get().kind.is_container()).flat_map(|span| item.part.facts.statements(span));
-        let keep = |tokens: Vec<Token>| {
-            let words: Arc<[Ustr]> = tokens.iter().take(STATEMENT_TOKENS).map(Token::word).collect();
-            Some((tokens.last()?.end(), words.clone(), FxBuildHasher.hash_one(words)))
-        };
-        self.statements = statements.filter_map(keep).collect();
+        Surroundings(
+            statements.map(|tokens| Statement { tokens, words: OnceCell::new(), hash: OnceCell::new() }).collect(),
+        )
     }
 
     /// The statement `step` places after the one at an offset.
-    fn statement(&self, offset: u32, step: isize) -> (Arc<[Ustr]>, u64) {
-        let nth = self.statements.partition_point(|&(end, ..)| end <= offset).wrapping_add_signed(step);
-        self.statements.get(nth).map(|(_, words, hash)| (words.clone(), *hash)).unwrap_or_default()
+    fn at(&self, offset: u32, step: isize) -> Option<&Statement<'a>> {
+        let is_before = |statement: &Statement| statement.tokens.last().is_none_or(|last| last.end() <= offset);
+        self.0.get(self.0.partition_point(is_before).wrapping_add_signed(step))
+    }
+
+    fn words(&self, offset: u32) -> Arc<[Ustr]> {
+        let words = |Statement { tokens, words, .. }: &Statement| {
+            words.get_or_init(|| tokens.iter().take(STATEMENT_TOKENS).map(Token::word).collect()).clone()
+        };
+        self.at(offset, 0).map(words).unwrap_or_default()
+    }
+
+    fn hash(&self, offset: u32, step: isize) -> u64 {
+        self.at(offset, step).map_or(0, |statement| *statement.hash.get_or_init(|| hash_tokens(&statement.tokens)))
     }
 }

@@ -1,14 +1,13 @@
 //! Finds the source files that differ, and which of them were renamed.
 
-use std::hash::BuildHasher;
-
 use itertools::{EitherOrBoth, Itertools};
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::items::Sifted;
 use super::{FileNote, NEW, OLD, Selection};
 use crate::index::{FileId, Index, Skipped};
+use crate::lang::hash_tokens;
 
 /// A statement that more files than this share says nothing about where a file went.
 const COMMON: usize = 32;
@@ -103,8 +102,7 @@ fn pair_renamed(indexes: [&Index; 2], mut alone: [Vec<FileId>; 2]) -> Vec<FilePa
 /// The hash of each distinct statement of a file, with its size in tokens.
 fn statements(index: &Index, file: FileId) -> FxHashMap<u64, usize> {
     let statements = index.read(file).map(|part| part.facts.statements(part.facts.text.whole())).unwrap_or_default();
-    let texts = statements.iter().map(|statement| statement.iter().map(|token| token.text).collect::<Vec<_>>());
-    texts.map(|statement| (FxBuildHasher.hash_one(&statement), statement.len())).collect()
+    statements.iter().map(|statement| (hash_tokens(statement), statement.len())).collect()
 }
 
 impl FilePair {

@@ -3,17 +3,15 @@
 //! Those are the statements that differ, and those that hold a **stirred** word: one whose declaration the change
 //! touches, in the function or outside it. The others are left alone, as the functions that did not change are.
 
-use std::hash::BuildHasher;
-
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::items::{Open, Sifted, unbalanced};
 use super::twins::{self, Twins};
 use super::{NEW, OLD};
 use crate::index::{FileId, Index, ItemRef};
-use crate::lang::{ItemId, Span, Token, Variable, likely_variables};
+use crate::lang::{ItemId, Span, Token, Variable, hash_tokens, likely_variables};
 
 /// For each side, the spans that matter in each function that both sides have.
 #[derive(Default)]
@@ -100,10 +98,8 @@ fn narrow(items: [ItemRef; 2], globals: &Words) -> [Vec<Span>; 2] {
 impl<'a> Statement<'a> {
     fn all_of(item: ItemRef<'a>) -> Vec<Statement<'a>> {
         let facts = &item.part.facts;
-        let statement = |tokens: Vec<Token<'a>>| {
-            let hash = tokens.iter().fold(0, |hash, token| FxBuildHasher.hash_one((hash, token.text)));
-            Statement { source: facts.text.bytes(), tokens, hash }
-        };
+        let statement =
+            |tokens: Vec<Token<'a>>| Statement { source: facts.text.bytes(), hash: hash_tokens(&tokens), tokens };
         facts.statements(item.get().span).into_iter().map(statement).collect_vec()
     }
 

@@ -1,9 +1,11 @@
 //! Divides a declaration's tokens into its name, its signature and its body.
 
+use itertools::Itertools;
 use ustr::Ustr;
 
+use crate::index::Index;
 use crate::lang::{Kind, Span, Token, Traits, on_one_line};
-use crate::resolve::{Entity, Resolver};
+use crate::resolve::{Entity, Resolver, Unit};
 
 /// A value of more tokens than this is not shown on one line.
 const SHORT_VALUE: usize = 16;
@@ -26,36 +28,53 @@ impl Wording {
     }
 }
 
+/// What the declarations of one item have in common, worked out once: `int a, b, c` may go on for thousands.
+pub struct ItemTokens<'a> {
+    tokens: Vec<Token<'a>>,
+    nameless: Vec<Token<'a>>,
+    /// Sorted.
+    declarators: Vec<Span>,
+}
+
+impl<'a> ItemTokens<'a> {
+    /// True if there are too many declarators to show them all with each.
+    pub fn is_crowded(&self) -> bool {
+        self.declarators.len() > 16
+    }
+
+    pub fn of(index: &'a Index, unit: Unit<'a>) -> ItemTokens<'a> {
+        let [tokens, nameless] = super::items::tokens(index, unit.item);
+        let declared =
+            unit.syntax.decls.iter().filter(|decl| !decl.local && !decl.is(Traits::UNNAMED) && !decl.kind.is_tag());
+        let declarators =
+            declared.map(|decl| decl.extent.own).sorted_unstable_by_key(|span| span.start).dedup().collect();
+        ItemTokens { tokens, nameless, declarators }
+    }
+}
+
 /// The wording of a declaration, and its head and short value as people read them.
-pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> (Wording, String, Option<String>) {
+pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, of_item: &ItemTokens) -> (Wording, String, Option<String>) {
     let (decl, item) = (entity.decl(), entity.unit.item);
     if decl.local {
         return (Wording::default(), decl.name.to_string(), None);
     }
-    let [tokens, nameless] = super::items::tokens(resolver.index, item);
-    let others = entity
-        .unit
-        .entities()
-        .filter(|other| !other.decl().local && other.decl().at != decl.at && !other.decl().is(Traits::UNNAMED));
-    // In `struct a { } b;` the struct is the type of `b`, and `b` is no part of the struct.
-    let mut foreign: Vec<Span> = others
-        .filter(|other| !other.decl().kind.is_tag())
-        .map(|other| other.decl().extent.own)
-        .filter(|own| !own.contains(decl.at))
-        .collect();
-    foreign.sort_unstable_by_key(|span| span.start);
-    let is_foreign = |at: u32| {
-        foreign[..foreign.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(at))
+    let ItemTokens { tokens, nameless, declarators } = of_item;
+    let within = |span: Span| {
+        &tokens
+            [tokens.partition_point(|token| token.at < span.start)..tokens.partition_point(|token| token.at < span.end)]
     };
-    let is_own = |token: &&Token| {
-        !is_foreign(token.at) && (foreign.is_empty() || !decl.kind.is_tag() || decl.extent.own.contains(token.at))
+    let around = declarators.partition_point(|span| span.start <= decl.at).checked_sub(1).map(|nth| declarators[nth]);
+    let around = around.filter(|span| span.contains(decl.at));
+    let own = match declarators.first().zip(declarators.last()) {
+        // In `struct a { } b;` the struct is the type of `b`, and `b` is no part of the struct.
+        Some(_) if decl.kind.is_tag() && around.is_none() => within(decl.extent.own).to_vec(),
+        Some((first, last)) => {
+            [Span::new(0, first.start), around.unwrap_or_default(), Span::new(last.end, u32::MAX)].map(within).concat()
+        }
+        None => tokens.clone(),
     };
-    let is_separator = |token: &Token| token.text == b"," && !foreign.is_empty() && !decl.extent.own.contains(token.at);
-    let (body, mut head): (Vec<Token>, Vec<Token>) = tokens
-        .iter()
-        .filter(is_own)
-        .filter(|token| !is_separator(token))
-        .partition(|token| decl.extent.value.contains(token.at));
+    let (body, mut head): (Vec<Token>, Vec<Token>) =
+        own.into_iter().partition(|token| decl.extent.value.contains(token.at));
     head.retain(|token| token.text != b";" && !(item.get().kind.is_type() && matches!(token.text, b"{" | b"}")));
 
     let is_macro = decl.kind == Kind::Macro;
@@ -79,8 +98,8 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> (Wording, String, 
         };
         wording.parameters.push((head.iter().filter(is_type).map(Token::word).collect(), parameter.name));
     }
-    let names_class =
-        entity.unit.entities().any(|class| class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name);
+    let names_class = decl.kind == Kind::Alias
+        && entity.unit.entities().any(|class| class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name);
     if decl.is(Traits::HOLDS_ITEMS) || names_class {
         wording.body.extend(nameless.iter().map(Token::word));
         wording.contents = item

@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 use ustr::Ustr;
 
 use super::digest::NameHash;
+use super::table::Place;
 use super::{FileId, Index, ItemRef};
 use crate::lang::{ItemId, ItemKind, Skeleton};
 
-/// How many earlier `#define`s and `#undef`s of a name an `#undef` is weighed against.
+/// How many earlier `#define`s and `#undef`s of a name, in its own file, are weighed at a place.
 const MAX_EARLIER: usize = 64;
 
 /// A `#define` or an `#undef`.
@@ -78,7 +79,18 @@ impl Index {
         at: Option<u32>,
         visible: &[FileId],
     ) -> SmallVec<[ItemRef<'_>; 1]> {
-        let entries = self.macro_entries(name, Some(visible));
+        let mut places = self.macros.find(name, Some(visible));
+        if let Some(at) = at.filter(|_| places.len() > MAX_EARLIER) {
+            let own = places.partition_point(|&(home, _)| home < file);
+            let earlier = places[own..].partition_point(|&place| {
+                place.0 == file && self.macro_entry(place).is_some_and(|entry| entry.at < at)
+            });
+            let later = places.partition_point(|&(home, _)| home <= file);
+            places.drain(own + earlier..later);
+            places.drain(own..own + earlier.saturating_sub(MAX_EARLIER));
+        }
+        let entries: SmallVec<[_; 4]> =
+            places.into_iter().filter_map(|place| Some((place.0, self.macro_entry(place)?))).collect();
         let Some(part) = entries.first().and_then(|_| self.part(file)) else { return SmallVec::new() };
         let skeleton = &part.facts.skeleton;
         let is_undefined_here = at.is_some_and(|at| {
@@ -97,15 +109,17 @@ impl Index {
         definitions.filter_map(|(home, entry)| Some(self.part(home)?.item(entry.item))).collect()
     }
 
-    fn macro_entries(&self, name: NameHash, files: Option<&[FileId]>) -> SmallVec<[(FileId, &MacroEntry); 4]> {
-        let places = self.macros.find(name, files).into_iter();
-        places.filter_map(|(file, nth)| Some((file, &self.file(file)?.digest.macros[nth as usize]))).collect()
+    fn macro_entry(&self, (file, nth): Place) -> Option<&MacroEntry> {
+        Some(&self.file(file)?.digest.macros[nth as usize])
     }
 
     /// The files read so far that define a macro.
     pub(super) fn files_defining(&self, name: Ustr) -> Vec<FileId> {
-        let entries = self.macro_entries(NameHash::of(name.as_str()), None).into_iter();
-        entries.filter(|(_, entry)| entry.is_definition).map(|(file, _)| file).collect()
+        let places = self.macros.find(NameHash::of(name.as_str()), None).into_iter();
+        places
+            .filter(|&place| self.macro_entry(place).is_some_and(|entry| entry.is_definition))
+            .map(|(file, _)| file)
+            .collect()
     }
 
     /// Tells a macro from an earlier one of its name that was `#undef`ined.

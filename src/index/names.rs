@@ -75,16 +75,24 @@ impl Index {
         visible: &[FileId],
         rank: impl Fn(FileId) -> R,
     ) -> Option<ItemRef<'_>> {
-        let may_be_nested = |&(file, slot): &(FileId, Slot)| {
-            slot.generator.is_some()
-                || self.file(file).is_none_or(|file| file.digest.outermost.binary_search(&slot.item).is_err())
-                || self.effects(file).is_some_and(Effects::has_braces)
-        };
-        let slots =
-            self.slots(NameHash::of_namespace(&name), visible).filter(|slot| outer.is_empty() || may_be_nested(slot));
+        let slots = self
+            .slots(NameHash::of_namespace(&name), visible)
+            .filter(|slot| outer.is_empty() || self.may_be_nested(slot));
         let mut items =
             slots.sorted_by_key(|&(file, _)| rank(file)).filter_map(|(file, slot)| self.item_at(file, slot));
         items.find(|&item| self.placement(item).namespace == outer)
+    }
+
+    /// The definitions of namespaces of a name that may lie in another.
+    pub fn nested_namespaces(&self, name: Ustr, visible: &[FileId]) -> impl Iterator<Item = ItemRef<'_>> {
+        let slots = self.slots(NameHash::of_namespace(&name), visible).filter(|slot| self.may_be_nested(slot));
+        slots.filter_map(|(file, slot)| self.item_at(file, slot))
+    }
+
+    fn may_be_nested(&self, &(file, slot): &(FileId, Slot)) -> bool {
+        slot.generator.is_some()
+            || self.file(file).is_none_or(|file| file.digest.outermost.binary_search(&slot.item).is_err())
+            || self.effects(file).is_some_and(Effects::has_braces)
     }
 
     fn slots(&self, name: NameHash, visible: &[FileId]) -> impl Iterator<Item = (FileId, Slot)> {

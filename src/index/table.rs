@@ -31,13 +31,14 @@ impl Table {
         let Some(mut files) = files else { return SmallVec::from_slice(&all) };
         // Either list may be thousands long, so each skips ahead to the other.
         let (mut places, mut found) = (all.as_slice(), SmallVec::new());
-        while let (Some(&place @ (home, _)), Some(&file)) = (places.first(), files.first()) {
+        while let (Some(&(home, _)), Some(&file)) = (places.first(), files.first()) {
             match home.cmp(&file) {
                 Ordering::Less => places = &places[places.partition_point(|&(home, _)| home < file)..],
                 Ordering::Greater => files = &files[files.partition_point(|&file| file < home)..],
                 Ordering::Equal => {
-                    found.push(place);
-                    places = &places[1..];
+                    let own;
+                    (own, places) = places.split_at(places.partition_point(|&(home, _)| home == file));
+                    found.extend_from_slice(own);
                 }
             }
         }

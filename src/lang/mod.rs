@@ -22,7 +22,7 @@ pub use limits::Limits;
 pub use skeleton::*;
 pub use syntax::*;
 pub use text::{Span, Text, decode};
-pub use token::{Keyword, Token, TokenKind, on_one_line, spell};
+pub use token::{Keyword, Token, TokenKind, hash_tokens, on_one_line, spell};
 
 /// What a file's name says about its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

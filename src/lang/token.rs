@@ -1,5 +1,8 @@
 //! The tokens that every language's lexer yields.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use ustr::Ustr;
 
 use super::Span;
@@ -101,4 +104,9 @@ pub fn on_one_line(tokens: &[Token]) -> String {
         text.extend_from_slice(token.text);
     }
     String::from_utf8_lossy(&text).into_owned()
+}
+
+/// The same for the same tokens, wherever they stand.
+pub fn hash_tokens(tokens: &[Token]) -> u64 {
+    tokens.iter().fold(0, |hash, token| FxBuildHasher.hash_one((hash, token.text)))
 }

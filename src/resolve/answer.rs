@@ -1,5 +1,6 @@
 //! The answer for one use of a name.
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::lookup::{Found, Hit};
@@ -74,10 +75,7 @@ impl<'a> Resolver<'a> {
                 _ => declared.filter(|entity| entity.file() != self.index.standard_library()).chain(macros).collect(),
             };
             if targets.len() > 1 {
-                let mut seen = Vec::new();
-                targets.retain(|target| {
-                    Some(self.symbol(*target).linkage).filter(|id| !seen.contains(id)).map(|id| seen.push(id)).is_some()
-                });
+                targets = targets.into_iter().unique_by(|&target| self.symbol(target).linkage).collect();
             }
             match (targets.as_slice(), found) {
                 ([], Found::Absent) => Answer::Absent,

@@ -52,7 +52,7 @@ impl<'a> Resolver<'a> {
     pub fn symbol(&self, entity: Entity<'a>) -> Symbol<'a> {
         self.symbols.get_or(entity.key(), || {
             let lost = Symbol { kind: entity.decl().kind, ..Symbol::namespace(entity.decl().name.as_str()) };
-            self.bounded(lost, || self.identify(entity))
+            self.afresh(|| self.bounded(lost, || self.identify(entity)))
         })
     }
 
@@ -143,133 +143,6 @@ impl<'a> Resolver<'a> {
             });
         let spelled = parts.fold(String::new(), |inner, name| join(&name.word, &inner));
         join(&self.index.placement(entity.unit.item).namespace, &spelled)
-    }
-
-    /// What is declared under the same name in the same scope, as far as the entity's own file sees.
-    pub fn siblings(&self, entity: Entity<'a>, parent: Parent<'a>) -> Vec<Entity<'a>> {
-        let decl = entity.decl();
-        let all: Vec<Entity> = match parent {
-            Parent::Namespace(namespace) => self.declared_in(namespace, decl.name, Reach::Strict).to_vec(),
-            Parent::Type(class) if decl.qualifier.is_some() => self
-                .definitions_of(class)
-                .iter()
-                .flat_map(|&body| self.declared_in_class(body, decl.name))
-                .copied()
-                .collect(),
-            _ => return Vec::new(),
-        };
-        let is_seen = |other: &Entity| {
-            other.file() == entity.file()
-                || decl.qualifier.is_some()
-                || self.index.visible(entity.file()).binary_search(&other.file()).is_ok()
-        };
-        let is_alike = |other: &Entity<'a>| {
-            other.decl().kind.family() == decl.kind.family()
-                || (decl.is(Traits::MAYBE_VARIABLE) || other.decl().is(Traits::MAYBE_VARIABLE))
-                    && self.kind(*other).family() == self.kind(entity).family()
-        };
-        all.into_iter()
-            .filter(|other| {
-                other.key() != entity.key()
-                    && !other.decl().is(Traits::USING)
-                    && other.file() != self.index.standard_library()
-                    && is_alike(other)
-                    && is_seen(other)
-            })
-            .collect()
-    }
-
-    /// The declaration that speaks for a symbol: one in a header if there is any, else the earliest.
-    pub fn first_declaration(&self, entity: Entity<'a>, parent: Parent<'a>) -> Entity<'a> {
-        let siblings = self.siblings(entity, parent);
-        let mut same = if self.kind(entity).is_function() {
-            self.same_function(entity, siblings)
-        } else {
-            siblings
-                .into_iter()
-                .filter(|other| self.kind(entity) == Kind::Variable || other.decl().overload == entity.decl().overload)
-                .collect()
-        };
-        if entity.decl().qualifier.is_none() {
-            same.push(entity);
-        }
-        same.into_iter()
-            .min_by_key(|other| {
-                (!self.index.is_header(other.file()), other.is_definition(), other.file(), other.offset())
-            })
-            .unwrap_or(entity)
-    }
-
-    /// The surest group of the siblings that declare the same function.
-    fn same_function(&self, function: Entity<'a>, siblings: Vec<Entity<'a>>) -> Vec<Entity<'a>> {
-        let decl = function.decl();
-        if !self.index.is_header(function.file()) && self.index.is_c(function.unit.item.part) {
-            return siblings;
-        }
-        let likeness = |other: Entity<'a>| match other.decl().overload == decl.overload {
-            true => (Truth::Yes, true),
-            // Two definitions that are spelled differently are two functions.
-            false if other.is_definition() && function.is_definition() => (Truth::No, false),
-            false => (self.has_same_signature(function, other), false),
-        };
-        let rated: Vec<_> = siblings.into_iter().map(|other| (likeness(other), other)).collect();
-        let best = rated.iter().map(|&(likeness, _)| likeness).max().filter(|&(truth, _)| truth != Truth::No);
-        let must_be_declared = decl.qualifier.is_some();
-        let group: Vec<Entity> =
-            rated.into_iter().filter(|&(likeness, _)| Some(likeness) == best).map(|(_, other)| other).collect();
-        let is_one_symbol = group.iter().all(|other| other.decl().overload == group[0].decl().overload);
-        match best {
-            Some((Truth::Yes, _)) if is_one_symbol || decl.template_parameters.is_none() => group,
-            Some((Truth::Maybe, _))
-                if is_one_symbol && (must_be_declared || function.is_definition() && !group[0].is_definition()) =>
-            {
-                group
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Compares parameter types and qualifiers, through aliases.
-    pub fn has_same_signature(&self, one: Entity<'a>, other: Entity<'a>) -> Truth {
-        let class_env = match one.decl().qualifier.map(|qualifier| self.type_of(one.unit, qualifier, &[])) {
-            Some(Ty::Tag(class)) => self.own_body(class).map_or(&[][..], |body| body.env),
-            _ => &[],
-        };
-        self.signatures_match(one, Hit { entity: other, env: class_env })
-    }
-
-    pub(super) fn signatures_match(&self, one: Entity<'a>, Hit { entity: other, env: class_env }: Hit<'a>) -> Truth {
-        let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
-        let (own_templates, their_templates) = (one.template_parameters().count(), other.template_parameters().count());
-        let is_member =
-            one.decl().qualifier.is_some() || other.decl().qualifier.is_some() || self.holder(one.unit.item).is_some();
-        if one.decl().traits & qualifiers != other.decl().traits & qualifiers
-            || one.parameters().count() != other.parameters().count()
-            || !is_member && own_templates != their_templates
-        {
-            return Truth::No;
-        }
-        let renamed: Vec<_> = other
-            .template_parameters()
-            .zip(one.template_parameters())
-            .map(|(theirs, own)| (theirs.key(), Ty::Parameter(own.key())))
-            .collect();
-        let env = self.extended(class_env, &renamed);
-        let ty = |entity, env| match self.declared_type(Hit { entity, env }) {
-            Ty::Const(inner) => *inner,
-            function @ Ty::Function(_) => self.pointer(function),
-            other => other,
-        };
-        let compare = |(own, theirs)| match (ty(own, &[]), ty(theirs, env)) {
-            (own, theirs)
-                if matches!(own.bare(), Ty::Parameter(_)) != matches!(theirs.bare(), Ty::Parameter(_))
-                    && !is_member =>
-            {
-                Truth::No
-            }
-            (own, theirs) => self.same(own, theirs),
-        };
-        one.parameters().zip(other.parameters()).map(compare).min().unwrap_or(Truth::Yes)
     }
 
     /// C has no overloads, so there a function is the same whatever its parameters.

@@ -6,6 +6,7 @@
 mod answer;
 mod by_name;
 mod conversions;
+mod directives;
 mod entity;
 mod faults;
 mod hierarchy;
@@ -15,6 +16,7 @@ mod members;
 mod namespaces;
 mod occurrences;
 mod overloads;
+mod redeclarations;
 pub mod spelling;
 mod templates;
 mod terms;
@@ -30,7 +32,7 @@ use ustr::Ustr;
 pub use answer::{Answer, Certainty};
 pub use entity::{Entity, Parent, Unit};
 pub use identity::{Symbol, SymbolId};
-pub use occurrences::Use;
+pub use occurrences::{Occurrences, Use};
 
 use crate::index::{FileId, Index, Part};
 use crate::lang::{Syntax, TermId, Wants};
@@ -63,11 +65,14 @@ pub struct Resolver<'a> {
     climbing: RefCell<Vec<Key>>,
     visible: OnceCell<&'a [FileId]>,
     visible_from_hosts: OnceCell<&'a [FileId]>,
-    directives: RefCell<Option<Vec<namespaces::Directive<'a>>>>,
+    directives: RefCell<Option<directives::Directives<'a>>>,
     terms: Memo<(*const Syntax, *const Part), &'a [Known<'a>]>,
     members: Memo<(Key, Ustr, Wants, members::Bases), Found<'a>>,
+    placed: Memo<(Ustr, Reach), namespaces::Placed<'a>>,
+    homes: Memo<(Ustr, Reach), &'a [Ustr]>,
     in_namespace: Memo<(Ustr, Ustr, Reach), &'a [Entity<'a>]>,
     in_class: Memo<(Key, Ustr), &'a [Entity<'a>]>,
+    crowds: Memo<(*const Entity<'a>, redeclarations::Mark), redeclarations::Crowd<'a>>,
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
     symbols: Memo<Key, Symbol<'a>>,
@@ -133,8 +138,11 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         directives: RefCell::new(None),
         terms: Memo::default(),
         members: Memo::default(),
+        placed: Memo::default(),
+        homes: Memo::default(),
         in_namespace: Memo::default(),
         in_class: Memo::default(),
+        crowds: Memo::default(),
         bases: Memo::default(),
         definitions: Memo::default(),
         symbols: Memo::default(),
@@ -178,6 +186,14 @@ impl<'a> Resolver<'a> {
         self.depth.set(depth + 1);
         let result = step();
         self.depth.set(depth);
+        result
+    }
+
+    /// Runs work that is done only once, with an allowance of its own. What is kept must not depend on who asked first.
+    fn afresh<T>(&self, work: impl FnOnce() -> T) -> T {
+        let steps = self.steps.replace(0);
+        let result = work();
+        self.steps.set(steps);
         result
     }
 

@@ -1,5 +1,6 @@
 //! Lookup in namespaces.
 
+use itertools::Itertools;
 use ustr::Ustr;
 
 use super::lookup::{Found, Hit, Hits, Query};
@@ -7,15 +8,11 @@ use super::members::Bases;
 use super::types::Ty;
 use super::{Entity, Parent, Reach, Resolver, Unit};
 
+use crate::index::ItemRef;
 use crate::lang::*;
 
-/// `using namespace to;`, written in the namespace `within`.
-#[derive(Clone, Copy)]
-pub struct Directive<'a> {
-    entity: Entity<'a>,
-    within: Ustr,
-    to: Ustr,
-}
+/// The items that may declare a name, sorted by their namespaces.
+pub(super) type Placed<'a> = &'a [(Ustr, ItemRef<'a>)];
 
 /// A namespace and those around it, innermost first.
 pub(super) fn outwards(namespace: &str) -> impl Iterator<Item = &str> {
@@ -29,12 +26,34 @@ fn encloses(outer: &str, inner: &str) -> bool {
 }
 
 impl<'a> Resolver<'a> {
+    fn placed(&self, word: Ustr, reach: Reach) -> Placed<'a> {
+        self.placed.get_or((word, reach), || {
+            let items = self.index.declarers(word, self.visible(reach)).into_iter();
+            let mut placed = items.map(|item| (self.index.placement(item).namespace, item)).collect_vec();
+            placed.sort_by_key(|&(namespace, _)| namespace);
+            self.keep(&placed)
+        })
+    }
+
+    /// The namespaces that may declare a name, if a directive could name them.
+    fn homes(&self, Query { name, reach, .. }: Query<'a>) -> &'a [Ustr] {
+        self.homes.get_or((name.word, reach), || {
+            let around = self
+                .index
+                .nested_namespaces(name.word, self.visible(reach))
+                .map(|item| self.index.placement(item).namespace);
+            let homes = self.placed(name.word, reach).iter().map(|&(namespace, _)| namespace).chain(around);
+            self.keep(&homes.filter(|home| !home.is_empty()).unique().collect_vec())
+        })
+    }
+
     /// Everything of this name that is declared directly in a namespace.
     pub(super) fn declared_in(&self, namespace: Ustr, word: Ustr, reach: Reach) -> &'a [Entity<'a>] {
         self.in_namespace.get_or((namespace, word, reach), || {
             let (index, visible) = (self.index, self.visible(reach));
-            let items =
-                index.declarers(word, visible).into_iter().filter(|&item| index.placement(item).namespace == namespace);
+            let placed = self.placed(word, reach);
+            let placed = &placed[placed.partition_point(|&(home, _)| home < namespace)..];
+            let items = placed.iter().take_while(|&&(home, _)| home == namespace).map(|&(_, item)| item);
             // Any one of a namespace's many definitions stands for it.
             let inner =
                 index.namespace(namespace, word, visible, |file| (file == self.file, file != index.standard_library()));
@@ -58,7 +77,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// False if the declaration comes after the use, or is in a branch that excludes it.
-    fn is_in_sight(&self, entity: Entity<'a>, query: Query<'a>) -> bool {
+    pub(super) fn is_in_sight(&self, entity: Entity<'a>, query: Query<'a>) -> bool {
         let (part, kind) = (query.unit.item.part, entity.decl().kind);
         if query.unit.is_macro() || kind == Kind::Namespace {
             return true;
@@ -81,8 +100,8 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn qualified_by_namespace(&self, namespace: Ustr, query: Query<'a>) -> Found<'a> {
         let found = self.found(self.hits_in(namespace, query).collect(), query.name.wants).or(|| {
-            let nominated = self.nominated(query, |within| within == namespace.as_str(), Vec::new());
-            self.found(nominated.into_iter().flat_map(|(_, to)| self.hits_in(to, query)).collect(), query.name.wants)
+            let nominated = self.nominated(query, &[]).into_iter().filter(|&(within, _)| within == Some(namespace));
+            self.found(nominated.flat_map(|(_, to)| self.hits_in(to, query)).collect(), query.name.wants)
         });
         found.or(|| if encloses("std", &namespace) { Found::Outside } else { Found::Absent })
     }
@@ -92,7 +111,7 @@ impl<'a> Resolver<'a> {
         let mut local = Vec::new();
         for target in in_blocks {
             match *target {
-                Ty::Namespace(to) => local.push((start, to)),
+                Ty::Namespace(to) => local.push(to),
                 Ty::Tag(enumeration) => {
                     if let found @ Found::Hits(_) =
                         self.member(enumeration, query.name.word, query.name.wants, Bases::All)
@@ -103,7 +122,8 @@ impl<'a> Resolver<'a> {
                 _ => {}
             }
         }
-        let nominated = self.nominated(query, |within| encloses(within, &start), local);
+        let nominated = self.nominated(query, &local).into_iter().map(|(within, to)| (within.unwrap_or(start), to));
+        let nominated = nominated.filter(|(within, _)| encloses(within, &start)).collect_vec();
         outwards(&start).fold(Found::Absent, |outcome, level| {
             outcome.or(|| {
                 // A directive makes names appear in the nearest namespace that encloses both its ends.
@@ -119,53 +139,20 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Adds to `nominated` the directives in sight that `applies` picks, and those that they lead to.
-    fn nominated(
-        &self,
-        query: Query<'a>,
-        applies: impl Fn(&str) -> bool,
-        mut nominated: Vec<(Ustr, Ustr)>,
-    ) -> Vec<(Ustr, Ustr)> {
-        self.read_directives();
-        let directives = self.directives.borrow();
-        let in_sight = || directives.iter().flatten().filter(|directive| self.is_in_sight(directive.entity, query));
-        nominated.extend(
-            in_sight().filter(|directive| applies(&directive.within)).map(|directive| (directive.within, directive.to)),
-        );
-        let mut next = 0;
-        while let Some(&(within, to)) = nominated.get(next) {
-            let onward = directives.iter().flatten().filter(|directive| directive.within == to);
-            for further in onward.filter(|directive| self.is_in_sight(directive.entity, query)) {
-                if !nominated.contains(&(within, further.to)) {
-                    nominated.push((within, further.to));
-                }
-            }
-            next += 1;
+    /// The namespaces that may declare the name and that directives lead to, each with where such a directive stands.
+    /// That is `None` for a block, whose directives name `in_blocks`.
+    fn nominated(&self, query: Query<'a>, in_blocks: &[Ustr]) -> Vec<(Option<Ustr>, Ustr)> {
+        if in_blocks.is_empty() && !self.has_directives() {
+            return Vec::new();
+        }
+        let mut nominated = Vec::new();
+        for &home in self.homes(query) {
+            let nominators = self.nominators(home, query);
+            let is_from_block = in_blocks.iter().any(|named| *named == home || nominators.contains(named));
+            nominated.extend(is_from_block.then_some((None, home)));
+            nominated.extend(nominators.into_iter().map(|within| (Some(within), home)));
         }
         nominated
-    }
-
-    /// The namespaces that any using-directive outside functions names.
-    pub(super) fn nominated_anywhere(&self) -> Vec<String> {
-        self.read_directives();
-        self.directives.borrow().iter().flatten().map(|directive| directive.to.to_string()).collect()
-    }
-
-    /// Resolves the using-directives in order, each with the help of those before it.
-    fn read_directives(&self) {
-        if self.directives.borrow().is_some() {
-            return;
-        }
-        self.directives.replace(Some(Vec::new()));
-        let word = self.using_namespace;
-        let mut items = self.index.declarers(word, self.visible(Reach::Strict));
-        items.sort_by_key(|item| item.part.file == self.file);
-        for entity in items.into_iter().flat_map(|item| Entity::named(item, word)) {
-            if let Some(Ty::Namespace(to)) = entity.decl().ty.map(|target| self.type_of(entity.unit, target, &[])) {
-                let within = self.index.placement(entity.unit.item).namespace;
-                self.directives.borrow_mut().get_or_insert_default().push(Directive { entity, within, to });
-            }
-        }
     }
 
     /// The functions of this name in the namespaces of a call's arguments.

@@ -1,5 +1,7 @@
 //! Picks among overloads. One is picked only if it wins whatever the unknown types turn out to be.
 
+use rustc_hash::FxHashMap;
+
 use super::conversions::{ELLIPSIS, Fit, IMPOSSIBLE};
 use super::lookup::{Found, Hit, Hits};
 use super::templates::{is_condition, keys};
@@ -75,13 +77,14 @@ impl<'a> Resolver<'a> {
     pub(super) fn distinct(&self, hits: &[Hit<'a>]) -> Hits<'a> {
         let has_primary =
             hits.iter().any(|hit| hit.entity.decl().specialises.is_none() && !is_explicit_specialisation(hit.entity));
-        let mut kept = Hits::new();
+        let (mut kept, mut places) = (Hits::new(), FxHashMap::default());
         for &hit in hits.iter().filter(|hit| {
             !has_primary || hit.entity.decl().specialises.is_none() && !is_explicit_specialisation(hit.entity)
         }) {
             let id = self.symbol(hit.entity).linkage;
             let worth = |hit: &Hit| (std::cmp::Reverse(hit.entity.arity().0), hit.entity.is_definition());
-            match kept.iter_mut().find(|earlier| self.symbol(earlier.entity).linkage == id) {
+            let place = *places.entry(id).or_insert(kept.len());
+            match kept.get_mut(place) {
                 Some(earlier) if worth(&hit) > worth(earlier) => *earlier = hit,
                 Some(_) => {}
                 None => kept.push(hit),

@@ -1,16 +1,16 @@
 //! Where some words stand in a file, and which of those places a change left as they were.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use ustr::Ustr;
 
 use crate::compare::Mention;
 use crate::index::{FileId, Index, ItemRef, Skipped, Words};
-use crate::lang::{Base, Kind};
+use crate::lang::{Base, Kind, hash_tokens};
 use crate::resolve::{Answer, Entity, SymbolId, with_resolver};
 
 pub struct Spot {
@@ -88,14 +88,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
 fn statements(item: ItemRef) -> Vec<(u32, u64)> {
     let pieces = item.get().pieces(item.get().kind.is_container());
     let statements = pieces.flat_map(|span| item.part.facts.statements(span));
-    statements
-        .filter_map(|tokens| {
-            Some((
-                tokens.last()?.end(),
-                tokens.iter().fold(0, |hash: u64, token| FxBuildHasher.hash_one((hash, token.text))),
-            ))
-        })
-        .collect()
+    statements.filter_map(|tokens| Some((tokens.last()?.end(), hash_tokens(&tokens)))).collect()
 }
 
 /// For each old spot, the new one that it still is. Each comes with the number of its pair of files.
