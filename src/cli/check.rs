@@ -58,6 +58,14 @@ pub enum FailOn {
     Never,
 }
 
+/// What is judged.
+enum Subject {
+    Revisions,
+    NextCommit,
+    /// For a push that holds the first commit, the pre-commit framework names only the branch.
+    WholeBranch(String),
+}
+
 impl FailOn {
     pub(super) fn outcome(self, verdict: &Verdict) -> Outcome {
         Outcome::flagged_if(verdict.findings.iter().any(|finding| self.trips_at(finding.level)))
@@ -82,35 +90,23 @@ impl Check {
                 .print(|terminal| rules.for_each(|&rule| findings::explain(terminal, rule, check::explain(rule))))?;
             return Ok(Outcome::Done);
         }
-        let is_staged = self.revisions.staged;
-        let judges_next_commit = self.choose_revisions();
-        // For a push that holds the first commit, the pre-commit framework names only the branch.
-        let whole_push = std::env::var("PRE_COMMIT_LOCAL_BRANCH").ok().filter(|_| judges_next_commit && !is_staged);
-        let inputs = match &whole_push {
-            Some(branch) => {
-                let repository = Repository::discover()?;
-                let sides = [Side::Nothing, repository.side(branch)?];
-                Inputs::open(session, repository, sides, &self.revisions.paths.pathspecs)?
-            }
-            None => self.revisions.open(session)?,
+        let subject = self.choose_subject();
+        let between = |sides: &dyn Fn(&Repository) -> Result<[Side; 2]>| {
+            let repository = Repository::discover()?;
+            let sides = sides(&repository)?;
+            Inputs::open(session, repository, sides, &self.revisions.paths.pathspecs)
+        };
+        let inputs = match &subject {
+            Subject::WholeBranch(branch) => between(&|repository| Ok([Side::Nothing, repository.side(branch)?]))?,
+            Subject::NextCommit | Subject::Revisions => self.revisions.open(session)?,
         };
         let mut verdict = judge(&inputs)?;
-        if judges_next_commit
-            && whole_push.is_none()
-            && let Some(merge) = inputs.repository.as_ref().map(Repository::merge_in_progress).transpose()?.flatten()
+        if let (Subject::NextCommit, Some(repository)) = (subject, &inputs.repository)
+            && let Some(merge) = repository.merge_in_progress()?
         {
-            let from_base = |side| {
-                judge(&Inputs::open(
-                    session,
-                    Repository::discover()?,
-                    [merge.base, side],
-                    &self.revisions.paths.pathspecs,
-                )?)
-            };
-            verdict = verdict.for_merge(
-                from_base(Side::Index)?,
-                &merge.parents.iter().map(|&parent| from_base(parent)).collect::<Result<Vec<_>>>()?,
-            );
+            let from_base = |side| judge(&between(&|_| Ok([merge.base, side]))?);
+            let parents = merge.parents.iter().map(|&parent| from_base(parent)).collect::<Result<Vec<_>>>()?;
+            verdict = verdict.for_merge(from_base(Side::Index)?, &parents);
         }
         let mut output = self.presentation.output(inputs.repository.as_ref()).unpaged();
         match self.format {
@@ -128,17 +124,24 @@ impl Check {
         Ok(self.fail_on.outcome(&verdict))
     }
 
-    /// With no revisions: the range that the pre-commit framework names, or else the index. True for the index.
-    fn choose_revisions(&mut self) -> bool {
+    /// With no revisions: what the pre-commit framework names, or else the index.
+    fn choose_subject(&mut self) -> Subject {
         let revisions = &mut self.revisions;
         if revisions.no_index || !revisions.revisions.is_empty() {
-            return false;
+            return Subject::Revisions;
         }
-        let range = std::env::var("PRE_COMMIT_FROM_REF")
-            .and_then(|from| Ok(format!("{from}...{}", std::env::var("PRE_COMMIT_TO_REF")?)));
-        revisions.revisions.extend(range.ok().filter(|_| !revisions.staged).map(Into::into));
-        revisions.staged = revisions.revisions.is_empty();
-        revisions.staged
+        let named = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok().filter(|_| !revisions.staged);
+        match (named("FROM_REF").zip(named("TO_REF")), named("LOCAL_BRANCH")) {
+            (Some((from, to)), _) => {
+                revisions.revisions.push(format!("{from}...{to}").into());
+                Subject::Revisions
+            }
+            (None, Some(branch)) => Subject::WholeBranch(branch),
+            (None, None) => {
+                revisions.staged = true;
+                Subject::NextCommit
+            }
+        }
     }
 }
 

@@ -1,6 +1,10 @@
 //! `index`.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use anyhow::Result;
+
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
@@ -47,8 +51,11 @@ impl Index {
         let mut output = self.presentation.output(inputs.repository.as_ref());
         let mut skipped: Vec<Skipped> = Vec::new();
         for batch in files.chunks(BATCH) {
-            let terminals: Vec<_> = batch.iter().map(|&file| (file, output.terminal())).collect();
-            let written = terminals.into_par_iter().with_max_len(1).map(|(file, mut terminal)| {
+            // The largest go first, so that no core is left alone with one at the end.
+            let mut by_size = batch.to_vec();
+            by_size.par_sort_by_cached_key(|&file| Reverse(index.weight(file)));
+            let terminals: Vec<_> = by_size.into_iter().map(|file| (file, output.terminal())).collect();
+            let written = terminals.into_iter().par_bridge().map(|(file, mut terminal)| {
                 let mut lines = rows::JsonLines::default();
                 let skipped = progress::step(|| {
                     query::rows(index, file, |row| match self.format {
@@ -56,15 +63,13 @@ impl Index {
                         Format::Jsonl => lines.add(&row),
                     })
                 });
-                (
-                    match self.format {
-                        Format::Text => vec![terminal.finish()],
-                        Format::Jsonl => lines.finish(),
-                    },
-                    skipped,
-                )
+                let pieces = match self.format {
+                    Format::Text => vec![terminal.finish()],
+                    Format::Jsonl => lines.finish(),
+                };
+                (file, (pieces, skipped))
             });
-            for (pieces, problem) in written.collect::<Vec<_>>() {
+            for (pieces, problem) in written.collect::<BTreeMap<_, _>>().into_values() {
                 pieces.iter().try_for_each(|piece| output.write(piece))?;
                 skipped.extend(problem);
             }

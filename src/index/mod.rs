@@ -181,6 +181,11 @@ impl Index {
         opened.part.get_or_init(read).as_ref()
     }
 
+    /// About how many bytes of code a file has. Its text is not needed for that.
+    pub fn weight(&self, file: FileId) -> u32 {
+        self.part(file).map_or(0, |part| part.facts.skeleton.length())
+    }
+
     /// The files that the cache spoke for, but that could not be read when their text was needed.
     pub fn lost(&self) -> Vec<Skipped> {
         self.library.lost()

@@ -89,8 +89,7 @@ impl Lineage {
         print: Print,
         work: impl FnOnce(&mut Record) -> Option<T>,
     ) -> Option<T> {
-        let length = facts.skeleton.items.last().map_or(0, |last| last.span.end);
-        let count = (length / RECORD_SOURCE_BYTES).next_power_of_two();
+        let count = (facts.skeleton.length() / RECORD_SOURCE_BYTES).next_power_of_two();
         let key = Key::of((self.path, tier, count, FxBuildHasher.hash_one(print) as u32 % count));
         let load = || Record::new(self.cache.get_bytes(Shelf::Parses, key).unwrap_or_default());
         work(self.records[tier as usize].lock().ok()?.entry(key).or_insert_with(load))

@@ -191,6 +191,11 @@ impl Skeleton {
         0..self.items.len() as ItemId
     }
 
+    /// Where its last item ends.
+    pub fn length(&self) -> u32 {
+        self.items.last().map_or(0, |last| last.span.end)
+    }
+
     /// The names that a range of items may declare.
     pub fn names_in(&self, items: std::ops::Range<ItemId>) -> &[(Ustr, ItemId)] {
         let from = |id| self.names.partition_point(|&(_, item)| item < id);
