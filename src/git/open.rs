@@ -1,6 +1,6 @@
 //! Finds and opens the repository as git would.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bstr::{BString, ByteSlice};
@@ -28,7 +28,7 @@ pub(super) fn discover() -> Result<ThreadSafeRepository> {
             options.bail_if_untrusted(true).cli_overrides(given.clone()).config_overrides(OVERRIDES)
         })
     };
-    match open(None) {
+    let opened = match open(None) {
         // gix reads `safe.directory` from files only, so git has the last word on whom to trust.
         Err(error) if error.is_permission_denied() => {
             let trusted = ask(&["rev-parse", "--git-dir"])?
@@ -43,7 +43,22 @@ pub(super) fn discover() -> Result<ThreadSafeRepository> {
             Ok(opened)
         }
         opened => opened.map_err(|error| explain(&here, &error)),
+    };
+    opened.map(|repository| with_implied_work_tree(repository, here))
+}
+
+/// When `GIT_DIR` alone is given, git takes the current folder for the top of the work tree. gix takes the one beside it.
+fn with_implied_work_tree(mut repository: ThreadSafeRepository, here: PathBuf) -> ThreadSafeRepository {
+    let is_set = |name: &str| std::env::var_os(name).is_some();
+    if is_set("GIT_DIR") && !is_set("GIT_WORK_TREE") {
+        let local = repository.to_thread_local();
+        let config = local.config_snapshot();
+        let is_bare = config.boolean("core.bare") == Some(true) && local.git_dir() == local.common_dir();
+        if !is_bare && config.string("core.worktree").is_none() {
+            repository.work_tree = Some(here);
+        }
     }
+    repository
 }
 
 fn explain(here: &Path, error: &gix::Error) -> anyhow::Error {

@@ -222,3 +222,25 @@ fn a_named_folder_is_used_and_its_other_files_are_left() {
     run(&["cache", "clear"]);
     assert_eq!(std::fs::read_dir(repo.root.join("../elsewhere")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_bad_size_is_an_error_only_where_the_cache_is_used() {
+    let repo = project(0);
+    let status = |flags: &[&str]| {
+        repo.command(BINARY).arg("show").args(flags).env("SYMDIFF_CACHE_MIB", "lots").output().unwrap().status.code()
+    };
+    assert_eq!((status(&[]), status(&["--no-cache"])), (Some(2), Some(0)));
+}
+
+#[test]
+fn parses_are_right_in_every_version_of_a_file() {
+    let repo = project(0);
+    let members = |count: usize| {
+        (0..count).map(|nth| format!("    int m{nth}(int x) {{ return x + {nth}; }}\n")).collect::<String>()
+    };
+    // The file shifts, grows past the size of one record, is renamed inside, and shrinks.
+    for (lead, class, count) in [("", "A", 9), ("// note\n", "A", 9), ("", "A", 900), ("", "m3", 900), ("", "A", 9)] {
+        repo.commit(&format!("== a.cc\n{lead}struct {class} {{\n{}    m3(int);\n}};\n", members(count)));
+        assert_eq!(assert_same_reports(&repo, |command| repo.run(command)).matches("cache").count(), 0);
+    }
+}

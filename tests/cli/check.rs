@@ -135,6 +135,22 @@ fn the_pre_commit_framework_names_the_range() {
 }
 
 #[test]
+fn a_push_of_the_first_commit_is_judged_whole() {
+    let repo = Repo::with("== a.c\nint twice(void) { return 1; }\nint twice(void) { return 2; }\n");
+    let status = |flags: &[&str]| {
+        repo.command(BINARY)
+            .arg("check")
+            .args(flags)
+            .env("PRE_COMMIT_LOCAL_BRANCH", "main")
+            .output()
+            .unwrap()
+            .status
+            .code()
+    };
+    assert_eq!((status(&[]), status(&["--staged"])), (Some(1), Some(0)));
+}
+
+#[test]
 fn every_rule_is_explained_here_and_in_the_manual() {
     let all = Repo::folder().run(&["check", "--explain"]).stdout;
     let rules: Vec<&str> = all.lines().filter(|line| line.starts_with(|first: char| first.is_alphabetic())).collect();

@@ -9,6 +9,8 @@ mod diff;
 mod docs;
 mod formats;
 mod hooks;
+mod large_shapes;
+mod long_functions;
 mod long_work;
 mod manual;
 mod properties;

@@ -343,3 +343,15 @@ fn a_folder_that_became_a_link_is_not_followed() {
     std::os::unix::fs::symlink("elsewhere", repo.root.join("src")).unwrap();
     assert_eq!(repo.changes(&["diff"]), ["f removed"]);
 }
+
+#[test]
+fn with_git_dir_alone_the_current_folder_is_the_work_tree() {
+    for folder in ["elsewhere/.git", "elsewhere.git"] {
+        let repo = Repo::with("== lib/a.c\nint a;\n");
+        repo.write("lib/a.c", "int a, b;\n");
+        std::fs::create_dir(repo.root.join("elsewhere")).unwrap();
+        std::fs::rename(repo.root.join(".git"), repo.root.join(folder)).unwrap();
+        let ran = run_with(&repo, &[("GIT_DIR", folder)], &["diff", "--format", "json"]);
+        assert_eq!(crate::repo::changes(&serde_json::from_str(&ran.stdout).unwrap()), ["b added"], "{folder}");
+    }
+}

@@ -28,7 +28,7 @@ impl<'s> Judge<'s> {
             }
             _ if old.specialises.is_some() => (Class::Breaking, Reason::new("specialisation removed")),
             _ if old.kind.is_function() && news.iter().any(|new| new.is_usable()) => {
-                (Class::Breaking, Reason::new("overload removed"))
+                (Class::Breaking, Reason::new(if self.is_c(old) { "this form removed" } else { "overload removed" }))
             }
             Some(name) => (Class::Breaking, Reason::about("renamed to", name)),
             None => (Class::Breaking, Reason::new("removed")),

@@ -79,6 +79,7 @@ impl Judge<'_> {
         let Pair { old, new, is_inherited } = pair;
         let is_constant = |declared: &Declared| is_const(declared.ty) || declared.is(Traits::CONSTEXPR);
         found.breaking_if(self.types.result(old.ty, new.ty, is_inherited) != Fit::Same, "type changed");
+        width(pair, found);
         found.breaking_if(!is_constant(old) && is_constant(new), "now const");
         found.breaking_if(old.kind == Kind::Variable && new.kind == Kind::Field, "no longer static");
         found.compatible_if(old.kind == Kind::Field && new.kind == Kind::Variable, "now static");
@@ -216,5 +217,18 @@ fn now_a(kind: Kind) -> &'static str {
         Kind::Alias => "now an alias",
         Kind::Concept => "now a concept",
         _ => "now a class",
+    }
+}
+
+/// Users may take the address of a whole field, and count on the values that a bit-field holds.
+fn width(Pair { old, new, .. }: Pair, found: &mut Findings) {
+    match (old.width, new.width) {
+        (None, Some(_)) => found.breaking_if(true, "now a bit-field"),
+        (Some(_), None) => found.compatible_if(true, "no longer a bit-field"),
+        (Some(old), Some(new)) => match (old.parse::<u32>(), new.parse::<u32>()) {
+            (Ok(old), Ok(new)) if new < old => found.breaking_if(true, "now has fewer bits"),
+            _ => found.compatible_if(old != new, "width changed"),
+        },
+        (None, None) => {}
     }
 }

@@ -79,7 +79,8 @@ impl<'s> Types<'s> {
             || old.strip_suffix(" &&") == Some(value(new))
             || self.converts(old, new)
             || self.constructs(value(old), value(new))
-            || is_any(value(new)) && !is_written_to
+            || is_instance(old, new)
+            || is_instance(value(old), value(new)) && !is_written_to
             || new.strip_suffix(" &&").is_some_and(is_any)
             || new.strip_suffix(" &").is_some_and(is_any) && is_written_to;
         if serves { Fit::Serves } else { Fit::Differs }
@@ -139,6 +140,33 @@ impl<'s> Types<'s> {
 
 pub fn is_const(ty: Type) -> bool {
     ty.meant.map_or_else(|| is_plain(ty) && ty.written.starts_with("const "), |meant| meant.ends_with(" const"))
+}
+
+/// True if a type is what a pattern gives for some arguments of its function's template parameters.
+fn is_instance(ty: &str, pattern: &str) -> bool {
+    let (mut parts, mut wanted) = (ty.split(' ').peekable(), pattern.split(' ').collect_vec());
+    let mut arguments: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    wanted.reverse();
+    while let Some(part) = wanted.pop() {
+        if !part.starts_with(OWN_PARAMETER) {
+            if parts.next() != Some(part) {
+                return false;
+            }
+            continue;
+        }
+        // An argument runs up to what follows it in the pattern, outside its own brackets.
+        let (mut argument, mut depth) = (Vec::new(), 0);
+        while let Some(own) =
+            parts.next_if(|own| depth > 0 || wanted.last() != Some(own) && !matches!(*own, "," | ">" | ")"))
+        {
+            depth += i32::from(matches!(own, "<" | "(")) - i32::from(matches!(own, ">" | ")"));
+            argument.push(own);
+        }
+        if argument.is_empty() || *arguments.entry(part).or_insert_with(|| argument.clone()) != argument {
+            return false;
+        }
+    }
+    parts.next().is_none()
 }
 
 fn is_plain(ty: Type) -> bool {

@@ -104,7 +104,8 @@ impl<'a> Head<'a> {
     pub fn ty(&self) -> Vec<Token<'a>> {
         let decl = self.entity.decl();
         let start = if decl.template_parameters.is_some() { self.after_template() } else { 0 };
-        let tokens = self.tokens[start..].iter().copied();
+        let end = self.tokens.len() - self.width().map_or(0, |width| width.len() + 1);
+        let tokens = self.tokens[start.min(end)..end].iter().copied();
         if !decl.kind.is_function() {
             return tokens.filter(|token| !decl.extent.name.contains(token.at)).collect();
         }
@@ -118,6 +119,12 @@ impl<'a> Head<'a> {
         } else {
             trailing
         }
+    }
+
+    /// The width of a bit-field.
+    pub fn width(&self) -> Option<&[Token<'a>]> {
+        let (colon, width) = self.after_name().split_first()?;
+        (self.entity.decl().kind == Kind::Field && colon.text == b":").then_some(width)
     }
 
     /// True if a function says that it does not throw, or does so on a condition.

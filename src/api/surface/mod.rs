@@ -59,6 +59,8 @@ pub struct Declared {
     pub deprecation: Option<String>,
     /// The declared type, a function's return type, or an alias's target.
     pub ty: Type,
+    /// How a bit-field's width is written.
+    pub width: Option<Ustr>,
     /// A hash of its initialiser or replacement text.
     pub value: Option<u64>,
     pub parameters: Option<Vec<Parameter>>,

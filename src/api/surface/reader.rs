@@ -139,6 +139,7 @@ impl<'a> Reader<'_, 'a> {
             } else {
                 self.ty(entity, &head, &head.ty())
             },
+            width: head.width().map(|tokens| head.normalised(tokens)),
             value: (!kind.is_function() && !head.value.is_empty()).then(|| hash(&head.value)),
             parameters: decl.parameters.as_ref().map(|_| self.parameters(&head, entity.parameters())),
             template: decl.template_parameters.as_ref().map(|_| self.parameters(&head, entity.template_parameters())),
@@ -154,8 +155,8 @@ impl<'a> Reader<'_, 'a> {
             Kind::Parameter => self.resolver.parameter_spelling(entity.unit, term),
             _ => self.resolver.spelling(entity.unit, term),
         });
-        // The resolver knows neither `volatile` nor the width of a bit-field.
-        let is_exact = tokens.iter().all(|token| !matches!(token.text, b"volatile" | b":"));
+        // The resolver does not know `volatile`.
+        let is_exact = tokens.iter().all(|token| token.text != b"volatile");
         Type { written: head.normalised(tokens), meant: meant.filter(|_| is_exact).as_deref().map(Ustr::from) }
     }
 

@@ -268,6 +268,12 @@ fn declaration_end(run: &Run, head: &Head, limit: usize) -> (Option<usize>, usiz
     (body, limit)
 }
 
+/// The type in `using A = type;`.
+pub fn aliased(run: &Run, statement: Range<usize>) -> Option<Head> {
+    let equals = run.find(statement.clone(), "=").filter(|_| run.is(statement.start, "using"))?;
+    Some(Head::read(run, equals + 1..statement.end, Expect::Type))
+}
+
 /// The token after the next `;`.
 pub fn statement_end(run: &Run, range: Range<usize>) -> usize {
     run.find(range.clone(), ";").map_or(range.end, |semicolon| semicolon + 1)

@@ -88,7 +88,14 @@ impl<'a> Splitter<'_, 'a> {
                 self.leaf(ItemKind::MacroUse { prefix }, tokens, run.name(name), &[], *place)
             }
             Shape::Keyworded { keyword, .. } => {
-                self.leaf(ItemKind::Declaration, tokens, Ustr::default(), &keyworded_names(run, keyword..end), *place)
+                let mut names = keyworded_names(run, keyword..end).to_vec();
+                match shape::aliased(run, keyword..end).and_then(|target| target.tag) {
+                    Some(tag @ Tag { body: Some(body), .. }) => {
+                        names.splice(0..0, tag.name.map(|name| run.name(name.last)));
+                        self.type_definition(tag, body, tokens, &names, *place)
+                    }
+                    _ => self.leaf(ItemKind::Declaration, tokens, Ustr::default(), &names, *place),
+                }
             }
             Shape::Namespace { keyword, body } => self.namespace(range.start, keyword + 1, body, *place),
             Shape::Block { extern_c, body } => {

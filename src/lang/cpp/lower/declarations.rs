@@ -102,12 +102,13 @@ impl Lowering<'_, '_, '_> {
     /// An unnamed type goes by the first name that is declared with it.
     fn unnamed_tag(&mut self, node: Node, within: Option<Node>, kind: Kind) -> Decl {
         let (layers, declarator) = peel(within.and_then(|within| within.field("declarator")));
-        let name = declarator.and_then(|declarator| self.draft.name(declarator.first())).map(|(name, _)| name);
+        let alias = node.first().checked_sub(2).filter(|&name| name > 0 && self.run.is(name - 1, "using"));
+        let name = declarator.map(Node::first).or(alias).and_then(|name| self.draft.name(name)).map(|(name, _)| name);
         let mut decl = Decl::new(name.unwrap_or_default(), self.run.at(node.first()), kind, self.at.scope);
         decl.local = self.at.local;
         decl.traits |= Traits::UNNAMED;
-        decl.traits
-            .set(Traits::TYPEDEF, layers.is_empty() && within.is_some_and(|within| within.kind() == "type_definition"));
+        let is_typedef = layers.is_empty() && within.is_some_and(|within| within.kind() == "type_definition");
+        decl.traits.set(Traits::TYPEDEF, is_typedef || alias.is_some() && self.run.text(node.tokens().end) == b";");
         decl
     }
 

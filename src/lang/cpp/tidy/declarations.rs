@@ -53,15 +53,17 @@ impl Draft<'_, '_> {
         let run = self.run;
         self.head(head);
         self.declared.push(Declared { tokens: tokens.clone(), head_end: tokens.end, traits: Traits::empty() });
-        let equals = run.find(keyword..tokens.end, "=");
-        match equals {
-            Some(equals) if run.is(keyword, "using") => {
+        match (run.find(keyword..tokens.end, "="), shape::aliased(run, keyword..tokens.end)) {
+            (Some(equals), Some(target)) => {
                 self.hide(keyword + 2..equals);
-                self.head(&Head::read(run, equals + 1..tokens.end, Expect::Type));
+                self.head(&target);
+                if let Some(tag) = target.tag {
+                    self.tag(tag.keyword, tag.name.map(|name| run.name(name.last)), tag.body, target.end);
+                }
             }
-            Some(equals) => self.expression(equals..tokens.end),
+            (Some(equals), None) => self.expression(equals..tokens.end),
             // `using Base::Base...;` and `using a::b, a::c;`
-            None => run.outermost(tokens.clone()).for_each(|i| match run.text(i) {
+            (None, _) => run.outermost(tokens.clone()).for_each(|i| match run.text(i) {
                 b"..." => self.hide(i..i + 1),
                 b"," if run.split_at_commas(tokens.clone()).iter().any(|part| part.end == i) => self.show(i, "; using"),
                 _ => {}
@@ -109,7 +111,7 @@ impl Draft<'_, '_> {
                 self.close(tokens.end, "}");
                 self.statements(head.end..tokens.end);
             }
-            (_, Some(open)) => traits |= self.parameters_or_arguments(open, head, has_body, place),
+            (_, Some(open)) => traits |= self.parameters_or_arguments(open, has_body || !head.has_type, place),
             (_, None) => {}
         }
         self.declared.push(Declared { tokens: tokens.clone(), head_end: head.end, traits });
@@ -119,12 +121,12 @@ impl Draft<'_, '_> {
                 self.expression(head.end..body);
                 self.statements(body..tokens.end);
             }
-            None => self.after_head(declaration, tokens, place),
+            None => self.after_head(declaration, tokens, traits, place),
         }
     }
 
     /// Initialisers, bit-field widths and further declarators.
-    fn after_head(&mut self, declaration: &Declaration, tokens: Range<usize>, place: Place) {
+    fn after_head(&mut self, declaration: &Declaration, tokens: Range<usize>, traits: Traits, place: Place) {
         let (run, start) = (self.run, declaration.head.end);
         if run.text(start) == b"="
             && matches!(run.text(start + 1), b"default" | b"delete")
@@ -143,7 +145,9 @@ impl Draft<'_, '_> {
             self.head(head);
             if let Some(open) = head.parameters {
                 self.expression(from..open - 1);
-                self.parameters_or_arguments(open, head, false, place);
+                let own = (traits - Traits::MAYBE_VARIABLE) | self.parameters_or_arguments(open, false, place);
+                let declared = Declared { tokens: open - 1..head.end, head_end: head.end, traits: own };
+                self.declared.extend((own != traits).then_some(declared));
                 from = run.skip(open);
             }
         }
@@ -207,12 +211,11 @@ impl Draft<'_, '_> {
     }
 
     /// In a block, `T x(y);` is all but always a variable. Braces tell the grammar so.
-    fn parameters_or_arguments(&mut self, open: usize, head: &Head, has_body: bool, place: Place) -> Traits {
+    fn parameters_or_arguments(&mut self, open: usize, must_be_function: bool, place: Place) -> Traits {
         let run = self.run;
         let parts = run.split_at_commas(run.inside(open));
-        let is_function = has_body
+        let is_function = must_be_function
             || place == Place::Class
-            || !head.has_type
             || parts.is_empty()
             || run.text(open + 1) == b"..."
             || has_typed_parameters(run, open);
