@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use ustr::Ustr;
 
 use super::headers::Headers;
 use super::surface::Surface;
 use super::{Entry, Options, Origin, Renames, Report, judge};
 use crate::compare::{NEW, OLD};
 use crate::index::Index;
+use crate::lang::Interned;
 use crate::lang::qualified::last_part;
 
 /// It outweighs all other signs together.
@@ -20,12 +20,12 @@ pub struct Tracer<'r> {
     options: &'r Options,
     /// How well each entry is explained so far.
     scores: Vec<usize>,
-    words: FxHashSet<Ustr>,
+    words: FxHashSet<Interned>,
 }
 
 impl<'r> Tracer<'r> {
     pub fn new(report: &'r mut Report, options: &'r Options) -> Tracer<'r> {
-        let words = report.entries.iter().map(|entry| Ustr::from(last_part(&entry.name))).collect();
+        let words = report.entries.iter().map(|entry| Interned::new(last_part(&entry.name))).collect();
         Tracer { scores: vec![0; report.entries.len()], entries: &mut report.entries, options, words }
     }
 

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::entries::{Declared, Entry};
 use super::items::Sifted;
 use super::matching::{Group, Matched};
 use super::order::{self, Placed};
 use super::{Change, NEW, OLD, SiteChange, SitePair, SymbolChange};
-use crate::lang::ItemId;
+use crate::lang::{Interned, ItemId};
 
 type Site<'e> = (&'e Entry, &'e Declared);
 type Belongs<'f> = &'f dyn Fn(Site, Site) -> bool;
@@ -190,7 +189,7 @@ impl<'e> Judge<'_, 'e> {
     }
 
     /// A head in a class and one outside it are written differently, so like is compared with like.
-    fn head_difference(&self, old: Site, new: Site, group: &Group, own: (Ustr, Ustr)) -> Difference {
+    fn head_difference(&self, old: Site, new: Site, group: &Group, own: (Interned, Interned)) -> Difference {
         let like = std::iter::once(new)
             .chain(group.sites.iter().copied())
             .find(|other| other.1.is_qualified == old.1.is_qualified && other.1.generated == old.1.generated);
@@ -198,8 +197,8 @@ impl<'e> Judge<'_, 'e> {
     }
 
     /// A symbol's own old name, where it calls itself, is no difference.
-    fn difference(&self, old: &[Ustr], new: &[Ustr], own: (Ustr, Ustr)) -> Difference {
-        let of = |(&one, &other): (&Ustr, &Ustr)| match (one, other) {
+    fn difference(&self, old: &[Interned], new: &[Interned], own: (Interned, Interned)) -> Difference {
+        let of = |(&one, &other): (&Interned, &Interned)| match (one, other) {
             pair if one == other || pair == own => Difference::None,
             pair if self.matched.renamed_words.contains(&pair) => Difference::FollowsRename,
             _ => Difference::Edited,
@@ -225,7 +224,7 @@ impl<'e> Judge<'_, 'e> {
 /// The names of the parameters that both sides have belong to the body.
 fn parameter_names(old: &Declared, new: &Declared) -> Difference {
     let (old, new) = (&old.wording.parameters, &new.wording.parameters);
-    let is_kept = |parameter, among: &[(Vec<Ustr>, Ustr)]| among.iter().any(|(_, name)| name == parameter);
+    let is_kept = |parameter, among: &[(Vec<Interned>, Interned)]| among.iter().any(|(_, name)| name == parameter);
     let is_renamed = old.iter().zip(new).any(|((old_type, old_name), (new_type, new_name))| {
         old_type == new_type
             && old_name != new_name

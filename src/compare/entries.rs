@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use super::items::Open;
 use super::wording::{self, ItemTokens, Wording};
 use super::{Mention, Options, Version};
 use crate::index::{Index, ItemRef};
-use crate::lang::{Kind, Problem, Span, Token, Traits, hash_tokens};
+use crate::lang::{Interned, Kind, Problem, Span, Token, Traits, hash_tokens};
 use crate::resolve::{Certainty, Entity, Occurrences, Parent, Resolver, SymbolId, Use, with_resolver};
 
 /// Statements are told apart by so many of their first tokens.
@@ -32,7 +31,7 @@ pub struct Entry {
 pub struct Declared {
     pub symbol: Target,
     /// The last part of its name.
-    pub word: Ustr,
+    pub word: Interned,
     pub is_definition: bool,
     pub is_qualified: bool,
     /// It has no other home, as a pure virtual function has none.
@@ -53,11 +52,11 @@ pub struct Target {
 }
 
 pub struct Reference {
-    pub word: Ustr,
+    pub word: Interned,
     pub certainty: Certainty,
     pub targets: SmallVec<[Target; 1]>,
     /// The tokens of the statement that it is in.
-    pub statement: Arc<[Ustr]>,
+    pub statement: Arc<[Interned]>,
     /// A hash of the statement before that one, and of the one after.
     pub neighbours: [u64; 2],
     /// How many `#if`s it is in.
@@ -215,7 +214,7 @@ struct Surroundings<'a>(Vec<Statement<'a>>);
 
 struct Statement<'a> {
     tokens: Vec<Token<'a>>,
-    words: OnceCell<Arc<[Ustr]>>,
+    words: OnceCell<Arc<[Interned]>>,
     hash: OnceCell<u64>,
 }
 
@@ -234,7 +233,7 @@ impl<'a> Surroundings<'a> {
         self.0.get(self.0.partition_point(is_before).wrapping_add_signed(step))
     }
 
-    fn words(&self, offset: u32) -> Arc<[Ustr]> {
+    fn words(&self, offset: u32) -> Arc<[Interned]> {
         let words = |Statement { tokens, words, .. }: &Statement| {
             words.get_or_init(|| tokens.iter().take(STATEMENT_TOKENS).map(Token::word).collect()).clone()
         };

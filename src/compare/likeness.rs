@@ -4,7 +4,8 @@ use std::hash::BuildHasher;
 
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxBuildHasher;
-use ustr::Ustr;
+
+use crate::lang::Interned;
 
 /// The sorted hashes of each token and of each pair of neighbours.
 pub struct Sketch {
@@ -15,11 +16,11 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn of(tokens: impl Iterator<Item = Ustr>) -> Sketch {
-        let tokens: Vec<Ustr> = tokens.collect();
-        let hash = |token: &Ustr| token.precomputed_hash();
+    pub fn of(tokens: impl Iterator<Item = Interned>) -> Sketch {
+        let tokens: Vec<Interned> = tokens.collect();
+        let hash = |token: &Interned| token.precomputed_hash();
         // Punctuation is much the same everywhere, so it counts only beside a word.
-        let is_word = |token: &Ustr| {
+        let is_word = |token: &Interned| {
             token.starts_with(|first: char| !first.is_ascii_punctuation() || first == '_' || first == '"')
         };
         let pairs = tokens

@@ -3,14 +3,13 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::entries::{Declared, Entry};
 use super::likeness::Sketch;
 use super::{FilePair, NEW, OLD, renames};
 use crate::index::{FileId, Index};
-use crate::lang::Kind;
 use crate::lang::qualified::last_part;
+use crate::lang::{Interned, Kind};
 use crate::resolve::{SymbolId, with_resolver};
 
 /// Each round applies the renames of the last, so this is the longest chain that is followed.
@@ -71,9 +70,9 @@ pub struct Matched<'e> {
     /// The new qualified name of each renamed symbol, by its old one.
     pub new_names: FxHashMap<&'e str, &'e str>,
     /// The last parts of the old and new name of each renamed symbol.
-    pub renamed_words: FxHashSet<(Ustr, Ustr)>,
+    pub renamed_words: FxHashSet<(Interned, Interned)>,
     /// One new word for each old word of `renamed_words`.
-    pub new_words: FxHashMap<Ustr, Ustr>,
+    pub new_words: FxHashMap<Interned, Interned>,
 }
 
 pub fn match_symbols<'e>(indexes: [&Index; 2], files: &[&FilePair], entries: &'e [Vec<Entry>; 2]) -> Matched<'e> {
@@ -143,9 +142,9 @@ impl<'e> Matched<'e> {
     /// A symbol's tokens with renamed words replaced and its own name left blank.
     pub fn sketch(&self, side: usize, group: &Group) -> Sketch {
         let main = group.main();
-        let now = |token: Ustr| {
+        let now = |token: Interned| {
             if token == main.word {
-                Ustr::default()
+                Interned::default()
             } else {
                 self.new_words.get(&token).filter(|_| side == OLD).copied().unwrap_or(token)
             }

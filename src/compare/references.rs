@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use ustr::Ustr;
 
 use super::entries::{Entry, Reference, Target};
 use super::matching::{Group, Matched};
 use super::{NEW, OLD, ReferenceChange, SiteChange, SymbolChange};
+use crate::lang::Interned;
 use crate::resolve::{Certainty, SymbolId};
 
 /// Among more references to one name in one function, the changed ones are told by order alone.
@@ -29,7 +29,7 @@ struct Ledger<'m, 'e, 's> {
     new_ids: FxHashMap<SymbolId, SymbolId>,
     symbols: &'s mut Vec<SymbolChange>,
     by_id: FxHashMap<SymbolId, usize>,
-    by_word: FxHashMap<Ustr, usize>,
+    by_word: FxHashMap<Interned, usize>,
 }
 
 pub fn compare<'e>(matched: &Matched<'e>, entries: &'e [Vec<Entry>; 2], symbols: &mut Vec<SymbolChange>) {
@@ -126,7 +126,7 @@ impl<'e> Ledger<'_, 'e, '_> {
     /// in the statements that are most alike.
     fn pair_up(&self, sides: Pool<'e>, by_statement: bool) -> (Vec<[Loose<'e>; 2]>, Pool<'e>) {
         // A renamed word may still be used under its old name, so both map to one key.
-        let canonical = |word: Ustr| self.matched.new_words.get(&word).copied().unwrap_or(word);
+        let canonical = |word: Interned| self.matched.new_words.get(&word).copied().unwrap_or(word);
         let key = |loose: &Loose| {
             let statement = loose.reference.statement.iter().filter(|_| by_statement);
             (

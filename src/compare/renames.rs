@@ -6,14 +6,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp};
-use ustr::Ustr;
 
 use super::entries::Entry;
 use super::likeness::Sketch;
 use super::matching::{Group, Matched};
 use super::{NEW, OLD};
-use crate::lang::Kind;
 use crate::lang::qualified::is_operator;
+use crate::lang::{Interned, Kind};
 
 /// So many tokens are unlikely to be the same by chance.
 const SUBSTANTIAL: usize = 20;
@@ -22,7 +21,7 @@ const SUBSTANTIAL: usize = 20;
 const MAX_PAIRS: usize = 250_000;
 
 /// Words that gave way to others in code that is otherwise the same.
-type Replacements = FxHashSet<(Ustr, Ustr)>;
+type Replacements = FxHashSet<(Interned, Interned)>;
 
 struct Single<'m, 'e> {
     nth: usize,
@@ -137,7 +136,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
 
 fn replacements(matched: &Matched, entries: &[Vec<Entry>; 2]) -> Replacements {
     let mut found = Replacements::default();
-    let mut note = |old: &[Ustr], new: &[Ustr]| {
+    let mut note = |old: &[Interned], new: &[Interned]| {
         for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
             if let DiffOp::Replace { old_index, old_len, new_index, new_len } = operation
                 && old_len == new_len

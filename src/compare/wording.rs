@@ -1,10 +1,9 @@
 //! Divides a declaration's tokens into its name, its signature and its body.
 
 use itertools::Itertools;
-use ustr::Ustr;
 
 use crate::index::Index;
-use crate::lang::{Kind, Span, Token, Traits, on_one_line};
+use crate::lang::{Interned, Kind, Span, Token, Traits, on_one_line};
 use crate::resolve::{Entity, Resolver, Unit};
 
 /// A value of more tokens than this is not shown on one line.
@@ -13,17 +12,17 @@ const SHORT_VALUE: usize = 16;
 #[derive(Default)]
 pub struct Wording {
     /// Without its name and the names of its parameters.
-    pub signature: Vec<Ustr>,
-    pub body: Vec<Ustr>,
+    pub signature: Vec<Interned>,
+    pub body: Vec<Interned>,
     /// Each parameter's type and name.
-    pub parameters: Vec<(Vec<Ustr>, Ustr)>,
+    pub parameters: Vec<(Vec<Interned>, Interned)>,
     /// For a class or enum, all that its braces hold.
-    pub contents: Vec<Ustr>,
+    pub contents: Vec<Interned>,
 }
 
 impl Wording {
     /// All that says what it is, whatever it is called.
-    pub fn tokens(&self) -> impl Iterator<Item = Ustr> + Clone {
+    pub fn tokens(&self) -> impl Iterator<Item = Interned> + Clone {
         self.signature.iter().chain(if self.contents.is_empty() { &self.body } else { &self.contents }).copied()
     }
 }
@@ -88,7 +87,7 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, of_item: &ItemTokens)
         ..Wording::default()
     };
     if resolver.holder(item).is_some() && !is_macro && !decl.is(Traits::FRIEND) {
-        wording.signature.push(Ustr::from(item.get().access.word()));
+        wording.signature.push(Interned::new(item.get().access.word()));
     }
     for parameter in entity.parameters().map(Entity::decl).filter(|_| !is_macro) {
         let is_type = |token: &&Token| {

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use ustr::Ustr;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::digest::{NameHash, outer_names};
@@ -16,14 +15,14 @@ use super::expansions::{Definitions, Expanded};
 use super::names::Slot;
 use super::placement::has_braces;
 use super::{FileId, Index, ItemRef, Part};
-use crate::lang::{Cause, Dialect, ItemId, Problem};
+use crate::lang::{Cause, Dialect, Interned, ItemId, Problem};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Effects {
     /// In the order of the items.
     uses: Vec<(ItemId, Effect)>,
     /// What the namespaces that are named like macros are really called.
-    namespaces: Vec<(ItemId, Ustr)>,
+    namespaces: Vec<(ItemId, Interned)>,
     /// The names that macros may declare outside classes.
     pub names: Vec<(NameHash, Slot)>,
     pub problems: Vec<Problem>,
@@ -73,7 +72,7 @@ impl Index {
     }
 
     /// The name of a namespace, which a macro may stand for.
-    pub fn namespace_name(&self, item: ItemRef) -> Ustr {
+    pub fn namespace_name(&self, item: ItemRef) -> Interned {
         let meant = || {
             let namespaces = &self.effects(item.part.file)?.namespaces;
             namespaces.binary_search_by_key(&item.id, |&(id, _)| id).ok().map(|nth| namespaces[nth].1)
@@ -129,12 +128,12 @@ impl Index {
         effects
     }
 
-    fn expand_name(&self, item: ItemRef) -> Option<Ustr> {
+    fn expand_name(&self, item: ItemRef) -> Option<Interned> {
         let tokens = item.part.facts.tokens(item.id);
         let name = tokens.into_iter().find(|token| token.text == item.get().name.as_bytes())?;
         let expansions = self.expand(&[name], item.part.file).into_iter();
         let mut spellings = expansions.map(|expansion| String::from_utf8_lossy(&expansion.text).replace(' ', ""));
-        spellings.find(|text| !text.is_empty()).map(|text| Ustr::from(&text))
+        spellings.find(|text| !text.is_empty()).map(|text| Interned::new(&text))
     }
 }
 

@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use super::digest::NameHash;
 use super::table::Place;
 use super::{FileId, Index, ItemRef};
-use crate::lang::{ItemId, ItemKind, Skeleton};
+use crate::lang::{Interned, ItemId, ItemKind, Skeleton};
 
 /// How many earlier `#define`s and `#undef`s of a name, in its own file, are weighed at a place.
 const MAX_EARLIER: usize = 64;
@@ -35,7 +34,7 @@ impl MacroEntry {
 /// In the order of the items.
 pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
     let undefined = skeleton.items.iter().filter(|item| item.kind == ItemKind::Undef);
-    let mut histories: FxHashMap<Ustr, Vec<usize>> = undefined.map(|item| (item.name, Vec::new())).collect();
+    let mut histories: FxHashMap<Interned, Vec<usize>> = undefined.map(|item| (item.name, Vec::new())).collect();
     let mut entries: Vec<MacroEntry> = Vec::new();
     for (item, id) in skeleton.items.iter().zip(0..) {
         if !matches!(item.kind, ItemKind::Macro { .. } | ItemKind::Undef) {
@@ -68,7 +67,13 @@ pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
 impl Index {
     /// The definitions that may be in force at an offset of a file that sees `visible`. With no
     /// offset, as in a macro's body, any of the file's own may be.
-    pub fn macros(&self, name: Ustr, file: FileId, at: Option<u32>, visible: &[FileId]) -> SmallVec<[ItemRef<'_>; 1]> {
+    pub fn macros(
+        &self,
+        name: Interned,
+        file: FileId,
+        at: Option<u32>,
+        visible: &[FileId],
+    ) -> SmallVec<[ItemRef<'_>; 1]> {
         self.macros_by_hash(NameHash::of(name.as_str()), file, at, visible)
     }
 
@@ -114,7 +119,7 @@ impl Index {
     }
 
     /// The files read so far that define a macro.
-    pub(super) fn files_defining(&self, name: Ustr) -> Vec<FileId> {
+    pub(super) fn files_defining(&self, name: Interned) -> Vec<FileId> {
         let places = self.macros.find(NameHash::of(name.as_str()), None).into_iter();
         places
             .filter(|&place| self.macro_entry(place).is_some_and(|entry| entry.is_definition))

@@ -3,12 +3,11 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use ustr::Ustr;
 
 use super::digest::NameHash;
 use super::effects::Effects;
 use super::{FileId, Index, ItemRef, Part};
-use crate::lang::ItemId;
+use crate::lang::{Interned, ItemId};
 
 /// The address of an item within its file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,12 +54,12 @@ impl Index {
     }
 
     /// The items of the published files among `visible` that may declare a name outside classes, apart from namespaces.
-    pub fn declarers(&self, name: Ustr, visible: &[FileId]) -> Vec<ItemRef<'_>> {
+    pub fn declarers(&self, name: Interned, visible: &[FileId]) -> Vec<ItemRef<'_>> {
         self.slots(NameHash::of(name.as_str()), visible).filter_map(|(file, slot)| self.item_at(file, slot)).collect()
     }
 
     /// How many `declarers` and namespaces have a name. It reads none of them.
-    pub fn declarer_count(&self, name: Ustr, visible: &[FileId]) -> usize {
+    pub fn declarer_count(&self, name: Interned, visible: &[FileId]) -> usize {
         [NameHash::of(name.as_str()), NameHash::of_namespace(&name)]
             .map(|name| self.slots(name, visible).count())
             .iter()
@@ -70,8 +69,8 @@ impl Index {
     /// The definition of the namespace `outer::name` in the file of the least `rank`.
     pub fn namespace<R: Ord>(
         &self,
-        outer: Ustr,
-        name: Ustr,
+        outer: Interned,
+        name: Interned,
         visible: &[FileId],
         rank: impl Fn(FileId) -> R,
     ) -> Option<ItemRef<'_>> {
@@ -84,7 +83,7 @@ impl Index {
     }
 
     /// The definitions of namespaces of a name that may lie in another.
-    pub fn nested_namespaces(&self, name: Ustr, visible: &[FileId]) -> impl Iterator<Item = ItemRef<'_>> {
+    pub fn nested_namespaces(&self, name: Interned, visible: &[FileId]) -> impl Iterator<Item = ItemRef<'_>> {
         let slots = self.slots(NameHash::of_namespace(&name), visible).filter(|slot| self.may_be_nested(slot));
         slots.filter_map(|(file, slot)| self.item_at(file, slot))
     }
@@ -110,7 +109,7 @@ impl Index {
     }
 
     /// The items that may declare a member of this name in a class or enum, generated ones included.
-    pub fn members<'a>(&'a self, class: ItemRef<'a>, name: Ustr) -> Vec<ItemRef<'a>> {
+    pub fn members<'a>(&'a self, class: ItemRef<'a>, name: Interned) -> Vec<ItemRef<'a>> {
         let named_in = |part: &'a Part, items| part.facts.items_named(name, items).map(|id| part.item(id));
         let expansions = self.macro_uses_in(class).flat_map(|item| self.parts(item));
         let generated = expansions.flat_map(|part| named_in(part, part.facts.skeleton.ids()));

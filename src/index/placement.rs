@@ -1,14 +1,12 @@
 //! Works out which namespace each item is in, through macros that open or name one.
 
-use ustr::Ustr;
-
 use super::{Index, ItemRef, Part};
-use crate::lang::{ItemId, ItemKind};
+use crate::lang::{Interned, ItemId, ItemKind};
 
 #[derive(Clone, Copy, Default)]
 pub struct Placement {
     /// The qualified name, without inline and anonymous namespaces.
-    pub namespace: Ustr,
+    pub namespace: Interned,
     pub anonymous: bool,
     pub extern_c: bool,
 }
@@ -93,7 +91,7 @@ impl Index {
                 Placement { anonymous: true, ..outer }
             }
             ItemKind::Namespace { inline: false } => {
-                Placement { namespace: Ustr::from(&join(&outer.namespace, &self.namespace_name(item))), ..outer }
+                Placement { namespace: Interned::new(&join(&outer.namespace, &self.namespace_name(item))), ..outer }
             }
             ItemKind::Block { extern_c: true } => Placement { extern_c: true, ..outer },
             _ => outer,

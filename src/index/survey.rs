@@ -6,10 +6,9 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
-use ustr::Ustr;
 
 use super::{FileId, Index, ItemRef};
-use crate::lang::ItemKind;
+use crate::lang::{Interned, ItemKind};
 use crate::progress;
 
 /// Each header that defines a name, with the first header of its family.
@@ -19,7 +18,7 @@ pub struct Survey {
     headers: Vec<FileId>,
     includers: Vec<Vec<FileId>>,
     /// By name and namespace; a macro has none.
-    families: DashMap<(Ustr, Option<Ustr>), Families, FxBuildHasher>,
+    families: DashMap<(Interned, Option<Interned>), Families, FxBuildHasher>,
 }
 
 impl Survey {
@@ -50,7 +49,7 @@ impl Index {
 
     /// Tells apart a name that unrelated headers each define. Headers are related, and their
     /// definitions alternatives, if one file includes both or one includes the other.
-    pub fn home(&self, item: ItemRef, name: Ustr) -> Option<FileId> {
+    pub fn home(&self, item: ItemRef, name: Interned) -> Option<FileId> {
         let (survey, file) = (self.survey()?, item.part.file);
         let namespace = (!matches!(item.get().kind, ItemKind::Macro { .. })).then(|| self.placement(item).namespace);
         let known = survey.families.get(&(name, namespace)).map(|families| families.clone());
@@ -66,7 +65,7 @@ impl Index {
         families.iter().any(|&(_, other)| other != family).then_some(family)
     }
 
-    fn defining_headers(&self, survey: &Survey, name: Ustr, namespace: Option<Ustr>) -> Vec<FileId> {
+    fn defining_headers(&self, survey: &Survey, name: Interned, namespace: Option<Interned>) -> Vec<FileId> {
         let is_header = |file: FileId| self.is_header(file) && self.is_source(file);
         let mut headers = match namespace {
             None => self.files_defining(name),

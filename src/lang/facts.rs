@@ -7,7 +7,6 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use ustr::Ustr;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::*;
@@ -44,7 +43,7 @@ pub struct Facts {
     prints: Vec<Print>,
     outlines: Box<[OnceLock<Box<Syntax>>]>,
     /// The skeleton's names sorted by name, once a long range has been searched.
-    by_name: OnceLock<Vec<(Ustr, ItemId)>>,
+    by_name: OnceLock<Vec<(Interned, ItemId)>>,
 }
 
 impl Facts {
@@ -85,9 +84,9 @@ impl Facts {
     }
 
     /// The items of a range that may declare a name.
-    pub fn items_named(&self, name: Ustr, items: Range<ItemId>) -> impl Iterator<Item = ItemId> {
+    pub fn items_named(&self, name: Interned, items: Range<ItemId>) -> impl Iterator<Item = ItemId> {
         const SHORT: usize = 256;
-        let key = |&(name, id): &(Ustr, ItemId)| (name.precomputed_hash(), id);
+        let key = |&(name, id): &(Interned, ItemId)| (name.precomputed_hash(), id);
         let among = if items.len() <= SHORT {
             self.skeleton.names_in(items)
         } else {

@@ -3,6 +3,7 @@
 
 mod cpp;
 mod facts;
+mod interned;
 mod ir;
 mod kind;
 mod limits;
@@ -17,6 +18,7 @@ pub use cpp::{
     likely_variables,
 };
 pub use facts::{Facts, Memory, Print, Tier};
+pub use interned::Interned;
 pub use kind::Kind;
 pub use limits::Limits;
 pub use skeleton::*;

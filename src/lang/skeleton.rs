@@ -1,9 +1,8 @@
 //! The cheapest tier of facts: where a file's declarations lie, and which names they may declare.
 
 use serde::{Deserialize, Serialize};
-use ustr::Ustr;
 
-use super::{Span, is_macro_shaped};
+use super::{Interned, Span, is_macro_shaped};
 
 pub type ItemId = u32;
 
@@ -16,7 +15,7 @@ pub struct Skeleton {
     /// In source order; a container comes before what it holds.
     pub items: Vec<Item>,
     /// The names that each item may declare, in the order of the items.
-    pub names: Vec<(Ustr, ItemId)>,
+    pub names: Vec<(Interned, ItemId)>,
     pub includes: Vec<Include>,
     /// By where they start.
     pub branches: Vec<Branch>,
@@ -42,7 +41,7 @@ pub struct Item {
     /// What lies between the braces of a container, a function or an initialiser.
     pub body: Option<Span>,
     /// The name of a container or a macro, or of the macro that an item is or is named by. Empty for others.
-    pub name: Ustr,
+    pub name: Interned,
     pub access: Access,
     /// Names declared inside are visible outside, as those of an unscoped enum are.
     pub transparent: bool,
@@ -197,7 +196,7 @@ impl Skeleton {
     }
 
     /// The names that a range of items may declare.
-    pub fn names_in(&self, items: std::ops::Range<ItemId>) -> &[(Ustr, ItemId)] {
+    pub fn names_in(&self, items: std::ops::Range<ItemId>) -> &[(Interned, ItemId)] {
         let from = |id| self.names.partition_point(|&(_, item)| item < id);
         &self.names[from(items.start)..from(items.end)]
     }

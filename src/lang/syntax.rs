@@ -7,9 +7,8 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use ustr::Ustr;
 
-use super::{Kind, Problem, Span};
+use super::{Interned, Kind, Problem, Span};
 
 pub type DeclId = u32;
 pub type TermId = u32;
@@ -76,7 +75,7 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Decl {
     /// The last part of the name. Empty for an unnamed parameter.
-    pub name: Ustr,
+    pub name: Interned,
     pub at: u32,
     /// Any function is a `Function` here: only the resolver knows whether `A::f` is a method.
     pub kind: Kind,
@@ -140,14 +139,14 @@ pub enum Term {
     Name(Name),
     /// The class or enum that is defined right here.
     Declared(DeclId),
-    Builtin(Ustr),
+    Builtin(Interned),
     /// A number, character, `true` or `false`, with its type.
     Literal {
-        ty: Ustr,
-        spelling: Ustr,
+        ty: Interned,
+        spelling: Interned,
     },
     String {
-        character: Ustr,
+        character: Interned,
     },
     Null,
     Auto,
@@ -175,7 +174,7 @@ pub enum Term {
         arguments: Vec<TermId>,
     },
     Operator {
-        symbol: Ustr,
+        symbol: Interned,
         left: TermId,
         right: Option<TermId>,
     },
@@ -195,7 +194,7 @@ pub enum Term {
 /// One use of a name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Name {
-    pub word: Ustr,
+    pub word: Interned,
     pub at: u32,
     pub scope: ScopeId,
     pub base: Base,
@@ -232,7 +231,7 @@ pub enum Wants {
 }
 
 impl Decl {
-    pub fn new(name: Ustr, at: u32, kind: Kind, scope: ScopeId) -> Decl {
+    pub fn new(name: Interned, at: u32, kind: Kind, scope: ScopeId) -> Decl {
         let name_span = Span::new(at, at + name.len() as u32);
         Decl {
             name,
@@ -265,7 +264,7 @@ impl Decl {
 }
 
 impl Name {
-    pub fn new(word: Ustr, at: u32, scope: ScopeId, base: Base) -> Name {
+    pub fn new(word: Interned, at: u32, scope: ScopeId, base: Base) -> Name {
         Name { word, at, scope, base, wants: Wants::Anything, template_arguments: None, call: None, argument_of: None }
     }
 }
@@ -300,7 +299,7 @@ impl Syntax {
     }
 
     /// What a scope declares under a name.
-    pub fn declared<'s>(&'s self, scope: &'s Scope, name: Ustr) -> impl Iterator<Item = DeclId> + 's {
+    pub fn declared<'s>(&'s self, scope: &'s Scope, name: Interned) -> impl Iterator<Item = DeclId> + 's {
         const SHORT: usize = 32;
         let key = |&id: &DeclId| self.decl(id).name.precomputed_hash();
         let among = if scope.decls.len() <= SHORT {

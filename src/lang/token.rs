@@ -3,9 +3,8 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use ustr::Ustr;
 
-use super::Span;
+use super::{Interned, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -73,8 +72,8 @@ impl Token<'_> {
     }
 
     /// Bytes that are not UTF-8 are escaped, so that different tokens stay different.
-    pub fn word(&self) -> Ustr {
-        str::from_utf8(self.text).map_or_else(|_| Ustr::from(&self.text.escape_ascii().to_string()), Ustr::from)
+    pub fn word(&self) -> Interned {
+        str::from_utf8(self.text).map_or_else(|_| Interned::new(&self.text.escape_ascii().to_string()), Interned::from)
     }
 }
 

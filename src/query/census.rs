@@ -3,19 +3,18 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::Scope;
 use super::implicit::{holds_a_place, needs_no_reference, owners};
 use super::scan::Named;
 use crate::api::is_private_by_convention;
 use crate::index::{FileId, ItemRef, Skipped};
-use crate::lang::{Access, Decl, Facts, ItemKind, Kind, Token, TokenKind, Traits, is_standard_name};
+use crate::lang::{Access, Decl, Facts, Interned, ItemKind, Kind, Token, TokenKind, Traits, is_standard_name};
 use crate::resolve::{Answer, Entity, Resolver, SymbolId, Use, with_resolver};
 
 /// A qualified name, with the file if it is local to one.
 #[derive(PartialEq, Eq, Hash)]
-struct Namesakes(Ustr, Option<Ustr>);
+struct Namesakes(Interned, Option<Interned>);
 
 impl Namesakes {
     fn of(name: &str, kind: Kind, is_file_local: bool, path: &str) -> Namesakes {
@@ -39,11 +38,11 @@ pub(super) struct Census {
     /// The class of each public method.
     classes: FxHashMap<SymbolId, SymbolId>,
     /// The words that may mean any symbol of their name.
-    unsure: FxHashSet<Ustr>,
+    unsure: FxHashSet<Interned>,
     /// The words of code, any of which a macro may paste to a prefix or a suffix.
-    words: FxHashSet<Ustr>,
-    prefixes: FxHashSet<Ustr>,
-    suffixes: FxHashSet<Ustr>,
+    words: FxHashSet<Interned>,
+    prefixes: FxHashSet<Interned>,
+    suffixes: FxHashSet<Interned>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -196,7 +195,7 @@ impl Census {
     /// True if a name is a word of the code between a prefix and a suffix that macros paste, or with one of them.
     fn may_paste(&self, name: &str) -> bool {
         let is_in =
-            |set: &FxHashSet<Ustr>, piece: &str| Ustr::from_existing(piece).is_some_and(|word| set.contains(&word));
+            |set: &FxHashSet<Interned>, piece: &str| Interned::existing(piece).is_some_and(|word| set.contains(&word));
         let cuts = || name.char_indices().map(|(at, _)| at).skip(1);
         let starts = cuts().filter(|&at| is_in(&self.prefixes, &name[..at])).chain([0]);
         let ends = cuts().filter(|&at| is_in(&self.suffixes, &name[at..])).chain([name.len()]).collect_vec();

@@ -2,13 +2,12 @@
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
-use ustr::Ustr;
 
 use super::Scope;
 use super::pattern::Pattern;
 use super::scan::Scan;
 use crate::index::{FileId, Index, ItemRef, Words};
-use crate::lang::ItemKind;
+use crate::lang::{Interned, ItemKind};
 
 /// Through how many macros that use each other a name is followed.
 const MAX_NESTING: usize = 4;
@@ -32,13 +31,13 @@ impl Scan {
 }
 
 /// Scans the uses of these macros, and of the macros that use them.
-fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Ustr>) -> Scan {
+fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Interned>) -> Scan {
     let index = scope.index;
     let sources: Vec<FileId> = index.sources().collect();
     let (mut scan, mut seen) = (Scan::default(), FxHashSet::default());
     for _ in 0..MAX_NESTING {
         macros.retain(|&name| seen.insert(name));
-        let words = Words::new(macros.iter().map(Ustr::as_str));
+        let words = Words::new(macros.iter().map(Interned::as_str));
         let mut files = index.search(&words, &sources).found;
         if files.is_empty() {
             break;
@@ -57,7 +56,7 @@ fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Ustr>) -> Scan {
 }
 
 /// The macros that paste something to a start of the word that ends in `_`, or to an end that starts so.
-fn pasting_macros(index: &Index, word: &str) -> Vec<Ustr> {
+fn pasting_macros(index: &Index, word: &str) -> Vec<Interned> {
     let pieces = word.match_indices('_').flat_map(|(at, _)| [&word[..=at], &word[at..]]);
     let words = Words::new(pieces.filter(|piece| piece.len() > 1 && piece.len() < word.len()));
     let files = index.search(&words, &index.sources().collect::<Vec<_>>()).found;

@@ -1,10 +1,9 @@
 //! Every definition, declaration and reference of a snapshot.
 
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use crate::index::{FileId, Index, Site, Skipped};
-use crate::lang::Kind;
+use crate::lang::{Interned, Kind};
 use crate::resolve::{Certainty, SymbolId, with_resolver};
 
 pub struct Row<'a> {
@@ -14,7 +13,7 @@ pub struct Row<'a> {
 
 pub enum Role<'a> {
     Declared { is_definition: bool, symbol: SymbolId, name: &'a str, kind: Kind, local: bool, generated: bool },
-    Reference { text: Ustr, targets: SmallVec<[(SymbolId, &'a str); 2]>, certainty: Certainty },
+    Reference { text: Interned, targets: SmallVec<[(SymbolId, &'a str); 2]>, certainty: Certainty },
 }
 
 /// Hands each occurrence of a file to `take`, item by item.

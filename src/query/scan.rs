@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use super::pattern::Pattern;
 use crate::index::is_word_byte;
 use crate::index::{FileId, Index, ItemRef, Site, Skipped, join};
-use crate::lang::{Base, ItemKind, Kind, Problem, Span, Wants};
+use crate::lang::{Base, Interned, ItemKind, Kind, Problem, Span, Wants};
 use crate::progress;
 use crate::resolve::{Answer, Entity, Parent, Resolver, SymbolId, Use, with_resolver};
 
@@ -21,7 +20,7 @@ pub struct Named {
     pub kind: Kind,
     pub site: Site,
     /// The last part of its name.
-    pub(super) word: Ustr,
+    pub(super) word: Interned,
     pub(super) local: bool,
     pub(super) is_member: bool,
     pub(super) is_file_local: bool,
@@ -31,7 +30,7 @@ pub(super) struct Occurrence {
     pub file: FileId,
     /// The word, or the name of the macro that makes it.
     pub span: Span,
-    pub word: Ustr,
+    pub word: Interned,
     pub meaning: Meaning,
     /// The symbol whose definition holds a use.
     pub within: Option<Arc<str>>,
@@ -76,7 +75,7 @@ pub(super) struct Scan {
     pub occurrences: Vec<Occurrence>,
     pub inheritances: Vec<Inheritance>,
     /// The macros whose bodies may declare the word.
-    pub generators: Vec<Ustr>,
+    pub generators: Vec<Interned>,
     pub skipped: Vec<Skipped>,
 }
 

@@ -1,14 +1,12 @@
 //! Finds declarations by their qualified name, with no use to start from.
 
-use ustr::Ustr;
-
 use super::{Entity, Reach, Resolver, Unit};
 use crate::lang::qualified::last_part;
-use crate::lang::{Kind, Traits};
+use crate::lang::{Interned, Kind, Traits};
 
 impl<'a> Resolver<'a> {
     /// The declarations in sight of a qualified name whose last part is `word`.
-    pub fn find_by_name(&self, name: &str, word: Ustr) -> Vec<Entity<'a>> {
+    pub fn find_by_name(&self, name: &str, word: Interned) -> Vec<Entity<'a>> {
         let visible = self.visible(Reach::Strict);
         let macros = self
             .index
@@ -29,7 +27,7 @@ impl<'a> Resolver<'a> {
 
     /// The definitions in sight of the classes and enums of a qualified name.
     pub fn classes_named(&self, name: &str) -> Vec<Entity<'a>> {
-        let word = Ustr::from(last_part(name));
+        let word = Interned::new(last_part(name));
         let found = self
             .find_by_name(name, word)
             .into_iter()
@@ -42,7 +40,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The members of an unnamed struct go by the name of the class around it.
-    fn members_through_unnamed(&self, class: Entity<'a>, word: Ustr) -> Vec<Entity<'a>> {
+    fn members_through_unnamed(&self, class: Entity<'a>, word: Interned) -> Vec<Entity<'a>> {
         let item = class.unit.item;
         let inner = item.part.facts.items_named(word, item.id + 1..item.get().end);
         let written = inner.flat_map(|id| Entity::named(item.part.item(id), word));

@@ -1,14 +1,14 @@
 //! The using-directives outside functions, and which namespaces they let a lookup see into.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::lookup::Query;
 use super::types::Ty;
 use super::{Entity, Reach, Resolver};
+use crate::lang::Interned;
 
 /// For each namespace that directives name: the namespaces that they stand in, each with its directives.
-pub(super) type Directives<'a> = FxHashMap<Ustr, Vec<(Ustr, Vec<Entity<'a>>)>>;
+pub(super) type Directives<'a> = FxHashMap<Interned, Vec<(Interned, Vec<Entity<'a>>)>>;
 
 impl<'a> Resolver<'a> {
     pub(super) fn has_directives(&self) -> bool {
@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The namespaces from which directives in sight lead to `target`, directly or through others.
-    pub(super) fn nominators(&self, target: Ustr, query: Query<'a>) -> Vec<Ustr> {
+    pub(super) fn nominators(&self, target: Interned, query: Query<'a>) -> Vec<Interned> {
         self.read_directives();
         let directives = self.directives.borrow();
         let (mut nominators, mut seen, mut next) = (Vec::new(), FxHashSet::default(), Some(target));
@@ -36,7 +36,7 @@ impl<'a> Resolver<'a> {
     /// The namespaces that any of them names.
     pub(super) fn nominated_anywhere(&self) -> Vec<String> {
         self.read_directives();
-        self.directives.borrow().iter().flat_map(Directives::keys).map(Ustr::to_string).collect()
+        self.directives.borrow().iter().flat_map(Directives::keys).map(Interned::to_string).collect()
     }
 
     /// Resolves them in order, each with the help of those before it.

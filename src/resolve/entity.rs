@@ -1,7 +1,5 @@
 //! One declaration, and what it belongs to.
 
-use ustr::Ustr;
-
 use super::Resolver;
 use super::types::Ty;
 use crate::index::{FileId, ItemRef, Part, Site};
@@ -27,7 +25,7 @@ pub struct Key(*const Part, u32);
 /// What a declaration is a member of.
 #[derive(Clone, Copy)]
 pub enum Parent<'a> {
-    Namespace(Ustr),
+    Namespace(Interned),
     Type(Entity<'a>),
     /// A function, macro, template or other declaration that it is local to.
     Block(Option<Entity<'a>>),
@@ -64,7 +62,7 @@ impl<'a> Entity<'a> {
     }
 
     /// What an item declares under a name, apart from locals.
-    pub fn named(item: ItemRef<'a>, name: Ustr) -> impl Iterator<Item = Entity<'a>> {
+    pub fn named(item: ItemRef<'a>, name: Interned) -> impl Iterator<Item = Entity<'a>> {
         Unit::outline(item).entities().filter(move |entity| {
             entity.decl().name == name && !entity.decl().local && !entity.decl().is(Traits::UNNAMED)
         })

@@ -1,7 +1,5 @@
 //! What a compiler would object to, as far as names and their counts show it.
 
-use ustr::Ustr;
-
 use super::types::{Truth, Ty};
 use super::{Answer, Entity, Parent, Resolver, Use};
 use crate::lang::*;
@@ -246,7 +244,7 @@ impl<'a> Resolver<'a> {
     pub fn scopes_searched(&self, used: Use<'a>) -> Vec<String> {
         let (unit, name) = (used.unit, used.name);
         let start = match name.base {
-            Base::Global => Ty::Namespace(Ustr::default()),
+            Base::Global => Ty::Namespace(Interned::default()),
             Base::Qualified(scope) => self.type_of(unit, scope, &[]),
             _ => self.object(unit, name, &[]),
         };

@@ -1,7 +1,6 @@
 //! Finds the declarations that a name may refer to.
 
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use super::members::Bases;
 use super::types::{Env, Instance, Ty};
@@ -80,7 +79,7 @@ impl<'a> Resolver<'a> {
         match name.base {
             _ if name.wants == Wants::Macro => Found::Absent,
             Base::Plain => self.unqualified(query, env),
-            Base::Global => self.qualified_by_namespace(Ustr::default(), query),
+            Base::Global => self.qualified_by_namespace(Interned::default(), query),
             Base::Qualified(scope) => match self.type_of(unit, scope, env).bare() {
                 Ty::Namespace(namespace) => self.qualified_by_namespace(namespace, query),
                 other => self.member_of(other, name.word, name.wants),
@@ -204,7 +203,7 @@ impl<'a> Resolver<'a> {
     ) -> Found<'a> {
         let name = query.name;
         let is_own_unit = std::ptr::eq(unit.syntax, query.unit.syntax);
-        let in_sight = |word: Ustr| {
+        let in_sight = |word: Interned| {
             let is_declared = move |decl: &Decl| !is_own_unit || decl.at < name.at || decl.is(Traits::HOISTED);
             let entities = unit.syntax.declared(block, word).map(move |id| unit.entity(id));
             entities.filter(move |entity| {

@@ -1,7 +1,5 @@
 //! Lookup in classes.
 
-use ustr::Ustr;
-
 use super::lookup::{Found, Hit, Hits};
 use super::types::{Env, Instance, Truth, Ty};
 use super::{Entity, Parent, Reach, Resolver};
@@ -15,7 +13,7 @@ pub enum Bases {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn member_of(&self, ty: Ty<'a>, word: Ustr, wants: Wants) -> Found<'a> {
+    pub(super) fn member_of(&self, ty: Ty<'a>, word: Interned, wants: Wants) -> Found<'a> {
         match ty.bare() {
             Ty::Tag(instance) => self.member(instance, word, wants, Bases::All),
             Ty::Outside(_) => Found::Outside,
@@ -23,13 +21,13 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn member(&self, instance: &Instance<'a>, word: Ustr, wants: Wants, bases: Bases) -> Found<'a> {
+    pub(super) fn member(&self, instance: &Instance<'a>, word: Interned, wants: Wants, bases: Bases) -> Found<'a> {
         let search = || self.search_class(instance, word, wants, bases);
         let is_plain = instance.arguments.is_empty() && instance.env.is_empty() && self.climbing.borrow().is_empty();
         if is_plain { self.members.get_or((instance.entity.key(), word, wants, bases), search) } else { search() }
     }
 
-    fn search_class(&self, instance: &Instance<'a>, word: Ustr, wants: Wants, bases: Bases) -> Found<'a> {
+    fn search_class(&self, instance: &Instance<'a>, word: Interned, wants: Wants, bases: Bases) -> Found<'a> {
         self.climb(instance.entity, Found::Unknown, || {
             let bodies = self.bodies(instance);
             let own = bodies.iter().flat_map(|&body| {
@@ -54,7 +52,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn inherited(&self, bodies: &[Hit<'a>], word: Ustr, wants: Wants, bases: Bases) -> Found<'a> {
+    fn inherited(&self, bodies: &[Hit<'a>], word: Interned, wants: Wants, bases: Bases) -> Found<'a> {
         let (mut hits, mut otherwise) = (Hits::new(), Found::Absent);
         for base in bodies
             .iter()
@@ -87,7 +85,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Everything of this name in the braces of a class or enum, constructors included.
-    pub fn declared_in_class(&self, class: Entity<'a>, word: Ustr) -> &'a [Entity<'a>] {
+    pub fn declared_in_class(&self, class: Entity<'a>, word: Interned) -> &'a [Entity<'a>] {
         self.in_class.get_or((class.key(), word), || {
             let is_member = |entity: &Entity| {
                 entity.decl().qualifier.is_none() && !entity.decl().is(Traits::FRIEND | Traits::UNNAMED)

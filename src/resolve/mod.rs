@@ -27,7 +27,6 @@ use std::hash::Hash;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
-use ustr::Ustr;
 
 pub use answer::{Answer, Certainty};
 pub use entity::{Entity, Parent, Unit};
@@ -35,7 +34,7 @@ pub use identity::{Symbol, SymbolId};
 pub use occurrences::{Occurrences, Use};
 
 use crate::index::{FileId, Index, Part};
-use crate::lang::{Syntax, TermId, Wants};
+use crate::lang::{Interned, Syntax, TermId, Wants};
 use entity::Key;
 use lookup::Found;
 pub use types::Truth;
@@ -58,7 +57,7 @@ pub struct Resolver<'a> {
     file: FileId,
     arena: &'a Arena,
     /// The name of using-directives, interned once.
-    using_namespace: Ustr,
+    using_namespace: Interned,
     depth: Cell<u32>,
     steps: Cell<u32>,
     /// The classes whose bases are being searched.
@@ -67,16 +66,16 @@ pub struct Resolver<'a> {
     visible_from_hosts: OnceCell<&'a [FileId]>,
     directives: RefCell<Option<directives::Directives<'a>>>,
     terms: Memo<(*const Syntax, *const Part), &'a [Known<'a>]>,
-    members: Memo<(Key, Ustr, Wants, members::Bases), Found<'a>>,
-    placed: Memo<(Ustr, Reach), namespaces::Placed<'a>>,
-    homes: Memo<(Ustr, Reach), &'a [Ustr]>,
-    in_namespace: Memo<(Ustr, Ustr, Reach), &'a [Entity<'a>]>,
-    in_class: Memo<(Key, Ustr), &'a [Entity<'a>]>,
+    members: Memo<(Key, Interned, Wants, members::Bases), Found<'a>>,
+    placed: Memo<(Interned, Reach), namespaces::Placed<'a>>,
+    homes: Memo<(Interned, Reach), &'a [Interned]>,
+    in_namespace: Memo<(Interned, Interned, Reach), &'a [Entity<'a>]>,
+    in_class: Memo<(Key, Interned), &'a [Entity<'a>]>,
     crowds: Memo<(*const Entity<'a>, redeclarations::Mark), redeclarations::Crowd<'a>>,
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
     symbols: Memo<Key, Symbol<'a>>,
-    declarer_counts: Memo<Ustr, usize>,
+    declarer_counts: Memo<Interned, usize>,
     inherits_virtual: Memo<Key, bool>,
     optional_headers: Memo<FileId, bool>,
 }
@@ -129,7 +128,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         index,
         file,
         arena: &arena,
-        using_namespace: Ustr::from(crate::lang::USING_NAMESPACE),
+        using_namespace: Interned::new(crate::lang::USING_NAMESPACE),
         depth: Cell::new(0),
         steps: Cell::new(0),
         climbing: RefCell::default(),
@@ -167,7 +166,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// How many items in sight may declare a name outside classes.
-    fn declarer_count(&self, word: Ustr) -> usize {
+    fn declarer_count(&self, word: Interned) -> usize {
         self.declarer_counts.get_or(word, || self.index.declarer_count(word, self.visible(Reach::Strict)))
     }
 

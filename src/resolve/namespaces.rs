@@ -1,7 +1,6 @@
 //! Lookup in namespaces.
 
 use itertools::Itertools;
-use ustr::Ustr;
 
 use super::lookup::{Found, Hit, Hits, Query};
 use super::members::Bases;
@@ -12,7 +11,7 @@ use crate::index::ItemRef;
 use crate::lang::*;
 
 /// The items that may declare a name, sorted by their namespaces.
-pub(super) type Placed<'a> = &'a [(Ustr, ItemRef<'a>)];
+pub(super) type Placed<'a> = &'a [(Interned, ItemRef<'a>)];
 
 /// A namespace and those around it, innermost first.
 pub(super) fn outwards(namespace: &str) -> impl Iterator<Item = &str> {
@@ -26,7 +25,7 @@ fn encloses(outer: &str, inner: &str) -> bool {
 }
 
 impl<'a> Resolver<'a> {
-    fn placed(&self, word: Ustr, reach: Reach) -> Placed<'a> {
+    fn placed(&self, word: Interned, reach: Reach) -> Placed<'a> {
         self.placed.get_or((word, reach), || {
             let items = self.index.declarers(word, self.visible(reach)).into_iter();
             let mut placed = items.map(|item| (self.index.placement(item).namespace, item)).collect_vec();
@@ -36,7 +35,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The namespaces that may declare a name, if a directive could name them.
-    fn homes(&self, Query { name, reach, .. }: Query<'a>) -> &'a [Ustr] {
+    fn homes(&self, Query { name, reach, .. }: Query<'a>) -> &'a [Interned] {
         self.homes.get_or((name.word, reach), || {
             let around = self
                 .index
@@ -48,7 +47,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Everything of this name that is declared directly in a namespace.
-    pub(super) fn declared_in(&self, namespace: Ustr, word: Ustr, reach: Reach) -> &'a [Entity<'a>] {
+    pub(super) fn declared_in(&self, namespace: Interned, word: Interned, reach: Reach) -> &'a [Entity<'a>] {
         self.in_namespace.get_or((namespace, word, reach), || {
             let (index, visible) = (self.index, self.visible(reach));
             let placed = self.placed(word, reach);
@@ -93,12 +92,12 @@ impl<'a> Resolver<'a> {
         is_early && !part.file_facts().skeleton.are_exclusive(declared, used)
     }
 
-    fn hits_in(&self, namespace: Ustr, query: Query<'a>) -> impl Iterator<Item = Hit<'a>> {
+    fn hits_in(&self, namespace: Interned, query: Query<'a>) -> impl Iterator<Item = Hit<'a>> {
         let declared = self.declared_in(namespace, query.name.word, query.reach).iter();
         declared.filter(move |&&entity| self.is_in_sight(entity, query)).map(|&entity| Hit { entity, env: &[] })
     }
 
-    pub(super) fn qualified_by_namespace(&self, namespace: Ustr, query: Query<'a>) -> Found<'a> {
+    pub(super) fn qualified_by_namespace(&self, namespace: Interned, query: Query<'a>) -> Found<'a> {
         let found = self.found(self.hits_in(namespace, query).collect(), query.name.wants).or(|| {
             let nominated = self.nominated(query, &[]).into_iter().filter(|&(within, _)| within == Some(namespace));
             self.found(nominated.flat_map(|(_, to)| self.hits_in(to, query)).collect(), query.name.wants)
@@ -107,7 +106,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Unqualified lookup from a namespace outwards. `in_blocks` are the targets of using-directives in the blocks on the way.
-    pub(super) fn in_namespaces_from(&self, start: Ustr, in_blocks: &[Ty<'a>], query: Query<'a>) -> Found<'a> {
+    pub(super) fn in_namespaces_from(&self, start: Interned, in_blocks: &[Ty<'a>], query: Query<'a>) -> Found<'a> {
         let mut local = Vec::new();
         for target in in_blocks {
             match *target {
@@ -127,10 +126,11 @@ impl<'a> Resolver<'a> {
         outwards(&start).fold(Found::Absent, |outcome, level| {
             outcome.or(|| {
                 // A directive makes names appear in the nearest namespace that encloses both its ends.
-                let appears_here =
-                    |(within, to): &&(Ustr, Ustr)| outwards(within).find(|outer| encloses(outer, to)) == Some(level);
-                let namespaces =
-                    std::iter::once(Ustr::from(level)).chain(nominated.iter().filter(appears_here).map(|&(_, to)| to));
+                let appears_here = |(within, to): &&(Interned, Interned)| {
+                    outwards(within).find(|outer| encloses(outer, to)) == Some(level)
+                };
+                let namespaces = std::iter::once(Interned::new(level))
+                    .chain(nominated.iter().filter(appears_here).map(|&(_, to)| to));
                 self.found(
                     namespaces.flat_map(|namespace| self.hits_in(namespace, query)).collect::<Hits>(),
                     query.name.wants,
@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
 
     /// The namespaces that may declare the name and that directives lead to, each with where such a directive stands.
     /// That is `None` for a block, whose directives name `in_blocks`.
-    fn nominated(&self, query: Query<'a>, in_blocks: &[Ustr]) -> Vec<(Option<Ustr>, Ustr)> {
+    fn nominated(&self, query: Query<'a>, in_blocks: &[Interned]) -> Vec<(Option<Interned>, Interned)> {
         if in_blocks.is_empty() && !self.has_directives() {
             return Vec::new();
         }
@@ -156,13 +156,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// The functions of this name in the namespaces of a call's arguments.
-    pub(super) fn by_arguments(&self, word: Ustr, arguments: &[Ty<'a>]) -> Hits<'a> {
+    pub(super) fn by_arguments(&self, word: Interned, arguments: &[Ty<'a>]) -> Hits<'a> {
         let mut classes: Vec<Ty> = arguments
             .iter()
             .flat_map(|argument| argument.parts().take(16))
             .filter(|ty| matches!(ty, Ty::Tag(_)))
             .collect();
-        let mut namespaces: Vec<Ustr> = Vec::new();
+        let mut namespaces: Vec<Interned> = Vec::new();
         let mut visited = 0;
         while let Some(class) = classes.pop().filter(|_| visited < 32) {
             let Ty::Tag(instance) = class else { continue };

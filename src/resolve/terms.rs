@@ -1,7 +1,5 @@
 //! The type of each term.
 
-use ustr::Ustr;
-
 use super::lookup::{Found, Hit};
 use super::types::{Category, Env, Truth, Ty, bound};
 use super::{Entity, Resolver, Unit};
@@ -218,7 +216,7 @@ impl<'a> Resolver<'a> {
 
     /// `None` if the object has no such method.
     fn call_member(&self, object: Ty<'a>, method: &str, arguments: &[Ty<'a>]) -> Option<Ty<'a>> {
-        let hits = self.member_of(object, Ustr::from(method), Wants::Anything).hits();
+        let hits = self.member_of(object, Interned::new(method), Wants::Anything).hits();
         let functions: Vec<Hit> = hits
             .iter()
             .filter(|hit| {
@@ -270,7 +268,7 @@ impl<'a> Resolver<'a> {
                 let name = ["operator", symbol].concat();
                 let free = || {
                     let arguments: Vec<Ty> = std::iter::once(left).chain(right).collect();
-                    let functions = self.distinct(&self.by_arguments(Ustr::from(&name), &arguments));
+                    let functions = self.distinct(&self.by_arguments(Interned::new(&name), &arguments));
                     self.returned(&self.best(functions, &[], &arguments, Ty::Unknown), &[], &arguments)
                 };
                 self.call_member(left, &name, right.as_slice()).unwrap_or_else(free)

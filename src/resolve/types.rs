@@ -1,9 +1,8 @@
 //! Types, as far as lookup needs them.
 
-use ustr::Ustr;
-
 use super::entity::Key;
 use super::{Entity, Resolver};
+use crate::lang::Interned;
 
 /// The meaning of a type, or the type of a value. An lvalue has a reference type.
 #[derive(Clone, Copy)]
@@ -12,11 +11,11 @@ pub enum Ty<'a> {
     /// A template parameter that nothing binds.
     Parameter(Key),
     /// A name that the snapshot does not declare.
-    Outside(Ustr),
-    Namespace(Ustr),
-    Builtin(Ustr),
+    Outside(Interned),
+    Namespace(Interned),
+    Builtin(Interned),
     /// A literal: its built-in type and its spelling.
-    Constant(Ustr, Ustr),
+    Constant(Interned, Interned),
     Null,
     Tag(&'a Instance<'a>),
     Pointer(&'a Ty<'a>),
@@ -64,7 +63,7 @@ impl From<bool> for Truth {
 
 impl<'a> Ty<'a> {
     pub fn builtin(name: &str) -> Ty<'a> {
-        Ty::Builtin(Ustr::from(name))
+        Ty::Builtin(Interned::new(name))
     }
 
     pub fn unreferenced(self) -> Ty<'a> {

@@ -10,14 +10,13 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::excerpts::{Excerpt, MOST_USES};
 use super::sightings::{self, Sighting, Target, Wanted};
 pub use super::sightings::{Line, Role};
 use crate::compare::{NEW, OLD};
 use crate::index::{FileId, Index, ItemRef, Skipped, Words};
-use crate::lang::Kind;
+use crate::lang::{Interned, Kind};
 use crate::query::{is_called_implicitly, is_entry_point};
 use crate::resolve::SymbolId;
 
@@ -52,17 +51,17 @@ pub struct Link {
 }
 
 pub struct Symbol {
-    pub name: Ustr,
+    pub name: Interned,
     pub kind: Kind,
     pub definitions: Vec<Home>,
     pub declarations: Vec<Home>,
     /// The first few, each with what holds it.
-    pub references: Vec<(Line, Ustr)>,
+    pub references: Vec<(Line, Interned)>,
     pub reference_count: usize,
     /// How many more uses may mean it.
     pub unsure: usize,
-    pub bases: Vec<(Line, Ustr)>,
-    pub heirs: Vec<(Line, Ustr)>,
+    pub bases: Vec<(Line, Interned)>,
+    pub heirs: Vec<(Line, Interned)>,
 }
 
 pub struct Home {
@@ -171,8 +170,8 @@ impl<'i> Atlas<'i> {
     }
 
     /// Where some words stand in a snapshot.
-    fn with_words(&mut self, index: &Index, side: usize, words: &FxHashSet<Ustr>) -> Vec<Sighting> {
-        let finder = Words::new(words.iter().map(Ustr::as_str));
+    fn with_words(&mut self, index: &Index, side: usize, words: &FxHashSet<Interned>) -> Vec<Sighting> {
+        let finder = Words::new(words.iter().map(Interned::as_str));
         let search = index.search(&finder, &index.sources().collect_vec());
         self.skipped.extend(search.unreadable.iter().filter_map(|&file| index.skipped(file, &[])));
         let look = |&file: &FileId| {

@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use crate::index::{FileId, Index, ItemRef, Skipped};
-use crate::lang::Kind;
+use crate::lang::{Interned, Kind};
 use crate::resolve::{Answer, Entity, Resolver, SymbolId, with_resolver};
 
 /// A line of a file on one side.
@@ -28,12 +27,12 @@ pub struct Sighting {
     pub line: Line,
     /// In bytes, from 0.
     pub column: u32,
-    pub word: Ustr,
+    pub word: Interned,
     pub role: Role,
     /// None for a use whose meaning is not known.
     pub targets: SmallVec<[Target; 1]>,
     /// The symbol that holds a use.
-    pub within: Option<Ustr>,
+    pub within: Option<Interned>,
     /// The lines of a definition or declaration.
     pub extent: RangeInclusive<u32>,
     /// The classes that it derives from, or the methods that it overrides.
@@ -43,15 +42,15 @@ pub struct Sighting {
 #[derive(Clone, Copy)]
 pub struct Target {
     pub id: SymbolId,
-    pub name: Ustr,
-    pub word: Ustr,
+    pub name: Interned,
+    pub word: Interned,
     pub kind: Kind,
     pub local: bool,
 }
 
 pub struct Wanted<'w> {
     pub item: &'w (dyn Fn(ItemRef) -> bool + Sync),
-    pub word: &'w (dyn Fn(Ustr) -> bool + Sync),
+    pub word: &'w (dyn Fn(Interned) -> bool + Sync),
 }
 
 /// The lines of an item. Those of a namespace end with its head.
@@ -69,7 +68,7 @@ pub fn find(index: &Index, side: usize, file: FileId, wanted: &Wanted) -> (Vec<S
         for item in items.filter(|&item| (wanted.item)(item)) {
             let found = resolver.occurrences(item);
             problems.extend(found.problem);
-            let at = |offset: u32, word: Ustr, role: Role| {
+            let at = |offset: u32, word: Interned, role: Role| {
                 let (number, column) = item.part.facts.text.position(offset);
                 let line = Line { side, file, number };
                 let (targets, bases) = Default::default();

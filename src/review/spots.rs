@@ -6,15 +6,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use crate::compare::Mention;
 use crate::index::{FileId, Index, ItemRef, Skipped, Words};
-use crate::lang::{Base, Kind, hash_tokens};
+use crate::lang::{Base, Interned, Kind, hash_tokens};
 use crate::resolve::{Answer, Entity, SymbolId, with_resolver};
 
 pub struct Spot {
-    pub word: Ustr,
+    pub word: Interned,
     pub mention: Mention,
     pub meaning: Meaning,
     /// A hash of the tokens of its statement.
@@ -45,7 +44,7 @@ pub fn find(index: &Index, file: FileId, words: &[&str]) -> (Vec<Spot>, Option<S
             let found = resolver.occurrences_of(item, &words);
             problems.extend(found.problem);
             let statements = statements(item);
-            let mut add = |word: Ustr, at: u32, within: Option<Arc<str>>, meaning| {
+            let mut add = |word: Interned, at: u32, within: Option<Arc<str>>, meaning| {
                 let site = item.part.site(at);
                 let line = item.part.facts.text.shared_line(site.line);
                 let mention = Mention { site, length: word.len(), within, line };
@@ -116,7 +115,7 @@ struct Pairing<'s> {
 impl Pairing<'_> {
     /// Pairs, in order, the spots that are still alone and have the same word and key.
     fn by<K: Hash + Eq>(&mut self, key: impl Fn(usize, &Spot, bool) -> Option<K>) {
-        let mut waiting: FxHashMap<(Ustr, K), VecDeque<usize>> = FxHashMap::default();
+        let mut waiting: FxHashMap<(Interned, K), VecDeque<usize>> = FxHashMap::default();
         for (nth, (pair, spot)) in self.new.iter().enumerate() {
             if let Some(key) = key(*pair, spot, false).filter(|_| !self.is_taken[nth]) {
                 waiting.entry((spot.word, key)).or_default().push_back(nth);

@@ -1,7 +1,5 @@
 //! What it means that only one side has a declaration.
 
-use ustr::Ustr;
-
 use super::rules::Pair;
 use super::special::Special;
 use super::{Judge, Place, entry};
@@ -10,7 +8,7 @@ use crate::api::{Class, Entry, Reason};
 use crate::compare::{NEW, OLD};
 use crate::index::join;
 use crate::lang::qualified::is_operator;
-use crate::lang::{Access, Kind, Traits};
+use crate::lang::{Access, Interned, Kind, Traits};
 
 impl<'s> Judge<'s> {
     pub(super) fn removed(&self, place: Place<'s>, old: &'s Declared, news: &[&Declared]) -> Option<Entry> {
@@ -88,7 +86,7 @@ impl<'s> Judge<'s> {
     pub(super) fn lost_default_constructor(
         &self,
         place: Place<'s>,
-        word: Ustr,
+        word: Interned,
         news: &[&'s Declared],
     ) -> Option<Entry> {
         let needs_arguments = |new: &&Declared| {

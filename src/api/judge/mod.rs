@@ -12,13 +12,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use ustr::Ustr;
 
 use super::headers::Headers;
 use super::surface::{CONSTRUCTOR, Declared, Scope, Surface};
 use super::{Class, Entry, Reason, Renames};
 use crate::compare::{NEW, OLD};
-use crate::lang::{Kind, Traits};
+use crate::lang::{Interned, Kind, Traits};
 use findings::Findings;
 use rules::Pair;
 use special::Special;
@@ -65,7 +64,7 @@ impl<'s> Judge<'s> {
         entries
     }
 
-    fn namesakes(&self, place: Place<'s>, word: Ustr, entries: &mut Vec<Entry>) {
+    fn namesakes(&self, place: Place<'s>, word: Interned, entries: &mut Vec<Entry>) {
         let [olds, news] = [OLD, NEW].map(|side| self.declared(place, side, word));
         let pair = |old, new| Pair { old, new, is_inherited: place.is_aliased() };
         let mut open: Vec<&Declared> = olds.iter().copied().filter(|old| old.is_offered()).collect();
@@ -136,14 +135,14 @@ impl<'s> Judge<'s> {
     }
 
     /// Each platform's header may have its own definition of a class.
-    fn declared(&self, place: Place<'s>, side: usize, word: Ustr) -> Vec<&'s Declared> {
+    fn declared(&self, place: Place<'s>, side: usize, word: Interned) -> Vec<&'s Declared> {
         let owner = place.owners.map(|owners| owners[side]).filter(|owner| owner.body.is_some());
         let is_own = |member: &&Declared| member.is_qualified || owner.is_none_or(|owner| owner.file == member.file);
         self.surfaces[side].named(place.scopes[side], word).iter().filter(is_own).collect()
     }
 
     /// What users reach under a word besides `own`, which the scope declares itself.
-    fn indirect(&self, place: Place<'s>, side: usize, word: Ustr, own: &[&'s Declared]) -> Vec<&'s Declared> {
+    fn indirect(&self, place: Place<'s>, side: usize, word: Interned, own: &[&'s Declared]) -> Vec<&'s Declared> {
         let (surface, scope) = (&self.surfaces[side], place.scopes[side]);
         let usings = own.iter().filter(|declared| declared.is(Traits::USING));
         let mut found =

@@ -1,10 +1,8 @@
 //! The members that a class has without declaring them.
 
-use ustr::Ustr;
-
 use crate::api::surface::{CONSTRUCTOR, Declared, Scope, Surface};
 use crate::lang::qualified::{last_part, owner};
-use crate::lang::{Kind, Traits};
+use crate::lang::{Interned, Kind, Traits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Special {
@@ -18,7 +16,7 @@ impl Special {
     pub fn of(member: &Declared) -> Option<Special> {
         let is_constructor = member.kind == Kind::Constructor;
         let class = Some(last_part(owner(&member.name))).filter(|class| !class.is_empty())?;
-        let takes_own_class = |ty: Ustr| ty.trim_start_matches("const ").split(' ').next() == Some(class);
+        let takes_own_class = |ty: Interned| ty.trim_start_matches("const ").split(' ').next() == Some(class);
         match member.parameters() {
             _ if member.kind == Kind::Destructor => Some(Special::Destructor),
             _ if member.template.is_some() || member.is(Traits::USING) => None,
@@ -31,7 +29,7 @@ impl Special {
     }
 
     /// True if a class that does not declare this member has it, or something that serves as well.
-    pub fn is_implicit(self, word: Ustr, surface: &Surface, class: Scope) -> bool {
+    pub fn is_implicit(self, word: Interned, surface: &Surface, class: Scope) -> bool {
         let members = || [CONSTRUCTOR, "operator="].into_iter().flat_map(|word| surface.named(class, word.into()));
         let declares = |special| members().any(|member| Special::of(member) == Some(special));
         let own = |special| surface.named(class, word).iter().find(|member| Special::of(member) == Some(special));

@@ -1,10 +1,9 @@
 //! The tokens of one declaration, sorted into what they say.
 
 use itertools::Itertools;
-use ustr::Ustr;
 
 use crate::lang::{
-    Access, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped, on_one_line,
+    Access, Interned, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped, on_one_line,
 };
 use crate::resolve::{Entity, spelling};
 
@@ -175,7 +174,7 @@ impl<'a> Head<'a> {
     }
 
     /// A type's tokens without what only spells it: keywords that add nothing, and the names of parameters.
-    pub fn normalised(&self, tokens: &[Token]) -> Ustr {
+    pub fn normalised(&self, tokens: &[Token]) -> Interned {
         let locals = || self.entity.unit.entities().filter(|entity| entity.decl().local);
         let has_no_name = self.entity.unit.entities().any(|entity| entity.decl().is(Traits::UNNAMED));
         let text = |nth: usize| tokens.get(nth).map_or(&b""[..], |token| token.text);
@@ -194,7 +193,7 @@ impl<'a> Head<'a> {
         };
         // `trait<T>::type` and `trait_t<T>` are one type.
         let text = tokens.iter().enumerate().filter_map(word).join(" ") + " ";
-        Ustr::from(text.replace("> :: type ", "> ").replace("_t < ", " < ").trim_end())
+        Interned::new(text.replace("> :: type ", "> ").replace("_t < ", " < ").trim_end())
     }
 
     fn after_name(&self) -> &[Token<'a>] {

@@ -3,19 +3,18 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use ustr::Ustr;
 
 use super::deprecation;
 use super::head::Head;
 use crate::index::Index;
-use crate::lang::{Kind, Span, Token, TokenKind, on_one_line};
+use crate::lang::{Interned, Kind, Span, Token, TokenKind, on_one_line};
 use crate::resolve::Entity;
 
 /// Reads the marks of one header.
 pub struct Marks<'a> {
     index: &'a Index,
     /// The words that each mark stands for in any build.
-    meanings: FxHashMap<String, Vec<Ustr>>,
+    meanings: FxHashMap<String, Vec<Interned>>,
 }
 
 impl<'a> Marks<'a> {
@@ -32,7 +31,7 @@ impl<'a> Marks<'a> {
         marks.filter(|mark| !mark.is_empty()).collect()
     }
 
-    pub fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Ustr> {
+    pub fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Interned> {
         let index = self.index;
         let work_out = || {
             let texts = if mark[0].is_word() && !entity.is_generated() {
@@ -46,13 +45,13 @@ impl<'a> Marks<'a> {
             let code = texts.iter().flat_map(|text| text.split('"').step_by(2));
             let words = code.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
             let written = mark.iter().filter(|token| token.is_word()).map(Token::word);
-            words.map(Ustr::from).chain(written).collect()
+            words.map(Interned::from).chain(written).collect()
         };
         self.meanings.entry(on_one_line(mark)).or_insert_with(work_out).clone()
     }
 
     pub fn deprecation(&mut self, entity: Entity<'a>, marks: &[Vec<Token<'a>>]) -> Option<String> {
-        let is_mark = |word: &Ustr| deprecation::is_mark(word.as_bytes());
+        let is_mark = |word: &Interned| deprecation::is_mark(word.as_bytes());
         let marked = marks.iter().find(|mark| self.meaning(mark, entity).iter().any(is_mark)).map(|mark| {
             let from_first = mark.iter().skip_while(|token| token.kind != TokenKind::String);
             let strings = from_first.take_while(|token| token.kind == TokenKind::String);

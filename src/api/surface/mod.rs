@@ -7,12 +7,11 @@ mod reader;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::headers::Header;
 use super::{Options, Version};
 use crate::index::{FileId, Index};
-use crate::lang::{Access, Kind, Traits};
+use crate::lang::{Access, Interned, Kind, Traits};
 
 /// The words under which constructors and destructors are filed, whatever their class is called.
 pub const CONSTRUCTOR: &str = "(constructor)";
@@ -25,9 +24,9 @@ const PRIVATE_NAMESPACES: [&str; 4] = ["detail", "details", "internal", "interna
 pub const OVERLOADING: Traits = Traits::CONST.union(Traits::LVALUE).union(Traits::RVALUE).union(Traits::VARIADIC);
 
 /// A namespace's name, or a class's with the arguments of any specialisations in it.
-pub type Scope = Ustr;
+pub type Scope = Interned;
 
-pub type Members = FxHashMap<Ustr, Vec<Declared>>;
+pub type Members = FxHashMap<Interned, Vec<Declared>>;
 
 #[derive(Default)]
 pub struct Surface {
@@ -43,7 +42,7 @@ pub struct Surface {
 pub struct Declared {
     pub name: String,
     pub scope: Scope,
-    pub word: Ustr,
+    pub word: Interned,
     pub kind: Kind,
     pub traits: Traits,
     pub is_noexcept: bool,
@@ -54,19 +53,19 @@ pub struct Declared {
     pub is_qualified: bool,
     pub file: FileId,
     pub version: Version,
-    pub generator: Option<Ustr>,
+    pub generator: Option<Interned>,
     /// What its deprecation says, which may be nothing.
     pub deprecation: Option<String>,
     /// The declared type, a function's return type, or an alias's target.
     pub ty: Type,
     /// How a bit-field's width is written.
-    pub width: Option<Ustr>,
+    pub width: Option<Interned>,
     /// A hash of its initialiser or replacement text.
     pub value: Option<u64>,
     pub parameters: Option<Vec<Parameter>>,
     pub template: Option<Vec<Parameter>>,
     /// The arguments of a specialisation.
-    pub specialises: Option<Ustr>,
+    pub specialises: Option<Interned>,
     pub bases: Vec<Base>,
     /// The scope of the members in its own braces.
     pub body: Option<Scope>,
@@ -77,21 +76,21 @@ pub struct Declared {
 /// Both spellings have a space between their parts.
 #[derive(Clone, Copy, Default)]
 pub struct Type {
-    pub written: Ustr,
+    pub written: Interned,
     /// See `Resolver::spelling`.
-    pub meant: Option<Ustr>,
+    pub meant: Option<Interned>,
 }
 
 pub struct Parameter {
     /// As it is written, without its default.
-    pub shown: Ustr,
+    pub shown: Interned,
     pub ty: Type,
-    pub default: Option<Ustr>,
+    pub default: Option<Interned>,
     pub is_pack: bool,
 }
 
 pub struct Base {
-    pub shown: Ustr,
+    pub shown: Interned,
     pub ty: Type,
     pub access: Access,
     /// Users cannot name it, so only the members that it brings matter.
@@ -106,7 +105,7 @@ pub fn is_private_by_convention(namespace: &str) -> bool {
 
 impl Surface {
     /// With `words`, only types and the declarations of those words are read.
-    pub fn read(index: &Index, headers: &[Header], options: &Options, words: Option<&FxHashSet<Ustr>>) -> Surface {
+    pub fn read(index: &Index, headers: &[Header], options: &Options, words: Option<&FxHashSet<Interned>>) -> Surface {
         let read = |&header: &Header| reader::read(index, header, options, words);
         let mut surface = Surface::default();
         for batch in headers.chunks(256) {
@@ -140,12 +139,12 @@ impl Surface {
         self.scopes.get(&scope).into_iter().flat_map(Members::values).flatten()
     }
 
-    pub fn named(&self, scope: Scope, word: Ustr) -> &[Declared] {
+    pub fn named(&self, scope: Scope, word: Interned) -> &[Declared] {
         self.scopes.get(&scope).and_then(|members| members.get(&word)).map_or(&[], Vec::as_slice)
     }
 
     /// The enumerators that can be named as if they stood in a scope.
-    pub fn enumerators(&self, scope: Scope, word: Ustr) -> impl Iterator<Item = &Declared> {
+    pub fn enumerators(&self, scope: Scope, word: Interned) -> impl Iterator<Item = &Declared> {
         self.open_enums.get(&scope).into_iter().flatten().flat_map(move |&inner| self.named(inner, word))
     }
 

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use ustr::Ustr;
 
 use super::head::Head;
 use super::marks::Marks;
@@ -13,7 +12,7 @@ use crate::api::headers::{Header, is_whole};
 use crate::api::{Options, Version, matches};
 use crate::index::{Index, ItemRef, join};
 use crate::lang::qualified::{is_operator, outwards};
-use crate::lang::{self, Access, ItemKind, Kind, Token, Traits, USING_NAMESPACE, on_one_line};
+use crate::lang::{self, Access, Interned, ItemKind, Kind, Token, Traits, USING_NAMESPACE, on_one_line};
 use crate::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
 
 /// The keywords that matter to users, and that a macro often stands for.
@@ -42,7 +41,7 @@ struct Inside {
     is_namespace: bool,
 }
 
-pub fn read(index: &Index, header: Header, options: &Options, words: Option<&FxHashSet<Ustr>>) -> Vec<Declared> {
+pub fn read(index: &Index, header: Header, options: &Options, words: Option<&FxHashSet<Interned>>) -> Vec<Declared> {
     with_resolver(index, header.file, |resolver| {
         let index = resolver.index;
         let Ok(part) = index.read(header.file) else { return Vec::new() };
@@ -105,7 +104,7 @@ impl<'a> Reader<'_, 'a> {
         let written = unit.item.part.file_facts().skeleton.item(unit.item.written_id());
         let generator = entity.is_generated().then_some(written.name);
         let marks = self.marks.of(entity, &head);
-        let meant: Vec<Ustr> = marks.iter().flat_map(|mark| self.marks.meaning(mark, entity)).collect();
+        let meant: Vec<Interned> = marks.iter().flat_map(|mark| self.marks.meaning(mark, entity)).collect();
         let says = |word: &str| meant.iter().any(|meant| meant == word);
         let has_body = |class: &Entity| {
             class.id == entity.id || class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name
@@ -157,7 +156,7 @@ impl<'a> Reader<'_, 'a> {
         });
         // The resolver does not know `volatile`.
         let is_exact = tokens.iter().all(|token| token.text != b"volatile");
-        Type { written: head.normalised(tokens), meant: meant.filter(|_| is_exact).as_deref().map(Ustr::from) }
+        Type { written: head.normalised(tokens), meant: meant.filter(|_| is_exact).as_deref().map(Interned::from) }
     }
 
     fn parameters(&self, head: &Head, parameters: impl Iterator<Item = Entity<'a>>) -> Vec<Parameter> {
@@ -166,7 +165,7 @@ impl<'a> Reader<'_, 'a> {
             let tokens: Vec<Token> = head.within(extent.own).filter(|token| !extent.value.contains(token.at)).collect();
             let default = || head.normalised(&head.within(extent.value).collect::<Vec<_>>());
             Parameter {
-                shown: Ustr::from(&on_one_line(&tokens)),
+                shown: Interned::new(&on_one_line(&tokens)),
                 ty: self.ty(entity, head, &tokens),
                 default: entity.decl().value.map(|_| default()),
                 is_pack: entity.decl().is(Traits::PACK),
@@ -181,10 +180,10 @@ impl<'a> Reader<'_, 'a> {
         }
         let resolver = self.resolver;
         let base = |(&term, (access, tokens)): (&lang::TermId, (Access, Vec<Token>))| Base {
-            shown: Ustr::from(&on_one_line(&tokens)),
+            shown: Interned::new(&on_one_line(&tokens)),
             ty: Type {
                 written: head.normalised(&tokens),
-                meant: resolver.spelling(class.unit, term).as_deref().map(Ustr::from),
+                meant: resolver.spelling(class.unit, term).as_deref().map(Interned::from),
             },
             access,
             is_private_type: resolver
@@ -242,7 +241,7 @@ impl<'a> Reader<'_, 'a> {
         } else {
             let head = decl.specialises.as_ref().map(|_| Head::of(class));
             let arguments = head.map(|head| head.normalised(&head.arguments())).unwrap_or_default();
-            let scope = Ustr::from(&(join(&around.scope, &decl.name) + &arguments));
+            let scope = Interned::new(&(join(&around.scope, &decl.name) + &arguments));
             Inside { scope, is_exposed, is_namespace: false }
         };
         self.insides.insert(decl, inside);

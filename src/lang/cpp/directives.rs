@@ -1,31 +1,30 @@
 //! Reads preprocessor lines.
 
 use bstr::ByteSlice;
-use ustr::Ustr;
 
 use super::Macro;
 use super::lexer::lex_directive;
 use crate::lang::token::Directive;
 use crate::lang::{
-    Base, Dialect, Include, ItemKind, Name, ROOT_SCOPE, Skeleton, Span, Syntax, Term, Token, TokenKind, Wants,
+    Base, Dialect, Include, Interned, ItemKind, Name, ROOT_SCOPE, Skeleton, Span, Syntax, Term, Token, TokenKind, Wants,
 };
 
 /// The item that a directive stands for, and its name. An include is added to the skeleton.
-pub fn read(token: Token, guard: Option<Span>, skeleton: &mut Skeleton) -> Option<(ItemKind, Ustr)> {
+pub fn read(token: Token, guard: Option<Span>, skeleton: &mut Skeleton) -> Option<(ItemKind, Interned)> {
     let in_guard = guard.is_some_and(|guard| guard.contains(token.at));
     let operand = || lex_directive(token, skeleton.dialect).get(2).map(Token::word);
     match token.kind {
         TokenKind::Directive(Directive::Define) => Some((ItemKind::Macro { guard: in_guard }, operand()?)),
         TokenKind::Directive(Directive::Undef) => Some((ItemKind::Undef, operand()?)),
         TokenKind::Directive(Directive::If | Directive::Else) if !in_guard => {
-            Some((ItemKind::Condition, Ustr::default()))
+            Some((ItemKind::Condition, Interned::default()))
         }
         TokenKind::Directive(Directive::Include) => match include(token) {
             Some(include) => {
                 skeleton.includes.push(include);
                 None
             }
-            None => Some((ItemKind::Condition, Ustr::default())),
+            None => Some((ItemKind::Condition, Interned::default())),
         },
         _ => None,
     }

@@ -23,8 +23,6 @@ mod tidy;
 mod tree;
 mod variables;
 
-use ustr::Ustr;
-
 pub use expander::{Expansion, Refusal, expand};
 pub use keywords::is_macro_shaped;
 pub use macros::Macro;
@@ -35,18 +33,19 @@ use super::{
     Access, Cause, Dialect, Facts, FrontEnd, ItemId, Limits, Problem, Skeleton, Span, Syntax, Text, Tier, Token,
     TokenKind,
 };
+use crate::lang::Interned;
 
 /// What a declaration stands in, which decides what its shape means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
     File,
     Namespace,
-    Record(Ustr, Access),
+    Record(Interned, Access),
     Enum,
 }
 
 impl Context {
-    pub(super) fn class(self) -> Option<Ustr> {
+    pub(super) fn class(self) -> Option<Interned> {
         match self {
             Context::Record(name, _) => Some(name),
             _ => None,

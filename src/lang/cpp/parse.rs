@@ -196,7 +196,7 @@ fn define(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
 
 /// A macro's parameter is that parameter wherever it stands: after a `.`, or where a name is declared.
 fn bind_parameters(definition: &Macro, scope: ScopeId, syntax: &mut Syntax) {
-    let is_parameter = |word: ustr::Ustr| definition.parameter(word.as_bytes()).is_some();
+    let is_parameter = |word: Interned| definition.parameter(word.as_bytes()).is_some();
     for term in &mut syntax.terms {
         if let Term::Name(name) = term
             && is_parameter(name.word)

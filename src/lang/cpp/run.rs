@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use ustr::Ustr;
-
 use super::keywords::is_macro_shaped;
-use crate::lang::{Cause, Keyword, Problem, Span, Token, TokenKind, spell};
+use crate::lang::{Cause, Interned, Keyword, Problem, Span, Token, TokenKind, spell};
 
 /// How far to look for the `>` of a `<`. Without a bound, `a < b < c ...` would take quadratic time.
 const ANGLE_REACH: usize = 600;
@@ -278,12 +276,12 @@ impl<'a> Run<'a> {
     }
 
     /// The name that starts here, with no template arguments: `f`, `~T`, `operator==`.
-    pub fn name(&self, i: usize) -> Ustr {
+    pub fn name(&self, i: usize) -> Interned {
         match self.text(i) {
             b"~" => self.spell(i..i + 2),
             _ if self.is(i, "operator") => {
                 let spelled = self.spell(i..self.operator_end(i, self.len()));
-                Ustr::from(&spelled.replace("\"\" ", "\"\""))
+                Interned::new(&spelled.replace("\"\" ", "\"\""))
             }
             _ => self.tokens.get(i).map(Token::word).unwrap_or_default(),
         }
@@ -294,12 +292,12 @@ impl<'a> Run<'a> {
     }
 
     /// As `name`, but a name that a macro makes is the whole of that macro's use.
-    pub fn declared_name(&self, name: Path) -> Ustr {
+    pub fn declared_name(&self, name: Path) -> Interned {
         if self.is_made_by_macro(name) { self.spell(name.last..name.end) } else { self.name(name.last) }
     }
 
-    pub fn spell(&self, tokens: Range<usize>) -> Ustr {
-        Ustr::from(&spell(tokens.map(|i| self.text(i))))
+    pub fn spell(&self, tokens: Range<usize>) -> Interned {
+        Interned::new(&spell(tokens.map(|i| self.text(i))))
     }
 
     /// The end of the attribute that starts here, if one does.

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use ustr::Ustr;
-
 use super::head::{Expect, Head, has_typed_parameters};
 use super::run::Run;
-use crate::lang::{Access, Keyword, TokenKind};
+use crate::lang::{Access, Interned, Keyword, TokenKind};
 
 pub enum Shape {
     Nothing,
@@ -52,12 +50,12 @@ pub enum Style {
 }
 
 /// The shape at the start of `range`, and its end. `class` is the name of the enclosing class.
-pub fn read(run: &Run, range: Range<usize>, class: Option<Ustr>) -> (Shape, usize) {
+pub fn read(run: &Run, range: Range<usize>, class: Option<Interned>) -> (Shape, usize) {
     let (shape, end) = by_first_token(run, range.clone(), class).unwrap_or_else(|| by_head(run, range.clone(), class));
     (shape, end.clamp(range.start + 1, range.end))
 }
 
-fn by_first_token(run: &Run, range: Range<usize>, class: Option<Ustr>) -> Option<(Shape, usize)> {
+fn by_first_token(run: &Run, range: Range<usize>, class: Option<Interned>) -> Option<(Shape, usize)> {
     let start = range.start;
     let statement_end = || statement_end(run, range.clone());
     let i = start + (start..start + 2).take_while(|&i| run.is(i, "export") || run.is(i, "inline")).count();
@@ -104,7 +102,7 @@ fn label(run: &Run, start: usize) -> Option<(Shape, usize)> {
 }
 
 /// The first of `ENTRY(a) ENTRY(b)`, which is neither the type nor the name of anything.
-fn macro_before_macro(run: &Run, start: usize, class: Option<Ustr>) -> Option<(Shape, usize)> {
+fn macro_before_macro(run: &Run, start: usize, class: Option<Interned>) -> Option<(Shape, usize)> {
     let next = run.call_end(start);
     let is_use = |i: usize| run.is_macro_shaped(i) && class.is_none_or(|class| class.as_bytes() != run.text(i));
     let stands_alone = if next > start + 1 {
@@ -121,7 +119,7 @@ fn macro_before_macro(run: &Run, start: usize, class: Option<Ustr>) -> Option<(S
         .then_some((Shape::MacroUse { name: start, prefix: true }, next))
 }
 
-fn by_head(run: &Run, range: Range<usize>, class: Option<Ustr>) -> (Shape, usize) {
+fn by_head(run: &Run, range: Range<usize>, class: Option<Interned>) -> (Shape, usize) {
     let start = range.start;
     let head_end = old_style_parameters(run, start, range.end).map_or(range.end, |open| run.skip(open));
     let head = Head::read(run, start..head_end, Expect::Declaration(class.unwrap_or_default()));
@@ -168,7 +166,7 @@ fn by_head(run: &Run, range: Range<usize>, class: Option<Ustr>) -> (Shape, usize
 }
 
 /// `NAME(...)` with no type before it.
-fn typeless(run: &Run, mut head: Head, range: Range<usize>, class: Option<Ustr>) -> (Shape, usize) {
+fn typeless(run: &Run, mut head: Head, range: Range<usize>, class: Option<Interned>) -> (Shape, usize) {
     let name = head.name.map_or(range.start, |name| name.start);
     let after = run.call_end(name);
     if let Some(mut inner) = wrapped_declarator(run, name).filter(|_| class.is_none() || run.text(after) == b"{") {
@@ -191,7 +189,7 @@ fn typeless(run: &Run, mut head: Head, range: Range<usize>, class: Option<Ustr>)
 /// The head inside `UNUSED(static int f(void))`.
 fn wrapped_declarator(run: &Run, name: usize) -> Option<Head> {
     let inside = run.inside(name + 1);
-    let head = Head::read(run, inside.clone(), Expect::Declaration(Ustr::default()));
+    let head = Head::read(run, inside.clone(), Expect::Declaration(Interned::default()));
     (head.has_type
         && head.parameters.is_some()
         && head.end == inside.end

@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::vec::IntoIter;
 
 use bstr::ByteSlice;
-use ustr::Ustr;
 
 use super::conditionals::{self, Aside};
 use super::run::Run;
 use super::shape::{self, Declaration, Shape};
 use super::{Context, directives, head::Tag};
-use crate::lang::{Access, Cause, Item, ItemId, ItemKind, Keyword, Problem, Skeleton, Span, Token, USING_NAMESPACE};
+use crate::lang::{
+    Access, Cause, Interned, Item, ItemId, ItemKind, Keyword, Problem, Skeleton, Span, Token, USING_NAMESPACE,
+};
 
 /// Where the next item will stand.
 #[derive(Clone, Copy)]
@@ -82,8 +83,8 @@ impl<'a> Splitter<'_, 'a> {
             Shape::Label(Some(access)) => {
                 place.context = Context::Record(place.context.class().unwrap_or_default(), access)
             }
-            Shape::Close => self.leaf(ItemKind::Close, tokens, Ustr::default(), &[], *place),
-            Shape::Words => self.leaf(ItemKind::Words, tokens, Ustr::default(), &[], *place),
+            Shape::Close => self.leaf(ItemKind::Close, tokens, Interned::default(), &[], *place),
+            Shape::Words => self.leaf(ItemKind::Words, tokens, Interned::default(), &[], *place),
             Shape::MacroUse { name, prefix } => {
                 self.leaf(ItemKind::MacroUse { prefix }, tokens, run.name(name), &[], *place)
             }
@@ -94,7 +95,7 @@ impl<'a> Splitter<'_, 'a> {
                         names.splice(0..0, tag.name.map(|name| run.name(name.last)));
                         self.type_definition(tag, body, tokens, &names, *place)
                     }
-                    _ => self.leaf(ItemKind::Declaration, tokens, Ustr::default(), &names, *place),
+                    _ => self.leaf(ItemKind::Declaration, tokens, Interned::default(), &names, *place),
                 }
             }
             Shape::Namespace { keyword, body } => self.namespace(range.start, keyword + 1, body, *place),
@@ -135,7 +136,7 @@ impl<'a> Splitter<'_, 'a> {
         let (run, head) = (self.run, &declaration.head);
         let further = shape::further_declarators(run, declaration, tokens.end);
         let declarators = std::iter::once(head).chain(&further).filter_map(|head| head.name);
-        let names: Vec<Ustr> = head
+        let names: Vec<Interned> = head
             .tag
             .and_then(|tag| tag.name)
             .into_iter()
@@ -153,7 +154,7 @@ impl<'a> Splitter<'_, 'a> {
         item.escapes = place.context.class().is_some() && run.find(tokens.start..head.end, "friend").is_some();
     }
 
-    fn type_definition(&mut self, tag: Tag, body: usize, tokens: Range<usize>, names: &[Ustr], place: Place) {
+    fn type_definition(&mut self, tag: Tag, body: usize, tokens: Range<usize>, names: &[Interned], place: Place) {
         let run = self.run;
         let is_enum = run.text(tag.keyword) == b"enum";
         let id = self.add(if is_enum { ItemKind::Enum } else { ItemKind::Record }, run.span(tokens), place);
@@ -191,7 +192,7 @@ impl<'a> Splitter<'_, 'a> {
             let past = run.skip_with_angles(end, range.end);
             end = if matches!(run.text(past), b"::" | b"(" | b",") || past == range.end { past } else { run.skip(end) };
         }
-        self.leaf(ItemKind::Enumerator, start..end, Ustr::default(), &[run.name(start)], place);
+        self.leaf(ItemKind::Enumerator, start..end, Interned::default(), &[run.name(start)], place);
         end
     }
 
@@ -203,7 +204,7 @@ impl<'a> Splitter<'_, 'a> {
     }
 
     /// Adds an item that holds no others. The `#if` branches within it are its own.
-    fn leaf(&mut self, kind: ItemKind, tokens: Range<usize>, name: Ustr, names: &[Ustr], place: Place) {
+    fn leaf(&mut self, kind: ItemKind, tokens: Range<usize>, name: Interned, names: &[Interned], place: Place) {
         let span = self.run.span(tokens);
         let id = self.add(kind, span, place);
         self.skeleton.items[id as usize].name = name;
@@ -277,7 +278,7 @@ fn between(run: &Run, open: usize) -> Span {
     Span::new(run.at(open) + 1, if run.text(close) == b"}" { run.at(close) } else { run.span(open..close + 1).end })
 }
 
-fn outermost_words<'t>(tokens: &'t [Token]) -> impl Iterator<Item = Ustr> + 't {
+fn outermost_words<'t>(tokens: &'t [Token]) -> impl Iterator<Item = Interned> + 't {
     let mut depth = 0;
     tokens.iter().filter_map(move |token| {
         depth += i32::from(matches!(token.text, b"(" | b"{")) - i32::from(matches!(token.text, b")" | b"}"));
@@ -286,10 +287,10 @@ fn outermost_words<'t>(tokens: &'t [Token]) -> impl Iterator<Item = Ustr> + 't {
 }
 
 /// The names that a `using`, `namespace` or `concept` line brings in.
-fn keyworded_names(run: &Run, range: Range<usize>) -> Vec<Ustr> {
+fn keyworded_names(run: &Run, range: Range<usize>) -> Vec<Interned> {
     let first = range.start + 1;
     if run.is(first, "namespace") || run.is(first, "enum") {
-        return vec![Ustr::from(USING_NAMESPACE)];
+        return vec![Interned::new(USING_NAMESPACE)];
     }
     let paths = run
         .split_at_commas(first..range.end)

@@ -1,7 +1,6 @@
 //! Reads one function, global or named type.
 
 use rustc_hash::FxHashSet;
-use ustr::Ustr;
 
 use super::lexer::{is_label, lines, nesting};
 use crate::lang::*;
@@ -64,7 +63,7 @@ fn initialiser<'t, 'a>(head: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
     ty.windows(2).position(ends_type).map(|last| &ty[last + 1]).filter(|first| first.text != b",")
 }
 
-fn local(name: Ustr, at: u32, kind: Kind, scope: ScopeId) -> Decl {
+fn local(name: Interned, at: u32, kind: Kind, scope: ScopeId) -> Decl {
     Decl { local: true, traits: Traits::DEFINITION | Traits::HOISTED, ..Decl::new(name, at, kind, scope) }
 }
 
@@ -92,7 +91,7 @@ fn parameters(tokens: &[Token], scope: ScopeId, syntax: &mut Syntax) -> Vec<Decl
 
 fn declare_local(line: &[Token], scope: ScopeId, syntax: &mut Syntax) {
     if is_label(&line[0]) {
-        let mut label = local(Ustr::from(&format!("%{}", line[0].word())), line[0].at, Kind::Label, scope);
+        let mut label = local(Interned::new(&format!("%{}", line[0].word())), line[0].at, Kind::Label, scope);
         label.extent.name = line[0].span();
         syntax.add_decl(label);
     }
@@ -104,7 +103,7 @@ fn declare_local(line: &[Token], scope: ScopeId, syntax: &mut Syntax) {
 fn add_uses<'t, 'a: 't>(tokens: impl Iterator<Item = &'t Token<'a>>, scope: ScopeId, syntax: &mut Syntax) {
     let declared: FxHashSet<u32> =
         syntax.decls.iter().filter(|decl| !decl.name.is_empty()).map(|decl| decl.at).collect();
-    let labels: FxHashSet<Ustr> =
+    let labels: FxHashSet<Interned> =
         syntax.decls.iter().filter(|decl| decl.kind == Kind::Label).map(|decl| decl.name).collect();
     for token in
         tokens.filter(|token| token.is_word() && matches!(token.text[0], b'@' | b'%') && !declared.contains(&token.at))

@@ -1,10 +1,9 @@
 //! Leaves out of a comparison what LLVM renumbers at will.
 
 use rustc_hash::FxHashMap;
-use ustr::Ustr;
 
 use super::lexer::{is_label, nesting};
-use crate::lang::Token;
+use crate::lang::{Interned, Token};
 
 /// Drops attribute groups, metadata and debug records, and numbers unnamed values by their first appearance.
 pub fn essence<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
@@ -26,7 +25,7 @@ pub fn essence<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
             Some(digits) => {
                 let next = numbers.len();
                 Token {
-                    text: Ustr::from(&format!("%{}", numbers.entry(digits).or_insert(next))).as_str().as_bytes(),
+                    text: Interned::new(&format!("%{}", numbers.entry(digits).or_insert(next))).as_str().as_bytes(),
                     ..token
                 }
             }

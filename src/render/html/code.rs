@@ -6,10 +6,10 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use ustr::Ustr;
 
 use crate::compare::OLD;
 use crate::index::Site;
+use crate::lang::Interned;
 use crate::render::terminal::visible;
 use crate::review::atlas::{self, Atlas, Code, Home, Line, Role};
 
@@ -125,7 +125,7 @@ pub fn symbols(atlas: &Atlas) -> Vec<Symbol> {
             |Home { line, extent }: &Home| Some(Range(number(line)?, line.number, *extent.start(), *extent.end()));
         homes.iter().filter_map(range).collect_vec()
     };
-    let rows = |rows: &[(Line, Ustr)]| {
+    let rows = |rows: &[(Line, Interned)]| {
         rows.iter().filter_map(|(line, remark)| Some(Row(number(line)?, line.number, visible(remark)))).collect_vec()
     };
     let symbol = |symbol: &atlas::Symbol| Symbol {

@@ -1,15 +1,14 @@
 //! Why a use that has lost its meaning may compile after all.
 
 use bstr::ByteSlice;
-use ustr::Ustr;
 
 use super::Suspect;
 use crate::check::change::{Change, old_name};
 use crate::check::doubts::{is_bundled, is_made_with};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange, Version};
 use crate::index::{FileId, Holders, ItemRef};
-use crate::lang::Kind;
 use crate::lang::qualified::last_part;
+use crate::lang::{Interned, Kind};
 
 pub(super) fn doubt(
     change: &Change,
@@ -34,7 +33,7 @@ pub(super) fn doubt(
     };
     let only_moved = !symbol.has(Word::Removed) && !symbol.has(Word::Renamed);
     let is_c = change.new.read(file).is_ok_and(|part| change.new.is_c(part));
-    let is_changed_macro = |name: Ustr| {
+    let is_changed_macro = |name: Interned| {
         name != suspect.word.as_str()
             && change
                 .symbols()

@@ -2,7 +2,6 @@ mod doubt;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
-use ustr::Ustr;
 
 use super::{Definition, found_before};
 use crate::check::change::{Change, old_name};
@@ -11,7 +10,7 @@ use crate::check::{Finding, Place, scan};
 use crate::compare::{Change as Word, NEW, OLD, SymbolChange};
 use crate::index::{FileId, Holders, Index, is_word_byte};
 use crate::lang::qualified::{last_part, owner};
-use crate::lang::{Base, Kind, Wants};
+use crate::lang::{Base, Interned, Kind, Wants};
 use crate::resolve::{Answer, SymbolId, Use};
 use crate::settings::rules::Rule;
 
@@ -39,7 +38,7 @@ struct Suspect {
     doubt: Option<&'static str>,
     is_conditional: bool,
     /// The words that the `#if`s around it test.
-    switches: Vec<Ustr>,
+    switches: Vec<Interned>,
     /// It stands in an `#if`.
     is_test: bool,
 }
@@ -133,13 +132,13 @@ fn is_conditional(used: &Use) -> bool {
     used.unit.item.part.file_facts().skeleton.branches_at(used.at).next().is_some()
 }
 
-fn switches(used: &Use) -> Vec<Ustr> {
+fn switches(used: &Use) -> Vec<Interned> {
     let facts = used.unit.item.part.file_facts();
     let tests = facts.skeleton.branches_at(used.at).flat_map(|branch| [branch.group.start, branch.span.start]);
     let lines = tests.map(|at| facts.text.line(facts.text.position(at).0));
     lines
         .flat_map(|line| line.split(|&byte| !is_word_byte(byte)))
-        .filter_map(|word| Ustr::from_existing(word.to_str().ok()?))
+        .filter_map(|word| Interned::existing(word.to_str().ok()?))
         .collect()
 }
 

@@ -8,10 +8,9 @@ mod choice;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use ustr::Ustr;
 
 use super::run::{Path, Run};
-use crate::lang::{Keyword, TokenKind};
+use crate::lang::{Interned, Keyword, TokenKind};
 
 #[derive(Debug, Default)]
 pub struct Head {
@@ -60,7 +59,7 @@ enum Atom {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expect {
     /// A name is needed, and constructors of this class need no type.
-    Declaration(Ustr),
+    Declaration(Interned),
     Parameter,
     /// A type with no name.
     Type,

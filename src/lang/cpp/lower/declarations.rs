@@ -2,8 +2,6 @@
 
 use std::hash::Hasher;
 
-use ustr::Ustr;
-
 use super::Lowering;
 use super::declarators::peel;
 use crate::lang::cpp::tree::Node;
@@ -164,7 +162,7 @@ impl Lowering<'_, '_, '_> {
         }
         // It takes effect at its end, so that it does not find itself.
         let mut decl = Decl::new(
-            if is_directive { Ustr::from(USING_NAMESPACE) } else { name },
+            if is_directive { Interned::new(USING_NAMESPACE) } else { name },
             self.run.span(target.tokens()).end,
             Kind::Alias,
             self.at.scope,

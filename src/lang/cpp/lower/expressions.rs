@@ -1,7 +1,5 @@
 //! Lowers expressions.
 
-use ustr::Ustr;
-
 use super::Lowering;
 use crate::lang::cpp::tree::Node;
 use crate::lang::*;
@@ -45,7 +43,7 @@ impl Lowering<'_, '_, '_> {
                 if self.run.text(node.first()) == b"typeid" {
                     Term::Unknown
                 } else {
-                    Term::Builtin(Ustr::from("unsigned long"))
+                    Term::Builtin(Interned::new("unsigned long"))
                 }
             }
             "cast_expression" | "compound_literal_expression" => {
@@ -71,14 +69,14 @@ impl Lowering<'_, '_, '_> {
             }
             "pointer_expression" | "unary_expression" | "update_expression" => {
                 let symbol =
-                    if node.kind() == "update_expression" { Ustr::from("++") } else { self.run.name(node.first()) };
+                    if node.kind() == "update_expression" { Interned::new("++") } else { self.run.name(node.first()) };
                 Term::Operator { symbol, left: self.operand(node, "argument"), right: None }
             }
             "binary_expression" => self.binary(node),
             "subscript_expression" => {
                 let (left, right) =
                     (self.operand(node, "argument"), node.field("indices").map(|indices| self.last_of(indices)));
-                Term::Operator { symbol: Ustr::from("[]"), left, right }
+                Term::Operator { symbol: Interned::new("[]"), left, right }
             }
             "conditional_expression" => {
                 let condition = self.operand(node, "condition");
@@ -88,7 +86,7 @@ impl Lowering<'_, '_, '_> {
             "parameter_pack_expansion" => Term::Pack(self.operand(node, "pattern")),
             "requires_expression" => self.in_scope(ScopeKind::Block, node.tokens(), |this| {
                 this.children(node);
-                Term::Builtin(Ustr::from("bool"))
+                Term::Builtin(Interned::new("bool"))
             }),
             "compound_statement" => {
                 match self.in_scope(ScopeKind::Block, node.tokens(), |this| this.value_of_block(node)) {
@@ -128,7 +126,7 @@ impl Lowering<'_, '_, '_> {
     fn binary(&mut self, node: Node) -> Term {
         let operator = self.after(node.field("left"));
         let is_shift = self.run.text(operator) == b">" && self.run.text(operator + 1) == b">";
-        let symbol = if is_shift { Ustr::from(">>") } else { self.run.name(operator) };
+        let symbol = if is_shift { Interned::new(">>") } else { self.run.name(operator) };
         Term::Operator { symbol, left: self.operand(node, "left"), right: Some(self.operand(node, "right")) }
     }
 

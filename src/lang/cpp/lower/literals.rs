@@ -1,12 +1,10 @@
 //! The built-in types that keywords and literals have.
 
-use ustr::Ustr;
-
 use crate::lang::cpp::run::Run;
-use crate::lang::{Keyword, Term, TokenKind};
+use crate::lang::{Interned, Keyword, Term, TokenKind};
 
 /// One name for every spelling of the type that starts here: `long unsigned int` is `unsigned long`.
-pub fn builtin(run: &Run, start: usize) -> Ustr {
+pub fn builtin(run: &Run, start: usize) -> Interned {
     let words = || {
         (start..)
             .take_while(|&i| matches!(run.keyword(i), Some(Keyword::Builtin | Keyword::Specifier)))
@@ -26,7 +24,7 @@ pub fn builtin(run: &Run, start: usize) -> Ustr {
         (b"_Bool", _) => "bool",
         _ => str::from_utf8(base).unwrap_or_default(),
     };
-    if count(b"unsigned") > 0 { Ustr::from(&format!("unsigned {size}")) } else { Ustr::from(size) }
+    if count(b"unsigned") > 0 { Interned::new(&format!("unsigned {size}")) } else { Interned::new(size) }
 }
 
 pub fn literal(run: &Run, i: usize) -> Term {
@@ -39,7 +37,7 @@ pub fn literal(run: &Run, i: usize) -> Term {
         _ => "char",
     };
     let ty = match (run.kind(i), text) {
-        (TokenKind::String, [.., b'"']) => return Term::String { character: Ustr::from(character()) },
+        (TokenKind::String, [.., b'"']) => return Term::String { character: Interned::new(character()) },
         (_, b"nullptr") => return Term::Null,
         (TokenKind::Char, _) => Some(character()),
         (TokenKind::Number, _) => number(text),
@@ -47,8 +45,8 @@ pub fn literal(run: &Run, i: usize) -> Term {
         _ => None,
     };
     // Longer values never tell specialisations apart, and are not worth keeping.
-    let spelling = if text.len() <= 5 { run.name(i) } else { Ustr::default() };
-    ty.map_or(Term::Unknown, |ty| Term::Literal { ty: Ustr::from(ty), spelling })
+    let spelling = if text.len() <= 5 { run.name(i) } else { Interned::default() };
+    ty.map_or(Term::Unknown, |ty| Term::Literal { ty: Interned::new(ty), spelling })
 }
 
 /// `None` for a user-defined literal.

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use ustr::Ustr;
-
 use super::{Declared, Draft, Reading};
 use crate::lang::cpp::head::{Expect, Head, has_typed_parameters};
 use crate::lang::cpp::shape::{self, Declaration, Shape, Style};
-use crate::lang::{Keyword, TokenKind, Traits};
+use crate::lang::{Interned, Keyword, TokenKind, Traits};
 
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +17,7 @@ pub(super) enum Place {
 
 impl Draft<'_, '_> {
     /// Tidies the contents of a namespace, or of the class of this name.
-    pub fn declarations(&mut self, range: Range<usize>, class: Option<Ustr>) {
+    pub fn declarations(&mut self, range: Range<usize>, class: Option<Interned>) {
         let mut i = range.start;
         while i < range.end {
             let (shape, end) = shape::read(self.run, i..range.end, class);
@@ -180,7 +178,7 @@ impl Draft<'_, '_> {
         }
     }
 
-    fn tag(&mut self, keyword: usize, name: Option<Ustr>, body: Option<usize>, head_end: usize) {
+    fn tag(&mut self, keyword: usize, name: Option<Interned>, body: Option<usize>, head_end: usize) {
         let run = self.run;
         let is_enum = run.text(keyword) == b"enum";
         if let Some(colon) = run.find(keyword..body.unwrap_or(head_end), ":") {

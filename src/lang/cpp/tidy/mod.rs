@@ -12,10 +12,9 @@ mod statements;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use ustr::Ustr;
 
 use super::run::Run;
-use crate::lang::Traits;
+use crate::lang::{Interned, Traits};
 
 pub struct Draft<'r, 'a> {
     pub run: &'r Run<'a>,
@@ -24,7 +23,7 @@ pub struct Draft<'r, 'a> {
     readings: Vec<Reading>,
     insertions: Vec<Insertion>,
     /// Names of several tokens, such as `operator==`, by the token that stands for them.
-    long_names: FxHashMap<usize, (Ustr, usize)>,
+    long_names: FxHashMap<usize, (Interned, usize)>,
     declared: Vec<Declared>,
 }
 
@@ -134,7 +133,7 @@ impl<'r, 'a> Draft<'r, 'a> {
     }
 
     /// The name that a token stands for, and the token after it.
-    pub fn name(&self, i: usize) -> Option<(Ustr, usize)> {
+    pub fn name(&self, i: usize) -> Option<(Interned, usize)> {
         let word = || (self.run.is_word(i) && self.readings[i] != Reading::Never).then(|| (self.run.name(i), i + 1));
         self.long_names.get(&i).copied().or_else(word)
     }
@@ -181,7 +180,7 @@ impl<'r, 'a> Draft<'r, 'a> {
         self.readings[tokens.start.min(end)..end].fill(reading);
     }
 
-    fn name_as_one(&mut self, tokens: Range<usize>, name: Ustr) {
+    fn name_as_one(&mut self, tokens: Range<usize>, name: Interned) {
         self.hide(tokens.clone());
         self.show(tokens.start, "x");
         self.long_names.insert(tokens.start, (name, tokens.end));
