@@ -16,6 +16,7 @@ mod snapshot;
 mod staged;
 mod tree;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -37,6 +38,8 @@ pub type IsSource<'a> = &'a (dyn Fn(&BStr) -> bool + Sync);
 pub struct Repository {
     repo: gix::Repository,
     objects: Arc<Objects>,
+    /// Those of the last listing, most of which the other side of a change has too.
+    latest_trees: RefCell<tree::Trees>,
 }
 
 impl Repository {
@@ -45,7 +48,7 @@ impl Repository {
         let shared = open::discover()?;
         let mut repo = shared.to_thread_local();
         repo.object_cache_size_if_unset(8 << 20);
-        Ok(Repository { repo, objects: Arc::new(Objects::new(shared)) })
+        Ok(Repository { repo, objects: Arc::new(Objects::new(shared)), latest_trees: RefCell::default() })
     }
 
     pub fn snapshot(&self, side: Side, is_source: IsSource) -> Result<Snapshot> {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::digest::NameHash;
 use super::part::Origin;
 use super::{FileId, Index, ItemRef, Part};
-use crate::lang::{self, Context, Expansion, Facts, ItemId, ItemKind, Macro, Refusal, Token};
+use crate::lang::{self, Context, Expansion, ItemId, ItemKind, Macro, Refusal, Token};
 
 /// The most expansions of one use, each with other definitions of the macros involved.
 const MAX_ALTERNATIVES: usize = 12;
@@ -86,7 +86,7 @@ impl Index {
                 continue;
             }
             let origin = Origin { written: part.facts.clone(), item: item.id, at, arguments: written };
-            let facts = Arc::new(Facts::of_expansion(text, part.facts.skeleton.dialect, context, part.facts.limits));
+            let facts = Arc::new(part.facts.of_expansion(text, context));
             expanded.parts.push(Part {
                 file: part.file,
                 facts,

@@ -45,15 +45,18 @@ fn shared_folders(one: &[u8], other: &[u8]) -> usize {
 
 /// `folder` and `path` joined, with `.` and `..` worked out.
 fn normalise(folder: &[u8], path: &[u8]) -> BString {
-    let mut parts: Vec<&[u8]> = Vec::new();
-    for part in folder.split_str("/").chain(path.split_str("/")) {
+    let mut joined = Vec::with_capacity(folder.len() + path.len());
+    for part in [folder, path].into_iter().flat_map(|path| path.split(|&byte| byte == b'/')) {
         match part {
             b"" | b"." => {}
-            b".." => _ = parts.pop(),
-            _ => parts.push(part),
+            b".." => joined.truncate(joined.rfind_byte(b'/').unwrap_or(0)),
+            _ => {
+                joined.extend((!joined.is_empty()).then_some(b'/'));
+                joined.extend_from_slice(part);
+            }
         }
     }
-    bstr::join("/", parts).into()
+    joined.into()
 }
 
 impl Index {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::expansions::Expanded;
 use super::{FileId, Placement, Site};
-use crate::lang::{Facts, Item, ItemId, Syntax};
+use crate::lang::{Facts, Item, ItemId, Span, Syntax};
 
 pub struct Part {
     pub file: FileId,
@@ -54,6 +54,13 @@ impl Part {
     pub fn written_at(&self, offset: u32) -> Option<u32> {
         let Some(origin) = &self.origin else { return Some(offset) };
         origin.arguments.binary_search_by_key(&offset, |&(at, _)| at).ok().map(|nth| origin.arguments[nth].1)
+    }
+
+    /// Where this part has the tokens that are written in some sorted spans of the file.
+    pub fn own_spans(&self, written: &[Span]) -> Vec<Span> {
+        let Some(origin) = &self.origin else { return written.to_vec() };
+        let wanted = origin.arguments.iter().filter(|&&(_, at)| Span::any_contains(written, at));
+        wanted.map(|&(at, _)| Span::new(at, at + 1)).collect()
     }
 
     /// Where in the file a token of this part stands: where it is written, or at the macro's use.

@@ -57,9 +57,10 @@ impl Facts {
         Facts::new(Text::new(bytes), dialect, Context::File, limits)
     }
 
-    /// The facts of what a macro use expands to, read as if it stood in `context`.
-    pub fn of_expansion(bytes: Vec<u8>, dialect: Dialect, context: Context, limits: Limits) -> Facts {
-        Facts::new(Text::new(bytes), Some(dialect), context, limits)
+    /// The facts of what a macro use in this text expands to, read as if it stood in `context`.
+    pub fn of_expansion(&self, bytes: Vec<u8>, context: Context) -> Facts {
+        let facts = Facts::new(Text::new(bytes), Some(self.skeleton.dialect), context, self.limits);
+        Facts { memory: self.memory.clone(), ..facts }
     }
 
     /// The facts of a file whose skeleton is known already.
@@ -116,9 +117,9 @@ impl Facts {
     }
 
     /// Enough of a long function to say what the names in some sorted spans mean.
-    pub fn abridged(&self, item: ItemId, wanted: &[Span]) -> Option<Syntax> {
+    pub fn abridged(&self, item: ItemId, wanted: impl FnOnce() -> Vec<Span>) -> Option<Syntax> {
         let is_long = self.skeleton.item(item).span.range().len() >= ABRIDGED_BYTES;
-        is_long.then(|| self.front_end().parse_abridged(self, item, wanted))?
+        is_long.then(|| self.front_end().parse_abridged(self, item, &wanted()))?
     }
 
     fn parse(&self, item: ItemId, tier: Tier) -> Syntax {

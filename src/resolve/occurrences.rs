@@ -40,7 +40,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn abridged(&self, item: ItemRef<'a>, wanted: &[Span]) -> Unit<'a> {
-        let syntax = (!item.part.is_generated()).then(|| item.part.facts.abridged(item.id, wanted)).flatten();
+        let syntax = item.part.facts.abridged(item.id, || item.part.own_spans(wanted));
         syntax.map_or_else(|| self.whole(item), |syntax| Unit { item, syntax: self.arena.bodies.alloc(syntax) })
     }
 

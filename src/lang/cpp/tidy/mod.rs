@@ -80,8 +80,13 @@ impl Rendering {
     }
 
     fn push(&mut self, text: &[u8], origin: Origin, space_after: bool) {
+        // The grammar's lexer takes a step for each space, so there is none where no two tokens could merge.
+        let stands_alone = |byte: Option<&u8>| matches!(byte, Some(b'(' | b')' | b'{' | b'}' | b',' | b';'));
+        if stands_alone(text.first()) && self.text.pop_if(|last| *last == b' ').is_some() {
+            self.origins.pop();
+        }
         self.text.extend_from_slice(text);
-        self.text.extend(space_after.then_some(b' '));
+        self.text.extend((space_after && !stands_alone(text.last())).then_some(b' '));
         self.origins.resize(self.text.len(), origin);
         self.pieces += 1;
     }
