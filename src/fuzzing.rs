@@ -77,12 +77,12 @@ pub fn pipeline(input: &[u8]) {
         });
         Index::new(git::Snapshot::in_memory(files.collect()), library.clone())
     };
-    on_product_stack(|| run_stages([&index(b"old/"), &index(b"new/")]));
+    on_product_stack(|| run_stages([&index(b"old/"), &index(b"new/")], input.len() % 2 == 0));
 }
 
-fn run_stages(indexes @ [_, new]: [&Index; 2]) {
+fn run_stages(indexes @ [_, new]: [&Index; 2], locals: bool) {
     let all = || Selection { included: git::Pathspecs::from_top(&[]).unwrap(), excluded: None };
-    let comparison = compare::compare(indexes, compare::Options { paths: all(), locals: true, references: true });
+    let comparison = compare::compare(indexes, compare::Options { paths: all(), locals, references: true });
     let tracing = review::impact::Options { edited: true, most_files: usize::MAX };
     let impacts = review::impact::trace(indexes, &comparison, tracing, all());
     let verdict = check::check(indexes, &comparison, &Default::default(), all());

@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::*;
 
-/// A shorter function is parsed whole, as that can be kept for the next question.
-const ABRIDGED_BYTES: usize = 1000;
+/// A shorter function is parsed whole, as that can be kept for the next question. A fuzzer's are all short.
+const ABRIDGED_BYTES: usize = if cfg!(fuzzing) { 1 } else { 1000 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tier {
