@@ -175,6 +175,9 @@ pub fn standing<'a>(resolver: &Resolver<'a>, used: &Use<'a>) -> Standing {
         _ if used.unit.syntax.problem.is_some() || !item.part.facts.skeleton.problems.is_empty() => {
             Standing::Doubtful("the code around it was only partly understood")
         }
+        _ if resolver.may_be_declared_by_macro(*used) => {
+            Standing::Doubtful("a macro before it declares a local of this name")
+        }
         _ => Standing::Code,
     }
 }

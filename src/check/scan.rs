@@ -63,9 +63,14 @@ pub fn uses<T>(
 ) -> Vec<T> {
     let judged = with_resolver(index, file, |resolver| {
         let words = Words::new(words.iter().copied());
-        let items = resolver.index.items_with(file, &words);
-        let uses = items.into_iter().flat_map(|item| resolver.occurrences_of(item, &words).uses);
-        uses.filter_map(|used| judge(resolver, used)).collect()
+        let judge_all = |uses: Vec<_>| {
+            let wanted = uses.into_iter().filter(|used: &Use| words.has(&used.name.word));
+            wanted.filter_map(|used| judge(resolver, used)).collect_vec()
+        };
+        // An abridged parse is enough to clear a function. What is said against one rests on all of it.
+        let items = resolver.index.items_with(file, &words).into_iter();
+        let suspect = items.filter(|&item| !judge_all(resolver.occurrences_of(item, &words).uses).is_empty());
+        suspect.flat_map(|item| judge_all(resolver.occurrences(item).uses)).collect()
     });
     index.finish_with(file);
     judged

@@ -1,17 +1,19 @@
-//! Narrows each edited function to the statements in which a reference may have changed.
+//! Narrows each edited function to the clauses in which a reference may have changed.
 //!
-//! Those are the statements that differ, and those that hold a **stirred** word: one whose declaration the change
-//! touches, in the function or outside it. The others are left alone, as the functions that did not change are.
+//! Those are the clauses that differ, and those that hold a **stirred** word: one whose declaration the change touches,
+//! in the function or outside it. The others are left alone, as the functions that did not change are. Where a change
+//! may reach further than words can be followed, nothing is narrowed.
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use similar::{Algorithm, DiffTag};
 
 use super::items::{Open, Sifted, unbalanced};
 use super::twins::{self, Twins};
 use super::{NEW, OLD};
 use crate::index::{FileId, Index, ItemRef};
-use crate::lang::{ItemId, Span, Token, Variable, hash_tokens, likely_variables};
+use crate::lang::{Clause, ItemId, ItemKind, Span, Token, USING_NAMESPACE, Variable, hash_tokens, likely_variables};
 
 /// For each side, the spans that matter in each function that both sides have.
 #[derive(Default)]
@@ -19,21 +21,16 @@ pub struct Focus([FxHashMap<(FileId, ItemId), Vec<Span>>; 2]);
 
 type Words<'a> = FxHashSet<&'a [u8]>;
 
-struct Statement<'a> {
-    source: &'a [u8],
-    tokens: Vec<Token<'a>>,
-    hash: u64,
-}
-
 impl Focus {
     pub fn new(indexes: [&Index; 2], sifted: &[Sifted]) -> Focus {
         let twins: Vec<Twins> = sifted.par_iter().flat_map_iter(|sifted| twins::find(indexes, sifted)).collect();
-        let globals = stirred_globals(indexes, sifted, &twins);
-        let spans: Vec<_> = twins.par_iter().with_max_len(1).map(|twins| narrow(twins.items, &globals)).collect();
         let mut focus = Focus::default();
-        for (twins, spans) in twins.into_iter().zip(spans) {
+        let Some(globals) = stirred_globals(indexes, sifted, &twins) else { return focus };
+        let in_same_sight = twins.par_iter().with_max_len(1).filter(|twins| keeps_includes(indexes, twins.items));
+        let narrowed = in_same_sight.filter_map(|twins| Some((twins.items, narrow(twins.items, &globals)?)));
+        for (items, spans) in narrowed.collect::<Vec<_>>() {
             for (side, spans) in spans.into_iter().enumerate() {
-                focus.0[side].insert(address(twins.items[side]), spans);
+                focus.0[side].insert(address(items[side]), spans);
             }
         }
         focus
@@ -49,65 +46,103 @@ fn address(item: ItemRef) -> (FileId, ItemId) {
     (item.part.file, item.id)
 }
 
-/// What the changed items may declare, apart from the functions whose bodies alone changed.
-fn stirred_globals<'a>(indexes: [&'a Index; 2], sifted: &[Sifted], twins: &[Twins]) -> Words<'a> {
-    let mut stirred = Words::default();
-    for side in [OLD, NEW] {
+fn keeps_includes(indexes: [&Index; 2], items: [ItemRef; 2]) -> bool {
+    let includes = |side: usize| indexes[side].includes(items[side].part.file).map(|(include, _)| &include.path);
+    let kept: FxHashSet<_> = includes(NEW).collect();
+    includes(OLD).all(|path| kept.contains(path))
+}
+
+/// What the changed items may declare, apart from the functions whose bodies alone changed. `None` if a type or a
+/// using-directive changed, which may be felt where none of its words stands.
+fn stirred_globals<'a>(indexes: [&'a Index; 2], sifted: &[Sifted], twins: &[Twins]) -> Option<Words<'a>> {
+    let changed = [OLD, NEW].map(|side| {
         let edited: FxHashSet<_> =
-            twins.iter().filter(|twins| twins.have_one_head).map(|twins| address(twins.items[side])).collect();
-        let changed = sifted.iter().flat_map(|sifted| &sifted.open[side]).filter_map(|open| open.get(indexes[side]));
-        for written in changed.filter(|&item| !edited.contains(&address(item))) {
-            stirred.extend(indexes[side].generated(written).chain([written]).flat_map(names));
-        }
-    }
-    stirred
+            twins.iter().filter(|twins| twins.differ_only_within).map(|twins| address(twins.items[side])).collect();
+        let open = sifted.iter().flat_map(|sifted| &sifted.open[side]).filter_map(|open| open.get(indexes[side]));
+        let written = open.filter(|&item| !edited.contains(&address(item)));
+        written.flat_map(|item| indexes[side].generated(item).chain([item])).collect_vec()
+    });
+    let types = changed.each_ref().map(|items| {
+        let heads = items.iter().filter_map(|&item| Some((item, type_head(item)?)));
+        heads.flat_map(|(item, head)| names(item).map(move |name| (name, head))).collect::<FxHashSet<_>>()
+    });
+    let new_names: Words = types[NEW].iter().map(|&(name, _)| name).collect();
+    let is_retyped = types[OLD].difference(&types[NEW]).any(|(name, _)| new_names.contains(name));
+    let stirred: Words = changed.into_iter().flatten().flat_map(names).collect();
+    // The directives of a file that came or went bear on no function that both sides have.
+    let kept_files =
+        sifted.iter().filter(|sifted| !sifted.settled.is_empty() || sifted.open.iter().all(|open| !open.is_empty()));
+    let mut in_kept_files = kept_files
+        .cartesian_product([OLD, NEW])
+        .flat_map(|(sifted, side)| sifted.open[side].iter().filter_map(move |open| open.get(indexes[side])));
+    let is_redirected = in_kept_files.any(|item| names(item).contains(USING_NAMESPACE.as_bytes()));
+    (!is_retyped && !is_redirected).then_some(stirred)
+}
+
+/// A hash of an alias, or of a class without its members.
+fn type_head(item: ItemRef) -> Option<u64> {
+    let is_plain = item.get().kind == ItemKind::Declaration && item.get().body.is_none();
+    let tokens = (is_plain || item.get().kind.is_type()).then(|| item.part.facts.tokens(item.id))?;
+    (!is_plain || tokens.iter().any(|token| matches!(token.text, b"typedef" | b"using"))).then(|| hash_tokens(&tokens))
 }
 
 fn names(item: ItemRef<'_>) -> impl Iterator<Item = &[u8]> {
     let listed = item.part.facts.skeleton.names_in(item.id..item.id + 1).iter().map(|&(name, _)| name);
     let own = (!item.get().may_expand()).then_some(item.get().name);
-    listed.chain(own).map(|name| name.as_str().as_bytes())
+    listed.chain(own).filter(|name| !name.is_empty()).map(|name| name.as_str().as_bytes())
 }
 
-fn narrow(items: [ItemRef; 2], globals: &Words) -> [Vec<Span>; 2] {
-    let statements = items.map(Statement::all_of);
-    let differing = unbalanced(statements.each_ref().map(|side| side.iter().map(|statement| statement.hash)));
-    let redeclared = unbalanced(statements.each_ref().map(|side| {
-        let changed = side.iter().filter(|statement| differing.contains(&statement.hash));
-        changed.flat_map(Statement::variables).map(|variable| (variable.name, variable.head))
-    }));
-    let mut locals: Words = redeclared.into_iter().map(|(name, _)| name).collect();
-    let is_stirred = |word: &[u8], locals: &Words| locals.contains(word) || globals.contains(word);
-    let matters = |statement: &Statement, locals: &Words| {
-        differing.contains(&statement.hash)
-            || statement.tokens.iter().any(|token| token.is_word() && is_stirred(token.text, locals))
-    };
-    // A local whose type comes from something stirred is stirred too.
-    for statement in statements.iter().flatten() {
-        for variable in matters(statement, &locals).then(|| statement.variables()).into_iter().flatten() {
-            if variable.is_deduced || variable.head.iter().any(|word| is_stirred(word, &locals)) {
-                locals.insert(variable.name);
+fn narrow<'a>(items: [ItemRef<'a>; 2], globals: &Words<'a>) -> Option<[Vec<Span>; 2]> {
+    let [old, new] = items.map(|item| item.part.facts.clauses(item.id));
+    let clauses = [old?, new?];
+    let key = |clause: &Clause| (clause.depth, hash_tokens(&clause.tokens));
+    let [old, new] = clauses.each_ref().map(|side| side.iter().map(key).collect_vec());
+    let sources = items.map(|item| item.part.facts.text.bytes());
+    let mut narrowing = Narrowing { sources, globals, locals: Words::default(), spans: Default::default() };
+    for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (olds, news) = (&clauses[OLD][operation.old_range()], &clauses[NEW][operation.new_range()]);
+        if operation.tag() != DiffTag::Equal {
+            narrowing.take([olds, news])?;
+            continue;
+        }
+        for (old, new) in olds.iter().zip(news) {
+            if old.tokens.iter().any(|token| token.is_word() && narrowing.is_stirred(token.text)) {
+                narrowing.take([old, new].map(std::slice::from_ref))?;
             }
         }
     }
-    let spans =
-        |side: &Vec<Statement>| side.iter().filter(|one| matters(one, &locals)).filter_map(Statement::span).collect();
-    statements.each_ref().map(spans)
+    narrowing.spans.iter_mut().for_each(|spans| spans.sort_unstable_by_key(|span| span.start));
+    Some(narrowing.spans)
 }
 
-impl<'a> Statement<'a> {
-    fn all_of(item: ItemRef<'a>) -> Vec<Statement<'a>> {
-        let facts = &item.part.facts;
-        let statement =
-            |tokens: Vec<Token<'a>>| Statement { source: facts.text.bytes(), hash: hash_tokens(&tokens), tokens };
-        facts.statements(item.get().span).into_iter().map(statement).collect_vec()
+/// Goes through both versions of a function in step.
+struct Narrowing<'g, 'a> {
+    sources: [&'a [u8]; 2],
+    globals: &'g Words<'a>,
+    locals: Words<'a>,
+    spans: [Vec<Span>; 2],
+}
+
+impl<'a> Narrowing<'_, 'a> {
+    fn is_stirred(&self, word: &[u8]) -> bool {
+        self.locals.contains(word) || self.globals.contains(word)
     }
 
-    fn variables(&self) -> Vec<Variable<'a>> {
-        likely_variables(self.source, self.tokens.clone())
-    }
-
-    fn span(&self) -> Option<Span> {
-        Some(Span::new(self.tokens.first()?.at, self.tokens.last()?.end()))
+    /// Takes clauses that stand in one place, and stirs each variable that is not declared there as it was.
+    fn take(&mut self, clauses: [&[Clause<'a>]; 2]) -> Option<()> {
+        let mut declared: [Vec<_>; 2] = Default::default();
+        for (side, clause) in
+            [OLD, NEW].into_iter().flat_map(|side| clauses[side].iter().map(move |clause| (side, clause)))
+        {
+            self.spans[side].extend(clause.tokens.iter().map(Token::span));
+            for Variable { name, head, is_deduced } in likely_variables(self.sources[side], &clause.tokens)? {
+                if is_deduced || head.iter().any(|word| self.is_stirred(word)) {
+                    self.locals.insert(name);
+                }
+                declared[side].push((name, head, clause.depth));
+            }
+        }
+        self.locals.extend(unbalanced(declared.map(Vec::into_iter)).into_iter().map(|(name, ..)| name));
+        Some(())
     }
 }

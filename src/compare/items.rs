@@ -36,7 +36,7 @@ pub struct Sifted {
     pub settled: Vec<(u64, [ItemId; 2])>,
 }
 
-struct Print<'a> {
+struct Hashed<'a> {
     item: ItemRef<'a>,
     scope: u64,
     hash: u64,
@@ -44,7 +44,7 @@ struct Print<'a> {
 
 pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
     let prints_of = |side: usize| pair.files[side].map(|file| prints(indexes[side], file)).unwrap_or_default();
-    let mut prints: [Vec<Print>; 2] = rayon::join(|| prints_of(OLD), || prints_of(NEW)).into();
+    let mut prints: [Vec<Hashed>; 2] = rayon::join(|| prints_of(OLD), || prints_of(NEW)).into();
     // Most items are on both sides byte for byte. Only the others need their tokens.
     let differing = unbalanced(prints.each_ref().map(|side| side.iter().map(|print| print.hash)));
     for side in [OLD, NEW] {
@@ -55,7 +55,7 @@ pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
     let mut settled = Vec::new();
     // Only what declares something has an order that matters.
     let [old_groups, new_groups] = [OLD, NEW].map(|side| {
-        let group = |print: &Print| (print.scope, (!declares(indexes[side], print.item)).then_some(print.hash));
+        let group = |print: &Hashed| (print.scope, (!declares(indexes[side], print.item)).then_some(print.hash));
         (0..prints[side].len()).into_group_map_by(|&nth| group(&prints[side][nth]))
     });
     for (key @ (scope, nameless), old) in &old_groups {
@@ -82,7 +82,7 @@ pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
     Sifted { open, settled }
 }
 
-fn open(index: &Index, &Print { item, scope, .. }: &Print, gap: usize) -> Open {
+fn open(index: &Index, &Hashed { item, scope, .. }: &Hashed, gap: usize) -> Open {
     let is_nameless = !declares(index, item)
         && !is_part_of_class(index, item)
         && !matches!(item.get().kind, ItemKind::Namespace { .. });
@@ -95,7 +95,7 @@ fn open(index: &Index, &Print { item, scope, .. }: &Print, gap: usize) -> Open {
     }
 }
 
-fn prints<'a>(index: &'a Index, file: FileId) -> Vec<Print<'a>> {
+fn prints<'a>(index: &'a Index, file: FileId) -> Vec<Hashed<'a>> {
     let Ok(part) = index.read(file) else { return Vec::new() };
     let is_compared = |item: &ItemRef| {
         !matches!(item.get().kind, ItemKind::Macro { guard: true } | ItemKind::Block { .. } | ItemKind::Close)
@@ -105,7 +105,7 @@ fn prints<'a>(index: &'a Index, file: FileId) -> Vec<Print<'a>> {
     let print = |item: ItemRef<'a>| {
         let is_directive = matches!(item.get().kind, ItemKind::Macro { .. } | ItemKind::Undef | ItemKind::Condition);
         let place = (!is_directive).then(|| (item.get().parent, index.placement(item).namespace));
-        Print {
+        Hashed {
             item,
             scope: *scopes.entry(place).or_insert_with(|| scope(index, item)),
             hash: hash_of_bytes(index, item),

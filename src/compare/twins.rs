@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::items::Sifted;
+use super::items::{Open, Sifted};
 use super::{NEW, OLD};
 use crate::index::{Index, ItemRef};
 use crate::lang::{ItemKind, is_macro_shaped};
@@ -13,8 +13,8 @@ use crate::lang::{ItemKind, is_macro_shaped};
 #[derive(Clone, Copy)]
 pub struct Twins<'a> {
     pub items: [ItemRef<'a>; 2],
-    /// Only the body differs.
-    pub have_one_head: bool,
+    /// Callers cannot tell them apart.
+    pub differ_only_within: bool,
 }
 
 struct Function<'a> {
@@ -25,16 +25,25 @@ struct Function<'a> {
 
 pub fn find<'a>(indexes: [&'a Index; 2], sifted: &Sifted) -> Vec<Twins<'a>> {
     let mut functions = [OLD, NEW].map(|side| {
-        let function = |(scope, item): (u64, ItemRef<'a>)| {
-            let tokens = item.get().pieces(true).flat_map(|span| item.part.facts.tokens_in(span));
-            has_statements(item).then(|| Function { item, scope, head: tokens.map(|token| token.text).collect() })
+        let function = |open: &Open| {
+            let item = open.get(indexes[side]).filter(|&item| has_statements(item))?;
+            Some(Function { item, scope: open.scope, head: head(item) })
         };
-        sifted.open[side].iter().filter_map(|open| function((open.scope, open.get(indexes[side])?))).collect_vec()
+        sifted.open[side].iter().filter_map(function).collect_vec()
     });
     let by_head = take_pairs(&mut functions, |function| Some(FxBuildHasher.hash_one(&function.head)));
     let by_name = take_pairs(&mut functions, name_and_qualifiers);
-    let twins = |have_one_head| move |items| Twins { items, have_one_head };
-    by_head.into_iter().map(twins(true)).chain(by_name.into_iter().map(twins(false))).collect()
+    let edited = by_head.into_iter().map(|items| Twins { items, differ_only_within: !has_deduced_type(items[OLD]) });
+    edited.chain(by_name.into_iter().map(|items| Twins { items, differ_only_within: false })).collect()
+}
+
+fn head(item: ItemRef<'_>) -> Vec<&[u8]> {
+    item.get().pieces(true).flat_map(|span| item.part.facts.tokens_in(span)).map(|token| token.text).collect()
+}
+
+fn has_deduced_type(item: ItemRef) -> bool {
+    let head = head(item);
+    head.contains(&&b"auto"[..]) && !head.contains(&&b"->"[..])
 }
 
 fn has_statements(item: ItemRef) -> bool {

@@ -84,20 +84,14 @@ impl Index {
         at: Option<u32>,
         visible: &[FileId],
     ) -> SmallVec<[ItemRef<'_>; 1]> {
-        let mut places = self.macros.find(name, Some(visible));
-        if let Some(at) = at.filter(|_| places.len() > MAX_EARLIER) {
-            let own = places.partition_point(|&(home, _)| home < file);
-            let earlier = places[own..].partition_point(|&place| {
-                place.0 == file && self.macro_entry(place).is_some_and(|entry| entry.at < at)
-            });
-            let later = places.partition_point(|&(home, _)| home <= file);
-            places.drain(own + earlier..later);
-            places.drain(own..own + earlier.saturating_sub(MAX_EARLIER));
-        }
-        let entries: SmallVec<[_; 4]> =
-            places.into_iter().filter_map(|place| Some((place.0, self.macro_entry(place)?))).collect();
-        let Some(part) = entries.first().and_then(|_| self.part(file)) else { return SmallVec::new() };
+        let places = self.macros.find(name, Some(visible));
+        let Some(part) = places.first().and_then(|_| self.part(file)) else { return SmallVec::new() };
         let skeleton = &part.facts.skeleton;
+        let with_entry = |&place: &Place| Some((place.0, self.macro_entry(place)?));
+        let (before, rest) = places.split_at(places.partition_point(|&(home, _)| home < file));
+        let (own, after) = rest.split_at(rest.partition_point(|&(home, _)| home == file));
+        let own = at.map_or(own, |at| self.nearest_before(own, at, skeleton));
+        let entries: SmallVec<[_; 4]> = [before, own, after].into_iter().flatten().filter_map(with_entry).collect();
         let is_undefined_here = at.is_some_and(|at| {
             entries.iter().any(|&(home, entry)| {
                 home == file && !entry.is_definition && entry.at < at && skeleton.implies(at, entry.at)
@@ -112,6 +106,14 @@ impl Index {
         };
         let definitions = entries.into_iter().filter(|(_, entry)| entry.is_definition).filter(in_force);
         definitions.filter_map(|(home, entry)| Some(self.part(home)?.item(entry.item))).collect()
+    }
+
+    /// Those of a file's own entries for a macro that may bear on an offset.
+    fn nearest_before<'p>(&self, own: &'p [Place], at: u32, skeleton: &Skeleton) -> &'p [Place] {
+        let offset = |place: Place| self.macro_entry(place).map_or(0, |entry| entry.at);
+        let earlier = &own[..own.partition_point(|&place| offset(place) < at)];
+        let mut seen = (0..earlier.len()).rev().filter(|&nth| !skeleton.are_exclusive(offset(earlier[nth]), at));
+        &earlier[if earlier.len() > MAX_EARLIER { seen.nth(MAX_EARLIER).unwrap_or(0) } else { 0 }..]
     }
 
     fn macro_entry(&self, (file, nth): Place) -> Option<&MacroEntry> {

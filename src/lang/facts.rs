@@ -177,6 +177,11 @@ impl Facts {
         self.front_end().statements(&self.text, span, self.skeleton.dialect)
     }
 
+    /// The tokens of a function, cut up without parsing it, if they can be.
+    pub fn clauses(&self, item: ItemId) -> Option<Vec<Clause<'_>>> {
+        self.front_end().clauses(self, item)
+    }
+
     /// The definition that a macro item holds.
     pub fn macro_at(&self, item: ItemId) -> Option<Macro<'_>> {
         Macro::read(self.tokens(item))

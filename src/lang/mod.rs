@@ -14,8 +14,8 @@ mod text;
 mod token;
 
 pub use cpp::{
-    Context, Expansion, Macro, Refusal, Variable, expand, is_macro_shaped, is_standard_header, is_standard_name,
-    likely_variables,
+    Clause, Context, Expansion, Macro, Refusal, Variable, expand, is_macro_shaped, is_standard_header,
+    is_standard_name, likely_variables,
 };
 pub use facts::{Facts, Memory, Print, Tier};
 pub use interned::Interned;
@@ -64,6 +64,10 @@ trait FrontEnd {
     fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax;
     fn tokens<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Token<'a>>;
     fn statements<'a>(&self, text: &'a Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'a>>>;
+
+    fn clauses<'a>(&self, _: &'a Facts, _: ItemId) -> Option<Vec<Clause<'a>>> {
+        None
+    }
 
     /// A function without the statements that cannot bear on `wanted`, where that can be told.
     fn parse_abridged(&self, _: &Facts, _: ItemId, _wanted: &[Span]) -> Option<Syntax> {

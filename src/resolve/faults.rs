@@ -1,7 +1,11 @@
 //! What a compiler would object to, as far as names and their counts show it.
 
+use rustc_hash::FxHashSet;
+
+use super::Reach;
 use super::types::{Truth, Ty};
 use super::{Answer, Entity, Parent, Resolver, Use};
+use crate::index::ItemRef;
 use crate::lang::*;
 
 /// A call, and what its callee takes.
@@ -15,6 +19,24 @@ pub struct Call {
 }
 
 impl<'a> Resolver<'a> {
+    /// True if a macro that is used earlier in the function, or one that this uses, declares the name. Those are not expanded.
+    pub fn may_be_declared_by_macro(&self, Use { unit, name, .. }: Use<'a>) -> bool {
+        let earlier =
+            unit.syntax.names().map(|(_, other)| other).filter(|other| name.base == Base::Plain && other.at < name.at);
+        let (mut pending, mut seen) = (earlier.map(|other| other.word).collect::<Vec<_>>(), FxHashSet::default());
+        while let Some(word) = pending.pop() {
+            let definitions =
+                seen.insert(word).then(|| self.index.macros(word, unit.file(), None, self.visible(Reach::Strict)));
+            for body in definitions.into_iter().flatten().map(ItemRef::outline) {
+                if body.decls.iter().any(|decl| decl.local && decl.kind != Kind::Parameter && decl.name == name.word) {
+                    return true;
+                }
+                pending.extend(body.names().map(|(_, inner)| inner.word));
+            }
+        }
+        false
+    }
+
     /// `None` unless the use calls a function, constructor or macro of the snapshot with a known number of arguments.
     pub fn call(&self, used: Use<'a>) -> Option<Call> {
         let (unit, name) = (used.unit, used.name);

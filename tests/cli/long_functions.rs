@@ -38,11 +38,25 @@ fn a_statement_that_did_not_change_is_listed_if_its_meaning_did() {
         "struct S { @ field; void f() { % field.run(); } };",
         "using Kind = @;\nvoid f() { Kind x; % x.run(); }",
         "@ make();\nvoid f() { auto x = make(); % x.run(); }",
-        "#define RUN_IT 1\nvoid f() { A x; % { @ x; % x.run(); } }",
+        "void f() { A x; % { @ x; % x.run(); } }",
+        "void f() { % @{}.run(); }",
+        "void f() { @ w{}, x{}; % x.run(); }",
+        "void f() { A in_A; B in_B; auto x{in_@}; % x.run(); }",
+        "void f() { using Kind = @; Kind x; % x.run(); }",
+        "void f() { struct Local : @ {}; Local x; % x.run(); }",
+        "struct D : @ { void f(); };\nvoid D::f() { % run(); }",
+        "typedef @ Kind;\nKind x;\nvoid f() { % x.run(); }",
+        "namespace ns_A { A x; } namespace ns_B { B x; }\nusing namespace ns_@;\nvoid f() { % x.run(); }",
+        "namespace ns_A { A x; } namespace ns_B { B x; }\nvoid f() { using namespace ns_@; % x.run(); }",
+        "auto make() { return @(); }\nvoid f() { % make().run(); }",
     ] {
         assert_eq!(rebound(source, ["A", "B"]), ["A::run removed", "B::run added"], "{source}");
     }
     assert_eq!(rebound("void f() { A x; % { @ % x.run(); } }", ["", "B x;"]), ["A::run removed", "B::run added"]);
+    let across = ["{ A x; x.run(); } { B x; }", "{ A x; } { B x; x.run(); }"];
+    assert_eq!(rebound("void f() { % @ }", across), ["A::run removed", "B::run added"]);
+    let counted_on = ["{ A x; x.run(1); } { B x; x.run(2); }", "{ A x; x.run(2); } { B x; x.run(3); }"];
+    assert!(rebound("void f() { % @ }", counted_on).is_empty());
     assert!(rebound("void f() { A x; @ other; % x.run(); }", ["A", "B"]).is_empty());
 }
 
@@ -84,4 +98,12 @@ fn code_that_does_not_parse_is_named_where_it_was_edited() {
     let side = |edit| format!("void f() {{ {}\n{edit} }}\n", filler());
     let repo = Repo::with_change(&format!("== old/a.cc\n{}== new/a.cc\n{}", side("idle(1);"), side("idle(1 +* / 2);")));
     assert_eq!(list(&repo.json(&["show"]), "skipped")[0]["line"], 2);
+}
+
+#[test]
+fn a_finding_is_doubted_for_code_anywhere_in_its_function() {
+    let user = format!("#include \"a.h\"\nvoid f(int c) {{ if (c AND c) c++; {} idle(gone); }}\n", filler());
+    let repo = Repo::with_change(&format!("== old/a.h\nint gone;\n== new/a.h\n\n== both/a.cc\n{user}"));
+    let (status, verdict) = repo.json_in(".", &["check", "HEAD~", "HEAD"]);
+    assert_eq!((status, text(&list(&verdict, "findings")[0], "level")), (0, "warning"));
 }

@@ -54,11 +54,9 @@ pub fn read(draft: &Draft, covered: &[bool], syntax: &mut Syntax) {
 
 /// The innermost scope around each token. A scope is added after those that hold it.
 fn scope_of_tokens(draft: &Draft, syntax: &Syntax) -> Vec<ScopeId> {
-    let tokens = &draft.run.tokens;
-    let mut scopes = vec![ROOT_SCOPE; tokens.len()];
-    let first_from = |offset: u32| tokens.partition_point(|token| token.at < offset);
+    let mut scopes = vec![ROOT_SCOPE; draft.run.len()];
     for (id, scope) in syntax.scopes.iter().enumerate() {
-        scopes[first_from(scope.span.start)..first_from(scope.span.end)].fill(id as ScopeId);
+        scopes[draft.run.tokens_in(scope.span)].fill(id as ScopeId);
     }
     scopes
 }

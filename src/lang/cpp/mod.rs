@@ -5,6 +5,7 @@
 //! reads whatever was left out.
 
 mod abridge;
+mod clauses;
 mod conditionals;
 mod directives;
 mod expander;
@@ -23,6 +24,7 @@ mod tidy;
 mod tree;
 mod variables;
 
+pub use clauses::Clause;
 pub use expander::{Expansion, Refusal, expand};
 pub use keywords::is_macro_shaped;
 pub use macros::Macro;
@@ -82,6 +84,10 @@ impl FrontEnd for Cpp {
 
     fn parse(&self, facts: &Facts, item: ItemId, tier: Tier) -> Syntax {
         parse::parse(facts, item, tier)
+    }
+
+    fn clauses<'a>(&self, facts: &'a Facts, item: ItemId) -> Option<Vec<Clause<'a>>> {
+        clauses::of(facts, item)
     }
 
     fn parse_abridged(&self, facts: &Facts, item: ItemId, wanted: &[Span]) -> Option<Syntax> {

@@ -28,7 +28,7 @@ pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
     syntax
 }
 
-/// `None` unless all goes well, so that a problem is always that of the whole item.
+/// `None` if what is kept has a problem. Any in the statements that are left out is not seen.
 pub(super) fn parse_abridged(facts: &Facts, id: ItemId, wanted: &[Span]) -> Option<Syntax> {
     let (item, source) = (facts.skeleton.item(id), facts.text.bytes());
     let body = item.body.filter(|_| item.kind == ItemKind::Declaration)?;

@@ -148,6 +148,11 @@ impl<'a> Run<'a> {
         Span::new(self.at(tokens.start), last.map_or(0, Token::end))
     }
 
+    pub fn tokens_in(&self, span: Span) -> Range<usize> {
+        let first_from = |offset: u32| self.tokens.partition_point(|token| token.at < offset);
+        first_from(span.start)..first_from(span.end)
+    }
+
     pub fn partner(&self, i: usize) -> usize {
         self.partner.get(i).map_or(i, |&partner| partner as usize)
     }
