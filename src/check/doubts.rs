@@ -106,14 +106,22 @@ impl Change<'_> {
     }
 }
 
-/// True for a file in a folder where projects keep copies of other projects.
-pub fn is_bundled(path: &[u8]) -> bool {
-    path.split_str("/").any(|folder| {
+/// True for an old file of another project: by its folder's name, or by a licence above it that the change deletes.
+pub fn is_bundled(change: &Change, path: &[u8]) -> bool {
+    let is_for_copies = |folder: &[u8]| {
         matches!(
             folder.to_ascii_lowercase().replace(b"-", b"_").as_slice(),
             b"third_party" | b"thirdparty" | b"3rdparty" | b"vendor" | b"deps" | b"external" | b"extern"
         )
-    })
+    };
+    let is_its_licence = |&gone: &FileId| {
+        change.old.path(gone).rsplit_once_str("/").is_some_and(|(folder, name)| {
+            let name = name.to_ascii_uppercase();
+            ["LICENSE", "LICENCE", "COPYING"].iter().any(|word| name.starts_with_str(word))
+                && path.strip_prefix(folder).is_some_and(|rest| rest.starts_with(b"/"))
+        })
+    };
+    path.split_str("/").any(is_for_copies) || change.comparison.other_deleted_files.iter().any(is_its_licence)
 }
 
 /// True if the word is an argument in a name such as `DEFINE(int, word)`.

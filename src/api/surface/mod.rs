@@ -17,7 +17,7 @@ use crate::lang::{Access, Interned, Kind, Traits};
 pub const CONSTRUCTOR: &str = "(constructor)";
 const DESTRUCTOR: &str = "(destructor)";
 
-/// Also as the first part of a longer name: `detail_v2`.
+/// Also as a part of a longer name: `detail_v2`, `strings_internal`.
 const PRIVATE_NAMESPACES: [&str; 4] = ["detail", "details", "internal", "internals"];
 
 /// What tells apart two overloads with the same parameters.
@@ -100,7 +100,7 @@ pub struct Base {
 }
 
 pub fn is_private_by_convention(namespace: &str) -> bool {
-    namespace.split("::").any(|part| PRIVATE_NAMESPACES.contains(&part.split('_').next().unwrap_or(part)))
+    namespace.split([':', '_']).any(|part| PRIVATE_NAMESPACES.contains(&part))
 }
 
 impl Surface {

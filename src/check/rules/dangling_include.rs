@@ -94,7 +94,9 @@ fn report(change: &Change, file: FileId, include: &Include, target: FileId) -> O
             Some("the file tests for its headers with __has_include".to_owned())
         }
         Some(other) => Some(format!("the build may get it from {}", change.new.path(other))),
-        None if is_bundled(old_path) => Some("it was a bundled copy, and the system may have its own".to_owned()),
+        None if is_bundled(change, old_path) => {
+            Some("it was a bundled copy, and the system may have its own".to_owned())
+        }
         None => change.build_file_naming(&name),
     };
     Some(Finding::new(

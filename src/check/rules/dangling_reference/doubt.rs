@@ -46,7 +46,7 @@ pub(super) fn doubt(
                 targets.is_empty() && change.old.find_include(change.new.path(seen), include).contains(&home)
             })
         };
-        is_bundled(path) && change.new.find(path).is_none() && change.new.visible(file).iter().any(asks_for_it)
+        is_bundled(change, path) && change.new.find(path).is_none() && change.new.visible(file).iter().any(asks_for_it)
     };
     let why = match () {
         _ if change
