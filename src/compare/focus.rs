@@ -62,21 +62,27 @@ fn stirred_globals<'a>(indexes: [&'a Index; 2], sifted: &[Sifted], twins: &[Twin
         let written = open.filter(|&item| !edited.contains(&address(item)));
         written.flat_map(|item| indexes[side].generated(item).chain([item])).collect_vec()
     });
+    let is_far_reaching = changes_a_type(&changed) || changes_a_directive(indexes, sifted);
+    (!is_far_reaching).then(|| changed.into_iter().flatten().flat_map(names).collect())
+}
+
+fn changes_a_type(changed: &[Vec<ItemRef>; 2]) -> bool {
     let types = changed.each_ref().map(|items| {
         let heads = items.iter().filter_map(|&item| Some((item, type_head(item)?)));
         heads.flat_map(|(item, head)| names(item).map(move |name| (name, head))).collect::<FxHashSet<_>>()
     });
     let new_names: Words = types[NEW].iter().map(|&(name, _)| name).collect();
-    let is_retyped = types[OLD].difference(&types[NEW]).any(|(name, _)| new_names.contains(name));
-    let stirred: Words = changed.into_iter().flatten().flat_map(names).collect();
+    types[OLD].difference(&types[NEW]).any(|(name, _)| new_names.contains(name))
+}
+
+fn changes_a_directive(indexes: [&Index; 2], sifted: &[Sifted]) -> bool {
     // The directives of a file that came or went bear on no function that both sides have.
     let kept_files =
         sifted.iter().filter(|sifted| !sifted.settled.is_empty() || sifted.open.iter().all(|open| !open.is_empty()));
     let mut in_kept_files = kept_files
         .cartesian_product([OLD, NEW])
         .flat_map(|(sifted, side)| sifted.open[side].iter().filter_map(move |open| open.get(indexes[side])));
-    let is_redirected = in_kept_files.any(|item| names(item).contains(USING_NAMESPACE.as_bytes()));
-    (!is_retyped && !is_redirected).then_some(stirred)
+    in_kept_files.any(|item| names(item).contains(USING_NAMESPACE.as_bytes()))
 }
 
 /// A hash of an alias, or of a class without its members.

@@ -2,8 +2,8 @@
 //!
 //! `files` pairs the files that differ. `items` sets aside the declarations that are the same, by
 //! their tokens alone. `focus` does the same for statements, and `entries` parses and resolves the rest.
-//! `matching` and `renames` decide which
-//! old symbol is which new one, `changes` and `order` what became of it, and `references` who uses it now.
+//! `matching` and `renames` decide which old symbol is which new one, `changes` and `order` what became
+//! of it, and `references` who uses it now.
 
 mod changes;
 mod entries;

@@ -1,5 +1,7 @@
 //! The using-directives outside functions, and which namespaces they let a lookup see into.
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lookup::Query;
@@ -20,15 +22,14 @@ impl<'a> Resolver<'a> {
     pub(super) fn nominators(&self, target: Interned, query: Query<'a>) -> Vec<Interned> {
         self.read_directives();
         let directives = self.directives.borrow();
-        let (mut nominators, mut seen, mut next) = (Vec::new(), FxHashSet::default(), Some(target));
-        for nth in 0.. {
-            let Some(named) = next else { break };
+        let (mut nominators, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), VecDeque::from([target]));
+        while let Some(named) = pending.pop_front() {
             for (within, written) in directives.iter().flat_map(|directives| directives.get(&named)).flatten() {
                 if written.iter().any(|&directive| self.is_in_sight(directive, query)) && seen.insert(*within) {
                     nominators.push(*within);
+                    pending.push_back(*within);
                 }
             }
-            next = nominators.get(nth).copied();
         }
         nominators
     }

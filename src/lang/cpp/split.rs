@@ -89,7 +89,7 @@ impl<'a> Splitter<'_, 'a> {
                 self.leaf(ItemKind::MacroUse { prefix }, tokens, run.name(name), &[], *place)
             }
             Shape::Keyworded { keyword, .. } => {
-                let mut names = keyworded_names(run, keyword..end).to_vec();
+                let mut names = keyworded_names(run, keyword..end);
                 match shape::aliased(run, keyword..end).and_then(|target| target.tag) {
                     Some(tag @ Tag { body: Some(body), .. }) => {
                         names.splice(0..0, tag.name.map(|name| run.name(name.last)));
