@@ -9,6 +9,7 @@ mod clauses;
 mod conditionals;
 mod directives;
 mod expander;
+mod grammar;
 mod head;
 mod keywords;
 mod lexer;

@@ -144,10 +144,10 @@ fn read_parsed<'r, 'a>(
     if rendering.pieces > limits.declaration_tokens {
         return refuse(draft, syntax, Cause::TooLong);
     }
-    let Some(tree) = Tree::parse(&rendering, limits.nesting) else { return refuse(draft, syntax, Cause::TooLong) };
+    let Some(tree) = Tree::parse(rendering, limits.nesting) else { return refuse(draft, syntax, Cause::TooLong) };
     let covered = lower::lower(&tree, draft, mode, syntax);
     loose::read(draft, &covered, syntax);
-    tree.first_error.map(|token| Problem { at: run.at(token), cause: Cause::Syntax })
+    tree.first_error().map(|token| Problem { at: run.at(token), cause: Cause::Syntax })
 }
 
 /// A macro, its parameters as its locals, and its body read as statements.
