@@ -37,7 +37,8 @@ impl Store {
         connection.busy_timeout(PATIENCE)?;
         // Nothing is worth a wait for the disk: checksums catch what a power cut leaves.
         connection.execute_batch(
-            "PRAGMA synchronous = OFF; PRAGMA cache_size = -512; PRAGMA journal_size_limit = 16777216",
+            "PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; \
+             PRAGMA cache_size = -512; PRAGMA journal_size_limit = 16777216",
         )?;
         let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         if version == 0 {
