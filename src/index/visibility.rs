@@ -26,14 +26,14 @@ pub(super) struct Sight {
 }
 
 impl Index {
-    /// True if every build of one file includes the other.
-    pub fn always_includes(&self, from: FileId, to: FileId) -> bool {
+    /// The files that every build of this one includes.
+    pub fn always_included(&self, from: FileId) -> FxHashSet<FileId> {
         let (mut pending, mut seen) = (vec![from], FxHashSet::default());
         while let Some(file) = pending.pop() {
             let certain = self.edges(file).iter().filter(|edge| edge.is_certain);
             pending.extend(certain.map(|edge| edge.target).filter(|&target| seen.insert(target)));
         }
-        seen.contains(&to)
+        seen
     }
 
     /// A file and all that it includes, sorted.

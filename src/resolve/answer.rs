@@ -118,21 +118,18 @@ impl<'a> Resolver<'a> {
 
     /// True for a global of a header that only some builds include, in a project that has a standard library.
     fn is_stand_in(&self, target: Entity<'a>) -> bool {
-        let has_library = || {
-            self.visible(Reach::Strict).iter().any(|&file| {
-                self.index
-                    .includes(file)
-                    .any(|(include, targets)| targets.is_empty() && is_standard_header(&include.path))
-            })
-        };
-        let is_optional = || {
-            self.visible(Reach::Strict).contains(&target.file())
-                && has_library()
-                && !self.index.always_includes(self.file, target.file())
+        let optional_headers = || {
+            let visible = self.visible(Reach::Strict);
+            let mut includes = visible.iter().flat_map(|&file| self.index.includes(file));
+            if !includes.any(|(include, targets)| targets.is_empty() && is_standard_header(&include.path)) {
+                return Vec::new();
+            }
+            let certain = self.index.always_included(self.file);
+            visible.iter().copied().filter(|file| !certain.contains(file)).collect()
         };
         target.file() != self.file
             && !self.symbol(target).name.contains("::")
-            && self.optional_headers.get_or(target.file(), is_optional)
+            && self.optional_headers.get_or_init(optional_headers).binary_search(&target.file()).is_ok()
     }
 
     /// True if every build that sees the use has the macro.

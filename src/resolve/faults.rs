@@ -215,7 +215,7 @@ impl<'a> Resolver<'a> {
             is_unconditional && function.unit.syntax.problem.is_none() && !list(function).iter().any(is_macro)
         };
         let is_certain = |&other: &Entity<'a>| {
-            is_plain(other) && (other.file() == file || self.index.always_includes(file, other.file()))
+            is_plain(other) && (other.file() == file || self.index.always_included(file).contains(&other.file()))
         };
         match () {
             _ if prototypes.is_empty() || prototypes.iter().any(|&other| shape(other) == shape(definition)) => {

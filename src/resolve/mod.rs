@@ -77,7 +77,7 @@ pub struct Resolver<'a> {
     symbols: Memo<Key, Symbol<'a>>,
     declarer_counts: Memo<Interned, usize>,
     inherits_virtual: Memo<Key, bool>,
-    optional_headers: Memo<FileId, bool>,
+    optional_headers: OnceCell<Vec<FileId>>,
 }
 
 /// What has been worked out about one term, outside any template's bindings.
@@ -147,7 +147,7 @@ pub fn with_resolver<T>(index: &Index, file: FileId, work: impl for<'a> FnOnce(&
         symbols: Memo::default(),
         declarer_counts: Memo::default(),
         inherits_virtual: Memo::default(),
-        optional_headers: Memo::default(),
+        optional_headers: OnceCell::new(),
     })
 }
 

@@ -97,7 +97,7 @@ fn find(change: &Change, holders: &Holders) -> Vec<Finding> {
 fn clash(change: &Change, one: &Defined, other: &Defined, count: usize) -> Option<Option<&'static str>> {
     let index = change.new;
     let skeleton = &index.read(one.file).ok()?.facts.skeleton;
-    let includes = |from: &Defined, to: &Defined| index.always_includes(from.file, to.file);
+    let includes = |from: &Defined, to: &Defined| index.always_included(from.file).contains(&to.file);
     let doubt =
         (one.is_macro_headed || one.overload != other.overload).then_some("a macro or an overload may tell them apart");
     match () {
