@@ -59,7 +59,7 @@ pub fn expander(input: &[u8]) {
         let macros: Vec<_> = macros.into_iter().filter_map(|id| facts.macro_at(id).map(Rc::new)).collect();
         let mut find = |word: &[u8]| macros.iter().find(|definition| definition.name.text == word).cloned();
         for id in others {
-            if let Ok(expansion) = lang::expand(&facts.first_reading(id), facts.limits, &mut find) {
+            if let Ok(expansion) = lang::expand(&facts.readings(id)[0], facts.limits, &mut find) {
                 assert!(expansion.written.iter().all(|&(at, _)| (at as usize) < expansion.text.len()));
             }
         }

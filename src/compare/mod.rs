@@ -129,6 +129,7 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
         symbols,
         skipped,
         outside_symbols,
+        has_same_tokens: sifted.iter().flat_map(|sifted| &sifted.open).all(Vec::is_empty),
         other_files: changed.others[OLD].len() + changed.others[NEW].len(),
         other_new_files: changed.others[NEW].clone(),
         other_deleted_files: changed.others[OLD].clone(),

@@ -16,6 +16,8 @@ pub struct Comparison {
     pub files: Vec<FilePair>,
     /// What changed in them that belongs to no symbol.
     pub outside_symbols: Vec<FileNote>,
+    /// True if all their items have the same tokens as before.
+    pub has_same_tokens: bool,
     /// How many files differ that are not source files.
     pub other_files: usize,
     /// Of those, the ones that the new snapshot has, and the ones that only the old has.

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::index::Index;
+use crate::index::{Index, Part};
 use crate::lang::{Interned, Kind, Span, Token, Traits, on_one_line};
 use crate::resolve::{Entity, Resolver, Unit};
 
 /// A value of more tokens than this is not shown on one line.
 const SHORT_VALUE: usize = 16;
+
+/// More declarators than this are too many to show with each of them.
+const CROWD: usize = 16;
 
 #[derive(Default)]
 pub struct Wording {
@@ -36,9 +39,8 @@ pub struct ItemTokens<'a> {
 }
 
 impl<'a> ItemTokens<'a> {
-    /// True if there are too many declarators to show them all with each.
     pub fn is_crowded(&self) -> bool {
-        self.declarators.len() > 16
+        self.declarators.len() > CROWD
     }
 
     pub fn of(index: &'a Index, unit: Unit<'a>) -> ItemTokens<'a> {
@@ -72,6 +74,7 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, of_item: &ItemTokens)
         }
         None => tokens.clone(),
     };
+    let branches = branches_as_written(item.part, &own);
     let (body, mut head): (Vec<Token>, Vec<Token>) =
         own.into_iter().partition(|token| decl.extent.value.contains(token.at));
     head.retain(|token| token.text != b";" && !(item.get().kind.is_type() && matches!(token.text, b"{" | b"}")));
@@ -83,7 +86,7 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, of_item: &ItemTokens)
     let is_signature = |token: &&Token| !decl.extent.name.contains(token.at) && !is_parameter_name(token);
     let mut wording = Wording {
         signature: head.iter().filter(is_signature).map(Token::word).collect(),
-        body: body.iter().map(Token::word).collect(),
+        body: body.iter().chain(&branches).map(Token::word).collect(),
         ..Wording::default()
     };
     if resolver.holder(item).is_some() && !is_macro && !decl.is(Traits::FRIEND) {
@@ -112,4 +115,13 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, of_item: &ItemTokens)
     }
     let is_short = !decl.kind.is_function() && (1..=SHORT_VALUE).contains(&body.len());
     (wording, on_one_line(&head), is_short.then(|| on_one_line(&body)))
+}
+
+/// An expansion holds one branch of each `#if` in its use. This is the code as it is written, if it has any.
+fn branches_as_written<'a>(part: &'a Part, made: &[Token]) -> Vec<Token<'a>> {
+    let offsets = made.iter().filter(|_| part.is_generated()).filter_map(|token| part.written_at(token.at));
+    let Some((first, last)) = offsets.minmax().into_option() else { return Vec::new() };
+    let facts = part.file_facts();
+    let span = Span::new(first, last);
+    if facts.skeleton.starts_branch_in(span) { facts.tokens_in(span) } else { Vec::new() }
 }

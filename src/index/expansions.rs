@@ -69,9 +69,15 @@ impl Index {
         if self.definitions(this.name.as_bytes(), part.file, this.span.start).is_empty() {
             return Expanded::default();
         }
-        let tokens = part.facts.first_reading(item.id);
-        let at = tokens.iter().find(|token| token.text == this.name.as_bytes()).map_or(this.span.start, |name| name.at);
-        let (expansions, is_past_limits) = self.expand_with(&tokens, part.file, definitions);
+        let readings = part.facts.readings(item.id);
+        let name = readings.iter().flatten().find(|token| token.text == this.name.as_bytes());
+        let at = name.map_or(this.span.start, |name| name.at);
+        let (mut expansions, mut is_past_limits) = (Vec::new(), false);
+        for tokens in &readings {
+            let (made, is_refused) = self.expand_with(tokens, part.file, definitions);
+            expansions.extend(made);
+            is_past_limits |= is_refused;
+        }
         let mut expanded = Expanded { is_known: !expansions.is_empty(), is_past_limits, ..Expanded::default() };
         let context = match part.facts.context_of(item.id) {
             Context::File => Context::Namespace,

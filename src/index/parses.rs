@@ -31,37 +31,37 @@ pub(super) struct Lineage {
 #[derive(Default)]
 struct Record {
     bytes: Vec<u8>,
-    places: FxHashMap<Print, Place>,
+    parses: FxHashMap<Print, Stored>,
     has_grown: bool,
 }
 
-struct Place {
+struct Stored {
     range: std::ops::Range<usize>,
     is_used: bool,
 }
 
 impl Record {
     fn new(bytes: Vec<u8>) -> Record {
-        let (mut places, mut rest) = (FxHashMap::default(), bytes.as_slice());
+        let (mut parses, mut rest) = (FxHashMap::default(), bytes.as_slice());
         while let Ok(((print, parse), after)) = postcard::take_from_bytes::<(Print, &[u8])>(rest) {
             let end = bytes.len() - after.len();
-            places.insert(print, Place { range: end - parse.len()..end, is_used: false });
+            parses.insert(print, Stored { range: end - parse.len()..end, is_used: false });
             rest = after;
         }
-        Record { bytes, places, has_grown: false }
+        Record { bytes, parses, has_grown: false }
     }
 
     fn get(&mut self, print: Print) -> Option<Syntax> {
-        let place = self.places.get_mut(&print)?;
-        place.is_used = true;
-        postcard::from_bytes(&self.bytes[place.range.clone()]).ok()
+        let stored = self.parses.get_mut(&print)?;
+        stored.is_used = true;
+        postcard::from_bytes(&self.bytes[stored.range.clone()]).ok()
     }
 
     fn add(&mut self, print: Print, parse: &[u8]) -> Option<()> {
         postcard::to_io(&(print, parse.len()), &mut self.bytes).ok()?;
         let range = self.bytes.len()..self.bytes.len() + parse.len();
         self.bytes.extend(parse);
-        self.places.insert(print, Place { range, is_used: true });
+        self.parses.insert(print, Stored { range, is_used: true });
         self.has_grown = true;
         Some(())
     }
@@ -69,9 +69,10 @@ impl Record {
     /// Without what only other versions of the file had, unless this run needed it.
     fn pruned(self, current: &FxHashSet<Print>) -> Vec<u8> {
         let mut kept = Record::default();
-        for (print, place) in self.places.into_iter().filter(|(print, place)| place.is_used || current.contains(print))
+        for (print, stored) in
+            self.parses.into_iter().filter(|(print, stored)| stored.is_used || current.contains(print))
         {
-            kept.add(print, &self.bytes[place.range]);
+            kept.add(print, &self.bytes[stored.range]);
         }
         kept.bytes
     }
@@ -122,7 +123,7 @@ impl Memory for Lineage {
         let Ok(mut records) = self.records[tier as usize].lock() else { return };
         let current = LazyCell::new(|| facts.skeleton.ids().map(|id| facts.print(id)).collect());
         for (key, record) in records.drain().filter(|(_, record)| record.has_grown) {
-            let is_all_used = record.places.values().all(|place| place.is_used);
+            let is_all_used = record.parses.values().all(|stored| stored.is_used);
             self.cache.put_bytes(Shelf::Parses, key, if is_all_used { record.bytes } else { record.pruned(&current) });
         }
     }

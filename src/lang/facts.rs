@@ -162,9 +162,9 @@ impl Facts {
         self.front_end().essence(pieces.flat_map(|span| self.tokens_in(span)).collect())
     }
 
-    /// The tokens of an item as one build sees them: no directives, and one branch of each `#if`.
-    pub fn first_reading(&self, item: ItemId) -> Vec<Token<'_>> {
-        cpp::first_reading(&self.text, self.skeleton.item(item).span, self.skeleton.dialect)
+    /// The tokens of an item as builds see them: each with no directives, and together with every branch of its `#if`s.
+    pub fn readings(&self, item: ItemId) -> Vec<Vec<Token<'_>>> {
+        cpp::readings(&self.text, self.skeleton.item(item).span, self.skeleton.dialect)
     }
 
     /// The tokens of a span, with directives split into theirs.

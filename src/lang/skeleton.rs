@@ -213,6 +213,11 @@ impl Skeleton {
         outwards.filter(move |branch| branch.span.contains(offset))
     }
 
+    pub fn starts_branch_in(&self, span: Span) -> bool {
+        let next = self.branches.get(self.branches.partition_point(|branch| branch.span.start < span.start));
+        next.is_some_and(|branch| span.contains(branch.span.start))
+    }
+
     /// True if the offsets lie in different branches of one `#if`, so no build sees both.
     pub fn are_exclusive(&self, one: u32, other: u32) -> bool {
         self.branches_at(one).any(|branch| branch.group.contains(other) && !branch.span.contains(other))

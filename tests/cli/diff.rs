@@ -107,6 +107,13 @@ fn says_why_there_is_nothing_to_list() {
 }
 
 #[test]
+fn an_argument_that_a_macro_drops_is_not_called_white_space() {
+    let repo = Repo::with("== a.c\n#define FLAG(name, help) int name;\nFLAG(verbose, \"Say more\")\n");
+    repo.write("a.c", "#define FLAG(name, help) int name;\nFLAG(verbose, \"Say all\")\n");
+    assert_eq!(repo.run(&[]).stdout, "No symbol changed.\n");
+}
+
+#[test]
 fn revisions_mean_what_they_mean_to_git() {
     let repo = Repo::with("== a.c\nint base;\n");
     repo.git(&["switch", "-qc", "topic"]);

@@ -125,7 +125,10 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
             let own = Piece::new(token, None);
             let mut pieces: &[Piece] = match own.is_name.then(|| definition.parameter(token.text)).flatten() {
                 None => &[own],
-                Some(_) if before == b"#" => &[Piece { text: b"\"\"", is_name: false, ..own }],
+                Some(parameter) if before == b"#" => {
+                    let text = self.quote(arguments.get(parameter).map_or(&[], Vec::as_slice));
+                    &[Piece { text, is_name: false, ..own }]
+                }
                 Some(parameter) if parameter >= arguments.len() => &[],
                 Some(parameter) if definition.is_fragment(nth) || braces != 0 => &arguments[parameter],
                 Some(parameter) => match &mut expanded[parameter] {
@@ -153,9 +156,18 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
 
     fn paste(&mut self, left: &[u8], right: &[u8]) -> Result<&'p [u8], Refusal> {
         self.spend(left.len() + right.len())?;
+        Ok(self.stored([left, right].concat()))
+    }
+
+    fn quote(&self, pieces: &[Piece]) -> &'p [u8] {
+        let words = bstr::join(" ", pieces.iter().map(|piece| piece.text));
+        self.stored(format!("\"{}\"", words.escape_ascii()).into_bytes())
+    }
+
+    fn stored(&self, mut text: Vec<u8>) -> &'p [u8] {
         // The spare byte keeps it from touching its neighbour in the arena.
-        let pasted = self.arena.alloc_slice_copy(&[left, right, b" "].concat());
-        Ok(&pasted[..left.len() + right.len()])
+        text.push(b' ');
+        &self.arena.alloc_slice_copy(&text)[..text.len() - 1]
     }
 
     fn spend(&mut self, tokens: usize) -> Result<(), Refusal> {

@@ -56,8 +56,8 @@ impl Context {
     }
 }
 
-pub(super) fn first_reading(text: &Text, span: Span, dialect: Dialect) -> Vec<Token<'_>> {
-    conditionals::readings(&lexer::lex(text.bytes(), span, dialect).tokens).0.swap_remove(0)
+pub(super) fn readings(text: &Text, span: Span, dialect: Dialect) -> Vec<Vec<Token<'_>>> {
+    conditionals::readings(&lexer::lex(text.bytes(), span, dialect).tokens).0
 }
 
 pub(super) struct Cpp;

@@ -139,6 +139,15 @@ impl<'a> Run<'a> {
         self.is_word(i) && is_macro_shaped(self.text(i))
     }
 
+    /// True for the empty macro in `max NO_EXPAND (a, b)`, which keeps a system header's `max` from replacing the name.
+    pub fn is_shield(&self, i: usize) -> bool {
+        matches!(
+            self.before(i),
+            b"min" | b"max" | b"fpclassify" | b"isfinite" | b"isinf" | b"isnan" | b"isnormal" | b"signbit"
+        ) && self.is_macro_shaped(i)
+            && self.text(i + 1) == b"("
+    }
+
     pub fn at(&self, i: usize) -> u32 {
         self.tokens.get(i).map_or_else(|| self.tokens.last().map_or(0, Token::end), |token| token.at)
     }

@@ -238,7 +238,8 @@ impl<'c> Listing<'_, 'c> {
             0 => "No C, C++ or LLVM IR file was touched.".to_owned(),
             _ if self.options.is_filtered => "No changed symbol passes the filters.".to_owned(),
             _ if !comparison.skipped.is_empty() => "No symbol changed in what could be read.".to_owned(),
-            _ if !comparison.outside_symbols.is_empty()
+            _ if !comparison.has_same_tokens
+                || !comparison.outside_symbols.is_empty()
                 || comparison.files.iter().any(|pair| pair.files.contains(&None)) =>
             {
                 "No symbol changed.".to_owned()

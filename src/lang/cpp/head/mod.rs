@@ -178,7 +178,10 @@ impl Reader<'_, '_> {
         {
             return Some(self.push(Atom::Name(Path { end: made_end, ..path }, Some(made_end)), run.skip(made_end)));
         }
-        let open = path.end;
+        // The annotation in `int max GUARDED_BY(lock)` is no shield.
+        let lists_parameters = |open: usize| run.inside(open).is_empty() || has_typed_parameters(run, open);
+        let is_shielded = run.is_shield(path.end) && lists_parameters(path.end + 1);
+        let open = if is_shielded { self.extra(path.end..path.end + 1) } else { path.end };
         let wraps_name =
             self.atoms.is_empty() && run.is_word(open + 1) && run.text(open + 2) == b")" && run.text(open + 3) == b"(";
         let called = run.text(open) == b"(" && !self.is_pointer_group(open) && !wraps_name;

@@ -21,7 +21,7 @@ impl Draft<'_, '_> {
             return Some(end);
         }
         match (run.kind(i), run.text(i)) {
-            (TokenKind::Word, _) if self.is_stray_macro(i) => self.hide(i..i + 1),
+            (TokenKind::Word, _) if self.is_stray_macro(i) || run.is_shield(i) => self.hide(i..i + 1),
             (TokenKind::Word, _)
                 if run.text(i).iter().all(|byte| !byte.is_ascii_lowercase())
                     && run.text(run.call_end(i)) == b"*"
