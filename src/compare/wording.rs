@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::index::{Index, Part};
-use crate::lang::{Interned, Kind, Span, Token, Traits, on_one_line};
+use crate::lang::{Declarators, Interned, Kind, Span, Token, Traits, on_one_line};
 use crate::resolve::{Entity, Resolver, Unit};
 
 /// A value of more tokens than this is not shown on one line.
@@ -34,22 +34,17 @@ impl Wording {
 pub struct ItemTokens<'a> {
     tokens: Vec<Token<'a>>,
     nameless: Vec<Token<'a>>,
-    /// Sorted.
-    declarators: Vec<Span>,
+    declarators: Declarators,
 }
 
 impl<'a> ItemTokens<'a> {
     pub fn is_crowded(&self) -> bool {
-        self.declarators.len() > CROWD
+        self.declarators.count() > CROWD
     }
 
     pub fn of(index: &'a Index, unit: Unit<'a>) -> ItemTokens<'a> {
         let [tokens, nameless] = super::items::tokens(index, unit.item);
-        let declared =
-            unit.syntax.decls.iter().filter(|decl| !decl.local && !decl.is(Traits::UNNAMED) && !decl.kind.is_tag());
-        let declarators =
-            declared.map(|decl| decl.extent.own).sorted_unstable_by_key(|span| span.start).dedup().collect();
-        ItemTokens { tokens, nameless, declarators }
+        ItemTokens { tokens, nameless, declarators: Declarators::of(unit.syntax) }
     }
 }
 
@@ -64,16 +59,7 @@ pub fn of<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, of_item: &ItemTokens)
         &tokens
             [tokens.partition_point(|token| token.at < span.start)..tokens.partition_point(|token| token.at < span.end)]
     };
-    let around = declarators.partition_point(|span| span.start <= decl.at).checked_sub(1).map(|nth| declarators[nth]);
-    let around = around.filter(|span| span.contains(decl.at));
-    let own = match declarators.first().zip(declarators.last()) {
-        // In `struct a { } b;` the struct is the type of `b`, and `b` is no part of the struct.
-        Some(_) if decl.kind.is_tag() && around.is_none() => within(decl.extent.own).to_vec(),
-        Some((first, last)) => {
-            [Span::new(0, first.start), around.unwrap_or_default(), Span::new(last.end, u32::MAX)].map(within).concat()
-        }
-        None => tokens.clone(),
-    };
+    let own = declarators.spans_for(decl).map(within).concat();
     let branches = branches_as_written(item.part, &own);
     let (body, mut head): (Vec<Token>, Vec<Token>) =
         own.into_iter().partition(|token| decl.extent.value.contains(token.at));

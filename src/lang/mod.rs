@@ -2,6 +2,7 @@
 //! knows tree-sitter.
 
 mod cpp;
+mod declarators;
 mod facts;
 mod interned;
 mod ir;
@@ -17,6 +18,7 @@ pub use cpp::{
     Clause, Context, Expansion, Macro, Refusal, Variable, expand, is_macro_shaped, is_standard_header,
     is_standard_name, likely_variables,
 };
+pub use declarators::Declarators;
 pub use facts::{Facts, Memory, Print, Tier};
 pub use interned::Interned;
 pub use kind::Kind;

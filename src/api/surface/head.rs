@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use crate::lang::{
-    Access, Interned, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits, is_macro_shaped, on_one_line,
+    Access, Declarators, Interned, Keyword, Kind, Span, Syntax, Term, TermId, Token, TokenKind, Traits,
+    is_macro_shaped, on_one_line,
 };
 use crate::resolve::{Entity, spelling};
 
@@ -23,14 +24,8 @@ impl<'a> Head<'a> {
     pub fn of(entity: Entity<'a>) -> Head<'a> {
         let (decl, item) = (entity.decl(), entity.unit.item);
         let pieces = item.get().pieces(decl.kind.is_function() || item.get().kind.is_container());
-        // In `int a, *b;` and `struct a { } b;` each declarator has only its own part.
-        let others = entity.unit.entities().map(Entity::decl).filter(|other| !other.local && !other.kind.is_tag());
-        let foreign: Vec<Span> = others
-            .filter(|other| other.at != decl.at && !other.extent.own.contains(decl.at))
-            .map(|other| other.extent.own)
-            .collect();
-        let first = foreign.iter().map(|span| span.start).chain([decl.extent.own.start]).min().unwrap_or(0);
-        let is_own = |token: &Token| foreign.is_empty() || token.at < first || decl.extent.own.contains(token.at);
+        let own = Declarators::of(entity.unit.syntax).spans_for(decl);
+        let is_own = |token: &Token| own.iter().any(|span| span.contains(token.at));
         let tokens = pieces.flat_map(|span| item.part.facts.tokens_in(span)).filter(is_own);
         let (mut value, mut tokens): (Vec<Token>, Vec<Token>) =
             tokens.partition(|token| decl.extent.value.contains(token.at));
