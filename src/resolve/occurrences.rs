@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
         // What an argument means is known from the expansion, if there is one.
         let is_expanded = !found.declared.is_empty();
         self.add_occurrences(unit, is_expanded, &mut found);
-        found.problem = unit.syntax.problem.filter(|_| !is_expanded);
+        found.problem = unit.syntax.problem.filter(|problem| !is_expanded || problem.cause == Cause::TooManyBranches);
 
         found.declared.sort_by_key(|entity| entity.offset());
         let mut seen = rustc_hash::FxHashSet::default();

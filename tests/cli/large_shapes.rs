@@ -48,3 +48,12 @@ fn a_declarator_does_not_change_with_its_neighbours() {
     ));
     assert_eq!(repo.changes(&["show"]), ["second added", "v7 body"]);
 }
+
+#[test]
+fn too_many_branches_in_one_function_are_named_even_if_a_macro_makes_its_head() {
+    let branches: String = (1..20).map(|nth| format!("#elif SIZE == {nth}\n{nth}\n")).collect();
+    for head in ["int size(void)", "#define TASK(name) int name\nTASK(size)\n(void)"] {
+        let repo = Repo::with(&format!("== a.c\n{head} {{ return\n#if 0\n0\n{branches}#endif\n; }}\n"));
+        assert!(repo.run(&["index"]).stderr.contains("too many #if branches"), "{head}");
+    }
+}
