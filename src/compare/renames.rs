@@ -3,9 +3,11 @@
 //! Something large is known by its tokens. Something small, such as a field or a getter, looks like
 //! many others; it is known by uses that changed from the one word to the other, or by its place.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use similar::{Algorithm, DiffOp};
+use similar::{Algorithm, DiffOp, TextDiff};
 
 use super::entries::Entry;
 use super::likeness::Sketch;
@@ -17,8 +19,11 @@ use crate::lang::{Interned, Kind};
 /// So many tokens are unlikely to be the same by chance.
 const SUBSTANTIAL: usize = 20;
 
-/// With more candidate pairs than this, only those in one file or with equal tokens are weighed.
+/// With more candidate pairs than this, only near ones in one scope, with equal tokens or with equal words are weighed.
 const MAX_PAIRS: usize = 250_000;
+
+/// However many symbols there are, each is weighed against so many of each of those kinds.
+const LEAST_RIVALS: usize = 8;
 
 /// Words that gave way to others in code that is otherwise the same.
 type Replacements = FxHashSet<(Interned, Interned)>;
@@ -69,23 +74,24 @@ fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> V
             vec![0]
         }
     };
-    let by_key = new.iter().flat_map(|single| keys(single).into_iter().map(move |key| (key, single))).into_group_map();
-    let rivals = |single: &Single| {
-        keys(single)
-            .into_iter()
-            .filter_map(|key| by_key.get(&key))
-            .filter(|rivals| !is_crowded || rivals.len() < 500)
-            .flatten()
-            .copied()
-            .collect::<Vec<_>>()
-    };
-    old.iter()
-        .flat_map(|one| {
-            rivals(one)
-                .into_iter()
-                .filter_map(move |other| Some((score(one, other, replacements)?, [one.nth, other.nth])))
-        })
-        .collect()
+    let mut by_key =
+        new.iter().flat_map(|single| keys(single).into_iter().map(move |key| (key, single))).into_group_map();
+    let most_rivals = (MAX_PAIRS / old.len().max(1)).max(LEAST_RIVALS);
+    let position = |single: &Single| (single.group.entry().pair, single.group.entry().open.item);
+    by_key.values_mut().for_each(|rivals| rivals.sort_by_key(|rival| position(rival)));
+    let mut scored = Vec::new();
+    for one in &old {
+        let mut rivals = Vec::new();
+        for alike in keys(one).iter().filter_map(|key| by_key.get(key)) {
+            let nearest = alike.partition_point(|other| position(other) < position(one));
+            let first = nearest.saturating_sub(most_rivals / 2).min(alike.len().saturating_sub(most_rivals));
+            rivals.extend(alike[first..].iter().take(most_rivals));
+        }
+        for other in rivals.into_iter().unique_by(|other: &&Single| other.nth) {
+            scored.extend(score(one, other, replacements).map(|score| (score, [one.nth, other.nth])));
+        }
+    }
+    scored
 }
 
 /// How strongly the evidence says that these are one symbol; `None` if too weakly.
@@ -104,7 +110,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
         return None;
     }
     let is_near = old.group.shares_file_with(new.group);
-    let names = || similar::TextDiff::from_chars(before.word.to_lowercase(), after.word.to_lowercase()).ratio();
+    let names = LazyCell::new(|| TextDiff::from_chars(before.word.to_lowercase(), after.word.to_lowercase()).ratio());
     let needed = match () {
         _ if uses_followed && same_parent && size < SUBSTANTIAL => 0.3,
         _ if uses_followed && same_parent => 0.4,
@@ -116,7 +122,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
             && is_near
             && old.sketch.whole == new.sketch.whole
             && (before.wording.body.len() >= SUBSTANTIAL / 3
-                || old.group.entry().open.gap == new.group.entry().open.gap && names() >= 0.6) =>
+                || old.group.entry().open.gap == new.group.entry().open.gap && *names >= 0.6) =>
         {
             1.0
         }
@@ -129,7 +135,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
     let bonus = |holds: bool, worth: f32| if holds { worth } else { 0.0 };
     let distance = before.version.site.line.abs_diff(after.version.site.line) as f32;
     Some(
-        likeness + bonus(uses_followed, 1.0) + bonus(same_parent, 0.3) + bonus(is_near, 0.1) + 0.2 * names()
+        likeness + bonus(uses_followed, 1.0) + bonus(same_parent, 0.3) + bonus(is_near, 0.1) + 0.2 * *names
             - distance * 1e-6,
     )
 }

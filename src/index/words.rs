@@ -17,7 +17,8 @@ pub struct Words<'w> {
 enum Finder<'w> {
     Each,
     Few(packed::Searcher),
-    Many(FxHashMap<&'w [u8], usize>),
+    /// The plain words, and the others, each with its place in the list.
+    Many(FxHashMap<&'w [u8], usize>, Vec<(usize, &'w str)>),
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
@@ -61,7 +62,10 @@ impl<'w> Words<'w> {
             names.iter().map(|name| core(name)).filter(|word| !word.is_empty()).sorted_unstable().dedup().collect_vec();
         let few =
             || packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder().extend(&words).build();
-        let many = || Finder::Many(words.iter().map(|word| word.as_bytes()).zip(0..).collect());
+        let many = || {
+            let others = words.iter().copied().enumerate().filter(|(_, word)| !is_plain(word.as_bytes()));
+            Finder::Many(words.iter().map(|word| word.as_bytes()).zip(0..).collect(), others.collect())
+        };
         let finder = if words.len() <= 1 { Finder::Each } else { few().map_or_else(many, Finder::Few) };
         Words { names, words, finder }
     }
@@ -82,18 +86,16 @@ impl<'w> Words<'w> {
 
     /// At which offset which word stands, in order.
     pub(super) fn matches(&self, text: &[u8]) -> Vec<(usize, usize)> {
-        let each = |(nth, word): (usize, &&'w str)| memmem::find_iter(text, *word).map(move |at| (at, nth));
+        let each = |(nth, word): (usize, &'w str)| memmem::find_iter(text, word).map(move |at| (at, nth));
         let mut found = Vec::new();
         match &self.finder {
-            Finder::Each => found.extend(self.words.iter().enumerate().flat_map(each)),
+            Finder::Each => found.extend(self.words.iter().copied().enumerate().flat_map(each)),
             Finder::Few(searcher) => {
                 found.extend(searcher.find_iter(text).map(|found| (found.start(), found.pattern().as_usize())))
             }
-            Finder::Many(plain) => {
+            Finder::Many(plain, others) => {
                 for_each_word(text, |at, word| found.extend(plain.get(word).map(|&nth| (at, nth))));
-                found.extend(
-                    self.words.iter().enumerate().filter(|(_, word)| !is_plain(word.as_bytes())).flat_map(each),
-                );
+                found.extend(others.iter().copied().flat_map(each));
                 found.sort_unstable();
             }
         }

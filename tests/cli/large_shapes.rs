@@ -57,3 +57,38 @@ fn too_many_branches_in_one_function_are_named_even_if_a_macro_makes_its_head() 
         assert!(repo.run(&["index"]).stderr.contains("too many #if branches"), "{head}");
     }
 }
+
+#[test]
+fn a_huge_table_changes_with_any_entry_but_not_with_its_layout() {
+    let table = |entries: String| format!("int rows[][2] = {{{entries} {{last, 0}}}};\n");
+    let old = table(repeated(30_000, |n| format!("{{{n}, -1}},")));
+    let changes = |new: String| {
+        let repo =
+            Repo::with_change(&format!("== old/a.c\nenum {{ last }};\n{old}== new/a.c\nenum {{ last }};\n{new}"));
+        assert_eq!(named(&repo.rows(), "text", "last").len(), 1);
+        repo.changes(&["show"])
+    };
+    assert!(changes(table(repeated(30_000, |n| format!("{{ {n},-1 }}, /* row */\n")))).is_empty());
+    assert_eq!(changes(old.replace("{77,", "{78,")), ["rows body"]);
+}
+
+#[test]
+fn template_arguments_count_as_nesting() {
+    let skipped = |count: usize| {
+        let repo = Repo::with(&format!("== a.cc\nint a;\nint x = {}0;\n", "a<".repeat(count)));
+        assert_eq!(named(&repo.rows(), "text", "a").len(), count);
+        repo.run(&["index"]).stderr
+    };
+    assert_eq!(skipped(3), "");
+    assert!(skipped(300).contains("nests deeper than max-nesting"));
+}
+
+#[test]
+fn each_of_a_crowd_of_alike_macros_is_renamed_to_its_own() {
+    let macros = |prefix: &str| repeated(1200, |n| format!("#define {prefix}_REG{n} {}\n", n % 2));
+    let repo = Repo::with_change(&format!("== old/a.h\n{}== new/a.h\n{}", macros("A"), macros("B")));
+    let (_, report) = repo.json_in(".", &["show"]);
+    let symbols = list(&report, "symbols");
+    assert_eq!(symbols.len(), 1200);
+    assert!(symbols.iter().all(|symbol| symbol["old_name"] == symbol["name"].as_str().unwrap().replace('B', "A")));
+}

@@ -3,6 +3,7 @@
 use logos::{Lexer, Logos};
 
 use super::keywords;
+use super::tables::Tables;
 use crate::lang::token::Directive;
 use crate::lang::{Dialect, Span, Token, TokenKind};
 
@@ -68,8 +69,9 @@ pub struct Lexed<'a> {
 pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
     let text = &source[span.range()];
     let mut lexer = Raw::lexer(text);
-    let mut lexed = Lexed { tokens: Vec::with_capacity(text.len() / 5), unclosed_comment: None };
+    let mut lexed = Lexed { tokens: Vec::with_capacity(text.len().min(1 << 20) / 5), unclosed_comment: None };
     let mut dead = DeadCode::default();
+    let mut tables = Tables::default();
     while let Some(raw) = lexer.next() {
         let start = lexer.span().start;
         let at = span.start + start as u32;
@@ -82,15 +84,12 @@ pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
                 let (directive, is_false, length) = directive(&text[start..]);
                 lexer.bump(length - 1);
                 if let Some(directive) = dead.pass(directive, is_false) {
-                    lexed.tokens.push(Token {
-                        kind: TokenKind::Directive(directive),
-                        text: &text[start..start + length],
-                        at,
-                    });
+                    let line = Token { kind: TokenKind::Directive(directive), text: &text[start..start + length], at };
+                    tables.push(&mut lexed.tokens, line);
                 }
             }
             _ if dead.depth > 0 => {}
-            _ => lexed.tokens.push(token(raw, lexer.slice(), at, dialect)),
+            _ => tables.push(&mut lexed.tokens, token(raw, lexer.slice(), at, dialect)),
         }
     }
     lexed

@@ -21,6 +21,7 @@ mod run;
 mod shape;
 mod split;
 mod standard;
+mod tables;
 mod tidy;
 mod tree;
 mod variables;

@@ -136,7 +136,7 @@ fn read_parsed<'r, 'a>(
     let refuse = |draft: &Draft, syntax: &mut Syntax, cause| {
         read_loosely(draft, syntax).or(Some(Problem { at: run.at(0), cause }))
     };
-    if run.depth > limits.nesting {
+    if run.depth > limits.nesting || (run.len() > limits.nesting && run.angle_depth() > limits.nesting) {
         return refuse(draft, syntax, Cause::TooDeep);
     }
     tidy(draft);

@@ -220,6 +220,24 @@ impl<'a> Run<'a> {
         self.is_word(i) || self.text(i) == b"template" || self.text(i).ends_with(b"_cast")
     }
 
+    /// The most `<` that may open template arguments and are open at once. The grammar tries each in both meanings.
+    pub fn angle_depth(&self) -> usize {
+        let (mut depth, mut deepest, mut outside) = (0, 0, Vec::new());
+        for i in 0..self.len() {
+            let least = outside.last().copied().unwrap_or(0);
+            match self.text(i) {
+                b"(" | b"[" | b"{" => outside.push(depth),
+                b")" | b"]" | b"}" => depth = outside.pop().unwrap_or(0),
+                b";" => depth = least,
+                b"<" if self.may_take_angles(i.wrapping_sub(1)) => depth += 1,
+                b">" if depth > least => depth -= 1,
+                _ => {}
+            }
+            deepest = deepest.max(depth);
+        }
+        deepest
+    }
+
     /// The token after the `>` that closes this `<`, if there is one.
     pub fn angle_end(&self, open: usize, limit: usize) -> Option<usize> {
         let (mut depth, mut shallowest) = (1, None);
