@@ -1,5 +1,5 @@
 # `check` reads the index or the pushed range itself, and a deleted file can break others,
-# so the hooks always run and take no file names.
+# so the hooks always run and take no file names. Without `verbose` the framework hides warnings.
 - id: git-symdiff
   name: git symdiff check
   description: Refuse a change that breaks a C or C++ symbol. Builds git-symdiff with cargo.
@@ -8,6 +8,7 @@
   always_run: true
   pass_filenames: false
   require_serial: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
 - id: git-symdiff-system
@@ -18,5 +19,6 @@
   always_run: true
   pass_filenames: false
   require_serial: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"

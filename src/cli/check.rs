@@ -62,9 +62,21 @@ pub enum FailOn {
 enum Subject {
     Revisions,
     NextCommit,
+    /// The pre-commit framework names the ends of a push, or of `--from-ref` and `--to-ref`.
+    Range(String, String),
     /// For a push that holds the first commit, the pre-commit framework names only the branch.
     WholeBranch(String),
+    /// The pre-commit framework runs outside a commit, as for `run --all-files`, and names nothing.
+    LatestChange,
 }
+
+/// The verdict, and the repository that it is about.
+type Judged = (Verdict, Option<Repository>);
+
+const NOTHING_STAGED: &str =
+    "Nothing is staged in any source file, so nothing was checked.\nTo judge the work tree: git symdiff check HEAD\n";
+
+const NAME_A_RANGE: &str = "To judge a branch: pre-commit run --from-ref main --to-ref HEAD";
 
 impl FailOn {
     pub(super) fn outcome(self, verdict: &Verdict) -> Outcome {
@@ -91,24 +103,20 @@ impl Check {
             return Ok(Outcome::Done);
         }
         let subject = self.choose_subject();
-        let between = |sides: &dyn Fn(&Repository) -> Result<[Side; 2]>| {
-            let repository = Repository::discover()?;
-            let sides = sides(&repository)?;
-            Inputs::open(session, repository, sides, &self.revisions.paths.pathspecs)
+        let (verdict, repository) = match &subject {
+            Subject::Revisions => self.judge_revisions(session)?,
+            Subject::NextCommit => self.judge_next_commit(session)?,
+            Subject::Range(from, to) => self.judge_sides(session, range_sides(from, to)?)?,
+            Subject::WholeBranch(branch) => {
+                self.judge_sides(session, [Side::Nothing, Repository::discover()?.side(branch)?])?
+            }
+            Subject::LatestChange => self.judge_latest_change(session)?,
         };
-        let inputs = match &subject {
-            Subject::WholeBranch(branch) => between(&|repository| Ok([Side::Nothing, repository.side(branch)?]))?,
-            Subject::NextCommit | Subject::Revisions => self.revisions.open(session)?,
-        };
-        let mut verdict = judge(&inputs)?;
-        if let (Subject::NextCommit, Some(repository)) = (subject, &inputs.repository)
-            && let Some(merge) = repository.merge_in_progress()?
-        {
-            let from_base = |side| judge(&between(&|_| Ok([merge.base, side]))?);
-            let parents = merge.parents.iter().map(|&parent| from_base(parent)).collect::<Result<Vec<_>>>()?;
-            verdict = verdict.for_merge(from_base(Side::Index)?, &parents);
+        let is_unstaged = matches!(subject, Subject::NextCommit) && is_empty(&verdict) && !self.quiet;
+        if is_unstaged && !matches!(self.format, Format::Text | Format::Markdown) {
+            tell(NOTHING_STAGED);
         }
-        let mut output = self.presentation.output(inputs.repository.as_ref()).unpaged();
+        let mut output = self.presentation.output(repository.as_ref()).unpaged();
         match self.format {
             Format::Json => output.write(&findings::json(&verdict))?,
             Format::Sarif => output.write(&ci::sarif::log(&verdict))?,
@@ -117,6 +125,7 @@ impl Check {
                 output::to_stderr(|terminal| terminal.skipped(&ci::unnamed(&verdict)));
             }
             _ if self.quiet && verdict.findings.is_empty() && verdict.skipped.is_empty() => {}
+            Format::Text | Format::Markdown if is_unstaged => output.write(NOTHING_STAGED)?,
             Format::Markdown => output.write(&summary::check(&verdict, &self.markdown.options()))?,
             Format::Github => output.write(&ci::github::annotations(&verdict))?,
             Format::Text => output.print(|terminal| findings::print(terminal, &verdict, self.all))?,
@@ -130,19 +139,88 @@ impl Check {
         if revisions.no_index || !revisions.revisions.is_empty() {
             return Subject::Revisions;
         }
-        let named = |name: &str| std::env::var(format!("PRE_COMMIT_{name}")).ok().filter(|_| !revisions.staged);
-        match (named("FROM_REF").zip(named("TO_REF")), named("LOCAL_BRANCH")) {
-            (Some((from, to)), _) => {
-                revisions.revisions.push(format!("{from}...{to}").into());
-                Subject::Revisions
-            }
-            (None, Some(branch)) => Subject::WholeBranch(branch),
-            (None, None) => {
-                revisions.staged = true;
-                Subject::NextCommit
+        if revisions.staged {
+            return Subject::NextCommit;
+        }
+        let variable = |name: &str| std::env::var(name).ok();
+        if let Some((from, to)) = variable("PRE_COMMIT_FROM_REF").zip(variable("PRE_COMMIT_TO_REF")) {
+            return Subject::Range(from, to);
+        }
+        if let Some(branch) = variable("PRE_COMMIT_LOCAL_BRANCH") {
+            return Subject::WholeBranch(branch);
+        }
+        revisions.staged = true;
+        // git names the index to the hooks of a commit.
+        if variable("PRE_COMMIT").is_some() && std::env::var_os("GIT_INDEX_FILE").is_none() {
+            return Subject::LatestChange;
+        }
+        Subject::NextCommit
+    }
+
+    fn judge_revisions(&self, session: &Session) -> Result<Judged> {
+        let inputs = self.revisions.open(session)?;
+        Ok((judge(&inputs)?, inputs.repository))
+    }
+
+    fn judge_sides(&self, session: &Session, sides: [Side; 2]) -> Result<Judged> {
+        let inputs = Inputs::open(session, Repository::discover()?, sides, &self.revisions.paths.pathspecs)?;
+        Ok((judge(&inputs)?, inputs.repository))
+    }
+
+    fn judge_next_commit(&self, session: &Session) -> Result<Judged> {
+        let (mut verdict, repository) = self.judge_revisions(session)?;
+        if let Some(repository) = &repository
+            && let Some(merge) = repository.merge_in_progress()?
+        {
+            let from_base = |side| Ok(self.judge_sides(session, [merge.base, side])?.0);
+            let parents = merge.parents.iter().map(|&parent| from_base(parent)).collect::<Result<Vec<_>>>()?;
+            verdict = verdict.for_merge(from_base(Side::Index)?, &parents);
+        }
+        Ok((verdict, repository))
+    }
+
+    /// Judges the first of these that holds a source file: the index, the work tree, the last commit, everything.
+    fn judge_latest_change(&self, session: &Session) -> Result<Judged> {
+        let staged = self.judge_next_commit(session)?;
+        if !is_empty(&staged.0) {
+            return Ok(staged);
+        }
+        let repository = Repository::discover()?;
+        let mut changes = vec![("the changes in the work tree", [Side::Index, Side::WorkTree])];
+        // A first commit has no parent, and a shallow clone may lack it.
+        if let (Ok(parent), Ok(head)) = (repository.side("HEAD^"), repository.side("HEAD")) {
+            changes.push(("the last commit", [parent, head]));
+        }
+        for (what, sides) in changes {
+            let judged = self.judge_sides(session, sides)?;
+            if !is_empty(&judged.0) {
+                tell(&format!("Nothing is staged, so this judges {what}.\n{NAME_A_RANGE}"));
+                return Ok(judged);
             }
         }
+        tell(&format!("No change to a source file is in sight, so this judges all files as new.\n{NAME_A_RANGE}"));
+        self.judge_sides(session, [Side::Nothing, Side::Index])
     }
+}
+
+/// As the framework does: from the merge base, or from `from` itself if there is none.
+fn range_sides(from: &str, to: &str) -> Result<[Side; 2]> {
+    let repository = Repository::discover()?;
+    let ends = [repository.side(from)?, repository.side(to)?];
+    Ok([repository.merge_base(from, to)?.unwrap_or(ends[0]), ends[1]])
+}
+
+/// True if there was nothing to judge.
+fn is_empty(verdict: &Verdict) -> bool {
+    verdict.files == 0 && verdict.findings.is_empty() && verdict.skipped.is_empty()
+}
+
+fn tell(text: &str) {
+    output::to_stderr(|terminal| {
+        for line in text.lines() {
+            terminal.plain(line);
+        }
+    });
 }
 
 /// Pathspecs pick the changes that are judged. What those break is reported wherever it is.

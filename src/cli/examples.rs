@@ -45,6 +45,7 @@ pub fn of(path: &[&str]) -> &'static [Example] {
         ],
         ["check"] => &[
             ("check", "what committing the index would break"),
+            ("check HEAD", "what the work tree breaks, staged or not"),
             ("check main...HEAD", "what this branch breaks"),
             ("check --explain", "what each rule means"),
         ],
@@ -88,11 +89,11 @@ pub fn of(path: &[&str]) -> &'static [Example] {
         ["schema"] => &[("schema check", "what check --format json prints")],
         ["hook"] => &[("hook install", "check before every commit"), ("hook uninstall", "stop doing so")],
         ["hook", "install"] => &[
-            ("hook install", "check before every commit"),
-            ("hook install pre-commit pre-push", "and before every push"),
+            ("hook install", "check before every commit and merge"),
+            ("hook install pre-push", "and before every push"),
         ],
         ["hook", "uninstall"] => {
-            &[("hook uninstall", "remove both hooks"), ("hook uninstall pre-push", "remove only that one")]
+            &[("hook uninstall", "remove all our hooks"), ("hook uninstall pre-push", "remove only that one")]
         }
         ["cache"] => &[
             ("cache", "how large the cache is, and where"),

@@ -86,6 +86,12 @@ impl Repository {
         }
     }
 
+    /// `None` if the two commits have no common ancestor.
+    pub fn merge_base(&self, one: &str, other: &str) -> Result<Option<Side>> {
+        let id = |revision| self.commit_id(self.single(revision)?, revision);
+        self.merge_bases(id(one)?, id(other)?)?.first().map(|&base| self.tree_at(base)).transpose()
+    }
+
     /// The best first.
     pub(super) fn merge_bases(&self, one: ObjectId, other: ObjectId) -> Result<Vec<ObjectId>> {
         let bases = self.repo.merge_bases_many(one, &[other]).map_err(|error| damage::corrupt("the history", error))?;

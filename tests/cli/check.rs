@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use insta::assert_snapshot;
 
-use crate::repo::{BINARY, Repo, list};
+use crate::repo::{BINARY, Ran, Repo, list};
 
 const BEFORE: &str = "\
 == timer.h
@@ -148,6 +148,67 @@ fn a_push_of_the_first_commit_is_judged_whole() {
             .code()
     };
     assert_eq!((status(&[]), status(&["--staged"])), (Some(1), Some(0)));
+}
+
+#[test]
+fn with_nothing_staged_it_says_so_and_how_to_judge_the_work_tree() {
+    let repo = half_renamed();
+    repo.git(&["reset", "-q"]);
+    let told = "Nothing is staged in any source file, so nothing was checked.\n\
+        To judge the work tree: git symdiff check HEAD\n";
+    assert_eq!(repo.run(&["check"]).to_string(), told);
+    assert_eq!(repo.run(&["check", "--format", "markdown"]).to_string(), told);
+    assert_eq!(repo.run(&["check", "--format", "json"]).stderr, told);
+    assert_eq!(repo.run(&["check", "--quiet"]).to_string(), "");
+    assert_eq!(repo.run(&["check", "HEAD"]).status, 1);
+}
+
+/// `check` as the pre-commit framework starts it.
+fn under_framework(repo: &Repo, variables: &[(&str, &str)]) -> Ran {
+    repo.command(BINARY).arg("check").env("PRE_COMMIT", "1").envs(variables.iter().copied()).output().unwrap().into()
+}
+
+#[test]
+fn the_framework_outside_a_commit_gets_the_latest_change_judged() {
+    let repo = half_renamed();
+    let judges = |what: &str, status: i32| {
+        let ran = under_framework(&repo, &[]);
+        assert!(ran.status == status && ran.stderr.contains(what), "{ran}");
+    };
+    assert_eq!(under_framework(&repo, &[]).to_string(), repo.run(&["check"]).to_string());
+    repo.git(&["reset", "-q"]);
+    judges("the work tree", 1);
+    repo.commit_all("break it");
+    judges("the last commit", 1);
+    // A commit that only rewords the last one is not to blame for it.
+    assert_eq!(under_framework(&repo, &[("GIT_INDEX_FILE", ".git/index")]).status, 0);
+    rename_in(&repo, &["win/loop.c"]);
+    repo.commit_all("mend it");
+    judges("the last commit", 0);
+    repo.commit("== README\nwords\n");
+    judges("all files", 0);
+}
+
+#[test]
+fn the_framework_in_a_clone_of_one_commit_gets_all_files_judged() {
+    let (origin, repo) = (Repo::with(BEFORE), Repo::folder());
+    origin.commit("== a.c\nint twice(void) { return 1; }\nint twice(void) { return 2; }\n");
+    repo.git(&["clone", "-q", "--depth=1", &format!("file://{}", origin.root.display()), "."]);
+    let ran = under_framework(&repo, &[]);
+    assert!(ran.stderr.contains("all files") && ran.stdout.contains("[duplicate-definition]"), "{ran}");
+}
+
+#[test]
+fn a_pushed_range_with_no_common_ancestor_is_judged() {
+    let repo = half_renamed();
+    repo.git(&["checkout", "-q", "--orphan", "rewritten"]);
+    let status = || {
+        repo.commit_all("anew");
+        under_framework(&repo, &[("PRE_COMMIT_FROM_REF", "main"), ("PRE_COMMIT_TO_REF", "HEAD")]).status
+    };
+    assert_eq!(status(), 1);
+    rename_in(&repo, &["win/loop.c"]);
+    assert_eq!(status(), 0);
 }
 
 #[test]

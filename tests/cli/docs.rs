@@ -97,7 +97,7 @@ fn every_command_in_the_pages_and_the_help_works() {
     let in_pages = pieces.iter().flat_map(|code| code.text.lines().map(|line| (code.page.as_str(), line)));
     let in_help = helps.iter().flat_map(|(_, help)| manual::examples(help)).map(|line| ("--help", line));
     let commands: Vec<_> = in_pages.chain(in_help).filter_map(|(page, line)| Some((page, arguments(line)?))).collect();
-    for expected in [("README.md", " main...HEAD"), ("check.md", " hook uninstall"), ("--help", " check --explain")] {
+    for expected in [("README.md", " main...HEAD"), ("hooks.md", " hook uninstall"), ("--help", " check --explain")] {
         assert!(commands.contains(&expected), "{expected:?} was not found");
     }
     let failed = |&(page, arguments): &(&str, &str)| Some(format!("{page}: {}", failure(&repo, arguments)?));

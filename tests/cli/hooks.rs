@@ -8,16 +8,16 @@ use crate::repo::{Ran, Repo};
 
 fn hooked() -> Repo {
     let repo = half_renamed();
-    assert_eq!(repo.run(&["hook", "install", "pre-commit", "pre-push"]).status, 0);
+    assert_eq!(repo.run(&["hook", "install", "pre-commit", "pre-merge-commit", "pre-push"]).status, 0);
     repo
 }
 
 #[track_caller]
-fn assert_refused(ran: Ran) {
+pub fn assert_refused(ran: Ran) {
     assert!(ran.status != 0 && ran.to_string().contains("[dangling-reference]"), "{ran}");
 }
 
-fn write_script(repo: &Repo, path: &str, body: &str) {
+pub fn write_script(repo: &Repo, path: &str, body: &str) {
     repo.write(path, format!("#!/bin/sh\n{body}\n"));
     std::fs::set_permissions(repo.root.join(path), PermissionsExt::from_mode(0o755)).unwrap();
 }
@@ -90,9 +90,10 @@ fn a_merge_is_not_blamed_for_a_parent() {
 }
 
 #[test]
-fn a_merge_is_known_before_git_writes_it_down() {
+fn a_merge_with_no_conflict_is_checked_by_default() {
     let repo = diverged();
-    write_script(&repo, ".git/hooks/pre-merge-commit", "exec git symdiff check");
+    repo.run(&["hook", "uninstall"]);
+    repo.run(&["hook", "install"]);
     repo.git(&["switch", "-q", "main"]);
     assert_refused(repo.try_git(&["merge", "--no-edit", "topic"]));
 }

@@ -8,6 +8,7 @@ mod check;
 mod diff;
 mod docs;
 mod formats;
+mod hook_setups;
 mod hooks;
 mod large_shapes;
 mod long_functions;

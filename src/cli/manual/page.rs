@@ -34,8 +34,10 @@ const FILES: &[(&str, &str)] = &[
     ),
     ("$GIT_DIR/symdiff", "Holds the cache, unless SYMDIFF_CACHE_DIR is set"),
     (
-        "$GIT_DIR/hooks/pre-commit, $GIT_DIR/hooks/pre-push",
-        "Written by hook install, here or where core.hooksPath says. An earlier hook is kept as NAME.before-symdiff.",
+        "$GIT_DIR/hooks/pre-commit, pre-merge-commit, pre-push",
+        "Written by hook install, here or where core.hooksPath says. An earlier hook is kept as NAME.before-symdiff, \
+        and symdiff-run-earlier runs it under its own name. Where a hook manager owns the hooks, or a hook cannot be \
+        kept working, hook install prints the lines to add and exits with status 2.",
     ),
 ];
 
