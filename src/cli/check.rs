@@ -199,8 +199,22 @@ impl Check {
             }
         }
         tell(&format!("No change to a source file is in sight, so this judges all files as new.\n{NAME_A_RANGE}"));
-        self.judge_sides(session, [Side::Nothing, Side::Index])
+        let (mut verdict, repository) = self.judge_sides(session, [Side::Nothing, Side::Index])?;
+        doubt_without_old_side(&mut verdict);
+        Ok((verdict, repository))
     }
+}
+
+/// Code that we misread is misread on both sides of a change, and so is not reported. With no old side it would
+/// be, so only a second definition stays an error.
+fn doubt_without_old_side(verdict: &mut Verdict) {
+    for finding in &mut verdict.findings {
+        if finding.level == Level::Error && finding.rule != Rule::DuplicateDefinition {
+            finding.level = Level::Warning;
+            finding.doubt = Some("there is no earlier version to compare with".into());
+        }
+    }
+    verdict.findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
 }
 
 /// As the framework does: from the merge base, or from `from` itself if there is none.

@@ -199,6 +199,13 @@ fn the_framework_in_a_clone_of_one_commit_gets_all_files_judged() {
 }
 
 #[test]
+fn with_no_old_side_a_mismatch_is_only_a_warning() {
+    let repo = Repo::with("== a.cc\nstruct S { int f(int a); };\nint S::f() { return 0; }\n");
+    let ran = under_framework(&repo, &[]);
+    assert!(ran.status == 0 && ran.stdout.contains("warning: this definition of 'S::f'"), "{ran}");
+}
+
+#[test]
 fn a_pushed_range_with_no_common_ancestor_is_judged() {
     let repo = half_renamed();
     repo.git(&["checkout", "-q", "--orphan", "rewritten"]);
