@@ -88,7 +88,9 @@ fn run_stages(indexes @ [_, new]: [&Index; 2], locals: bool) {
     let verdict = check::check(indexes, &comparison, &Default::default(), all());
     let (excluded, private_namespaces, private_names, accepted) = Default::default();
     let options = api::Options { headers: Some(all().included), excluded, private_namespaces, private_names, accepted };
-    let review = review::Review::new(comparison, impacts, Some(verdict), api::audit(indexes, &options).ok().flatten());
+    let account = compare::Account::of(indexes, &comparison);
+    let review =
+        review::Review::new(comparison, account, impacts, Some(verdict), api::audit(indexes, &options).ok().flatten());
 
     let (mut terminal, foldable) = (render::Terminal::new(80, false), &Default::default());
     let options = listing::Options {

@@ -10,14 +10,14 @@ use bstr::{BStr, BString, ByteSlice};
 use serde::Deserialize;
 
 use crate::git::Pathspecs;
-use crate::lang::{Language, Limits};
+use crate::lang::{Language, Limits, fragments};
 
 pub const FILE_NAME: &str = ".symdiff.toml";
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
-    /// Pathspecs of files that are never reported on. They are still read where others include them.
+    /// Pathspecs of files whose symbols are never reported on. They are still read where others include them.
     exclude: Vec<String>,
     pub rules: rules::Levels,
     extensions: BTreeMap<String, Extension>,
@@ -99,9 +99,8 @@ impl Settings {
 
     /// `None` if the path is not that of a source file.
     pub fn language(&self, path: &BStr) -> Option<Language> {
-        let extension = &path.as_bytes()[path.iter().rposition(|&byte| byte == b'.')? + 1..];
-        let chosen = self.extensions.iter().find(|(name, _)| name.trim_start_matches('.').as_bytes() == extension);
-        match chosen.map(|(_, chosen)| chosen) {
+        let extension = extension(path)?;
+        match self.chosen(extension) {
             Some(Extension::C) => Some(Language::C),
             Some(Extension::Cpp) => Some(Language::Cpp),
             Some(Extension::Header) => Some(Language::Header),
@@ -110,6 +109,20 @@ impl Settings {
             None => Language::of_extension(extension),
         }
     }
+
+    /// True if other languages use the path's extension too, and the settings do not say what it means here.
+    pub fn is_fragment(&self, path: &BStr) -> bool {
+        extension(path).is_some_and(|extension| fragments::is_fragment(extension) && self.chosen(extension).is_none())
+    }
+
+    fn chosen(&self, extension: &[u8]) -> Option<Extension> {
+        let chosen = self.extensions.iter().find(|(name, _)| name.trim_start_matches('.').as_bytes() == extension);
+        chosen.map(|(_, &chosen)| chosen)
+    }
+}
+
+fn extension(path: &BStr) -> Option<&[u8]> {
+    Some(&path.as_bytes()[path.rfind_byte(b'.')? + 1..])
 }
 
 fn pathspecs(patterns: &[String], key: &str) -> Result<Option<Pathspecs>> {

@@ -8,7 +8,7 @@ use super::filters::{self, Kinds};
 use super::inputs::{Inputs, Paths, Revisions};
 use super::review::showing::{Format, Showing, Title};
 use super::session::Session;
-use crate::compare::{self, Comparison};
+use crate::compare::{self, Account, Comparison};
 use crate::git::{Commit, Repository};
 use crate::render::listing::{self, Detail};
 use crate::resolve::Certainty;
@@ -35,7 +35,7 @@ pub struct Show {
 
 #[derive(Args)]
 struct View {
-    /// Only the names of the changed symbols, and the totals
+    /// Only the names of the changed symbols and files, and the totals
     #[arg(long, conflicts_with_all = ["patch", "all"])]
     stat: bool,
     /// Show each symbol's own patch, with the changed words marked
@@ -55,7 +55,7 @@ struct View {
     /// Only symbols of this name, which may be qualified and may hold * and ?
     #[arg(long = "name", value_name = "NAME")]
     names: Vec<String>,
-    /// Exit with status 1 if anything is listed
+    /// Exit with status 1 if a symbol, its references or its condition changed
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
@@ -84,12 +84,15 @@ impl View {
             inputs.indexes,
             compare::Options { paths: inputs.selection.clone(), locals: self.locals, references: true },
         );
-        let unknown = self.filter(&mut comparison)?;
+        let mut account = Account::of(inputs.indexes, &comparison);
+        let unknown = self.filter(&mut comparison, &mut account)?;
         // A file that could not be read may hold a change.
-        let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed()) || !comparison.skipped.is_empty();
+        let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed())
+            || !account.conditions.is_empty()
+            || !comparison.skipped.is_empty();
         let shows_impact = !self.stat || self.showing.format != Format::Text;
         let impacts = if shows_impact { self.showing.tracing.trace(&inputs, &comparison)? } else { Impacts::default() };
-        let review = Review::new(comparison, impacts, None, None);
+        let review = Review::new(comparison, account, impacts, None, None);
         // A symbol that is asked for by name is shown wherever it is.
         let unfolds = self.all || !self.names.is_empty();
         self.showing.write(&inputs, &review, title, unfolds, |terminal, foldable| {
@@ -108,15 +111,16 @@ impl View {
                 is_filtered,
                 unknown,
             };
-            listing::print(terminal, &review.comparison, &review.impacts, options);
+            listing::print(terminal, &review, options);
         })?;
         Ok(Outcome::flagged_if(self.exit_code && differs))
     }
 
     /// Returns how many references of unknown meaning it left out.
-    fn filter(&self, comparison: &mut Comparison) -> Result<usize> {
+    fn filter(&self, comparison: &mut Comparison, account: &mut Account) -> Result<usize> {
         let names = filters::names(&self.names)?;
         let is_named = |name: &str| self.names.is_empty() || names.is_match(name);
+        account.retain_symbols(|symbol| self.kinds.allow(Some(symbol.kind)) && is_named(&symbol.name));
         comparison.symbols.retain(|symbol| {
             self.kinds.allow(symbol.kind)
                 && (is_named(&symbol.name) || symbol.old_name.as_deref().is_some_and(is_named))

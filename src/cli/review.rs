@@ -33,6 +33,7 @@ impl Review {
         let inputs = self.revisions.open(session)?;
         let options = compare::Options { paths: inputs.selection.clone(), locals: false, references: true };
         let mut comparison = compare::compare(inputs.indexes, options);
+        let account = compare::Account::of(inputs.indexes, &comparison);
         let impacts = self.showing.tracing.trace(&inputs, &comparison)?;
         let verdict = check::check(inputs.indexes, &comparison, &inputs.library.settings.rules, everywhere(&inputs)?);
         let outcome = self.fail_on.outcome(&verdict);
@@ -43,7 +44,7 @@ impl Review {
             report.skipped.retain(|file| selection.contains(file.path.as_bytes().as_bstr()));
         }
         comparison.symbols.retain(|symbol| symbol.kind.is_some());
-        let review = review::Review::new(comparison, impacts, Some(verdict), audit);
+        let review = review::Review::new(comparison, account, impacts, Some(verdict), audit);
 
         self.showing.write(&inputs, &review, &Title::of(&self.revisions), self.all, |terminal, foldable| {
             let detail = if self.all { Detail::All } else { Detail::Normal };

@@ -1,11 +1,10 @@
-//! Finds the source files that differ, and which of them were renamed.
+//! Finds the files that differ, and which of them were renamed.
 
-use itertools::{EitherOrBoth, Itertools};
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::items::Sifted;
-use super::{FileNote, NEW, OLD, Selection};
+use super::{Contents, NEW, OLD, Selection};
 use crate::index::{FileId, Index, Skipped};
 use crate::lang::hash_tokens;
 
@@ -19,7 +18,10 @@ pub struct FilePair {
 
 #[derive(Default)]
 pub struct Changed {
+    /// The source files whose contents or paths differ.
     pub pairs: Vec<FilePair>,
+    /// All other files that differ, and why they are not compared.
+    pub uncompared: Vec<(FilePair, Contents)>,
     pub submodules: Vec<Skipped>,
     /// The files that are not source: those that went, and those that came or changed.
     pub others: [Vec<FileId>; 2],
@@ -30,21 +32,52 @@ pub fn changed(indexes: [&Index; 2], selection: &mut Selection) -> Changed {
     let mut changed = Changed::default();
     let mut alone: [Vec<FileId>; 2] = Default::default();
     for both in old.files().merge_join_by(new.files(), |&one, &other| old.path(one).cmp(new.path(other))) {
-        let (side, file) = match both {
-            EitherOrBoth::Both(one, other) if old.blob(one) == new.blob(other) => continue,
-            EitherOrBoth::Left(file) => (OLD, file),
-            EitherOrBoth::Right(file) | EitherOrBoth::Both(_, file) => (NEW, file),
-        };
-        match both {
-            _ if !selection.contains(indexes[side].path(file)) => {}
-            _ if indexes[side].is_submodule(file) => changed.submodules.extend(indexes[side].skipped(file, &[])),
-            _ if !indexes[side].is_source(file) => changed.others[side].push(file),
-            EitherOrBoth::Both(one, other) => changed.pairs.push(FilePair { files: [Some(one), Some(other)] }),
-            _ => alone[side].push(file),
+        let pair = FilePair { files: both.left_and_right().into() };
+        let is_same = matches!(pair.files, [Some(one), Some(other)] if old.blob(one) == new.blob(other));
+        if is_same && pair.new_mode(indexes).is_none() {
+            continue;
+        }
+        let (side, file) = pair.latest();
+        let (index, path) = (indexes[side], indexes[side].path(file));
+        if !selection.included.contains(path) {
+            continue;
+        }
+        let is_source = |side: usize| pair.files[side].is_some_and(|file| indexes[side].is_source(file));
+        if !selection.contains(path) {
+            changed.uncompared.push((pair, Contents::Excluded));
+        } else if is_same {
+            changed.uncompared.push((pair, Contents::Same));
+        } else if index.is_submodule(file) {
+            changed.submodules.extend(index.skipped(file, &[]));
+            changed.uncompared.push((pair, Contents::Unread));
+        } else if !is_source(NEW) && !is_source(OLD) {
+            changed.others[side].push(file);
+            changed.uncompared.push((pair, Contents::NotSource));
+        } else if pair.files.contains(&None) {
+            alone[side].push(file);
+        } else {
+            changed.pairs.push(pair);
         }
     }
     changed.pairs.extend(pair_renamed(indexes, alone));
+    pair_equal(indexes, &mut changed.uncompared);
     changed
+}
+
+/// Files that are not read count as renamed only if their contents are the same.
+fn pair_equal(indexes: [&Index; 2], files: &mut Vec<(FilePair, Contents)>) {
+    let key = |&(pair, contents): &(FilePair, Contents)| {
+        let (side, file) = pair.latest();
+        (indexes[side].blob(file), contents)
+    };
+    let removed = files.extract_if(.., |(pair, _)| pair.files[NEW].is_none());
+    let mut removed = removed.into_group_map_by(key);
+    for file in files.iter_mut().filter(|(pair, _)| pair.files[OLD].is_none()) {
+        if let Some((old, _)) = removed.get_mut(&key(file)).and_then(Vec::pop) {
+            file.0.files[OLD] = old.files[OLD];
+        }
+    }
+    files.extend(removed.into_values().flatten());
 }
 
 /// A file was renamed if half of the smaller of the two is in both. The largest overlap wins.
@@ -119,36 +152,20 @@ impl FilePair {
         })
     }
 
-    pub(super) fn note(&self, indexes: [&Index; 2], sifted: &Sifted) -> Option<FileNote> {
-        let files = [self.files[OLD]?, self.files[NEW]?];
-        let [old_path, path] = [OLD, NEW].map(|side| indexes[side].path(files[side]).to_string());
-        let written = [OLD, NEW].map(|side| {
-            indexes[side].includes(files[side]).map(|(include, _)| include.path.as_str()).collect::<Vec<_>>()
-        });
-        let includes = [OLD, NEW].map(|side| {
-            written[side]
-                .iter()
-                .filter(|path| !written[1 - side].contains(path))
-                .map(|path| path.to_string())
-                .collect::<Vec<_>>()
-        });
-        let lines = [OLD, NEW].map(|side| {
-            let text = |line| {
-                indexes[side]
-                    .read(files[side])
-                    .map(|part| part.facts.text.line(line).trim_ascii().to_vec())
-                    .unwrap_or_default()
-            };
-            sifted.open[side]
-                .iter()
-                .filter_map(|open| open.nameless_line)
-                .dedup()
-                .map(|line| (line, text(line)))
-                .collect::<Vec<_>>()
-        });
-        let is_news = old_path != path
-            || includes.iter().any(|paths| !paths.is_empty())
-            || lines.iter().any(|lines| !lines.is_empty());
-        is_news.then(|| FileNote { old_path: (old_path != path).then_some(old_path), path, includes, lines })
+    /// The side and the file that speak for it: the new one, unless it was removed.
+    fn latest(&self) -> (usize, FileId) {
+        [NEW, OLD].into_iter().find_map(|side| Some((side, self.files[side]?))).expect("a pair has at least one side")
+    }
+
+    pub(super) fn path(&self, indexes: [&Index; 2]) -> String {
+        let (side, file) = self.latest();
+        indexes[side].path(file).to_string()
+    }
+
+    /// Whether it is executable now, if that is known to have changed.
+    pub(super) fn new_mode(&self, indexes: [&Index; 2]) -> Option<bool> {
+        let is_executable = |side: usize| indexes[side].is_executable(self.files[side]?);
+        let (was, is) = (is_executable(OLD)?, is_executable(NEW)?);
+        (was != is).then_some(is)
     }
 }

@@ -20,8 +20,8 @@ pub struct Open {
     pub scope: u64,
     /// How many settled items come before it. Two items with the same number stand in the same gap.
     pub gap: usize,
-    /// Its line, if it declares nothing and is no part of a class.
-    pub nameless_line: Option<u32>,
+    /// It declares nothing, is no part of a class, and is not among its file's directives.
+    pub is_nameless: bool,
 }
 
 impl Open {
@@ -31,6 +31,7 @@ impl Open {
 }
 
 pub struct Sifted {
+    pub pair: FilePair,
     pub open: [Vec<Open>; 2],
     /// The scope and the old and new place of each declaring item that stayed.
     pub settled: Vec<(u64, [ItemId; 2])>,
@@ -79,20 +80,15 @@ pub fn sift(indexes: [&Index; 2], pair: &FilePair) -> Sifted {
             .map(|(opened, nth)| open(indexes[side], &prints[side][nth], nth - opened))
             .collect()
     });
-    Sifted { open, settled }
+    Sifted { pair: *pair, open, settled }
 }
 
 fn open(index: &Index, &Hashed { item, scope, .. }: &Hashed, gap: usize) -> Open {
     let is_nameless = !declares(index, item)
         && !is_part_of_class(index, item)
+        && !item.get().kind.is_listed_directive()
         && !matches!(item.get().kind, ItemKind::Namespace { .. });
-    Open {
-        file: item.part.file,
-        item: item.id,
-        scope,
-        gap,
-        nameless_line: is_nameless.then(|| item.part.site(item.get().span.start).line),
-    }
+    Open { file: item.part.file, item: item.id, scope, gap, is_nameless }
 }
 
 fn prints<'a>(index: &'a Index, file: FileId) -> Vec<Hashed<'a>> {
@@ -137,7 +133,7 @@ fn scope(index: &Index, item: ItemRef) -> u64 {
     hasher.finish()
 }
 
-fn hash_of_bytes(index: &Index, item: ItemRef) -> u64 {
+pub(super) fn hash_of_bytes(index: &Index, item: ItemRef) -> u64 {
     let (mut hasher, facts) = (FxHasher::default(), &item.part.facts);
     let (head, rest) = wording_items(index, item);
     for own in head.chain(rest).map(|id| facts.skeleton.item(id)) {

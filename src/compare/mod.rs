@@ -3,8 +3,9 @@
 //! `files` pairs the files that differ. `items` sets aside the declarations that are the same, by
 //! their tokens alone. `focus` does the same for statements, and `entries` parses and resolves the rest.
 //! `matching` and `renames` decide which old symbol is which new one, `changes` and `order` what became
-//! of it, and `references` who uses it now.
+//! of it, and `references` who uses it now. `account` adds the rest of the change, for a reviewer.
 
+mod account;
 mod changes;
 mod entries;
 mod files;
@@ -21,6 +22,7 @@ mod wording;
 
 use rayon::prelude::*;
 
+pub use account::*;
 pub use files::FilePair;
 pub use report::*;
 
@@ -103,7 +105,7 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     let matched = matching::match_symbols(indexes, &readable, &entries);
     let mut symbols = changes::describe(&matched, &sifted);
     references::compare(&matched, &entries, &mut symbols);
-    symbols.retain(SymbolChange::is_news);
+    let unchanged = symbols.extract_if(.., |symbol| !symbol.is_news()).collect();
     symbols.sort_by_cached_key(|symbol| (symbol.site().cloned(), symbol.name.clone()));
 
     drop(matched);
@@ -111,9 +113,13 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
     rayon::spawn(|| drop(entries));
 
     let mut skipped: Vec<Skipped> = changed.submodules;
-    skipped.extend(
-        changed.pairs.iter().filter(|pair| !pair.is_comparable(indexes)).filter_map(|pair| pair.unreadable(indexes)),
-    );
+    let mut uncompared = changed.uncompared;
+    for pair in &changed.pairs {
+        if let Some(unreadable) = pair.unreadable(indexes) {
+            skipped.push(unreadable);
+            uncompared.push((*pair, Contents::Unread));
+        }
+    }
     for (pair, problems) in readable.iter().zip(&problems) {
         let on = |side: usize| indexes[side].skipped(pair.files[side]?, &problems[side]);
         skipped.extend(
@@ -123,17 +129,16 @@ pub fn compare(indexes: [&Index; 2], mut options: Options) -> Comparison {
         );
     }
     skipped.sort();
-    let outside_symbols =
-        readable.iter().zip(&sifted).filter_map(|(pair, sifted)| pair.note(indexes, sifted)).collect();
+    let [other_deleted_files, other_new_files] = changed.others;
     Comparison {
         symbols,
         skipped,
-        outside_symbols,
-        has_same_tokens: sifted.iter().flat_map(|sifted| &sifted.open).all(Vec::is_empty),
-        other_files: changed.others[OLD].len() + changed.others[NEW].len(),
-        other_new_files: changed.others[NEW].clone(),
-        other_deleted_files: changed.others[OLD].clone(),
         files: changed.pairs,
+        other_new_files,
+        other_deleted_files,
+        sifted,
+        uncompared,
+        unchanged,
     }
 }
 

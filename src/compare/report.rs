@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{FilePair, NEW, OLD};
+use super::items::Sifted;
+use super::{Contents, FilePair, NEW, OLD};
 use crate::index::{FileId, Site, Skipped};
 use crate::lang::{ItemId, Kind};
 use crate::resolve::{Certainty, SymbolId};
@@ -14,24 +15,13 @@ pub struct Comparison {
     pub skipped: Vec<Skipped>,
     /// The source files that differ.
     pub files: Vec<FilePair>,
-    /// What changed in them that belongs to no symbol.
-    pub outside_symbols: Vec<FileNote>,
-    /// True if all their items have the same tokens as before.
-    pub has_same_tokens: bool,
-    /// How many files differ that are not source files.
-    pub other_files: usize,
-    /// Of those, the ones that the new snapshot has, and the ones that only the old has.
+    /// Of the files that differ and are no source, those that the new snapshot has, and those that only the old has.
     pub other_new_files: Vec<FileId>,
     pub other_deleted_files: Vec<FileId>,
-}
-
-pub struct FileNote {
-    pub path: String,
-    pub old_path: Option<String>,
-    /// The includes that went and those that came.
-    pub includes: [Vec<String>; 2],
-    /// The first line of each changed directive, using-declaration or unexpanded macro use.
-    pub lines: [Vec<(u32, Vec<u8>)>; 2],
+    /// For the `Account`: the files that were compared, the others, and the symbols that proved to be no news.
+    pub(super) sifted: Vec<Sifted>,
+    pub(super) uncompared: Vec<(FilePair, Contents)>,
+    pub(super) unchanged: Vec<SymbolChange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]

@@ -28,8 +28,9 @@ impl Repository {
                 for (side, child) in children.iter().enumerate() {
                     match *child {
                         Some((_, EntryKind::Tree, id)) => trees[side] = Some(id),
-                        Some((_, EntryKind::Blob | EntryKind::BlobExecutable, id)) => {
-                            entries[side].push(Entry { path: path.clone(), blob: BlobId(id), content: Content::Object })
+                        Some((_, kind @ (EntryKind::Blob | EntryKind::BlobExecutable), id)) => {
+                            let content = Content::Object { is_executable: kind == EntryKind::BlobExecutable };
+                            entries[side].push(Entry { path: path.clone(), blob: BlobId(id), content })
                         }
                         _ => {}
                     }

@@ -29,7 +29,9 @@ fn walk(root: &Path, is_source: IsSource) -> Vec<Entry> {
     let found: Vec<_> = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git").collect();
     let entries = found.into_par_iter().filter_map(|found| match found {
         Err(error) => Some(Entry::unreadable(relative(error.path().unwrap_or(root)), &format!("unreadable: {error}"))),
-        Ok(found) if found.depth() > 0 && found.path_is_symlink() => Some(Entry::link(relative(found.path()))),
+        Ok(found) if found.depth() > 0 && found.path_is_symlink() => {
+            Entry::link_on_disk(relative(found.path()), found.path(), gix::hash::Kind::Sha1)
+        }
         Ok(found) if !found.file_type().is_file() => None,
         Ok(found) if is_source(relative(found.path()).as_bstr()) => Some(read(relative(found.path()), found.path())),
         Ok(found) => Some(Entry::on_disk(relative(found.path()), found.into_path(), gix::hash::Kind::Sha1)),

@@ -1,6 +1,6 @@
 //! The files of one revision.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::{BStr, BString, ByteSlice};
@@ -35,7 +35,9 @@ pub struct Entry {
 
 #[derive(Clone)]
 pub(super) enum Content {
-    Object,
+    Object {
+        is_executable: bool,
+    },
     Memory(Arc<[u8]>),
     /// No source file, so it is read again only if one includes it.
     Disk(Box<PathBuf>),
@@ -63,13 +65,29 @@ impl Entry {
         Entry { blob: blob.unwrap_or(stand_in.blob), content: Content::Disk(Box::new(location)), ..stand_in }
     }
 
-    pub(super) fn link(path: BString) -> Entry {
-        Entry::unreadable(path, "a symbolic link, which is never followed")
+    /// `target` is the blob that git has for the link. The stand-in differs from it, as a file may have that blob too.
+    pub(super) fn link(path: BString, target: BlobId) -> Entry {
+        let link = Entry::unreadable(path, "a symbolic link, which is never followed");
+        Entry { blob: BlobId::of(target.0.as_bytes(), target.0.kind()).unwrap_or(link.blob), ..link }
+    }
+
+    /// `None` if there is no link at `location`.
+    pub(super) fn link_on_disk(path: BString, location: &Path, hash: gix::hash::Kind) -> Option<Entry> {
+        let target = location.read_link().ok()?;
+        Some(Entry::link(path, BlobId::of(target.as_os_str().as_encoded_bytes(), hash).ok()?))
+    }
+
+    /// `None` unless a tree or the index has the file as it is.
+    pub fn is_executable(&self) -> Option<bool> {
+        match self.content {
+            Content::Object { is_executable } => Some(is_executable),
+            _ => None,
+        }
     }
 
     /// False if `blob` only stands in for contents that were not read, or that may have changed since.
     pub fn is_fixed(&self) -> bool {
-        matches!(self.content, Content::Object | Content::Memory(_))
+        matches!(self.content, Content::Object { .. } | Content::Memory(_))
     }
 
     pub fn is_submodule(&self) -> bool {
@@ -124,7 +142,7 @@ impl Snapshot {
     /// False for an object that the repository lacks. It reads no contents.
     pub fn has(&self, entry: &Entry) -> bool {
         match (&entry.content, &self.objects) {
-            (Content::Object, Some(objects)) => objects.handle().has_object(entry.blob.0),
+            (Content::Object { .. }, Some(objects)) => objects.handle().has_object(entry.blob.0),
             _ => true,
         }
     }
@@ -137,10 +155,10 @@ impl Snapshot {
     /// As `read`, but in a buffer that the next call uses again.
     pub fn with_bytes<T>(&self, entry: &Entry, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
         match (&entry.content, &self.objects) {
-            (Content::Object, Some(objects)) => super::damage::find(objects.handle(), entry.blob.0)
+            (Content::Object { .. }, Some(objects)) => super::damage::find(objects.handle(), entry.blob.0)
                 .map(|object| look(&object.data))
                 .map_err(|error| error.to_string()),
-            (Content::Object, None) => Err("not in a repository".to_owned()),
+            (Content::Object { .. }, None) => Err("not in a repository".to_owned()),
             (Content::Memory(bytes), _) => Ok(look(bytes)),
             (Content::Disk(location), _) => {
                 std::fs::read(&**location).map(|bytes| look(&bytes)).map_err(|error| format!("unreadable: {error}"))

@@ -49,9 +49,12 @@ impl Repository {
                 entries.push(Entry::unreadable(path, "unmerged; resolve the conflict and git add it"))
             }
             Mode::DIR => entries.extend(self.list_tree((entry.id, path))?),
-            Mode::SYMLINK => entries.push(Entry::link(path)),
+            Mode::SYMLINK => entries.push(Entry::link(path, blob)),
             Mode::COMMIT => entries.push(Entry { path, blob, content: Content::Submodule }),
-            _ => entries.push(Entry { path, blob, content: Content::Object }),
+            mode => {
+                let content = Content::Object { is_executable: mode == Mode::FILE_EXECUTABLE };
+                entries.push(Entry { path, blob, content })
+            }
         }
         Ok(())
     }
@@ -76,7 +79,10 @@ impl Repository {
             match state {
                 OnDisk::Gone => {}
                 OnDisk::AsStaged => self.add_as_staged(entry, path, &mut entries)?,
-                OnDisk::Link => entries.push(Entry::link(path.to_owned())),
+                OnDisk::Link => {
+                    let link = Entry::link_on_disk(path.to_owned(), &root.join(path.to_path_lossy()), entry.id.kind());
+                    entries.push(link.unwrap_or_else(|| Entry::link(path.to_owned(), BlobId(entry.id))))
+                }
                 OnDisk::Differs if !is_source(path) => entries.push(Entry::on_disk(
                     path.to_owned(),
                     root.join(path.to_path_lossy()),

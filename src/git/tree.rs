@@ -61,9 +61,12 @@ fn list_folder(tree: &[u8], hash: gix::hash::Kind, folder: &BString) -> Result<(
                 path.push_byte(b'/');
                 folders.push((blob.0, path));
             }
-            EntryKind::Link => files.push(Entry::link(path)),
+            EntryKind::Link => files.push(Entry::link(path, blob)),
             EntryKind::Commit => files.push(Entry { path, blob, content: Content::Submodule }),
-            EntryKind::Blob | EntryKind::BlobExecutable => files.push(Entry { path, blob, content: Content::Object }),
+            EntryKind::Blob | EntryKind::BlobExecutable => {
+                let content = Content::Object { is_executable: child.mode.is_executable() };
+                files.push(Entry { path, blob, content })
+            }
         }
     }
     Ok((files, folders))

@@ -21,6 +21,9 @@ use crate::settings::{self, Settings};
 /// As git does, only so many of a file's first bytes are searched for a zero.
 const BINARY_PROBE: usize = 8000;
 
+/// How the text starts that Git LFS commits in place of a file.
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+
 pub struct Library {
     pub settings: Settings,
     cache: Option<Arc<Cache>>,
@@ -140,6 +143,14 @@ impl Library {
         blob.facts.get_or_init(|| recall().or_else(read).map(with_memory)).clone()
     }
 
+    /// False too if it cannot be read, so that it is named with the reason.
+    pub(super) fn is_other_language(&self, snapshot: &Snapshot, entry: &Entry) -> bool {
+        let blob = self.blob(entry, Language::Header);
+        let look =
+            || self.with_text(snapshot, entry, |text| lang::fragments::is_other_language(&entry.path, text)).ok();
+        self.remembered(&blob, Key::of((blob.key, "other language", &entry.path)), look).is_some_and(|answer| *answer)
+    }
+
     fn lineage(&self, cache: &Arc<Cache>, entry: &Entry) -> Arc<Lineage> {
         let path = Key::of(&entry.path);
         self.lineages
@@ -207,6 +218,9 @@ fn with_text<T>(snapshot: &Snapshot, entry: &Entry, limit: u32, look: impl FnOnc
             return Err(format!(
                 "too large ({size} bytes, and the limit is {limit}); raise max-file-size in {settings}"
             ));
+        }
+        if bytes.starts_with(LFS_POINTER) {
+            return Err("a Git LFS pointer, whose contents are stored outside the repository".to_owned());
         }
         let text = lang::decode(bytes);
         let is_binary = memchr::memchr(0, &text[..text.len().min(BINARY_PROBE)]).is_some();

@@ -62,6 +62,7 @@ struct Opened {
     blob: Option<Arc<Blob>>,
     file: OnceLock<Option<File>>,
     part: OnceLock<Option<Part>>,
+    is_other_language: OnceLock<bool>,
 }
 
 /// A file as other files see it.
@@ -136,7 +137,17 @@ impl Index {
     }
 
     pub fn is_source(&self, file: FileId) -> bool {
-        self.language(file).is_some()
+        self.language(file).is_some() && !self.is_other_language(file)
+    }
+
+    fn is_other_language(&self, file: FileId) -> bool {
+        let look = || self.library.is_other_language(&self.snapshot, self.entry(file));
+        self.library.settings.is_fragment(self.path(file)) && *self.open(file).is_other_language.get_or_init(look)
+    }
+
+    /// `None` if its mode is not known.
+    pub fn is_executable(&self, file: FileId) -> Option<bool> {
+        self.entry(file).is_executable()
     }
 
     pub fn is_submodule(&self, file: FileId) -> bool {

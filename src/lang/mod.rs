@@ -1,9 +1,12 @@
 //! Turns one file's bytes into facts. Nothing here looks at another file, and only this stage
 //! knows tree-sitter.
 
+mod comments;
+mod conditions;
 mod cpp;
 mod declarators;
 mod facts;
+pub mod fragments;
 mod interned;
 mod ir;
 mod kind;
@@ -14,6 +17,8 @@ mod syntax;
 mod text;
 mod token;
 
+pub use comments::Comments;
+pub use conditions::{Condition, Conditions};
 pub use cpp::{
     Clause, Context, Expansion, Macro, Refusal, Variable, expand, is_macro_shaped, is_standard_header,
     is_standard_name, likely_variables,
@@ -74,6 +79,11 @@ trait FrontEnd {
     /// A function without the statements that cannot bear on `wanted`, where that can be told.
     fn parse_abridged(&self, _: &Facts, _: ItemId, _wanted: &[Span]) -> Option<Syntax> {
         None
+    }
+
+    /// What a branch tests, given the tokens of its head.
+    fn tests(&self, _head: &[Token]) -> conditions::Tests {
+        conditions::Tests::default()
     }
 
     /// An item's tokens without what may differ between two spellings of the same thing.

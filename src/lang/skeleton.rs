@@ -17,6 +17,8 @@ pub struct Skeleton {
     /// The names that each item may declare, in the order of the items.
     pub names: Vec<(Interned, ItemId)>,
     pub includes: Vec<Include>,
+    /// The directives outside declarations that are no include, and neither define nor undefine a symbol.
+    pub directives: Vec<Span>,
     /// By where they start.
     pub branches: Vec<Branch>,
     pub problems: Vec<Problem>,
@@ -108,6 +110,11 @@ impl ItemKind {
         matches!(self, Self::Namespace { .. } | Self::Block { .. } | Self::Record | Self::Enum)
     }
 
+    /// True if it stands for one of the skeleton's `directives`.
+    pub fn is_listed_directive(self) -> bool {
+        matches!(self, Self::Condition | Self::Macro { guard: true })
+    }
+
     pub fn is_type(self) -> bool {
         matches!(self, Self::Record | Self::Enum)
     }
@@ -141,6 +148,8 @@ pub struct Include {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Branch {
     pub span: Span,
+    /// The directive that opens it.
+    pub head: Span,
     /// From the `#if` to the `#endif`.
     pub group: Span,
     /// The branch that it lies in.

@@ -1,12 +1,13 @@
 //! The JSON documents. They have types of their own, so that no refactoring changes them by accident.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::api::Api;
 use super::findings::Findings;
 use super::stories::Foldable;
-use crate::compare::{self, Change, Mention, NEW, OLD, SiteChange};
+use crate::compare::{self, Change, Contents, FileStatus, Mention, NEW, OLD, SiteChange};
 use crate::index::{Site, Skipped};
 use crate::lang::Kind;
 use crate::resolve::Certainty;
@@ -53,6 +54,42 @@ pub(super) fn is_false(flag: &bool) -> bool {
 #[derive(Serialize, JsonSchema)]
 pub struct Diff<'r> {
     symbols: Vec<Symbol<'r>>,
+    conditions: Vec<Condition<'r>>,
+    /// The symbols of which nothing but the comments changed.
+    comments: Vec<KeptSymbol<'r>>,
+    /// Every file that differs, by path.
+    files: Vec<File<'r>>,
+}
+
+/// Symbols whose condition changed in one way. Tests that both sides make are left out.
+#[derive(Serialize, JsonSchema)]
+struct Condition<'r> {
+    /// The tests that all had to hold for a build to see the symbols.
+    old: Vec<&'r str>,
+    /// Those that must all hold now.
+    new: Vec<&'r str>,
+    symbols: Vec<KeptSymbol<'r>>,
+}
+
+/// A symbol that both sides have, at its position in the new snapshot.
+#[derive(Serialize, JsonSchema)]
+struct KeptSymbol<'r> {
+    name: &'r str,
+    kind: Kind,
+    #[serde(flatten)]
+    site: &'r Site,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct File<'r> {
+    path: &'r str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_path: Option<&'r str>,
+    status: FileStatus,
+    contents: Contents,
+    /// Only if its mode changed: whether it is executable now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    executable: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -146,10 +183,29 @@ struct Reference<'r> {
 /// For `diff` and `show` too, whose review has no verdict.
 pub fn review(review: &review::Review, foldable: &Foldable) -> String {
     let listed = review.comparison.symbols.iter().filter(|symbol| symbol.is_listed());
-    let diff = Diff { symbols: listed.map(|one| symbol(one, review.impacts.of(one), foldable)).collect() };
+    let diff = Diff {
+        symbols: listed.map(|one| symbol(one, review.impacts.of(one), foldable)).collect(),
+        conditions: review.account.conditions.iter().map(condition).collect(),
+        comments: review.account.comments.iter().map(kept_symbol).collect(),
+        files: review.account.files.iter().map(file).sorted_by_key(|file| file.path).collect(),
+    };
     let skipped = &review.comparison.skipped;
     let Some(verdict) = &review.verdict else { return document(diff, skipped) };
     document(Review { findings: Findings::of(&verdict.findings), api: review.api.as_ref().map(Api::of), diff }, skipped)
+}
+
+fn condition(change: &compare::ConditionChange) -> Condition<'_> {
+    let [old, new] = change.tests.each_ref().map(|tests| tests.iter().map(|test| test.as_str()).collect());
+    Condition { old, new, symbols: change.symbols.iter().map(kept_symbol).collect() }
+}
+
+fn kept_symbol(symbol: &compare::KeptSymbol) -> KeptSymbol<'_> {
+    KeptSymbol { name: &symbol.name, kind: symbol.kind, site: &symbol.site }
+}
+
+fn file(file: &compare::FileChange) -> File<'_> {
+    let &compare::FileChange { status, contents, executable, .. } = file;
+    File { path: &file.path, old_path: file.old_path.as_deref(), status, contents, executable }
 }
 
 fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {

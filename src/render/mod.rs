@@ -1,5 +1,6 @@
 //! Turns reports into text. Only this stage escapes anything, and it decides nothing.
 
+mod account;
 pub mod api;
 pub mod ci;
 pub mod findings;

@@ -18,19 +18,22 @@ pub(super) fn faults(review: &Review) -> impl Iterator<Item = &Finding> {
 
 /// What matters most, in one sentence.
 pub(super) fn headline(review: &Review) -> String {
-    let Review { comparison, impacts, .. } = review;
+    let Review { comparison, account, impacts, .. } = review;
     let counted = |number: usize, noun: &str| (number > 0).then(|| count(number, noun));
     let at = |level: Level| counted(faults(review).filter(|finding| finding.level == level).count(), level.word());
     let breaks = review.api.iter().flat_map(|api| api.of(Class::Breaking)).filter(|entry| !entry.accepted).count();
     let stories = stories::arrange(&comparison.symbols, false);
     let left = stories.iter().filter_map(|story| impact::of_story(impacts, story)).filter(Impact::leaves_something);
     let changed = comparison.symbols.iter().filter(|symbol| symbol.changed_sites().next().is_some()).count();
+    let conditional = account.conditions.iter().map(|change| change.symbols.len()).sum();
     let trouble = [at(Level::Error), at(Level::Warning), counted(breaks, "breaking API change")];
     let trouble = trouble.into_iter().flatten().join(", ");
     let parts = [
         review.verdict.as_ref().map(|_| if trouble.is_empty() { "Nothing found broken".to_owned() } else { trouble }),
         Some(format!("{} changed in {}", count(changed, "symbol"), count(comparison.files.len(), "source file"))),
         Some(left.count()).filter(|&left| left > 0).map(|left| format!("{left} with uses not updated")),
+        counted(conditional, "symbol").map(|symbols| format!("{symbols} under another condition")),
+        counted(account.files.len() - comparison.files.len(), "other file").map(|files| format!("{files} changed")),
         counted(comparison.skipped.len(), "file").map(|files| format!("{files} not fully read")),
     ];
     parts.into_iter().flatten().join("; ") + "."
@@ -53,7 +56,7 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: listing::Options
         findings::print_each(terminal, &notes, all);
     }
     heading(terminal, "Symbols");
-    listing::print(terminal, &review.comparison, &review.impacts, options);
+    listing::print(terminal, review, options);
 }
 
 fn heading(terminal: &mut Terminal, title: &str) {

@@ -15,12 +15,13 @@ pub use impact::{Impact, Impacts};
 
 use crate::api;
 use crate::check::Verdict;
-use crate::compare::Comparison;
+use crate::compare::{Account, Comparison};
 use crate::index::Skipped;
 
 /// A change, with as many views of it as the command asks for.
 pub struct Review {
     pub comparison: Comparison,
+    pub account: Account,
     pub impacts: Impacts,
     pub verdict: Option<Verdict>,
     /// `None` too if there is no public header.
@@ -31,6 +32,7 @@ impl Review {
     /// Gathers what any view skipped in the comparison's list, each file once.
     pub fn new(
         mut comparison: Comparison,
+        account: Account,
         impacts: Impacts,
         verdict: Option<Verdict>,
         api: Option<api::Report>,
@@ -39,7 +41,7 @@ impl Review {
         let of_api = api.iter().flat_map(|api| &api.skipped);
         comparison.skipped.extend(of_verdict.chain(of_api).chain(&impacts.skipped).cloned());
         once_each(&mut comparison.skipped);
-        Review { comparison, impacts, verdict, api }
+        Review { comparison, account, impacts, verdict, api }
     }
 }
 

@@ -99,9 +99,9 @@ fn says_why_there_is_nothing_to_list() {
     let repo = Repo::with("== a.c\nint f(void) { return 1; }\n== notes.txt\none\n");
     assert_eq!(repo.run(&[]).stdout, "No change.\n");
     repo.write("notes.txt", "two\n");
-    assert_eq!(repo.run(&[]).stdout, "No C, C++ or LLVM IR file was touched.\n");
+    assert_eq!(repo.run(&[]).stdout, "files     not source: notes.txt\n\nNo C, C++ or LLVM IR file was touched.\n");
     repo.write("a.c", "/* One. */\nint f(void)\n{\n    return 1;\n}\n");
-    assert!(repo.run(&[]).stdout.contains("only white space, comments"));
+    assert!(repo.run(&[]).stdout.contains("only comments or white space: a.c"));
     repo.write("a.c", "#include <stdio.h>\nint f(void) { return 1; }\n");
     assert!(repo.run(&[]).stdout.contains("+#include stdio.h"));
 }
@@ -110,7 +110,7 @@ fn says_why_there_is_nothing_to_list() {
 fn an_argument_that_a_macro_drops_is_not_called_white_space() {
     let repo = Repo::with("== a.c\n#define FLAG(name, help) int name;\nFLAG(verbose, \"Say more\")\n");
     repo.write("a.c", "#define FLAG(name, help) int name;\nFLAG(verbose, \"Say all\")\n");
-    assert_eq!(repo.run(&[]).stdout, "No symbol changed.\n");
+    assert_eq!(repo.run(&[]).stdout, "files     code: a.c\n\nNo symbol changed.\n");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Runs the real binary in throwaway repositories. One test binary, so that it links once.
 
+mod account;
 mod api;
 mod bad_input;
 mod cache;

@@ -28,7 +28,7 @@ fn another_way_of_saving_a_file_is_no_change() {
     for bytes in texts.map(String::into_bytes).into_iter().chain(marked).chain([latin1_comment]) {
         repo.write("A.CPP", &bytes);
         assert!(
-            repo.run(&[]).stdout.starts_with("No symbol changed: only white space"),
+            repo.run(&[]).stdout.contains("No symbol changed: only white space"),
             "{}",
             String::from_utf8_lossy(&bytes)
         );

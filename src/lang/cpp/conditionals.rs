@@ -54,6 +54,7 @@ pub fn branches(tokens: &[Token], guard: Option<u32>, end: u32) -> Vec<Branch> {
     for group in real {
         let whole = span(group.start()..group.end);
         branches.extend(group.branches.into_iter().map(|branch| Branch {
+            head: tokens[branch.start].span(),
             span: span(branch),
             group: whole,
             outer: None,

@@ -17,6 +17,7 @@ mod loose;
 mod lower;
 mod macros;
 mod parse;
+mod predicates;
 mod run;
 mod shape;
 mod split;
@@ -38,6 +39,7 @@ use super::{
     TokenKind,
 };
 use crate::lang::Interned;
+use crate::lang::conditions::Tests;
 
 /// What a declaration stands in, which decides what its shape means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +96,10 @@ impl FrontEnd for Cpp {
 
     fn parse_abridged(&self, facts: &Facts, item: ItemId, wanted: &[Span]) -> Option<Syntax> {
         parse::parse_abridged(facts, item, wanted)
+    }
+
+    fn tests(&self, head: &[Token]) -> Tests {
+        predicates::of(head)
     }
 
     /// Tokens cut at `;`, braces and directives.

@@ -265,7 +265,11 @@ impl<'a> Splitter<'_, 'a> {
     }
 
     fn directive(&mut self, token: Token, place: Place) {
-        if let Some((kind, name)) = directives::read(token, self.guard, self.skeleton) {
+        let item = directives::read(token, self.guard, self.skeleton);
+        if item.map_or(!directives::matters_inside_code(&token), |(kind, _)| kind.is_listed_directive()) {
+            self.skeleton.directives.push(token.span());
+        }
+        if let Some((kind, name)) = item {
             let id = self.add(kind, token.span(), place);
             self.skeleton.items[id as usize].name = name;
         }

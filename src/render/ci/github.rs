@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{columns, description, unnamed};
 use crate::check::{Finding, Verdict};
 use crate::render::findings::summary;
-use crate::render::terminal::{position, visible};
+use crate::render::terminal::{position, visible, without_commands};
 use crate::settings::rules::Level;
 
 /// A step gets so many annotations of each level. GitHub drops the rest without a word.
@@ -51,9 +51,8 @@ fn annotation(finding: &Finding) -> String {
     format!("::{} {properties}::{}", command(finding.level), data(&description(finding)))
 }
 
-/// A line that is no command: `::` counts only at its start, but the older `##[` anywhere.
 fn logged(lead: &str, text: &str) -> String {
-    format!("{lead}: {}", visible(text).replace("##[", "## ["))
+    without_commands(format!("{lead}: {}", visible(text)))
 }
 
 fn data(text: &str) -> String {

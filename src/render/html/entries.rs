@@ -8,13 +8,15 @@ use similar::{Algorithm, DiffTag};
 use super::code::{Files, Range, Row};
 use crate::api::{self, Class};
 use crate::check::Finding;
-use crate::compare::{Change, FileNote, Mention, NEW, OLD, ReferenceChange, SiteChange, SitePair};
+use crate::compare::{
+    Change, ConditionChange, FileChange, FileNote, KeptSymbol, Mention, NEW, OLD, ReferenceChange, SiteChange, SitePair,
+};
 use crate::index::{Site, Skipped};
 use crate::query::{Named, xref};
 use crate::render::review::faults;
 use crate::render::stories::{self, Heading, Story};
 use crate::render::terminal::{position, visible};
-use crate::render::{count, impact};
+use crate::render::{account, count, impact};
 use crate::review::excerpts::{CONTEXT, MOST_USES, lines_of};
 use crate::review::{Impact, Review};
 use crate::settings::rules::Level;
@@ -79,8 +81,11 @@ pub fn of_review(review: &Review, files: &Files) -> Vec<Entry> {
         .into_iter()
         .chain(api(&[Class::Breaking, Class::Deprecated]))
         .chain(notes)
+        .chain(review.account.conditions.iter().map(condition))
         .chain(stories)
-        .chain(review.comparison.outside_symbols.iter().map(file_note))
+        .chain(comments(&review.account.comments))
+        .chain(review.account.notes.iter().map(file_note))
+        .chain(review.account.files.chunk_by(|one, next| one.contents == next.contents).map(changed_files))
         .chain(api(&[Class::Added, Class::Compatible]))
         .collect()
 }
@@ -156,8 +161,32 @@ fn story(story: &Story, impact: Option<&Impact>, files: &Files) -> Entry {
     }
 }
 
+fn condition(change: &ConditionChange) -> Entry {
+    let name = visible(&account::condition(change, str::to_owned));
+    Entry { group: "Conditions", label: "condition", name, notes: kept(&change.symbols), ..Entry::default() }
+}
+
+fn comments(symbols: &[KeptSymbol]) -> Option<Entry> {
+    let name = count(symbols.len(), "symbol");
+    let entry =
+        Entry { group: "Only comments changed", label: "comments", name, notes: kept(symbols), ..Entry::default() };
+    (!symbols.is_empty()).then_some(entry)
+}
+
+fn kept(symbols: &[KeptSymbol]) -> Vec<String> {
+    let note = |symbol: &KeptSymbol| format!("{} {}, {}", symbol.kind.word(), symbol.name, position(&symbol.site));
+    symbols.iter().map(|symbol| visible(&note(symbol))).collect()
+}
+
+/// One entry for files whose contents differ in the same way.
+fn changed_files(alike: &[FileChange]) -> Entry {
+    let name = format!("{}: {}", account::contents(alike[0].contents), count(alike.len(), "file"));
+    let notes = alike.iter().map(|file| visible(&account::file(file, str::to_owned))).collect();
+    Entry { group: "Changed files", label: "files", name, notes, ..Entry::default() }
+}
+
 fn file_note(note: &FileNote) -> Entry {
-    let mut notes = note.old_path.iter().map(|old| format!("renamed from {old}")).collect_vec();
+    let mut notes = Vec::new();
     for (side, verb) in [(OLD, "removed"), (NEW, "added")] {
         notes.extend(note.includes[side].iter().map(|path| format!("{verb}: #include {path}")));
         notes.extend(

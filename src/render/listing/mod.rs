@@ -1,5 +1,6 @@
 //! The listing of a comparison, for people.
 
+mod account;
 mod references;
 mod story;
 
@@ -12,8 +13,8 @@ pub use super::stories::Foldable;
 use super::count;
 use super::stories::{self, Heading, Sorted, Story};
 use super::terminal::*;
-use crate::compare::{Comparison, FileNote, NEW, OLD, SiteChange};
-use crate::review::Impacts;
+use crate::compare::{Contents, FileNote, NEW, OLD, SiteChange};
+use crate::review::{Impacts, Review};
 
 /// Where the text after a heading starts.
 const INDENT: usize = 10;
@@ -54,8 +55,8 @@ struct Listing<'t, 'c> {
     has_folded: bool,
 }
 
-pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts, options: Options) {
-    let sorted = options.foldable.sort(comparison, impacts);
+pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
+    let sorted = options.foldable.sort(review);
     let stories = stories::arrange(sorted.symbols.iter().copied(), options.detail == Detail::All);
     let common = common_namespace(&stories);
     let is_wide = |story: &Story| {
@@ -68,13 +69,16 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts
     let mut listing = Listing {
         terminal,
         options,
-        impacts,
+        impacts: &review.impacts,
         common,
         left_out,
         shown: FxHashSet::default(),
         room_for_edits: 16,
         has_folded: false,
     };
+    for change in &sorted.conditions {
+        listing.condition(change);
+    }
     for (heading, section) in &stories.iter().chunk_by(|story| story.heading) {
         let section: Vec<&Story> = section.collect();
         match heading {
@@ -87,17 +91,19 @@ pub fn print(terminal: &mut Terminal, comparison: &Comparison, impacts: &Impacts
                 .chunk_by(|one, next| are_one_series(one, next) && options.detail == Detail::Normal && !options.patches)
                 .for_each(|series| listing.series(series)),
         }
-        if options.detail != Detail::Stat {
-            listing.terminal.gap();
-        }
+        listing.end_section();
     }
+    listing.comments(&sorted.comments);
     if options.detail != Detail::Stat && !options.is_filtered {
         sorted.notes.iter().for_each(|note| listing.file_note(note));
     }
     listing.folded_files(&sorted);
+    if !options.is_filtered {
+        listing.files(&review.account.files);
+    }
     listing.terminal.gap();
-    listing.terminal.skipped(&comparison.skipped);
-    listing.summary(comparison, &stories, sorted.folded_symbols);
+    listing.terminal.skipped(&review.comparison.skipped);
+    listing.summary(review, &stories, &sorted);
 }
 
 pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
@@ -176,11 +182,10 @@ impl<'c> Listing<'_, 'c> {
     }
 
     fn file_note(&mut self, note: &FileNote) {
-        let renamed = note.old_path.iter().map(|old| Line::of("renamed from ", PLAIN).plain(old));
         let includes = [(OLD, "-", RED), (NEW, "+", GREEN)].into_iter().flat_map(|(side, sign, style)| {
             note.includes[side].iter().map(move |path| Line::of(format!("{sign}#include {path}"), style))
         });
-        let mut entries: Vec<Line> = renamed.chain(includes).collect();
+        let mut entries: Vec<Line> = includes.collect();
         self.fold(&mut entries, 4);
         let title = Line::of("file", DIM).pad_to(INDENT).plain(&note.path);
         self.terminal.wrapped(if entries.is_empty() { title } else { title.plain(": ") }, entries);
@@ -206,21 +211,24 @@ impl<'c> Listing<'_, 'c> {
         self.has_folded = true;
     }
 
-    fn summary(&mut self, comparison: &Comparison, stories: &[Story], folded: usize) {
+    fn summary(&mut self, review: &Review, stories: &[Story], sorted: &Sorted) {
         let counts = stories
             .iter()
             .map(|story| story.heading)
             .filter(|&heading| heading != Heading::References)
             .dedup_with_count();
-        let symbols = counts.map(|(number, heading)| format!("{number} {}", heading.word()));
-        let symbols = symbols.chain((folded > 0).then(|| format!("{folded} folded"))).join(", ");
-        let references = references::tally_of(comparison.symbols.iter().flat_map(|symbol| &symbol.references));
+        let mut counts = counts.map(|(number, heading)| (number, heading.word())).collect_vec();
+        counts.push((sorted.conditions.iter().map(|change| change.symbols.len()).sum(), "under another condition"));
+        counts.push((sorted.folded_symbols, "folded"));
+        counts.retain(|&(number, _)| number > 0);
+        let symbols = counts.iter().map(|(number, word)| format!("{number} {word}")).join(", ");
+        let references = references::tally_of(review.comparison.symbols.iter().flat_map(|symbol| &symbol.references));
         let mut line = Line::of(&symbols, BOLD);
         if references.width() > 0 {
             line = line.add(if symbols.is_empty() { "references" } else { "; references" }, BOLD).join(references);
         }
         if line.width() == 0 {
-            line = Line::of(self.why_nothing(comparison), PLAIN);
+            line = Line::of(self.why_nothing(review), PLAIN);
         }
         let unknown = (self.options.unknown > 0)
             .then(|| format!("--external lists {} of unknown meaning", count(self.options.unknown, "more reference")));
@@ -232,22 +240,22 @@ impl<'c> Listing<'_, 'c> {
         self.terminal.line(if hints.is_empty() { line } else { line.add(format!("  ({hints})"), DIM) });
     }
 
-    fn why_nothing(&self, comparison: &Comparison) -> String {
-        match comparison.files.len() {
-            0 if comparison.other_files == 0 && comparison.skipped.is_empty() => "No change.".to_owned(),
-            0 => "No C, C++ or LLVM IR file was touched.".to_owned(),
-            _ if self.options.is_filtered => "No changed symbol passes the filters.".to_owned(),
-            _ if !comparison.skipped.is_empty() => "No symbol changed in what could be read.".to_owned(),
-            _ if !comparison.has_same_tokens
-                || !comparison.outside_symbols.is_empty()
-                || comparison.files.iter().any(|pair| pair.files.contains(&None)) =>
-            {
-                "No symbol changed.".to_owned()
-            }
-            files => format!(
-                "No symbol changed: only white space, comments or include guards differ, in {}.",
-                count(files, "file")
-            ),
+    fn why_nothing(&self, review: &Review) -> &'static str {
+        let files = &review.account.files;
+        if files.is_empty() && review.comparison.skipped.is_empty() {
+            "No change."
+        } else if files.iter().all(|file| file.contents == Contents::NotSource) {
+            "No C, C++ or LLVM IR file was touched."
+        } else if self.options.is_filtered {
+            "No changed symbol passes the filters."
+        } else if !review.comparison.skipped.is_empty() {
+            "No symbol changed in what could be read."
+        } else if files.iter().all(|file| file.contents == Contents::Comments) {
+            "No symbol changed: only white space or comments differ."
+        } else if files.iter().any(|file| file.contents == Contents::Excluded) {
+            "No symbol changed outside the excluded files."
+        } else {
+            "No symbol changed."
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::compare::{Comparison, FileNote, SymbolChange};
+use crate::compare::{ConditionChange, FileNote, KeptSymbol, SymbolChange};
 use crate::render::{count, impact};
-use crate::review::{Impact, Impacts};
+use crate::review::{Impact, Review};
 
 /// The paths of generated and vendored files.
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub struct Foldable(BTreeSet<String>);
 /// A comparison in two: what is listed, and a count of the rest.
 pub struct Sorted<'c> {
     pub symbols: Vec<&'c SymbolChange>,
+    pub conditions: Vec<&'c ConditionChange>,
+    pub comments: Vec<&'c KeptSymbol>,
     pub notes: Vec<&'c FileNote>,
     pub folded_symbols: usize,
     pub folded_files: BTreeSet<&'c str>,
@@ -33,17 +35,24 @@ impl Foldable {
         !self.0.is_empty() && places(symbol).iter().all(|&path| self.0.contains(path))
     }
 
-    pub(in crate::render) fn sort<'c>(&self, comparison: &'c Comparison, impacts: &Impacts) -> Sorted<'c> {
+    pub(in crate::render) fn sort<'c>(&self, review: &'c Review) -> Sorted<'c> {
+        let Review { comparison, account, impacts, .. } = review;
         let is_folded = |symbol: &&SymbolChange| {
             self.holds(symbol) && impacts.of(symbol).into_iter().flat_map(Self::users).all(|path| self.0.contains(path))
         };
         let (folded, symbols): (Vec<_>, _) =
             comparison.symbols.iter().filter(|symbol| symbol.is_listed()).partition(is_folded);
-        let (folded_notes, notes): (Vec<_>, _) =
-            comparison.outside_symbols.iter().partition(|note| self.0.contains(&note.path));
-        let files = folded.iter().flat_map(|symbol| places(symbol));
-        let folded_files = files.chain(folded_notes.iter().map(|note| note.path.as_str())).collect();
-        Sorted { symbols, notes, folded_symbols: folded.len(), folded_files }
+        let (folded_notes, notes): (Vec<_>, _) = account.notes.iter().partition(|note| self.0.contains(&note.path));
+        let is_marked = |symbol: &KeptSymbol| self.0.contains(&*symbol.site.path);
+        let (folded_conditions, conditions): (Vec<_>, _) =
+            account.conditions.iter().partition(|change| change.symbols.iter().all(is_marked));
+        let (mut folded_kept, comments): (Vec<_>, _) = account.comments.iter().partition(|symbol| is_marked(symbol));
+        folded_kept.extend(folded_conditions.into_iter().flat_map(|change| &change.symbols));
+
+        let mut folded_files: BTreeSet<&str> = folded.iter().flat_map(|symbol| places(symbol)).collect();
+        folded_files.extend(folded_notes.iter().map(|note| note.path.as_str()));
+        folded_files.extend(folded_kept.iter().map(|symbol| &*symbol.site.path));
+        Sorted { symbols, conditions, comments, notes, folded_symbols: folded.len() + folded_kept.len(), folded_files }
     }
 }
 

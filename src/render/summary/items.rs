@@ -5,16 +5,19 @@ use itertools::Itertools;
 
 use super::Options;
 use crate::check::Finding;
-use crate::compare::{Change, FileNote, NEW, OLD, SiteChange};
+use crate::compare::{Change, ConditionChange, FileChange, FileNote, KeptSymbol, NEW, OLD, SiteChange};
 use crate::index::Site;
 use crate::render::markdown::{code, text};
 use crate::render::stories::{Heading, Sorted, Story, around_difference};
 use crate::render::terminal::{position, visible};
-use crate::render::{count, impact, url_path};
+use crate::render::{account, count, impact, url_path};
 use crate::review::Impact;
 
 /// So many of a symbol's untouched uses are listed.
 const MOST_USES: usize = 5;
+
+/// So many of the symbols whose condition changed in one way are listed.
+const MOST_KEPT: usize = 20;
 
 /// So many folded files are named. They stand in the head, which is never cut to fit.
 const MOST_FOLDED: usize = 3;
@@ -97,13 +100,31 @@ pub fn folded_files(sorted: &Sorted) -> Option<String> {
     Some(format!("Folded: {}: {paths}. `--all` unfolds.", sorted.sentence()?))
 }
 
+pub fn condition(change: &ConditionChange, options: &Options) -> String {
+    let mut item = format!("- {}", account::condition(change, short_code));
+    for symbol in change.symbols.iter().take(MOST_KEPT) {
+        item += &format!("\n  - {}", kept(symbol, options));
+    }
+    if change.symbols.len() > MOST_KEPT {
+        item += &format!("\n  - and {}", count(change.symbols.len() - MOST_KEPT, "more symbol"));
+    }
+    item
+}
+
+pub fn kept(symbol: &KeptSymbol, options: &Options) -> String {
+    format!("{} {}, {}", symbol.kind.word(), code(&symbol.name), link(NEW, &symbol.site, options))
+}
+
+pub fn file(file: &FileChange) -> String {
+    format!("- {}: {}", account::file(file, code), account::contents(file.contents))
+}
+
 pub fn file_note(note: &FileNote) -> String {
-    let renamed = note.old_path.iter().map(|old| format!("renamed from {}", code(old)));
     let includes = [(OLD, "no longer includes"), (NEW, "includes")]
         .into_iter()
         .filter(|&(side, _)| !note.includes[side].is_empty())
         .map(|(side, verb)| format!("{verb} {}", note.includes[side].iter().map(|path| code(path)).join(", ")));
     let lines = note.lines[OLD].len().max(note.lines[NEW].len());
     let lines = (lines > 0).then(|| format!("{} changed", count(lines, "other line")));
-    format!("- {}: {}", code(&note.path), renamed.chain(includes).chain(lines).join("; "))
+    format!("- {}: {}", code(&note.path), includes.chain(lines).join("; "))
 }

@@ -61,7 +61,7 @@ pub fn check(verdict: &Verdict, options: &Options) -> String {
 
 /// For `diff` and `show` too, whose review has no findings and no API changes.
 pub fn review(review: &Review, commit: Option<&str>, foldable: &Foldable, options: &Options) -> String {
-    let sorted = foldable.sort(&review.comparison, &review.impacts);
+    let sorted = foldable.sort(review);
     let stories = stories::arrange(sorted.symbols.iter().copied(), false);
     let stories = stories.iter().map(|story| (story, impact::of_story(&review.impacts, story))).collect_vec();
     let symbols = |is_wanted: &dyn Fn(&Story, bool) -> bool| {
@@ -86,14 +86,23 @@ pub fn review(review: &Review, commit: Option<&str>, foldable: &Foldable, option
         unread(&review.comparison.skipped),
         open_if_short("Deprecated API", of_api(Class::Deprecated)),
         open_if_short("Removed, changed and renamed", under(&[Heading::Removed, Heading::Changed, Heading::Renamed])),
+        open_if_short(
+            "Under another condition",
+            sorted.conditions.iter().map(|change| items::condition(change, options)).collect(),
+        ),
         folded("Notes", at(Level::Note)),
         folded("Added API", of_api(Class::Added)),
         folded("Compatible API changes", of_api(Class::Compatible)),
         lesser("Moved", under(&[Heading::Moved])),
         lesser("Added", under(&[Heading::Added])),
         lesser("Edited", under(&[Heading::Edited, Heading::Declared])),
+        folded("Changed files", review.account.files.iter().map(items::file).collect()),
         folded("Following a rename", under(&[Heading::Follows])),
         folded("Outside symbols", sorted.notes.iter().copied().map(items::file_note).collect()),
+        folded(
+            "Only comments changed",
+            sorted.comments.iter().map(|symbol| format!("- {}", items::kept(symbol, options))).collect(),
+        ),
         folded("References only", under(&[Heading::References])),
     ];
     let title = if review.verdict.is_some() { "Review by symbol" } else { "Changes by symbol" };

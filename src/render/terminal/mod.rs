@@ -38,6 +38,18 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// A line that no CI runner takes for a command. GitHub's acts on `::` after any white space at the start of a line, and on
+/// `##[` anywhere. Azure's acts on `##vso[` anywhere.
+pub fn without_commands(mut line: String) -> String {
+    if line.trim_start().starts_with("::") {
+        line = line.replacen(':', "<U+003A>", 1);
+    }
+    if line.contains("##") {
+        line = line.replace("##[", "##<U+005B>").replace("##vso[", "##vso<U+005B>");
+    }
+    line
+}
+
 pub fn position(site: &Site) -> String {
     format!("{}:{}", site.path, site.line)
 }
@@ -72,13 +84,15 @@ impl Terminal {
     }
 
     pub(super) fn line(&mut self, line: Line) {
+        let mut whole = String::new();
         for (text, style) in line.0 {
             if self.colour && !style.is_plain() {
-                _ = write!(self.text, "{}", text.style(style))
+                _ = write!(whole, "{}", text.style(style))
             } else {
-                self.text.push_str(&text)
+                whole.push_str(&text)
             }
         }
+        self.text.push_str(&without_commands(whole));
         self.text.push('\n');
     }
 
