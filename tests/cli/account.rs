@@ -209,7 +209,7 @@ fn no_line_of_text_is_a_workflow_command() {
     for command in ["show", "review", "check HEAD", "check HEAD --format github", "refs gone", "xref f", "index"] {
         let ran = repo.run(&command.split(' ').collect::<Vec<_>>());
         assert!(ran.stdout.contains("notice"), "{command}: {ran}");
-        let is_own = |line: &&str| command.ends_with("github") && line.starts_with("::error file=");
+        let is_own = |line: &&str| command.ends_with("github") && line.starts_with("::") && line.contains(" file=");
         for line in ran.to_string().lines().filter(|line| !is_own(line)) {
             let is_command = line.trim_start().starts_with("::") || line.contains("##[") || line.contains("##vso[");
             assert!(!is_command, "{command}: {line}");

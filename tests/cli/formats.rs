@@ -92,7 +92,7 @@ fn the_size_cap_drops_the_least_important_and_says_what() {
     assert!(whole.contains("other") && !whole.contains("Left out"), "{whole}");
     for size in [2000, 3333, whole.len() - 1] {
         let cut = report(&repo, "review", "markdown", &["--max-size", &size.to_string()]);
-        assert!(cut.len() <= size && cut.contains("a.c:3") && cut.ends_with("Added (1).\n"), "{cut}");
+        assert!(cut.len() <= size && cut.contains("a.c:3") && cut.ends_with("Changed files (1).\n"), "{cut}");
         assert_eq!(cut.matches("<details>").count(), cut.matches("</details>").count());
     }
 }

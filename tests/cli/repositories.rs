@@ -210,7 +210,7 @@ fn a_relative_index_file_is_found_from_the_top() {
     };
     assert!(other_index("git").args(["read-tree", "HEAD~"]).status().unwrap().success());
     let ran = Ran::from(other_index(BINARY).args(["--staged", "--stat"]).output().unwrap());
-    assert_eq!(ran.to_string(), "edited    f\n\n1 edited\n");
+    assert_eq!(ran.to_string(), "edited    f\nfiles     code: src/a.c\n\n1 edited\n");
 }
 
 #[test]

@@ -125,6 +125,9 @@ fn generated_and_vendored_files_are_folded() {
     added     variable fix                                                        vendor/patched/fix.c:1
 
     folded    3 symbols in 3 generated or vendored files: a.pb.h, old/table.c, vendor/zip.c
+    files     code: a.pb.h, old/table.c (removed), vendor/ours.c (added), vendor/patched/fix.c (added),
+              vendor/zip.c (added)
+              not source: old/.gitattributes (removed)
 
     2 added, 3 folded  (--all unfolds)
     ");
