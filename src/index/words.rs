@@ -27,6 +27,10 @@ pub fn is_word_byte(byte: u8) -> bool {
 
 /// A name such as `~Socket` or `operator==` is looked for by its longest run of letters.
 pub(super) fn core(name: &str) -> &str {
+    // In a quoted name of LLVM IR, what follows an escape has several spellings.
+    let is_quoted = name.starts_with("@\"") || name.starts_with("%\"");
+    let escape = name.find(|character: char| is_quoted && (character == '\\' || !character.is_ascii()));
+    let name = &name[..escape.unwrap_or(name.len())];
     let runs = name.split(|character: char| !character.is_ascii() || !is_word_byte(character as u8));
     runs.max_by_key(|run| run.len()).filter(|run| !run.is_empty()).unwrap_or(name)
 }

@@ -8,7 +8,7 @@ mod declarators;
 mod facts;
 pub mod fragments;
 mod interned;
-mod ir;
+pub mod ir;
 mod kind;
 mod limits;
 pub mod qualified;

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::index::{FileId, Index, ItemRef, Search, Words};
-use crate::lang::Span;
 use crate::lang::qualified::{last_part, parts};
+use crate::lang::{Span, ir};
 
 /// What LLVM IR puts before a name, and which NAME need not repeat.
 const SIGIL: &str = r#"(?:[@%]"?)?"#;
@@ -62,11 +62,17 @@ impl Pattern {
     fn of_parts(name: &str, parts: &[&str], is_rooted: bool, spelling: Spelling) -> Result<Pattern> {
         let compile = |source: String| compile(&source, name, spelling);
         let last = parts.last().copied().unwrap_or_default();
-        let in_name = |part: &&str| format!(r#"{SIGIL}{}"?"#, translate(part, "[^:]"));
+        let in_name = |part: &&str| {
+            let respelled = ir::respell(part.as_bytes());
+            format!(r#"{SIGIL}{}"?"#, translate(respelled.as_deref().unwrap_or(part), "[^:]"))
+        };
         let start = if is_rooted { "^" } else { "(?:^|::)" };
         let edges = [r"(?-u:\b{start-half})", r"(?-u:\b{end-half})"];
-        let end =
-            if last.ends_with(|end: char| end.is_ascii_punctuation() && !"_*?".contains(end)) { "" } else { edges[1] };
+        let end = if last.ends_with(|end: char| end.is_ascii_punctuation() && !"_*?\"".contains(end)) {
+            ""
+        } else {
+            edges[1]
+        };
         let is_plain = !spelling.ignore_case && !has_wildcards(last);
         Ok(Pattern {
             text: name.to_owned(),
@@ -168,6 +174,14 @@ fn has_wildcards(part: &str) -> bool {
 
 /// One part of a name as a regex, in which a wildcard stands for characters of the class `any`.
 fn translate(part: &str, any: &str) -> String {
+    // A name of LLVM IR may be written with or without quotes.
+    if let Some(name) = part.strip_prefix(['@', '%']) {
+        return format!(r#"{}"?{}"#, &part[..1], translate_word(name.trim_matches('"'), any));
+    }
+    translate_word(part, any)
+}
+
+fn translate_word(part: &str, any: &str) -> String {
     let is_wild = has_wildcards(part);
     let symbol =
         part.strip_prefix("operator").filter(|rest| rest.starts_with(|first| "+-*/%^&|~!=<>,([".contains(first)));

@@ -243,6 +243,7 @@ fn span_at(item: ItemRef, at: u32, name: &str) -> Span {
     let rest = item.part.file_facts().text.bytes().get(at as usize..).unwrap_or_default();
     let length = match rest.strip_prefix(name.as_bytes()) {
         Some(after) if after.first().is_none_or(|&next| !is_word_byte(next)) => name.len(),
+        _ if matches!(rest, [b'@' | b'%', b'"', ..]) => rest[2..].iter().take_while(|&&byte| byte != b'"').count() + 3,
         _ => rest.iter().take_while(|&&byte| is_word_byte(byte)).count().max(1),
     };
     Span::new(at, at + length as u32)

@@ -76,3 +76,11 @@ fn nesting_cannot_be_set_past_what_the_stack_holds() {
     repo.write(".symdiff.toml", "max-nesting = 4097");
     assert!(repo.run(&["show"]).stderr.contains("from 1 to 4096"));
 }
+
+#[test]
+fn an_ir_comment_that_is_never_closed_is_named() {
+    let repo = Repo::with("== m.ll\n@before = global i32 0\n/*/\n@after = global i32 0\n");
+    let report = repo.json(&["show"]);
+    assert!(text(&list(&report, "skipped")[0], "reason").contains("line 2 has a bracket or comment that is never"));
+    assert_eq!(crate::repo::changes(&report), ["@before added"]);
+}

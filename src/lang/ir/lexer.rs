@@ -1,6 +1,7 @@
 //! Splits LLVM IR into lines of tokens. Names are words; all that LLVM reserves is a keyword.
 
-use logos::Logos;
+use bstr::ByteSlice;
+use logos::{Lexer, Logos};
 
 use crate::lang::{Keyword, Span, Token, TokenKind};
 
@@ -16,21 +17,37 @@ enum Raw {
     Bare,
     #[regex(br#"c?"[^"]*""#)]
     String,
+    #[token(b"/*", skip_to_end_of_comment)]
+    Comment,
     #[token(b"\n")]
     Break,
     #[regex(br"[\x00-\xFF]", priority = 0)]
     Punctuation,
 }
 
+/// Stands for a comment that is never closed, and so takes the rest of the text.
+pub const UNCLOSED_COMMENT: &[u8] = b"/*";
+
+fn skip_to_end_of_comment(lexer: &mut Lexer<Raw>) {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find("*/").map_or(rest.len(), |at| at + 2));
+}
+
 /// The lines of a span that hold any token.
 pub fn lines(source: &[u8], span: Span) -> Vec<Vec<Token<'_>>> {
     let text = &source[span.range()];
     let (mut lines, mut line) = (Vec::new(), Vec::new());
-    for (raw, range) in Raw::lexer(text).spanned() {
+    for (raw, mut range) in Raw::lexer(text).spanned() {
         let is_label = line.is_empty() && text.get(range.end) == Some(&b':');
         let kind = match raw {
-            Ok(Raw::Break) => {
-                lines.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
+            Ok(Raw::Comment) if !text[range.start + 2..range.end].ends_with(b"*/") => {
+                range.end = range.start + UNCLOSED_COMMENT.len();
+                TokenKind::Punctuation
+            }
+            Ok(Raw::Break | Raw::Comment) => {
+                if !line.is_empty() && text[range].contains(&b'\n') {
+                    lines.push(std::mem::take(&mut line));
+                }
                 continue;
             }
             Ok(Raw::Name) => TokenKind::Word,
@@ -49,6 +66,11 @@ pub fn lines(source: &[u8], span: Span) -> Vec<Vec<Token<'_>>> {
 /// How a token changes the depth of brackets.
 pub fn nesting(token: &Token) -> i32 {
     i32::from(matches!(token.text, b"(" | b"[" | b"{")) - i32::from(matches!(token.text, b")" | b"]" | b"}"))
+}
+
+/// True for `name:`, where the name may be any keyword too.
+pub fn starts_with_label(line: &[Token]) -> bool {
+    matches!(line, [name, colon, ..] if name.is_word() && colon.text == b":")
 }
 
 /// True for the name in `name:`.

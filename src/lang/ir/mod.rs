@@ -1,9 +1,12 @@
 //! The LLVM IR front end. IR is regular enough for a lexer alone.
 
 mod lexer;
+mod names;
 mod parse;
 mod split;
 mod wording;
+
+pub use names::{is_intrinsic, respell};
 
 use super::{Context, Dialect, Facts, FrontEnd, ItemId, Limits, Skeleton, Span, Syntax, Text, Tier, Token};
 
@@ -23,7 +26,8 @@ impl FrontEnd for Ir {
     }
 
     fn statements<'a>(&self, text: &'a Text, span: Span, _: Dialect) -> Vec<Vec<Token<'a>>> {
-        lexer::lines(text.bytes(), span)
+        let lines = lexer::lines(text.bytes(), span).into_iter();
+        lines.map(|line| line.into_iter().map(names::respelled).collect()).collect()
     }
 
     fn essence<'a>(&self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {

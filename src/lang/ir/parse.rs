@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lexer::{is_label, lines, nesting};
+use super::lexer::{lines, nesting, starts_with_label};
+use super::names::{name_of, name_of_label};
 use crate::lang::*;
 
 pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
@@ -14,7 +15,8 @@ pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
     let is_function = head.first().is_some_and(|first| !first.is_word());
     let Some(nth) = head.iter().position(|token| !is_function || token.text.starts_with(b"@")) else { return syntax };
 
-    let mut decl = Decl::new(head[nth].word(), head[nth].at, kind(&head), ROOT_SCOPE);
+    let mut decl = Decl::new(name_of(&head[nth]), head[nth].at, kind(&head), ROOT_SCOPE);
+    decl.extent.name = head[nth].span();
     // Each module has names of its own.
     decl.traits = Traits::STATIC | Traits::HOISTED;
     decl.traits.set(
@@ -63,8 +65,10 @@ fn initialiser<'t, 'a>(head: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
     ty.windows(2).position(ends_type).map(|last| &ty[last + 1]).filter(|first| first.text != b",")
 }
 
-fn local(name: Interned, at: u32, kind: Kind, scope: ScopeId) -> Decl {
-    Decl { local: true, traits: Traits::DEFINITION | Traits::HOISTED, ..Decl::new(name, at, kind, scope) }
+fn local(name: Interned, written: Span, kind: Kind, scope: ScopeId) -> Decl {
+    let mut decl = Decl::new(name, written.start, kind, scope);
+    decl.extent.name = written;
+    Decl { local: true, traits: Traits::DEFINITION | Traits::HOISTED, ..decl }
 }
 
 /// `tokens` starts at the `(`.
@@ -81,8 +85,8 @@ fn parameters(tokens: &[Token], scope: ScopeId, syntax: &mut Syntax) -> Vec<Decl
     let declare = |parameter: &[Token]| {
         let (first, last) = (parameter.first()?, parameter.last()?);
         let name = Some(last).filter(|last| parameter.len() > 1 && last.text.starts_with(b"%"));
-        let mut decl =
-            local(name.map(Token::word).unwrap_or_default(), name.unwrap_or(first).at, Kind::Parameter, scope);
+        let written = name.map_or(Span::new(first.at, first.at), Token::span);
+        let mut decl = local(name.map(name_of).unwrap_or_default(), written, Kind::Parameter, scope);
         decl.extent.own = Span::new(first.at, last.end());
         Some(syntax.add_decl(decl))
     };
@@ -90,13 +94,11 @@ fn parameters(tokens: &[Token], scope: ScopeId, syntax: &mut Syntax) -> Vec<Decl
 }
 
 fn declare_local(line: &[Token], scope: ScopeId, syntax: &mut Syntax) {
-    if is_label(&line[0]) {
-        let mut label = local(Interned::new(&format!("%{}", line[0].word())), line[0].at, Kind::Label, scope);
-        label.extent.name = line[0].span();
-        syntax.add_decl(label);
+    if starts_with_label(line) {
+        syntax.add_decl(local(name_of_label(&line[0]), line[0].span(), Kind::Label, scope));
     }
     for pair in line.windows(2).filter(|pair| pair[0].text.starts_with(b"%") && pair[1].text == b"=") {
-        syntax.add_decl(local(pair[0].word(), pair[0].at, Kind::Variable, scope));
+        syntax.add_decl(local(name_of(&pair[0]), pair[0].span(), Kind::Variable, scope));
     }
 }
 
@@ -108,7 +110,8 @@ fn add_uses<'t, 'a: 't>(tokens: impl Iterator<Item = &'t Token<'a>>, scope: Scop
     for token in
         tokens.filter(|token| token.is_word() && matches!(token.text[0], b'@' | b'%') && !declared.contains(&token.at))
     {
-        let wants = if labels.contains(&token.word()) { Wants::Label } else { Wants::Anything };
-        syntax.add_term(Term::Name(Name { wants, ..Name::new(token.word(), token.at, scope, Base::Plain) }));
+        let name = name_of(token);
+        let wants = if labels.contains(&name) { Wants::Label } else { Wants::Anything };
+        syntax.add_term(Term::Name(Name { wants, ..Name::new(name, token.at, scope, Base::Plain) }));
     }
 }

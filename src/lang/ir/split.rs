@@ -1,16 +1,23 @@
 //! Splits a module into its functions, globals and named types.
 
-use super::lexer::{lines, nesting};
+use super::lexer::{UNCLOSED_COMMENT, lines, nesting, starts_with_label};
+use super::names::name_of;
 use crate::lang::{Cause, Dialect, Item, ItemId, ItemKind, Problem, Skeleton, Span, Token};
 
 pub fn split(source: &[u8]) -> Skeleton {
     let mut skeleton = Skeleton { dialect: Dialect::Ir, ..Skeleton::default() };
     let mut entity: Vec<Token> = Vec::new();
     let mut depth = 0;
-    for line in lines(source, Span::new(0, source.len() as u32)) {
+    for mut line in lines(source, Span::new(0, source.len() as u32)) {
+        if let Some(comment) = line.pop_if(|last| last.text == UNCLOSED_COMMENT) {
+            skeleton.problems.push(Problem { at: comment.at, cause: Cause::Unclosed });
+        }
+        if line.is_empty() {
+            continue;
+        }
         // Nothing inside a function starts so, which keeps one missing bracket from swallowing the rest.
         let is_function = matches!(line[0].text, b"define" | b"declare");
-        if is_function || depth <= 0 && starts_entity(&line) {
+        if !starts_with_label(&line) && (is_function || (depth <= 0 && starts_entity(&line))) {
             add(&mut skeleton, &std::mem::take(&mut entity), std::mem::take(&mut depth));
         }
         if line[0].text == b"<" && source[line[0].at as usize..].starts_with(b"<<<<<<< ") {
@@ -52,7 +59,7 @@ fn add(skeleton: &mut Skeleton, tokens: &[Token], depth: i32) {
     let Some(name) = name else { return skeleton.problems.push(Problem { at: first.at, cause: Cause::Syntax }) };
     let id = skeleton.items.len() as ItemId;
     let body = (first.text == b"define").then(|| body(tokens)).flatten();
-    skeleton.names.push((name.word(), id));
+    skeleton.names.push((name_of(name), id));
     let span = Span::new(first.at, last.end());
     skeleton.items.push(Item { body, ..Item::new(id, ItemKind::Declaration, span) });
 }

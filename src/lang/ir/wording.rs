@@ -1,8 +1,9 @@
-//! Leaves out of a comparison what LLVM renumbers at will.
+//! Leaves out of a comparison what LLVM renumbers or respells at will.
 
 use rustc_hash::FxHashMap;
 
 use super::lexer::{is_label, nesting};
+use super::names::respelled;
 use crate::lang::{Interned, Token};
 
 /// Drops attribute groups, metadata and debug records, and numbers unnamed values by their first appearance.
@@ -29,7 +30,7 @@ pub fn essence<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
                     ..token
                 }
             }
-            None => token,
+            None => respelled(token),
         });
     }
     kept

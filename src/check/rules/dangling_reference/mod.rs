@@ -58,6 +58,7 @@ fn gone<'c>(change: &Change<'c>) -> impl Iterator<Item = &'c SymbolChange> + use
     };
     change.symbols().filter(move |symbol| {
         is_named(symbol)
+            && !crate::lang::ir::is_intrinsic(old_name(symbol))
             && (symbol.has(Word::Removed)
                 || symbol.has(Word::Renamed)
                 || left_a_file(symbol) && symbol.old_name.is_none())
