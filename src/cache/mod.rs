@@ -17,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
+use crate::git::Sharing;
 use store::{Row, Store};
 
 /// The database, and the two files that SQLite keeps beside it while it is in use.
@@ -76,6 +77,7 @@ impl Key {
 pub struct Cache {
     folder: PathBuf,
     capacity: u64,
+    sharing: Sharing,
     is_new: bool,
     is_sparing: AtomicBool,
     /// The connections that no thread is using.
@@ -116,10 +118,10 @@ impl From<rusqlite::Error> for Failure {
 
 impl Cache {
     /// Nothing is opened or made until it is needed.
-    pub fn new(folder: PathBuf, capacity: u64) -> Cache {
+    pub fn new(folder: PathBuf, capacity: u64, sharing: Sharing) -> Cache {
         let is_new = !folder.join(FILES[0]).exists();
         let (stores, waiting, writing, failure) = Default::default();
-        Cache { folder, capacity, is_new, is_sparing: is_new.into(), stores, waiting, writing, failure }
+        Cache { folder, capacity, sharing, is_new, is_sparing: is_new.into(), stores, waiting, writing, failure }
     }
 
     /// Opens a connection ahead of need.
@@ -230,7 +232,7 @@ impl Cache {
             return None;
         }
         let open = || {
-            std::fs::create_dir_all(&self.folder).map_err(|error| Failure::Other(error.to_string()))?;
+            self.make_files().map_err(|error| Failure::Other(error.to_string()))?;
             Ok(Store::open(&self.folder.join(FILES[0]))?)
         };
         let idle = self.stores.lock().ok()?.pop();
@@ -242,6 +244,20 @@ impl Cache {
             Ok(outcome)
         });
         outcome.map_err(|failure| self.failure.set(failure)).ok()
+    }
+
+    /// SQLite would let only the owner write a database that it makes. It gives its other files the database's permissions.
+    fn make_files(&self) -> std::io::Result<()> {
+        // Closing a file drops all of this process's locks on it, so no other thread may open it meanwhile.
+        let _alone = self.stores.lock();
+        std::fs::create_dir_all(&self.folder)?;
+        // What exists already may be another user's. If that is in the way, SQLite says so.
+        _ = self.sharing.apply(&self.folder);
+        _ = std::fs::File::create_new(self.folder.join(FILES[0]));
+        for name in FILES {
+            _ = self.sharing.apply(&self.folder.join(name));
+        }
+        Ok(())
     }
 }
 

@@ -12,17 +12,19 @@ use super::output::{self, Presentation};
 use super::session::Session;
 use super::{Outcome, filters};
 use crate::api::{self, Class, Origin, Report, Tracer};
-use crate::git::{Pathspecs, Repository};
+use crate::git::{Commit, Pathspecs, Repository};
 use crate::index::{Index, Library};
 use crate::render;
 use crate::settings::FILE_NAME;
 
 #[derive(Args)]
 pub struct Api {
-    /// The earlier release: a revision, OLD..NEW, or with --no-index a folder
-    old: OsString,
-    /// The later release [default: HEAD]
-    new: Option<OsString>,
+    /// OLD NEW, or a range such as OLD..NEW; NEW is HEAD by default. With --no-index, two folders
+    #[arg(value_name = "RELEASE", required = true)]
+    releases: Vec<OsString>,
+    /// Start from the merge base of OLD and NEW
+    #[arg(long, conflicts_with = "no_index")]
+    merge_base: bool,
     /// Compare two folders or headers, which need not be in a repository
     #[arg(long)]
     no_index: bool,
@@ -48,6 +50,16 @@ enum Format {
     Markdown,
 }
 
+/// What the arguments name.
+struct Releases {
+    inputs: Inputs<2>,
+    names: [String; 2],
+    /// Those between the two, if `--commits` asks for them.
+    commits: Vec<Commit>,
+    /// Pathspecs say which headers are public.
+    names_headers: bool,
+}
+
 fn class_parser() -> impl TypedValueParser<Value = Class> {
     PossibleValuesParser::new(Class::ALL.map(Class::word))
         .try_map(|word| Class::ALL.into_iter().find(|class| class.word() == word).ok_or("no such class"))
@@ -55,19 +67,17 @@ fn class_parser() -> impl TypedValueParser<Value = Class> {
 
 impl Api {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let releases = self.releases()?;
-        let inputs = self.open(session, &releases)?;
-        let named = (!self.headers.is_empty()).then(|| inputs.selection.included.clone());
-        let options = options(&inputs, named)?;
-        let mut report = api::audit(inputs.indexes, &options)?.ok_or_else(|| self.no_header(&options))?;
+        let Releases { inputs, names, commits, names_headers } = self.open(session)?;
+        let options = options(&inputs, names_headers.then(|| inputs.selection.included.clone()))?;
+        let mut report = api::audit(inputs.indexes, &options)?.ok_or_else(|| no_header(&options, names_headers))?;
         if let Some(repository) = inputs.repository.as_ref().filter(|_| self.commits) {
-            trace(repository, &inputs.library, &releases, &mut report, &options)?;
+            trace(repository, &inputs.library, commits, &mut report, &options)?;
         }
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Json => output.write(&render::api::json(&report))?,
             Format::Text => output.print(|terminal| render::api::print(terminal, &report))?,
-            Format::Markdown => output.write(&render::api::markdown(&report, &releases))?,
+            Format::Markdown => output.write(&render::api::markdown(&report, &names))?,
         }
         if !matches!(self.format, Format::Json) {
             output::to_stderr(|terminal| terminal.skipped(&report.skipped));
@@ -75,41 +85,52 @@ impl Api {
         Ok(Outcome::flagged_if(self.fail_on.iter().any(|&class| report.may_have(class))))
     }
 
-    fn releases(&self) -> Result<[String; 2]> {
-        let old = self.old.to_string_lossy();
-        let or_head = |name: &str| if name.is_empty() { "HEAD" } else { name }.to_owned();
-        Ok(match (&self.new, old.split_once("..")) {
-            (Some(new), _) => [old.to_string(), new.to_string_lossy().into_owned()],
-            _ if self.no_index => bail!("--no-index takes two files or folders: --no-index OLD NEW"),
-            (None, Some((old, new))) => [old, new.trim_start_matches('.')].map(or_head),
-            (None, None) => [&old, ""].map(or_head),
-        })
-    }
-
-    fn open(&self, session: &Session, releases: &[String; 2]) -> Result<Inputs<2>> {
-        let revisions = [&self.old].into_iter().chain(&self.new).cloned().collect();
+    fn open(&self, session: &Session) -> Result<Releases> {
+        let arguments = Revisions {
+            revisions: self.releases.clone(),
+            staged: false,
+            merge_base: self.merge_base,
+            no_index: self.no_index,
+            paths: Paths { pathspecs: self.headers.clone() },
+        };
         if self.no_index {
-            let paths = Paths { pathspecs: self.headers.clone() };
-            return Revisions { revisions, staged: false, no_index: true, paths }.open(session);
+            let [old, new, headers @ ..] = &self.releases[..] else {
+                bail!("--no-index takes two files or folders: --no-index OLD NEW")
+            };
+            return Ok(Releases {
+                inputs: arguments.open(session)?,
+                names: [old, new].map(|path| path.to_string_lossy().into_owned()),
+                commits: Vec::new(),
+                names_headers: !headers.is_empty() || !self.headers.is_empty(),
+            });
         }
         let repository = Repository::discover()?;
-        let old = self.old.to_string_lossy().into_owned();
-        let is_range = self.new.is_none() && old.contains("..");
-        let sides = if is_range { repository.sides(&[old], false)? } else { repository.sides(releases, false)? };
-        Inputs::open(session, repository, sides, &self.headers)
-    }
-
-    fn no_header(&self, options: &api::Options) -> anyhow::Error {
-        match options.headers {
-            Some(_) if !self.headers.is_empty() => {
-                anyhow!("no public header: the pathspecs after -- match no C or C++ header in either release")
-            }
-            Some(_) => anyhow!("no public header: headers under [api] in {FILE_NAME} matches none in either release"),
-            None => anyhow!(
-                "no public header found in either release; name them after --, as in -- 'src/*.h', or with \
-                 headers = [\"src/*.h\"] under [api] in {FILE_NAME}"
-            ),
+        let (revisions, headers) = arguments.read(&repository)?;
+        let mut ends = repository.ends(&revisions)?;
+        if ends.len() == 1 {
+            ends.extend(repository.ends(&["HEAD".to_owned()])?);
         }
+        let [old, new] = &ends[..] else { bail!("api compares two releases: give OLD, OLD NEW or OLD..NEW") };
+        let sides = [repository.side_of(old)?, repository.side_of(new)?];
+        Ok(Releases {
+            names: [old.name.clone(), new.name.clone()],
+            commits: if self.commits { repository.commits_between(old, new)? } else { Vec::new() },
+            names_headers: !headers.is_empty(),
+            inputs: Inputs::open(session, repository, sides, &headers)?,
+        })
+    }
+}
+
+fn no_header(options: &api::Options, names_headers: bool) -> anyhow::Error {
+    match options.headers {
+        Some(_) if names_headers => {
+            anyhow!("no public header: the pathspecs after -- match no C or C++ header in either release")
+        }
+        Some(_) => anyhow!("no public header: headers under [api] in {FILE_NAME} matches none in either release"),
+        None => anyhow!(
+            "no public header found in either release; name them after --, as in -- 'src/*.h', or with \
+             headers = [\"src/*.h\"] under [api] in {FILE_NAME}"
+        ),
     }
 }
 
@@ -129,11 +150,10 @@ pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<ap
 fn trace(
     repository: &Repository,
     library: &Arc<Library>,
-    [old, new]: &[String; 2],
+    mut commits: Vec<Commit>,
     report: &mut Report,
     options: &api::Options,
 ) -> Result<()> {
-    let mut commits = repository.commits_between(old, new)?;
     commits.sort_by_key(|commit| commit.parents.len() > 1);
     let index = |side| {
         let snapshot = repository.snapshot(side, &|path| library.settings.language(path).is_some())?;

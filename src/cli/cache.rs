@@ -9,7 +9,7 @@ use indicatif::BinaryBytes;
 use super::Outcome;
 use super::output::Presentation;
 use crate::cache;
-use crate::git::Repository;
+use crate::git::{Repository, Sharing};
 
 const DEFAULT_MIB: u32 = 2048;
 
@@ -29,7 +29,7 @@ enum Action {
 
 impl Cache {
     pub fn run(self) -> Result<Outcome> {
-        let folder = match folder(None) {
+        let folder = match named_folder() {
             Some(named) => named,
             None => in_git_folder(&Repository::discover()?),
         };
@@ -46,10 +46,18 @@ impl Cache {
     }
 }
 
-/// Outside a repository there is none, unless the user names one.
-pub fn folder(repository: Option<&Repository>) -> Option<PathBuf> {
-    let named = std::env::var_os("SYMDIFF_CACHE_DIR").filter(|folder| !folder.is_empty());
-    named.map(PathBuf::from).or(repository.map(in_git_folder))
+/// Outside a repository there is none, unless the user names a folder. That one is not the repository's to share.
+pub fn choose(repository: Option<&Repository>) -> Result<Option<cache::Cache>> {
+    let (folder, sharing) = match (named_folder(), repository) {
+        (Some(named), _) => (named, Sharing::default()),
+        (None, Some(repository)) => (in_git_folder(repository), repository.sharing()),
+        (None, None) => return Ok(None),
+    };
+    Ok(Some(cache::Cache::new(folder, capacity()?, sharing)))
+}
+
+fn named_folder() -> Option<PathBuf> {
+    std::env::var_os("SYMDIFF_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
 fn in_git_folder(repository: &Repository) -> PathBuf {
@@ -57,7 +65,7 @@ fn in_git_folder(repository: &Repository) -> PathBuf {
 }
 
 /// In bytes.
-pub fn capacity() -> Result<u64> {
+fn capacity() -> Result<u64> {
     let named = std::env::var("SYMDIFF_CACHE_MIB").ok().filter(|text| !text.is_empty());
     let mebibytes = named.map_or(Ok(DEFAULT_MIB), |text| text.parse());
     Ok(u64::from(mebibytes.ok().context("SYMDIFF_CACHE_MIB must be a whole number of mebibytes, such as 500")?) << 20)

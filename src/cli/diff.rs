@@ -1,6 +1,8 @@
 //! `diff` and `show`.
 
-use anyhow::Result;
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Outcome;
@@ -25,8 +27,9 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Show {
-    #[arg(default_value = "HEAD")]
-    commit: String,
+    /// One commit [default: HEAD]
+    #[arg(value_name = "COMMIT")]
+    arguments: Vec<OsString>,
     #[command(flatten)]
     paths: Paths,
     #[command(flatten)]
@@ -71,10 +74,12 @@ impl Diff {
 impl Show {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let repository = Repository::discover()?;
-        let commit = repository.commit(&self.commit)?;
+        let (revisions, pathspecs) = self.paths.split(&repository, &self.arguments)?;
+        ensure!(revisions.len() <= 1, "show takes one commit; put paths after --, or compare two with diff");
+        let commit = repository.commit(revisions.first().map_or("HEAD", String::as_str))?;
         let sides = repository.sides_of(&commit)?;
         let title = Title { text: format!("{:.12} {}", commit.id, commit.subject), is_commit: true };
-        self.view.report(Inputs::open(session, repository, sides, &self.paths.pathspecs)?, &title, Some(commit))
+        self.view.report(Inputs::open(session, repository, sides, &pathspecs)?, &title, Some(commit))
     }
 }
 

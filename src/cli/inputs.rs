@@ -18,12 +18,15 @@ use crate::settings::{self, Settings};
 /// Two sides, named as `git diff` names them.
 #[derive(Args)]
 pub struct Revisions {
-    /// As for git diff: none, REV, A B, A..B or A...B
+    /// As for git diff: none, REV, A B, A..B, A...B, A^- and so on
     #[arg(value_name = "REVISION")]
     pub revisions: Vec<OsString>,
     /// Compare the index with HEAD, or with REVISION
     #[arg(long, visible_alias = "cached", conflicts_with = "no_index")]
     pub staged: bool,
+    /// Start from the merge base of the first REVISION and the second, or HEAD
+    #[arg(long, conflicts_with = "no_index")]
+    pub merge_base: bool,
     /// Compare two files or folders, which need not be in a repository
     #[arg(long)]
     pub no_index: bool,
@@ -44,6 +47,9 @@ pub struct Revision {
     /// Read this revision instead of the work tree
     #[arg(long, value_name = "REV")]
     pub rev: Option<String>,
+    /// Read untracked files too, unless git ignores them
+    #[arg(long, conflicts_with = "rev")]
+    pub untracked: bool,
     #[command(flatten)]
     pub paths: Paths,
 }
@@ -61,24 +67,45 @@ fn bytes(arguments: &[OsString]) -> Vec<BString> {
     arguments.iter().map(|argument| argument.as_encoded_bytes().into()).collect()
 }
 
+impl Paths {
+    /// Divides a command's arguments into revisions and pathspecs. As in git, those need no `--` where it is clear.
+    pub fn split(&self, repository: &Repository, arguments: &[OsString]) -> Result<(Vec<String>, Vec<OsString>)> {
+        let is_revision = |argument: &OsString| repository.is_revision(&argument.to_string_lossy());
+        let is_path = |argument: &OsString| repository.looks_like_pathspec(argument) && !is_revision(argument);
+        let first_path = if self.pathspecs.is_empty() { arguments.iter().position(is_path) } else { None };
+        let (revisions, paths) = arguments.split_at(first_path.unwrap_or(arguments.len()));
+        if let Some(late) = paths.iter().find(|path| !repository.looks_like_pathspec(path) && is_revision(path)) {
+            bail!("the revision '{}' follows a path; give revisions first, and paths after --", late.display());
+        }
+        let revisions = revisions.iter().map(|revision| revision.to_string_lossy().into_owned()).collect();
+        Ok((revisions, [paths, &self.pathspecs].concat()))
+    }
+}
+
 impl Revisions {
     pub fn open(&self, session: &Session) -> Result<Inputs<2>> {
         if self.no_index {
             return self.open_folders(session);
         }
         let repository = Repository::discover()?;
-        // As in git, a path needs no `--` before it if it exists and is no revision.
-        let is_path =
-            |argument: &OsString| Path::new(argument).exists() && !repository.is_revision(&argument.to_string_lossy());
-        let count = self
-            .revisions
-            .iter()
-            .position(|argument| self.paths.pathspecs.is_empty() && is_path(argument))
-            .unwrap_or(self.revisions.len());
-        let revisions: Vec<String> =
-            self.revisions[..count].iter().map(|revision| revision.to_string_lossy().into_owned()).collect();
+        let (revisions, pathspecs) = self.read(&repository)?;
         let sides = repository.sides(&revisions, self.staged)?;
-        Inputs::open(session, repository, sides, &[&self.revisions[count..], &self.paths.pathspecs].concat())
+        Inputs::open(session, repository, sides, &pathspecs)
+    }
+
+    /// The revisions to compare, and the pathspecs.
+    pub fn read(&self, repository: &Repository) -> Result<(Vec<String>, Vec<OsString>)> {
+        let (mut revisions, pathspecs) = self.paths.split(repository, &self.revisions)?;
+        if let Some([old, new]) = repository.pushed(&revisions)? {
+            if old == new {
+                let why = "no commit is new to this repository's references, so nothing is compared";
+                output::to_stderr(|terminal| terminal.warning(why));
+            }
+            revisions = vec![old, new];
+        } else if self.merge_base {
+            revisions = repository.with_merge_base(&revisions)?;
+        }
+        Ok((revisions, pathspecs))
     }
 
     fn open_folders(&self, session: &Session) -> Result<Inputs<2>> {
@@ -97,8 +124,26 @@ impl Revisions {
 impl Revision {
     pub fn open(&self, session: &Session) -> Result<Inputs<1>> {
         let repository = Repository::discover()?;
-        let side = self.rev.as_ref().map_or(Ok(Side::WorkTree), |revision| repository.side(revision))?;
+        let side = match &self.rev {
+            Some(revision) => repository.side(revision)?,
+            None if self.untracked => Side::WorkTreeWithUntracked,
+            None => Side::WorkTree,
+        };
         Inputs::open(session, repository, [side], &self.paths.pathspecs)
+    }
+
+    /// For a query that found nothing: says so if there are source files that it did not read.
+    pub fn mention_untracked(&self, inputs: &mut Inputs<1>) {
+        let Some(repository) = inputs.repository.as_ref().filter(|_| self.rev.is_none() && !self.untracked) else {
+            return;
+        };
+        let is_wanted = |path: &BString| {
+            inputs.library.settings.language(path.as_bstr()).is_some() && inputs.selection.contains(path.as_bstr())
+        };
+        if let Some(path) = repository.untracked_paths().unwrap_or_default().into_iter().filter(is_wanted).min() {
+            let hint = format!("untracked files such as {path} were not read; --untracked reads them");
+            output::to_stderr(|terminal| terminal.warning(&hint));
+        }
     }
 }
 

@@ -119,6 +119,9 @@ impl Search {
         drop(output);
         if self.format != Format::Json {
             warn(&self.name, listing.miss.as_ref(), &listing.skipped);
+            if listing.files.is_empty() {
+                self.revision.mention_untracked(&mut inputs);
+            }
         }
         Ok(Outcome::flagged_if(listing.files.is_empty()))
     }

@@ -1,5 +1,6 @@
 //! `log`.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result};
@@ -19,9 +20,9 @@ use crate::render::queries;
 pub struct Log {
     /// A name, which may be qualified and may hold * and ?
     name: String,
-    /// As for git log: REV, A..B, A...B or ^A B
-    #[arg(value_name = "REVISION", default_value = "HEAD")]
-    revisions: Vec<String>,
+    /// As for git log: REV, A..B, A...B, ^A B, A^- and so on [default: HEAD]
+    #[arg(value_name = "REVISION")]
+    revisions: Vec<OsString>,
     #[command(flatten)]
     matching: Matching,
     /// Show the symbol's own patch in each commit, with the changed words marked
@@ -43,9 +44,13 @@ impl Log {
         let pattern = self.matching.pattern(&self.name)?;
         let kinds = &self.matching.kinds.kinds;
         let repository = Repository::discover()?;
-        let range = repository.range(&self.revisions)?;
+        let (mut revisions, pathspecs) = self.paths.split(&repository, &self.revisions)?;
+        if revisions.is_empty() {
+            revisions.push("HEAD".to_owned());
+        }
+        let range = repository.range(&revisions)?;
         let Inputs { repository, indexes: [newest], library, mut selection } =
-            Inputs::open(session, repository, [range.newest], &self.paths.pathspecs)?;
+            Inputs::open(session, repository, [range.newest], &pathspecs)?;
         let repository = &repository.context("log needs a repository")?;
         let question = Question { repository, library, selection: selection.clone(), pattern: &pattern, kinds };
         let mut history = log::Log::new(question, &range)?;

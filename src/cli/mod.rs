@@ -102,6 +102,7 @@ impl Cli {
         if let Some(nth) = named.filter(|&nth| nth > 1 && are_shared(&arguments[..nth])) {
             arguments[1..=nth].rotate_right(1);
         }
+        output::complete_bare_color(&mut arguments);
         let matches = command.get_matches_from(arguments);
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }

@@ -2,6 +2,7 @@
 
 mod markdown;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::process::{Child, Command, Stdio};
 
@@ -11,7 +12,7 @@ use clap::{Args, ValueEnum};
 pub use markdown::Markdown;
 
 use super::progress;
-use crate::git::Repository;
+use crate::git::{Config, Repository};
 use crate::render::Terminal;
 
 /// The width of a report that goes to no terminal.
@@ -66,29 +67,44 @@ fn wants_no_colour() -> bool {
     variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || variable("TERM").as_deref() == Some("dumb")
 }
 
+fn configured_colour(config: &Config) -> Option<When> {
+    let value = config.get("color.symdiff").or_else(|| config.get("color.ui"))?;
+    Some(match value.to_lowercase().as_str() {
+        "always" => When::Always,
+        value if value == "never" || is_false(value) => When::Never,
+        _ => When::Auto,
+    })
+}
+
+/// As in git, `--color` needs no value, so in `--color HEAD~1` the next word is not taken for one.
+pub fn complete_bare_color(arguments: &mut [OsString]) {
+    let is_value = |word: &OsString| word.to_str().is_some_and(|word| When::from_str(word, false).is_ok());
+    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+    for nth in 0..end {
+        if arguments[nth] == "--color" && !arguments.get(nth + 1).is_some_and(is_value) {
+            arguments[nth] = "--color=always".into();
+        }
+    }
+}
+
 impl Presentation {
     pub fn output(&self, repository: Option<&Repository>) -> Output {
-        let config = |key: &str| repository.and_then(|repository| repository.config(key));
+        let config = repository.map_or_else(Config::discover, Repository::config);
         let is_terminal = std::io::stdout().is_terminal();
-        let configured =
-            config("color.symdiff").or_else(|| config("color.ui")).map(|value| match value.to_lowercase().as_str() {
-                "always" => When::Always,
-                value if value == "never" || is_false(value) => When::Never,
-                _ => When::Auto,
-            });
+        let configured = configured_colour(&config);
         let chosen = self.color.or((self.no_color || wants_no_colour()).then_some(When::Never)).or(configured);
         let colour = match chosen.unwrap_or(When::Auto) {
             When::Auto => !wants_no_colour() && (is_terminal || variable("GIT_PAGER_IN_USE").is_some()),
             when => when == When::Always,
         };
         let pager = variable("GIT_PAGER")
-            .or_else(|| config("core.pager"))
+            .or_else(|| config.get("core.pager"))
             .or_else(|| variable("PAGER"))
             .unwrap_or_else(|| "less".to_owned());
         let is_paged = is_terminal
             && !self.no_pager
             && !matches!(pager.as_str(), "" | "cat")
-            && !config("pager.symdiff").is_some_and(|value| is_false(&value));
+            && !config.get("pager.symdiff").is_some_and(|value| is_false(&value));
         let columns = || variable("COLUMNS").filter(|_| variable("GIT_PAGER_IN_USE").is_some())?.parse().ok();
         let width =
             terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)).or_else(columns);
@@ -158,7 +174,10 @@ fn start_pager(pager: &str) -> Option<Child> {
 
 pub fn to_stderr(report: impl FnOnce(&mut Terminal)) {
     progress::end();
-    let mut terminal = Terminal::new(PIPED_WIDTH, std::io::stderr().is_terminal() && !wants_no_colour());
+    let colour = std::io::stderr().is_terminal()
+        && !wants_no_colour()
+        && configured_colour(&Config::discover()) != Some(When::Never);
+    let mut terminal = Terminal::new(PIPED_WIDTH, colour);
     report(&mut terminal);
     // There is nowhere left to report a failure to.
     _ = std::io::stderr().write_all(terminal.finish().as_bytes());

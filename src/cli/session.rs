@@ -49,10 +49,7 @@ impl Resources {
 impl Session {
     /// Chooses the cache, and lets another core open it while the snapshots are listed.
     pub fn open_cache(&self, repository: Option<&Repository>) -> Result<()> {
-        let folder = cache::folder(repository).filter(|_| self.uses_cache);
-        let chosen = folder
-            .map(|folder| cache::capacity().map(|capacity| Arc::new(Cache::new(folder, capacity))))
-            .transpose()?;
+        let chosen = if self.uses_cache { cache::choose(repository)?.map(Arc::new) } else { None };
         let cache = self.cache.get_or_init(|| chosen);
         cache.clone().into_iter().for_each(|cache| rayon::spawn(move || cache.warm_up()));
         Ok(())

@@ -49,7 +49,9 @@ impl Xref {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let mut inputs = self.revision.open(session)?;
         let target = match position(&self.target) {
-            Some((path, line, column)) => Target::Position { file: find_file(&inputs, path)?, line, column },
+            Some((path, line, column)) => {
+                Target::Position { file: find_file(&inputs, &self.revision, path)?, line, column }
+            }
             None => Target::Name(Box::new(self.matching.pattern(&self.target)?)),
         };
         let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.matching.kinds.kinds);
@@ -75,6 +77,9 @@ impl Xref {
         drop(output);
         if self.format != Format::Json {
             warn(&self.target, report.miss.as_ref(), &report.skipped);
+            if symbols.is_empty() {
+                self.revision.mention_untracked(&mut inputs);
+            }
         }
         Ok(Outcome::flagged_if(symbols.is_empty()))
     }
@@ -92,7 +97,7 @@ fn position(text: &str) -> Option<(&str, u32, Option<u32>)> {
 }
 
 /// A path is taken from the current folder, or else from the top, where the paths of reports start.
-fn find_file(inputs: &Inputs<1>, path: &str) -> Result<FileId> {
+fn find_file(inputs: &Inputs<1>, revision: &Revision, path: &str) -> Result<FileId> {
     let [index] = inputs.indexes;
     let top = inputs.repository.as_ref().and_then(|repository| repository.work_tree()?.canonicalize().ok());
     let from_here = top
@@ -103,7 +108,12 @@ fn find_file(inputs: &Inputs<1>, path: &str) -> Result<FileId> {
         index.find(bstr::join("/", parts).as_bstr())
     };
     let file = from_here.and_then(find).or_else(|| find(without_dots(Path::new(path))));
-    let file = file.ok_or_else(|| anyhow!("there is no file '{path}' in this snapshot; if it is new, git add it"))?;
+    let advice = match revision {
+        Revision { rev: Some(_), .. } => "git ls-tree -r lists the files of a revision",
+        Revision { untracked: true, .. } => "if git ignores it, git add -f it",
+        _ => "if it is new, pass --untracked or git add it",
+    };
+    let file = file.ok_or_else(|| anyhow!("there is no file '{path}' in this snapshot; {advice}"))?;
     if !index.is_source(file) {
         bail!("'{path}' is not a source file; [extensions] in .symdiff.toml can make it one");
     }

@@ -21,7 +21,9 @@ pub struct Merge {
 }
 
 impl Repository {
+    /// As for `git show`, `A^!` and `A^-` name the commit `A` too.
     pub fn commit(&self, revision: &str) -> Result<Commit> {
+        let revision = ["^!", "^-", "^-1"].iter().find_map(|suffix| revision.strip_suffix(suffix)).unwrap_or(revision);
         self.commit_at(self.commit_id(self.single(revision)?, revision)?)
     }
 

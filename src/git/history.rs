@@ -3,11 +3,11 @@
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use gix::ObjectId;
-use gix::revision::plumbing::Spec;
 use gix::revision::walk::Sorting;
 use gix::traverse::commit::simple::CommitTimeOrder;
 use itertools::Itertools;
 
+use super::notation::{Meaning, Named};
 use super::{Commit, Repository, Side, damage};
 
 /// The commits that can be reached from some, but not from others.
@@ -31,25 +31,19 @@ impl Repository {
     /// Gives revisions the meaning that `git log` gives them.
     pub fn range(&self, revisions: &[String]) -> Result<Range> {
         let (mut tips, mut hidden) = (Vec::new(), Vec::new());
+        let commit = |named: &Named| self.commit_id(named.id, &named.name);
         for revision in revisions {
-            let commit = |id| self.commit_id(id, revision);
-            let parents = |id| anyhow::Ok(self.commit_at(commit(id)?)?.parent_ids);
             match self.parse(revision)? {
-                Spec::Include(id) => tips.push(commit(id)?),
-                Spec::Exclude(id) => hidden.push(commit(id)?),
-                Spec::Range { from, to } => {
-                    hidden.push(commit(from)?);
-                    tips.push(commit(to)?);
+                Meaning::List(list) => {
+                    for named in list {
+                        let group = if named.is_excluded { &mut hidden } else { &mut tips };
+                        group.push(commit(&named)?);
+                    }
                 }
-                Spec::Merge { theirs, ours } => {
-                    let ends = [commit(ours)?, commit(theirs)?];
+                Meaning::Symmetric([left, right]) => {
+                    let ends = [commit(&right)?, commit(&left)?];
                     hidden.extend(self.merge_bases(ends[0], ends[1])?);
                     tips.extend(ends);
-                }
-                Spec::IncludeOnlyParents(id) => tips.extend(parents(id)?),
-                Spec::ExcludeParents(id) => {
-                    hidden.extend(parents(id)?);
-                    tips.push(commit(id)?);
                 }
             }
         }
@@ -60,8 +54,9 @@ impl Repository {
     }
 
     /// The commits that `git log OLD..NEW` lists, newest first.
-    pub fn commits_between(&self, old: &str, new: &str) -> Result<Vec<Commit>> {
-        let range = self.range(&[format!("^{old}"), new.to_owned()])?;
+    pub fn commits_between(&self, old: &Named, new: &Named) -> Result<Vec<Commit>> {
+        let (hidden, tip) = (self.commit_id(old.id, &old.name)?, self.commit_id(new.id, &new.name)?);
+        let range = Range { tips: vec![tip], hidden: vec![hidden], newest: self.tree_at(tip)? };
         self.history(&range)?.map_ok(|step| step.commit).collect()
     }
 

@@ -2,28 +2,34 @@
 //! never writes to the repository.
 
 mod commits;
+mod config;
 mod damage;
 mod differences;
 mod folder;
 pub mod history;
 mod linguist;
+mod notation;
+mod object_folders;
 mod open;
 mod pathspecs;
 mod program;
+mod push;
 mod reftable;
 mod revisions;
 mod snapshot;
 mod staged;
 mod tree;
+mod untracked;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use bstr::{BStr, ByteSlice};
+use bstr::BStr;
 
 pub use commits::Commit;
+pub use config::{Config, Sharing};
 pub use folder::read_folders;
 pub use linguist::generated_or_vendored;
 pub use pathspecs::Pathspecs;
@@ -40,15 +46,23 @@ pub struct Repository {
     objects: Arc<Objects>,
     /// Those of the last listing, most of which the other side of a change has too.
     latest_trees: RefCell<tree::Trees>,
+    /// Removed when this is dropped.
+    _object_folders: Option<tempfile::TempDir>,
 }
 
 impl Repository {
     /// Finds the repository as git would, from the current folder and the environment.
     pub fn discover() -> Result<Repository> {
-        let shared = open::discover()?;
+        let mut shared = open::discover()?;
+        let _object_folders = object_folders::follow_environment(&mut shared)?;
         let mut repo = shared.to_thread_local();
         repo.object_cache_size_if_unset(8 << 20);
-        Ok(Repository { repo, objects: Arc::new(Objects::new(shared)), latest_trees: RefCell::default() })
+        Ok(Repository {
+            repo,
+            objects: Arc::new(Objects::new(shared)),
+            latest_trees: RefCell::default(),
+            _object_folders,
+        })
     }
 
     pub fn snapshot(&self, side: Side, is_source: IsSource) -> Result<Snapshot> {
@@ -57,6 +71,7 @@ impl Repository {
             Side::Tree(tree) => self.list_tree((tree, Default::default()))?,
             Side::Index => self.index_entries()?,
             Side::WorkTree => self.work_tree_entries(is_source)?,
+            Side::WorkTreeWithUntracked => self.entries_with_untracked(is_source)?,
         };
         Ok(Snapshot::new(entries, Some(self.objects.clone())))
     }
@@ -83,9 +98,5 @@ impl Repository {
             .map_err(|error| anyhow!("cannot read core.hooksPath: {error}"))?;
         let folder = configured.map_or_else(|| self.common_folder().join("hooks"), |path| self.top().join(path));
         Ok(folder.canonicalize().unwrap_or(folder))
-    }
-
-    pub fn config(&self, key: &str) -> Option<String> {
-        self.repo.config_snapshot().string(key).map(|value| value.to_str_lossy().into_owned())
     }
 }

@@ -47,6 +47,11 @@ pub(super) fn discover() -> Result<ThreadSafeRepository> {
     opened.map(|repository| with_implied_work_tree(repository, here))
 }
 
+/// The system's and the user's settings, and those given with `git -c`.
+pub(super) fn config_without_repository() -> Option<gix::config::File> {
+    gix::config(None, &gix::open::Options::default().cli_overrides(given_with_dash_c().ok()?)).ok()
+}
+
 /// When `GIT_DIR` alone is given, git takes the current folder for the top of the work tree. gix takes the one beside it.
 fn with_implied_work_tree(mut repository: ThreadSafeRepository, here: PathBuf) -> ThreadSafeRepository {
     let is_set = |name: &str| std::env::var_os(name).is_some();

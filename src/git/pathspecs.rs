@@ -1,9 +1,10 @@
 //! Sets of paths, written as git's pathspecs are.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use bstr::{BStr, BString};
+use bstr::{BStr, BString, ByteSlice};
 use gix::pathspec::{Defaults, Search};
 
 use super::Repository;
@@ -13,6 +14,18 @@ use super::Repository;
 pub struct Pathspecs(Search);
 
 impl Repository {
+    /// True for what git takes for a pathspec with no `--` before it: a path that exists, a wildcard, or magic.
+    pub fn looks_like_pathspec(&self, argument: &OsStr) -> bool {
+        let exists = |path: &Path| path.symlink_metadata().is_ok();
+        match argument.as_encoded_bytes() {
+            text if text.find_byteset("*?[").is_some() => true,
+            [b':', b'(' | b'!' | b'^', ..] => true,
+            // Otherwise it is a search for a commit's message.
+            [b':', b'/', path @ ..] => exists(&self.top().join(path.to_path_lossy())),
+            _ => exists(Path::new(argument)),
+        }
+    }
+
     /// Pathspecs that are relative to the current folder, and follow `git --literal-pathspecs` and its like.
     pub fn pathspecs(&self, patterns: &[BString]) -> Result<Pathspecs> {
         let prefix = self.repo.prefix().ok().flatten().filter(|_| !patterns.is_empty());

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
+use gix::ObjectId;
 use itertools::Itertools;
 
 /// What git prints, or else its complaint on one line. It finds the repository as we did: by folder and environment.
@@ -14,4 +15,10 @@ pub(super) fn ask(arguments: &[&str]) -> Result<Result<String, String>> {
         true => Ok(output.stdout.to_str_lossy().into_owned()),
         false => Err(output.stderr.to_str_lossy().lines().map(str::trim).filter(|line| !line.is_empty()).join(" ")),
     })
+}
+
+/// `None` unless git knows it as the name of one object.
+pub(super) fn rev_parse(name: &str) -> Result<Option<ObjectId>> {
+    let printed = ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])?;
+    Ok(printed.ok().and_then(|id| id.trim_end().parse().ok()))
 }

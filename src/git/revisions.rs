@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use gix::ObjectId;
 use gix::object::Kind;
-use gix::revision::plumbing::Spec;
 
+use super::notation::{Meaning, Named};
 use super::{Repository, damage, reftable};
 
 /// One side of a comparison.
@@ -14,44 +14,86 @@ pub enum Side {
     Tree(ObjectId),
     Index,
     WorkTree,
+    /// With the untracked files that are not ignored.
+    WorkTreeWithUntracked,
 }
 
 impl Repository {
     /// The old and the new side that these arguments of `git diff` name.
     pub fn sides(&self, revisions: &[String], staged: bool) -> Result<[Side; 2]> {
-        let newest = if staged { Side::Index } else { Side::WorkTree };
-        match revisions {
-            [] if staged => Ok([self.head()?, Side::Index]),
-            [] => Ok([Side::Index, Side::WorkTree]),
-            [one] => match self.parse(one)? {
-                Spec::Include(id) | Spec::Exclude(id) => Ok([self.tree_of(id, one)?, newest]),
-                _ if staged => bail!("--staged compares the index with one revision, not with the range '{one}'"),
-                Spec::Range { from, to } => Ok([self.tree_of(from, one)?, self.tree_of(to, one)?]),
-                Spec::Merge { theirs, ours } => {
-                    let bases = self.merge_bases(self.commit_id(theirs, one)?, self.commit_id(ours, one)?)?;
-                    let Some(&base) = bases.first() else {
-                        bail!("the ends of '{one}' have no common ancestor{}", self.shallow_hint())
-                    };
-                    Ok([self.tree_at(base)?, self.tree_of(ours, one)?])
+        Ok(match (&self.ends(revisions)?[..], staged) {
+            ([], false) => [Side::Index, Side::WorkTree],
+            ([], true) => [self.head()?, Side::Index],
+            ([old], false) => [self.side_of(old)?, Side::WorkTree],
+            ([old], true) => [self.side_of(old)?, Side::Index],
+            ([old, new], false) => [self.side_of(old)?, self.side_of(new)?],
+            (_, false) => {
+                bail!("too many revisions in '{}'; give at most two, and put paths after --", revisions.join(" "))
+            }
+            (_, true) => bail!("--staged compares the index with one revision, not with '{}'", revisions.join(" ")),
+        })
+    }
+
+    /// The commits or trees that these arguments of `git diff` name. Of two, the old one comes first.
+    pub fn ends(&self, revisions: &[String]) -> Result<Vec<Named>> {
+        let mut ends = Vec::new();
+        for revision in revisions {
+            match self.parse(revision)? {
+                Meaning::List(list) => ends.extend(list),
+                Meaning::Symmetric([left, right]) => {
+                    let base = self.common_ancestors(&left, &right)?[0];
+                    ends.extend([Named { id: base, is_excluded: true, ..left }, right]);
                 }
-                Spec::ExcludeParents(id) | Spec::IncludeOnlyParents(id) => {
-                    self.sides_of(&self.commit_at(self.commit_id(id, one)?)?)
-                }
-            },
-            [old, new] if !staged => Ok([self.side(old)?, self.side(new)?]),
-            _ => bail!(
-                "too many revisions; give at most {}, and put paths after --",
-                if staged { "one with --staged" } else { "two" }
-            ),
+            }
         }
+        // `A^!` is that commit against its first parent, as for `show`, however many parents it has.
+        if matches!(revisions, [only] if only.ends_with("^!"))
+            && let Some(commit) = ends.pop()
+        {
+            let nothing =
+                Named { name: "nothing".to_owned(), id: self.repo.object_hash().empty_tree(), is_excluded: true };
+            ends = vec![ends.into_iter().next().unwrap_or(nothing), commit];
+        }
+        if matches!(&ends[..], [_, second] if second.is_excluded) {
+            ends.reverse();
+        }
+        Ok(ends)
+    }
+
+    /// What `--merge-base` makes of its revisions: the first gives way to its merge base with the second, or with `HEAD`.
+    pub fn with_merge_base(&self, revisions: &[String]) -> Result<Vec<String>> {
+        let named =
+            |name: &str| anyhow::Ok(Named { name: name.to_owned(), id: self.single(name)?, is_excluded: false });
+        let (one, other) = match revisions {
+            [one] => (named(one)?, named("HEAD")?),
+            [one, other] => (named(one)?, named(other)?),
+            _ => bail!("--merge-base takes one commit or two, as in --merge-base main"),
+        };
+        let [base] = self.common_ancestors(&one, &other)?[..] else {
+            bail!("'{}' and '{}' have several merge bases; name one from git merge-base --all", one.name, other.name)
+        };
+        Ok([&[base.to_string()], &revisions[1..]].concat())
+    }
+
+    /// At least one, and the best first.
+    fn common_ancestors(&self, one: &Named, other: &Named) -> Result<Vec<ObjectId>> {
+        let bases = self.merge_bases(self.commit_id(one.id, &one.name)?, self.commit_id(other.id, &other.name)?)?;
+        ensure!(
+            !bases.is_empty(),
+            "'{}' and '{}' have no common ancestor{}",
+            one.name,
+            other.name,
+            self.shallow_hint()
+        );
+        Ok(bases)
     }
 
     pub fn side(&self, revision: &str) -> Result<Side> {
         self.tree_of(self.single(revision)?, revision)
     }
 
-    pub fn is_revision(&self, text: &str) -> bool {
-        self.parse(text).is_ok()
+    pub fn side_of(&self, named: &Named) -> Result<Side> {
+        self.tree_of(named.id, &named.name)
     }
 
     /// `HEAD`, or nothing on a branch that has no commit yet.
@@ -63,23 +105,6 @@ impl Repository {
         match reftable::is_used(&self.repo) {
             true => reftable::is_unborn(),
             false => self.repo.head().is_ok_and(|head| head.is_unborn()),
-        }
-    }
-
-    pub(super) fn parse(&self, revision: &str) -> Result<Spec> {
-        if reftable::is_used(&self.repo) {
-            return reftable::parse(revision)?.ok_or_else(|| self.unknown(revision));
-        }
-        self.repo.rev_parse(revision).map(gix::revision::Spec::detach).map_err(|error| match error.is_corrupted() {
-            true => damage::corrupt(format_args!("what '{revision}' leads to"), error.probable_cause()),
-            false => self.unknown(revision),
-        })
-    }
-
-    pub(super) fn single(&self, revision: &str) -> Result<ObjectId> {
-        match self.parse(revision)? {
-            Spec::Include(id) => Ok(id),
-            _ => bail!("'{revision}' is a range, but one revision is needed here"),
         }
     }
 
@@ -104,7 +129,7 @@ impl Repository {
         }
     }
 
-    fn unknown(&self, revision: &str) -> anyhow::Error {
+    pub(super) fn unknown(&self, revision: &str) -> anyhow::Error {
         if revision.split(['.', '^', '~']).any(|name| name == "HEAD") && self.is_unborn() {
             return anyhow!("unknown revision '{revision}': this branch has no commit yet; make one, or name another");
         }

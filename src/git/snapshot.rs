@@ -61,8 +61,14 @@ impl Entry {
     pub(super) fn on_disk(path: BString, location: PathBuf, hash: gix::hash::Kind) -> Entry {
         let is_small = location.metadata().is_ok_and(|found| found.len() <= MAX_HASHED);
         let blob = is_small.then(|| BlobId::of(&std::fs::read(&location).ok()?, hash).ok()).flatten();
+        let stand_in = Entry::unhashed(path, location);
+        Entry { blob: blob.unwrap_or(stand_in.blob), ..stand_in }
+    }
+
+    /// A file that is not read unless it is asked for. Its location stands in for its contents.
+    pub(super) fn unhashed(path: BString, location: PathBuf) -> Entry {
         let stand_in = Entry::unreadable(path, &location.to_string_lossy());
-        Entry { blob: blob.unwrap_or(stand_in.blob), content: Content::Disk(Box::new(location)), ..stand_in }
+        Entry { content: Content::Disk(Box::new(location)), ..stand_in }
     }
 
     /// `target` is the blob that git has for the link. The stand-in differs from it, as a file may have that blob too.

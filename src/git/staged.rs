@@ -20,7 +20,7 @@ enum OnDisk {
 }
 
 impl Repository {
-    fn index(&self) -> Result<gix::index::File> {
+    pub(super) fn index(&self) -> Result<gix::index::File> {
         // git reads a relative GIT_INDEX_FILE from the top of the work tree, wherever it runs.
         let named = std::env::var_os("GIT_INDEX_FILE").map(|path| self.work_tree().unwrap_or(Path::new("")).join(path));
         let path = named.unwrap_or_else(|| self.repo.index_path());
@@ -91,12 +91,7 @@ impl Repository {
                 OnDisk::Differs => {
                     let filters = match &mut filters {
                         Some(filters) => filters,
-                        None => filters.insert(
-                            self.repo
-                                .filter_pipeline(None)
-                                .map_err(|error| anyhow!("cannot read git's attributes: {error}"))?
-                                .0,
-                        ),
+                        None => filters.insert(self.filters()?),
                     };
                     entries.push(Entry::in_memory(
                         path.to_owned(),
@@ -107,6 +102,10 @@ impl Repository {
             }
         }
         Ok(entries)
+    }
+
+    pub(super) fn filters(&self) -> Result<gix::filter::Pipeline<'_>> {
+        Ok(self.repo.filter_pipeline(None).map_err(|error| anyhow!("cannot read git's attributes: {error}"))?.0)
     }
 }
 
@@ -155,7 +154,7 @@ fn on_disk(
 }
 
 /// Applies what `git add` would: line ends, `working-tree-encoding` and clean filters.
-fn read_as_git_would(
+pub(super) fn read_as_git_would(
     filters: &mut gix::filter::Pipeline,
     root: &Path,
     path: &BStr,

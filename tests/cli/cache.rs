@@ -244,3 +244,88 @@ fn parses_are_right_in_every_version_of_a_file() {
         assert_eq!(assert_same_reports(&repo, |command| repo.run(command)).matches("cache").count(), 0);
     }
 }
+
+#[cfg(unix)]
+mod shared {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    use std::path::Path;
+
+    use super::*;
+
+    fn index_under(repo: &Repo, umask: &str) {
+        let script = format!("umask {umask}; git-symdiff index");
+        let ran = Ran::from(repo.command("sh").args(["-c", &script]).output().unwrap());
+        assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
+    }
+
+    /// SQLite's other files exist while this is kept.
+    fn hold_open(repo: &Repo) -> rusqlite::Connection {
+        let connection = rusqlite::Connection::open(database(repo)).unwrap();
+        connection.query_row("SELECT count(*) FROM Facts", [], |_| Ok(())).unwrap();
+        connection
+    }
+
+    fn mode(path: &Path) -> u32 {
+        path.metadata().unwrap().mode() & 0o777
+    }
+
+    #[test]
+    fn its_permissions_are_those_that_git_gives_its_own_files() {
+        let values = ["umask", "false", "0", "group", "true", "1", "all", "world", "everybody", "2", "0640", "0666"];
+        for (value, umask) in values.into_iter().flat_map(|value| [(value, "077"), (value, "002")]) {
+            let repo = Repo::with("== a.c\nint a;\n");
+            repo.git(&["config", "core.sharedRepository", value]);
+            let branch = format!("umask {umask}; git branch folder/file");
+            assert!(repo.command("sh").args(["-c", &branch]).status().unwrap().success());
+            index_under(&repo, umask);
+            let (git, _open) = (repo.root.join(".git"), hold_open(&repo));
+            assert_eq!(mode(&git.join("symdiff")), mode(&git.join("refs/heads/folder")), "{value} {umask}");
+            for file in ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"] {
+                let wanted = mode(&git.join("refs/heads/folder/file"));
+                assert_eq!(mode(&git.join("symdiff").join(file)), wanted, "{value} {umask} {file}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_earlier_cache_is_opened_up_but_not_a_named_one() {
+        let repo = Repo::with("== a.c\nint a;\n");
+        index_under(&repo, "077");
+        repo.git(&["config", "core.sharedRepository", "group"]);
+        index_under(&repo, "077");
+        assert_eq!(mode(&database(&repo)), 0o660);
+
+        let named = repo.root.join("named");
+        let script = "umask 077; SYMDIFF_CACHE_DIR=named git-symdiff index";
+        assert!(repo.command("sh").args(["-c", script]).output().unwrap().status.success());
+        assert_eq!([mode(&named), mode(&named.join("symdiff.db"))], [0o700, 0o600]);
+    }
+
+    #[test]
+    fn a_second_user_writes_it() {
+        const GROUP: u32 = 12345;
+        let repo = Repo::folder();
+        if std::os::unix::fs::chown(&repo.root, None, Some(GROUP)).is_err() {
+            return eprintln!("not tried: only root can act as other users");
+        }
+        let home = repo.root.parent().unwrap();
+        for folder in [home, &repo.root] {
+            std::fs::set_permissions(folder, std::fs::Permissions::from_mode(0o2755)).unwrap();
+        }
+        repo.git(&["init", "-q", "--shared=group"]);
+        repo.git(&["config", "--global", "safe.directory", "*"]);
+        // The build's own folder may be closed to other users.
+        assert!(repo.command("cp").arg(BINARY).arg(home).status().unwrap().success());
+        let mut sizes = Vec::new();
+        for user in [12346, 12347] {
+            let functions: String = (0..500).map(|nth| format!("int f{user}_{nth}(void);\n")).collect();
+            repo.commit(&format!("== a{user}.h\n{functions}"));
+            let mut command = repo.command(home.join("git-symdiff").to_str().unwrap());
+            let ran = Ran::from(command.uid(user).gid(GROUP).args(["index", "--rev", "HEAD"]).output().unwrap());
+            assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
+            sizes.push(database(&repo).metadata().unwrap().len());
+        }
+        assert!(sizes[0] < sizes[1], "{sizes:?}");
+    }
+}

@@ -20,6 +20,7 @@ mod queries;
 mod repo;
 mod repositories;
 mod review;
+mod revisions;
 mod saved_files;
 
 #[test]

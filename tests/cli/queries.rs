@@ -185,13 +185,13 @@ fn a_miss_or_a_mistake_says_what_to_try() {
     no match for 'total' of that kind; try --kind function
     --- status 1
     --- stderr
-    no match for 'area': there is no source file to search; check the pathspecs, and git add new files
+    no match for 'area': there is no source file to search; check the pathspecs, and pass --untracked for new files
     --- status 1
     --- stderr
     no match for 'src/use.cc:4': no name stands there; lines and byte columns count from 1
     --- status 1
     --- stderr
-    error: there is no file 'src/lost.cc' in this snapshot; if it is new, git add it
+    error: there is no file 'src/lost.cc' in this snapshot; if it is new, pass --untracked or git add it
     --- status 2
     --- stderr
     error: bad pattern 'a(': unclosed group; without --regex, only * and ? are special
@@ -476,4 +476,55 @@ fn unreferenced_takes_the_namespaces_for_private_that_api_does() {
 fn a_position_finds_a_conversion_to_a_qualified_type() {
     let repo = Repo::with("== a.cc\nstruct Path {\n  operator std::string() const;\n};\n");
     assert_eq!(repo.json(&["xref", "a.cc:2"])["symbols"][0]["name"], "Path::operator std::string");
+}
+
+#[test]
+fn untracked_files_are_read_when_asked_for_unless_git_ignores_them() {
+    let repo = Repo::with("== .gitignore\nbuild/\n== src/a.c\nint shared;\n");
+    repo.write(".git/info/exclude", "private.c\n");
+    repo.write("../.config/git/ignore", "scratch.c\n");
+    for path in ["new/deep/b.c", "build/c.c", "private.c", "scratch.c", "nested/d.c"] {
+        repo.write(path, "extern int shared;\nstatic int fresh(void) { return shared; }\n");
+    }
+    repo.git(&["init", "-q", "nested"]);
+    let by_git = repo.git(&["grep", "--untracked", "-c", "shared"]);
+    assert_eq!(by_git, "new/deep/b.c:2\nsrc/a.c:1");
+    assert_eq!(repo.run_in("src", &["refs", "shared", "-c", "--untracked"]).stdout.trim_end(), by_git);
+
+    for query in [&["defs", "fresh"][..], &["refs", "fresh"], &["xref", "fresh"], &["xref", "new/deep/b.c:2"]] {
+        let (without, with) = (repo.run(query), repo.run(&[query, &["--untracked"]].concat()));
+        assert!(without.status != 0 && without.stderr.contains("--untracked"), "{without}");
+        assert!(with.status == 0 && with.stdout.contains("new/deep/b.c"), "{with}");
+    }
+    for command in ["unreferenced", "index"] {
+        assert!(!repo.run(&[command]).stdout.contains("fresh"));
+        assert!(repo.run(&[command, "--untracked"]).stdout.contains("fresh"));
+    }
+    assert!(repo.run(&["index", "--untracked"]).stderr.contains("nested"));
+    assert!(!repo.run(&["refs", "fresh", "--", "src"]).stderr.contains("--untracked"));
+    assert!(repo.run(&["xref", "build/c.c:2", "--untracked"]).stderr.contains("ignores"));
+    assert_eq!(repo.run(&["refs", "fresh", "--untracked", "--rev", "HEAD"]).status, 2);
+}
+
+#[test]
+fn an_ir_name_is_found_in_each_of_its_spellings() {
+    let repo = Repo::with(
+        r#"== m.ll
+@"g" = global i32 0
+@"a\5Cb" = global ptr @g
+@"caf\C3\A9s" = global ptr @"a\\b"
+@gx = global ptr @"cafés" /* not @g */
+"#,
+    );
+    let names = [("g", 2), ("@g", 2), (r#"@"g""#, 2), ("m.ll:1:3", 2), (r#"@"a\5Cb""#, 3), (r#"@"cafés""#, 4)];
+    for (name, line) in names {
+        let report = repo.json(&["xref", name]);
+        let [symbol] = list(&report, "symbols") else { panic!("{name}: {report}") };
+        let [definitions, references] =
+            ["definitions", "references"].map(|field| list(symbol, field).iter().map(place).collect::<Vec<_>>());
+        assert_eq!([definitions, references], [[format!("m.ll:{}", line - 1)], [format!("m.ll:{line}")]], "{name}");
+    }
+    for name in ["g", "@g", r#"@"g""#] {
+        assert_eq!(repo.run(&["refs", name, "-c"]).stdout, "m.ll:2\n", "{name}");
+    }
 }

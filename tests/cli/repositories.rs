@@ -355,3 +355,40 @@ fn with_git_dir_alone_the_current_folder_is_the_work_tree() {
         assert_eq!(crate::repo::changes(&serde_json::from_str(&ran.stdout).unwrap()), ["b added"], "{folder}");
     }
 }
+
+#[test]
+fn object_folders_are_found_from_the_top_and_a_wrong_one_is_named() {
+    let repo = Repo::with_change(CHANGE);
+    std::fs::rename(repo.root.join(".git/objects"), repo.root.join("kept")).unwrap();
+    std::fs::create_dir(repo.root.join(".git/objects")).unwrap();
+    for variable in [("GIT_OBJECT_DIRECTORY", "kept"), ("GIT_ALTERNATE_OBJECT_DIRECTORIES", "gone::kept")] {
+        let mut command = repo.command(BINARY);
+        let ran = Ran::from(command.current_dir(repo.root.join("lib")).envs([variable]).arg("show").output().unwrap());
+        assert!(ran.stdout.contains("1 edited"), "{ran}");
+    }
+    assert_fails(run_with(&repo, &[("GIT_OBJECT_DIRECTORY", "gone")], &["show"]), &["GIT_OBJECT_DIRECTORY", "unset"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn colour_and_pager_are_as_configured_with_no_repository_open() {
+    for (repo, scope) in [(Repo::folder(), "--global"), (Repo::new(), "--global"), (Repo::new(), "--local")] {
+        repo.write("old.c", "int a;\n");
+        repo.write("new.c", "int b(void);\n");
+        let on_terminal = |arguments: &str| {
+            let mut script = repo.command("script");
+            script.env("TERM", "xterm").args(["-qec", &format!("git symdiff {arguments}"), "/dev/null"]);
+            Ran::from(script.output().unwrap()).stdout
+        };
+        repo.git(&["config", scope, "color.ui", "always"]);
+        repo.git(&["config", scope, "core.pager", "sed s/^/paged:/"]);
+        for arguments in ["--no-index old.c new.c", "check --explain"] {
+            let words: Vec<&str> = arguments.split(' ').collect();
+            assert!(repo.run(&words).stdout.contains('\x1b'), "{scope} {arguments}");
+            assert!(!repo.git(&[&["-c", "color.ui=never", "symdiff"], &words[..]].concat()).contains('\x1b'));
+            assert!(on_terminal(arguments).contains("paged:"), "{scope} {arguments}");
+        }
+        repo.git(&["config", scope, "color.ui", "never"]);
+        assert!(on_terminal("--no-index old.c gone.c").contains("error: cannot read"));
+    }
+}

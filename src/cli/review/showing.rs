@@ -122,7 +122,10 @@ fn marked(index: &Index, paths: Vec<&BStr>) -> Vec<String> {
 impl Title {
     /// What is compared, as it was asked for.
     pub fn of(revisions: &Revisions) -> Title {
-        let named: Vec<_> = revisions.revisions.iter().map(|revision| revision.to_string_lossy()).collect();
+        let mut named: Vec<_> = revisions.revisions.iter().map(|revision| revision.to_string_lossy()).collect();
+        if revisions.merge_base {
+            named.insert(0, "--merge-base".into());
+        }
         let text = match (named.is_empty(), revisions.staged) {
             (true, true) => "Staged changes".to_owned(),
             (true, false) => "Changes not staged".to_owned(),

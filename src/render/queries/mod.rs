@@ -15,7 +15,9 @@ use crate::query::{Miss, Reason};
 /// Says that a query for `asked` found nothing, and what to try.
 pub fn print_miss(terminal: &mut Terminal, asked: &str, miss: &Miss) {
     let why = match &miss.reason {
-        Reason::NoFiles => ": there is no source file to search; check the pathspecs, and git add new files".to_owned(),
+        Reason::NoFiles => {
+            ": there is no source file to search; check the pathspecs, and pass --untracked for new files".to_owned()
+        }
         Reason::NoSuchName => String::new(),
         Reason::OnlyInText => " in code; refs --text finds it in comments and strings".to_owned(),
         Reason::NotDefined => ": it is not defined in these files; refs lists the lines that hold it".to_owned(),
