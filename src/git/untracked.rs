@@ -34,7 +34,7 @@ impl Repository {
                     Entry::in_memory(path, bytes, self.repo.object_hash())
                 }
                 Some(Kind::File) => Entry::unhashed(path, location),
-                Some(Kind::Symlink) => Entry::link(path),
+                Some(Kind::Symlink) => Entry::unreadable(path, "a symbolic link, which is never followed"),
                 Some(Kind::Repository) => Entry { content: Content::Submodule, ..Entry::unhashed(path, location) },
                 _ => Entry::unreadable(path, "not a regular file"),
             });

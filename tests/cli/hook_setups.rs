@@ -214,14 +214,13 @@ fn the_hooks_of_a_manager_are_left_alone() {
 }
 
 #[test]
-fn a_tracked_or_shared_folder_is_changed_only_on_request() {
+fn a_tracked_or_shared_folder_is_changed_with_a_warning() {
     for folder in ["tracked", "../shared"] {
         let repo = half_renamed();
         write_script(&repo, &format!("{folder}/pre-commit"), LINT);
         repo.git(&["add", "."]);
         repo.git(&["config", "core.hooksPath", folder]);
-        assert_declined(&repo, folder, &[], "git symdiff check --staged --quiet || exit");
-        hook(&repo, &["install", "--shared"]);
+        assert!(repo.run(&["hook", "install"]).stderr.contains("these hooks"));
         assert_both_run(&repo);
     }
 }

@@ -11,7 +11,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use itertools::Itertools;
 
 use super::Outcome;
-use super::output::{Output, Presentation};
+use super::output::{self, Output, Presentation};
 use crate::git::{Repository, Side};
 use files::HookFiles;
 use script::Script;
@@ -28,9 +28,6 @@ pub enum Hook {
 pub struct Install {
     #[arg(value_enum, value_name = "HOOK", default_values = ["pre-commit", "pre-merge-commit"])]
     hooks: Vec<Script>,
-    /// Install even if the hooks folder is tracked, or may serve other repositories
-    #[arg(long)]
-    shared: bool,
 }
 
 #[derive(Args)]
@@ -86,12 +83,8 @@ impl Install {
             print(output, &managers::advice(manager, folder, &missing))?;
             bail!("{} not installed: {manager} manages the hooks here; add the lines to its set-up", names(&missing));
         }
-        let may_share = self.shared || Script::value_variants().iter().any(is_installed);
-        if !may_share && let Some(how) = how_shared(repository, folder)? {
-            for &script in &missing {
-                print(output, &line_to_add(&HookFiles::new(folder, script)))?;
-            }
-            bail!("{} not installed: {} {how}; add the lines, or pass --shared", names(&missing), folder.display());
+        if let Some(how) = how_shared(repository, folder)? {
+            output::to_stderr(|terminal| terminal.warning(&format!("{} {how}", folder.display())));
         }
 
         let mut left_out = Vec::new();
@@ -129,11 +122,11 @@ fn how_shared(repository: &Repository, folder: &Path) -> Result<Option<&'static 
         return Ok(None);
     }
     let Some(relative) = repository.work_tree().and_then(below) else {
-        return Ok(Some("is outside this repository, so others may use it"));
+        return Ok(Some("is outside this repository, so others that use it get these hooks too"));
     };
     let index = repository.snapshot(Side::Index, &|_| false)?;
     let is_tracked = index.entries.iter().any(|entry| Path::new(&entry.path.to_string()).starts_with(relative));
-    Ok(is_tracked.then_some("is tracked"))
+    Ok(is_tracked.then_some("is tracked, so git status will show these hooks"))
 }
 
 fn names(scripts: &[Script]) -> String {
