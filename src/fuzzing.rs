@@ -8,24 +8,28 @@ mod cache;
 mod check;
 mod compare;
 mod git;
-mod index;
-mod lang;
+mod languages;
+mod loader;
+mod model;
 mod progress;
 mod query;
 mod render;
-mod resolve;
 mod review;
 mod settings;
+mod snapshot;
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use compare::Selection;
-use index::{Index, Library};
-use lang::{Facts, ItemKind, Language, Limits};
-use render::listing::{self, Detail};
+use crate::git::{FileList, Selection};
+use crate::languages::{ApiOptions, Codebase};
+use crate::loader::Loader;
+use crate::model::{Limits, Sides};
+use crate::render::listing::{self, Detail};
+use crate::settings::Settings;
 
 /// With the product's stack, on one thread, so that coverage is repeatable.
 fn on_product_stack(work: impl FnOnce() + Send) {
@@ -36,61 +40,58 @@ fn on_product_stack(work: impl FnOnce() + Send) {
 }
 
 pub fn lexers(input: &[u8]) {
+    let loader = Loader::new(Settings::default(), None);
+    let files = [&b"a.c"[..], b"a.cpp", b"a.h", b"a.ll"].map(|path| (path, input));
+    let codebase = loader.open(FileList::in_memory(files.into()));
     on_product_stack(|| {
-        for language in [Language::C, Language::Cpp, Language::Header, Language::Ir] {
-            let facts = Facts::read(lang::decode(input).into_owned(), language, Limits::default());
-            let tokens = facts.tokens_in(facts.text.whole());
-            assert!(tokens.is_sorted_by_key(|token| token.at));
-            facts.statements(facts.text.whole());
-            for id in facts.skeleton.ids() {
-                let item = facts.skeleton.item(id);
-                assert!(item.span.end <= facts.text.whole().end && item.parent.is_none_or(|parent| parent < id));
-                facts.tokens(id);
+        for file in codebase.ids() {
+            let Ok(text) = codebase.text(file) else { continue };
+            let program = codebase.program(file);
+            assert!(codebase.tokens(file).is_sorted_by_key(|token| token.at));
+            program.statements(file, text.whole());
+            for (id, item) in (0..).zip(program.items(file)) {
+                assert!(item.span.end <= text.whole().end && id < item.end);
+                program.token_hash(file, id);
             }
         }
     });
 }
 
 pub fn expander(input: &[u8]) {
-    on_product_stack(|| {
-        let facts = Facts::read(input.to_vec(), Language::Cpp, Limits::default());
-        let (macros, others): (Vec<_>, Vec<_>) =
-            facts.skeleton.ids().partition(|&id| matches!(facts.skeleton.item(id).kind, ItemKind::Macro { .. }));
-        let macros: Vec<_> = macros.into_iter().filter_map(|id| facts.macro_at(id).map(Rc::new)).collect();
-        let mut find = |word: &[u8]| macros.iter().find(|definition| definition.name.text == word).cloned();
-        for id in others {
-            if let Ok(expansion) = lang::expand(&facts.readings(id)[0], facts.limits, &mut find) {
-                assert!(expansion.written.iter().all(|&(at, _)| (at as usize) < expansion.text.len()));
-            }
-        }
-    });
+    on_product_stack(|| languages::expand_all_uses(input));
 }
 
 /// The input is read as a test case is: sections named `== old/PATH`, `== new/PATH` and `== both/PATH`.
 pub fn pipeline(input: &[u8]) {
-    let library = Arc::new(Library::new(Default::default(), None));
+    let loader = Loader::new(Settings::default(), None);
     let text = [b"\n", input].concat();
-    let index = |side: &[u8]| {
+    let open = |side: &[u8]| {
         let files = text.split_str("\n== ").filter_map(|section| {
             let (name, contents) = section.split_once_str("\n")?;
             Some((name.strip_prefix(side).or(name.strip_prefix(b"both/"))?, contents))
         });
-        Index::new(git::Snapshot::in_memory(files.collect()), library.clone())
+        loader.open(FileList::in_memory(files.collect()))
     };
-    on_product_stack(|| run_stages([&index(b"old/"), &index(b"new/")], input.len() % 2 == 0));
+    on_product_stack(|| run_stages(Sides::new(&open(b"old/"), &open(b"new/")), input.len() % 2 == 0));
 }
 
-fn run_stages(indexes @ [_, new]: [&Index; 2], locals: bool) {
+fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
     let all = || Selection { included: git::Pathspecs::from_top(&[]).unwrap(), excluded: None };
-    let comparison = compare::compare(indexes, compare::Options { paths: all(), locals, references: true });
+    let comparison = compare::compare(codebases, compare::Options { paths: all(), locals, references: true });
     let tracing = review::impact::Options { edited: true, most_files: usize::MAX };
-    let impacts = review::impact::trace(indexes, &comparison, tracing, all());
-    let verdict = check::check(indexes, &comparison, &Default::default(), all());
+    let impacts = review::impact::trace(codebases, &comparison, tracing, all());
+    let verdict =
+        check::check(new, &[check::Parent { codebase: old, comparison: &comparison }], &Default::default(), all());
     let (excluded, private_namespaces, private_names, accepted) = Default::default();
-    let options = api::Options { headers: Some(all().included), excluded, private_namespaces, private_names, accepted };
-    let account = compare::Account::of(indexes, &comparison);
-    let review =
-        review::Review::new(comparison, account, impacts, Some(verdict), api::audit(indexes, &options).ok().flatten());
+    let options = ApiOptions { headers: Some(all().included), excluded, private_namespaces, private_names, accepted };
+    let account = compare::Account::of(codebases, &comparison);
+    let review = review::Review::new(
+        comparison,
+        account,
+        impacts,
+        Some(verdict),
+        api::audit(codebases, &options).ok().flatten(),
+    );
 
     let (mut terminal, foldable) = (render::Terminal::new(80, false), &Default::default());
     let options = listing::Options {
@@ -103,8 +104,13 @@ fn run_stages(indexes @ [_, new]: [&Index; 2], locals: bool) {
     };
     render::review::print(&mut terminal, &review, options);
     render::json::review(&review, foldable);
-    render::html::review("", &review, &review::atlas::chart(indexes, &review::excerpts::of_review(&review)));
-    new.take_survey();
-    new.sources().for_each(|file| _ = query::rows(new, file, |row| render::rows::print(&mut terminal, &row)));
+    render::html::review("", &review, &review::page_index::build(codebases, &review::excerpts::of_review(&review)));
+    new.survey();
+    for file in new.sources() {
+        let (found, _) = query::everything_in(new, file);
+        for row in found.iter().flat_map(|found| render::rows::of_item(new, file, found)) {
+            render::rows::print(&mut terminal, &row);
+        }
+    }
     assert!(!terminal.finish().contains(['\x1b', '\r']), "source text must stay text");
 }

@@ -1,7 +1,8 @@
 //! git-symdiff reviews a change symbol by symbol.
 //!
-//! Each module is a stage, and knows only those before it: `git`, `lang`, `cache`, `index`, `resolve`,
-//! `compare`, the views of those, `render`, and `cli`. `docs/architecture.md` has the tour.
+//! Each module is a stage, and knows only those before it: `model`, `git`, `cache`, `snapshot`,
+//! `languages`, `settings`, `loader`, `compare`, the views of those, `render`, and `cli`.
+//! `docs/architecture.md` has the tour.
 
 mod api;
 mod cache;
@@ -9,14 +10,15 @@ mod check;
 mod cli;
 mod compare;
 mod git;
-mod index;
-mod lang;
+mod languages;
+mod loader;
+mod model;
 mod progress;
 mod query;
 mod render;
-mod resolve;
 mod review;
 mod settings;
+mod snapshot;
 
 use std::process::ExitCode;
 

@@ -1,44 +1,52 @@
 //! `.symdiff.toml`.
 
 pub mod api;
-pub mod rules;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow};
 use bstr::{BStr, BString, ByteSlice};
+use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::git::Pathspecs;
-use crate::lang::{Language, Limits, fragments};
+use crate::languages;
+use crate::model::{FileType, Levels, Limits, decode};
 
 pub const FILE_NAME: &str = ".symdiff.toml";
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// Pathspecs of files whose symbols are never reported on. They are still read where others include them.
     exclude: Vec<String>,
-    pub rules: rules::Levels,
+    pub rules: Levels,
     extensions: BTreeMap<String, Extension>,
     /// In bytes.
-    pub max_file_size: u32,
+    max_file_size: u32,
     max_nesting: Nesting,
     max_declaration_tokens: usize,
     max_macro_tokens: usize,
     pub api: api::Api,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Extension {
-    C,
-    #[serde(rename = "c++")]
-    Cpp,
-    Header,
-    #[serde(rename = "llvm-ir")]
-    Ir,
-    Ignore,
+/// What `[extensions]` says that an extension means. `None` if such files are ignored.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Extension(Option<&'static FileType>);
+
+impl TryFrom<String> for Extension {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Extension, String> {
+        let types = || languages::ALL.iter().flat_map(|language| language.file_types());
+        let chosen = types().copied().find(|file_type| file_type.name == name);
+        if chosen.is_some() || name == "ignore" {
+            return Ok(Extension(chosen));
+        }
+        let names = types().map(|file_type| file_type.name).join("`, `");
+        Err(format!("unknown variant `{name}`, expected one of `{names}`, `ignore`"))
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -62,7 +70,7 @@ impl Default for Settings {
             exclude: Vec::new(),
             rules: BTreeMap::new(),
             extensions: BTreeMap::new(),
-            max_file_size: 64 << 20,
+            max_file_size: limits.file_bytes,
             max_nesting: Nesting(limits.nesting),
             max_declaration_tokens: limits.declaration_tokens,
             max_macro_tokens: limits.macro_tokens,
@@ -73,7 +81,7 @@ impl Default for Settings {
 
 impl Settings {
     pub fn parse(bytes: &[u8]) -> Result<Settings> {
-        let bytes = crate::lang::decode(bytes);
+        let bytes = decode(bytes);
         toml::from_slice(&bytes).map_err(|error| {
             let line = error.span().map_or(1, |span| bytes[..span.start].find_iter("\n").count() + 1);
             anyhow!("{FILE_NAME}:{line}: {}", error.message())
@@ -85,6 +93,7 @@ impl Settings {
             nesting: self.max_nesting.0,
             declaration_tokens: self.max_declaration_tokens,
             macro_tokens: self.max_macro_tokens,
+            file_bytes: self.max_file_size,
         }
     }
 
@@ -98,31 +107,19 @@ impl Settings {
     }
 
     /// `None` if the path is not that of a source file.
-    pub fn language(&self, path: &BStr) -> Option<Language> {
-        let extension = extension(path)?;
-        match self.chosen(extension) {
-            Some(Extension::C) => Some(Language::C),
-            Some(Extension::Cpp) => Some(Language::Cpp),
-            Some(Extension::Header) => Some(Language::Header),
-            Some(Extension::Ir) => Some(Language::Ir),
-            Some(Extension::Ignore) => None,
-            None => Language::of_extension(extension),
+    pub fn file_type(&self, path: &BStr) -> Option<&'static FileType> {
+        let extension = &path.as_bytes()[path.rfind_byte(b'.')? + 1..];
+        for (name, chosen) in &self.extensions {
+            if name.trim_start_matches('.').as_bytes() == extension {
+                return chosen.0;
+            }
         }
+        languages::ALL.iter().find_map(|language| language.file_type(extension))
     }
 
-    /// True if other languages use the path's extension too, and the settings do not say what it means here.
-    pub fn is_fragment(&self, path: &BStr) -> bool {
-        extension(path).is_some_and(|extension| fragments::is_fragment(extension) && self.chosen(extension).is_none())
+    pub fn is_source(&self, path: &BStr) -> bool {
+        self.file_type(path).is_some()
     }
-
-    fn chosen(&self, extension: &[u8]) -> Option<Extension> {
-        let chosen = self.extensions.iter().find(|(name, _)| name.trim_start_matches('.').as_bytes() == extension);
-        chosen.map(|(_, &chosen)| chosen)
-    }
-}
-
-fn extension(path: &BStr) -> Option<&[u8]> {
-    Some(&path.as_bytes()[path.rfind_byte(b'.')? + 1..])
 }
 
 fn pathspecs(patterns: &[String], key: &str) -> Result<Option<Pathspecs>> {

@@ -1,82 +1,61 @@
 //! Says how the code of a library's users fares between two snapshots.
 //!
-//! `headers` finds the public headers and what became of them. The comparison says which were renamed,
-//! and which symbols. It sees only changed tokens, so `surface` asks the resolver what the headers
-//! that a change reaches offer on each side, and `judge` weighs that. `origins` finds the commits.
+//! Each language judges its own public files. A comparison tells it which files and symbols were
+//! renamed. `origins` finds the commit of each change, and `stories` folds those that repeat.
 
-mod headers;
-mod judge;
 mod origins;
-mod report;
-mod surface;
+pub mod stories;
 
-use std::path::Path;
-
-use globset::GlobSet;
-use rustc_hash::FxHashMap;
-
-pub use headers::public_headers;
 pub use origins::Tracer;
-pub use report::*;
-pub use surface::is_private_by_convention;
 
-use crate::compare::{self, Change, Comparison, NEW, OLD, Selection, SymbolChange};
-use crate::git::Pathspecs;
-use crate::index::Index;
-use crate::lang::Kind;
-use crate::lang::qualified::last_part;
-use headers::Headers;
-use surface::Surface;
+use itertools::Itertools;
 
-#[derive(Clone)]
-pub struct Options {
-    /// The public headers, if they are named. Otherwise they are looked for.
-    pub headers: Option<Pathspecs>,
-    pub excluded: Option<Pathspecs>,
-    /// These three match qualified names.
-    pub private_namespaces: GlobSet,
-    pub private_names: GlobSet,
-    pub accepted: GlobSet,
-}
-
-/// The new name of each renamed symbol, by its old one.
-type Renames<'c> = FxHashMap<&'c str, &'c str>;
+use crate::compare;
+use crate::git::{Pathspecs, Selection};
+use crate::languages::{self, ApiOptions, Codebase, Language, PublicApi, Renames, is_matched};
+use crate::model::{Audit, ChangeKind, Class, Comparison, Kind, Sides, SymbolChange};
 
 /// `None` if neither snapshot has a public header.
-pub fn audit(indexes: [&Index; 2], options: &Options) -> anyhow::Result<Option<Report>> {
-    let headers = Headers::find(indexes, options);
-    if headers.count() == 0 {
+pub fn audit(codebases: Sides<&Codebase>, options: &ApiOptions) -> anyhow::Result<Option<Audit>> {
+    let apis = public_apis(codebases, options);
+    let headers = apis.iter().map(|api| api.file_count()).sum();
+    if headers == 0 {
         return Ok(None);
     }
-    let paths = Selection { included: headers.changed_paths()?, excluded: None };
-    let comparison = compare::compare(indexes, compare::Options { paths, locals: false, references: false });
-    let reached = headers.reached();
-    let surfaces = [OLD, NEW].map(|side| Surface::read(indexes[side], &reached[side], options, None));
+    let changed = apis.iter().flat_map(|api| api.changed_paths());
+    let paths = Selection { included: Pathspecs::exactly(changed)?, excluded: None };
+    let comparison = compare::compare(codebases, compare::Options { paths, locals: false, references: false });
 
-    let mut entries = judge::entries(&headers, &surfaces, &renames(&comparison));
-    entries.extend(headers.entries(&comparison.files));
+    let renames = renames(&comparison);
+    let mut entries = apis.iter().flat_map(|api| api.changes(&renames, &comparison.files)).collect_vec();
     for entry in entries.iter_mut().filter(|entry| entry.class == Class::Breaking) {
-        entry.accepted = matches(&options.accepted, &entry.name);
+        entry.accepted = is_matched(&options.accepted, &entry.name);
     }
     entries.sort_by_cached_key(|entry| (entry.class, entry.site().clone(), entry.kind, entry.name.clone()));
 
-    let unread: Vec<_> = headers.unread().collect();
-    let is_complete = unread.is_empty();
-    let mut skipped = [comparison.skipped, unread, headers.fragments()].concat();
+    let mut skipped = apis.iter().flat_map(|api| api.unread()).collect_vec();
+    let is_complete = skipped.is_empty();
+    skipped.extend(apis.iter().flat_map(|api| api.fragments()).chain(comparison.skipped));
     skipped.sort();
     skipped.dedup();
-    Ok(Some(Report { entries, headers: headers.count(), is_complete, skipped }))
+    Ok(Some(Audit { entries, headers, is_complete, skipped }))
+}
+
+fn public_apis<'c>(codebases: Sides<&'c Codebase>, options: &'c ApiOptions) -> Vec<Box<dyn PublicApi + 'c>> {
+    let of = |language: &'static dyn Language| {
+        language.public_api(codebases.map(|codebase| codebase.program_of(language)), options)
+    };
+    languages::ALL.into_iter().filter_map(of).collect()
 }
 
 fn renames(comparison: &Comparison) -> Renames<'_> {
-    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(Change::Renamed) && is_evident(symbol));
+    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(ChangeKind::Renamed) && is_evident(symbol));
     renamed.filter_map(|symbol| Some((symbol.old_name.as_deref()?, &*symbol.name))).collect()
 }
 
 /// Prototypes and enumerators are much alike, so one that merely took another's place is no rename to publish.
 fn is_evident(renamed: &SymbolChange) -> bool {
-    let names = [renamed.old_name.as_deref().unwrap_or_default(), &renamed.name];
-    let [old, new] = names.map(|name| last_part(name).to_lowercase());
+    let (old, new) = (renamed.former_name().word().to_lowercase(), renamed.name.word().to_lowercase());
     let has_body = renamed.kind.is_some_and(|kind| kind.is_function() || kind.is_tag() || kind == Kind::Macro)
         && renamed.sites.iter().any(|site| site.is_definition);
     let is_respelled = || {
@@ -84,8 +63,4 @@ fn is_evident(renamed: &SymbolChange) -> bool {
             && similar::TextDiff::from_chars(old.as_str(), new.as_str()).ratio() >= 0.8
     };
     has_body || old.contains(&new) || new.contains(&old) || is_respelled()
-}
-
-fn matches(patterns: &GlobSet, name: &str) -> bool {
-    !patterns.is_empty() && patterns.is_match(Path::new(name))
 }

@@ -1,49 +1,65 @@
 //! What a change breaks, anywhere in the new snapshot.
 //!
-//! Each rule names the words that the change makes suspect. The files that hold them are found with
-//! one search, and only the items that hold them are parsed. A fault is reported if the old snapshot
-//! did not have it, and as an error only if nothing out of sight could make the code right.
+//! The rules belong to the languages. `questions` picks the files that they look at, `engine` runs
+//! them and subtracts what was broken before, and `allow` drops what a comment permits.
 
-mod change;
-mod doubts;
-mod finding;
-mod rules;
-mod scan;
+mod allow;
+mod engine;
+mod questions;
+mod unread_file;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
-pub use finding::{Finding, Place, Verdict};
-pub use rules::explain;
+use crate::git::Selection;
+use crate::languages::{self, Codebase};
+use crate::model::{Comparison, Finding, Level, Levels, RuleName, Sides, Skipped};
 
-use crate::compare::{Comparison, NEW, Selection};
-use crate::index::{Index, Skipped, Words};
-use crate::settings::rules::{Level, Levels, Rule};
-use change::Change;
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    pub skipped: Vec<Skipped>,
+    /// How many source files the change touches.
+    pub files: usize,
+}
+
+/// A snapshot that the new one was made from, and how the two compare. A merge has several.
+#[derive(Clone, Copy)]
+pub struct Parent<'p> {
+    pub codebase: &'p Codebase,
+    pub comparison: &'p Comparison,
+}
 
 /// `reported` says in which files findings count.
-pub fn check(indexes: [&Index; 2], comparison: &Comparison, levels: &Levels, mut reported: Selection) -> Verdict {
-    let change = Change::new(indexes, comparison);
-    let active: Vec<_> = rules::ALL.iter().filter(|rule| levels.get(&rule.name) != Some(&Level::Off)).collect();
-    let words: Vec<String> = active.iter().flat_map(|rule| (rule.words)(&change)).collect();
-    let new = indexes[NEW];
-    let sources: Vec<_> = new.sources().filter(|&file| reported.contains(new.path(file))).collect();
-    let holders = new.search_each(&Words::new(words.iter().map(String::as_str)), &sources);
-
-    let found: Vec<Finding> = active.par_iter().flat_map_iter(|rule| (rule.find)(&change, &holders)).collect();
-
-    let unreadable = holders.unreadable.iter().filter_map(|&file| new.skipped(file, &[]));
-    let mut skipped: Vec<Skipped> = comparison.skipped.iter().cloned().chain(unreadable).chain(new.lost()).collect();
+pub fn check(new: &Codebase, parents: &[Parent], levels: &Levels, mut reported: Selection) -> Verdict {
+    let mut findings = Vec::new();
+    let mut skipped = Vec::new();
+    for language in languages::ALL {
+        let rules = language.rules().iter().filter(|rule| levels.get(&rule.name) != Some(&Level::Off)).collect_vec();
+        let sources = new.sources_of(language.name()).filter(|&file| reported.contains(new.path(file))).collect_vec();
+        let (found, unreadable) = engine::run(language, &rules, new, parents, &sources);
+        findings.extend(found);
+        skipped.extend(unreadable.into_iter().filter_map(|file| new.unreadable(file)));
+    }
+    skipped.extend(new.store.losses.all());
+    skipped.extend(parents.iter().flat_map(|parent| &parent.comparison.skipped).cloned());
     skipped.sort();
     skipped.dedup_by(|one, other| one.path == other.path);
-    let mut findings: Vec<Finding> = found
-        .into_iter()
-        .chain(rules::unread_file::findings(&change, &skipped))
-        .filter(|finding| !finding.is_allowed())
-        .collect();
-    findings.iter_mut().for_each(|finding| finding.level = levels.get(&finding.rule).copied().unwrap_or(finding.level));
+
+    findings.extend(unread_file::findings(Sides::new(parents[0].codebase, new), &skipped));
+    findings.retain(|finding| !allow::is_allowed(finding));
+    for finding in &mut findings {
+        finding.level = levels.get(&finding.rule).copied().unwrap_or(finding.level);
+    }
     findings.retain(|finding| finding.level != Level::Off);
-    Verdict { findings: in_order(findings), skipped, files: comparison.files.len() }
+    Verdict { findings: in_order(findings), skipped, files: parents[0].comparison.files.len() }
+}
+
+/// What each language that has a rule says of it.
+pub fn explain(name: RuleName) -> String {
+    if name == RuleName::UnreadFile {
+        return unread_file::EXPLANATION.to_owned();
+    }
+    let rules = languages::ALL.iter().flat_map(|language| language.rules());
+    rules.filter(|rule| rule.name == name).map(|rule| rule.explanation).unique().join(" ")
 }
 
 /// The gravest first, and those with one cause together. A lost header leads, as it explains the names lost with it.
@@ -51,7 +67,7 @@ fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
     let key = |finding: &Finding| {
         (
             std::cmp::Reverse(finding.level),
-            finding.rule != Rule::DanglingInclude,
+            finding.rule != RuleName::DanglingInclude,
             finding.rule,
             finding.name.clone(),
             finding.place.site.clone(),
@@ -62,20 +78,4 @@ fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
         .sorted_by_cached_key(key)
         .unique_by(|finding| (finding.rule, finding.name.clone(), finding.place.site.clone()))
         .collect()
-}
-
-impl Verdict {
-    /// For a merge: adds what the merge breaks as seen from elsewhere, and drops what a parent had broken already.
-    pub fn for_merge(self, from_base: Verdict, parents: &[Verdict]) -> Verdict {
-        let is_inherited = |finding: &Finding| {
-            let is_same = |earlier: &Finding| {
-                (earlier.rule, &earlier.name, &earlier.place.site.path)
-                    == (finding.rule, &finding.name, &finding.place.site.path)
-            };
-            finding.rule != Rule::UnreadFile && parents.iter().flat_map(|parent| &parent.findings).any(is_same)
-        };
-        let findings =
-            self.findings.into_iter().chain(from_base.findings).filter(|finding| !is_inherited(finding)).collect();
-        Verdict { findings: in_order(findings), ..self }
-    }
 }

@@ -1,7 +1,6 @@
 //! `api`.
 
 use std::ffi::OsString;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,9 +10,11 @@ use super::inputs::{Inputs, Paths, Revisions};
 use super::output::{self, Presentation};
 use super::session::Session;
 use super::{Outcome, filters};
-use crate::api::{self, Class, Origin, Report, Tracer};
+use crate::api::{self, Tracer};
 use crate::git::{Commit, Pathspecs, Repository};
-use crate::index::{Index, Library};
+use crate::languages::ApiOptions;
+use crate::loader::Loader;
+use crate::model::{Audit, Class, Origin, Sides};
 use crate::render;
 use crate::settings::FILE_NAME;
 
@@ -69,15 +70,15 @@ impl Api {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let Releases { inputs, names, commits, names_headers } = self.open(session)?;
         let options = options(&inputs, names_headers.then(|| inputs.selection.included.clone()))?;
-        let mut report = api::audit(inputs.indexes, &options)?.ok_or_else(|| no_header(&options, names_headers))?;
+        let mut report = api::audit(inputs.sides(), &options)?.ok_or_else(|| no_header(&options, names_headers))?;
         if let Some(repository) = inputs.repository.as_ref().filter(|_| self.commits) {
-            trace(repository, &inputs.library, commits, &mut report, &options)?;
+            trace(repository, &inputs.loader, commits, &mut report, &options)?;
         }
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Json => output.write(&render::api::json(&report))?,
             Format::Text => output.print(|terminal| render::api::print(terminal, &report))?,
-            Format::Markdown => output.write(&render::api::markdown(&report, &names))?,
+            Format::Markdown => output.write(&render::api::markdown(&report, &names.into()))?,
         }
         if !matches!(self.format, Format::Json) {
             output::to_stderr(|terminal| terminal.skipped(&report.skipped));
@@ -121,7 +122,7 @@ impl Api {
     }
 }
 
-fn no_header(options: &api::Options, names_headers: bool) -> anyhow::Error {
+fn no_header(options: &ApiOptions, names_headers: bool) -> anyhow::Error {
     match options.headers {
         Some(_) if names_headers => {
             anyhow!("no public header: the pathspecs after -- match no C or C++ header in either release")
@@ -135,11 +136,11 @@ fn no_header(options: &api::Options, names_headers: bool) -> anyhow::Error {
 }
 
 /// The settings' options. Headers that are `named` take the place of those that the settings name.
-pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<api::Options> {
-    let settings = &inputs.library.settings.api;
+pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<ApiOptions> {
+    let settings = &inputs.loader.settings.api;
     let place = |key: &str| format!("{FILE_NAME}: api.{key}");
-    Ok(api::Options {
-        headers: named.or(inputs.library.settings.public_headers()?),
+    Ok(ApiOptions {
+        headers: named.or(inputs.loader.settings.public_headers()?),
         excluded: inputs.selection.excluded.clone(),
         private_namespaces: filters::names(&settings.private_namespaces).context(place("private-namespaces"))?,
         private_names: filters::names(&settings.private_names).context(place("private-names"))?,
@@ -149,21 +150,22 @@ pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<ap
 
 fn trace(
     repository: &Repository,
-    library: &Arc<Library>,
+    loader: &Loader,
     mut commits: Vec<Commit>,
-    report: &mut Report,
-    options: &api::Options,
+    report: &mut Audit,
+    options: &ApiOptions,
 ) -> Result<()> {
     commits.sort_by_key(|commit| commit.parents.len() > 1);
-    let index = |side| {
-        let snapshot = repository.snapshot(side, &|path| library.settings.language(path).is_some())?;
-        anyhow::Ok(Index::new(snapshot, library.clone()))
-    };
+
     let mut tracer = Tracer::new(report, options);
     for commit in commits {
         let [before, after] = repository.sides_of(&commit)?;
         let is_merge = commit.parents.len() > 1;
-        tracer.visit(&Origin { id: commit.id, subject: commit.subject }, is_merge, [&index(before)?, &index(after)?]);
+        tracer.visit(
+            &Origin { id: commit.id, subject: commit.subject },
+            is_merge,
+            Sides::new(&loader.load(repository, before)?, &loader.load(repository, after)?),
+        );
     }
     Ok(())
 }

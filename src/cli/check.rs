@@ -2,16 +2,18 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use itertools::Itertools;
 
 use super::Outcome;
 use super::inputs::{Inputs, Revisions};
 use super::output::{self, Markdown, Presentation};
 use super::session::Session;
-use crate::check::{self, Verdict};
-use crate::compare::{self, Selection};
-use crate::git::{Pathspecs, Repository, Side};
+use crate::check::{self, Parent, Verdict};
+use crate::compare;
+use crate::git::{Pathspecs, Repository, Revision, Selection};
+use crate::languages::Codebase;
+use crate::model::{Level, RuleName, Sides};
 use crate::render::{ci, findings, summary};
-use crate::settings::rules::{Level, Rule};
 
 #[derive(Args)]
 pub struct Check {
@@ -28,7 +30,7 @@ pub struct Check {
     quiet: bool,
     /// Explain a rule, or all of them, and check nothing
     #[arg(long, value_name = "RULE", num_args = 0..=1)]
-    explain: Option<Option<Rule>>,
+    explain: Option<Option<RuleName>>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -96,10 +98,10 @@ impl FailOn {
 impl Check {
     pub fn run(mut self, session: &Session) -> Result<Outcome> {
         if let Some(wanted) = self.explain {
-            let rules = Rule::value_variants().iter().filter(|&&rule| wanted.is_none_or(|wanted| wanted == rule));
+            let rules = RuleName::value_variants().iter().filter(|&&rule| wanted.is_none_or(|wanted| wanted == rule));
             self.presentation
                 .output(None)
-                .print(|terminal| rules.for_each(|&rule| findings::explain(terminal, rule, check::explain(rule))))?;
+                .print(|terminal| rules.for_each(|&rule| findings::explain(terminal, rule, &check::explain(rule))))?;
             return Ok(Outcome::Done);
         }
         let subject = self.choose_subject();
@@ -108,7 +110,7 @@ impl Check {
             Subject::NextCommit => self.judge_next_commit(session)?,
             Subject::Range(from, to) => self.judge_sides(session, range_sides(from, to)?)?,
             Subject::WholeBranch(branch) => {
-                self.judge_sides(session, [Side::Nothing, Repository::discover()?.side(branch)?])?
+                self.judge_sides(session, [Revision::Nothing, Repository::discover()?.side(branch)?])?
             }
             Subject::LatestChange => self.judge_latest_change(session)?,
         };
@@ -159,24 +161,23 @@ impl Check {
 
     fn judge_revisions(&self, session: &Session) -> Result<Judged> {
         let inputs = self.revisions.open(session)?;
-        Ok((judge(&inputs)?, inputs.repository))
+        Ok((judge(&inputs, &[])?, inputs.repository))
     }
 
-    fn judge_sides(&self, session: &Session, sides: [Side; 2]) -> Result<Judged> {
+    fn judge_sides(&self, session: &Session, sides: [Revision; 2]) -> Result<Judged> {
         let inputs = Inputs::open(session, Repository::discover()?, sides, &self.revisions.paths.pathspecs)?;
-        Ok((judge(&inputs)?, inputs.repository))
+        Ok((judge(&inputs, &[])?, inputs.repository))
     }
 
     fn judge_next_commit(&self, session: &Session) -> Result<Judged> {
-        let (mut verdict, repository) = self.judge_revisions(session)?;
-        if let Some(repository) = &repository
-            && let Some(merge) = repository.merge_in_progress()?
-        {
-            let from_base = |side| Ok(self.judge_sides(session, [merge.base, side])?.0);
-            let parents = merge.parents.iter().map(|&parent| from_base(parent)).collect::<Result<Vec<_>>>()?;
-            verdict = verdict.for_merge(from_base(Side::Index)?, &parents);
+        let inputs = self.revisions.open(session)?;
+        let mut merged = Vec::new();
+        if let Some(repository) = &inputs.repository {
+            for revision in repository.being_merged()? {
+                merged.push(inputs.loader.load(repository, revision)?);
+            }
         }
-        Ok((verdict, repository))
+        Ok((judge(&inputs, &merged)?, inputs.repository))
     }
 
     /// Judges the first of these that holds a source file: the index, the work tree, the last commit, everything.
@@ -186,7 +187,7 @@ impl Check {
             return Ok(staged);
         }
         let repository = Repository::discover()?;
-        let mut changes = vec![("the changes in the work tree", [Side::Index, Side::WorkTree])];
+        let mut changes = vec![("the changes in the work tree", [Revision::Index, Revision::WorkTree])];
         // A first commit has no parent, and a shallow clone may lack it.
         if let (Ok(parent), Ok(head)) = (repository.side("HEAD^"), repository.side("HEAD")) {
             changes.push(("the last commit", [parent, head]));
@@ -199,7 +200,7 @@ impl Check {
             }
         }
         tell(&format!("No change to a source file is in sight, so this judges all files as new.\n{NAME_A_RANGE}"));
-        let (mut verdict, repository) = self.judge_sides(session, [Side::Nothing, Side::Index])?;
+        let (mut verdict, repository) = self.judge_sides(session, [Revision::Nothing, Revision::Index])?;
         doubt_without_old_side(&mut verdict);
         Ok((verdict, repository))
     }
@@ -209,7 +210,7 @@ impl Check {
 /// be, so only a second definition stays an error.
 fn doubt_without_old_side(verdict: &mut Verdict) {
     for finding in &mut verdict.findings {
-        if finding.level == Level::Error && finding.rule != Rule::DuplicateDefinition {
+        if finding.level == Level::Error && finding.rule != RuleName::DuplicateDefinition {
             finding.level = Level::Warning;
             finding.doubt = Some("there is no earlier version to compare with".into());
         }
@@ -218,7 +219,7 @@ fn doubt_without_old_side(verdict: &mut Verdict) {
 }
 
 /// As the framework does: from the merge base, or from `from` itself if there is none.
-fn range_sides(from: &str, to: &str) -> Result<[Side; 2]> {
+fn range_sides(from: &str, to: &str) -> Result<[Revision; 2]> {
     let repository = Repository::discover()?;
     let ends = [repository.side(from)?, repository.side(to)?];
     Ok([repository.merge_base(from, to)?.unwrap_or(ends[0]), ends[1]])
@@ -238,12 +239,18 @@ fn tell(text: &str) {
 }
 
 /// Pathspecs pick the changes that are judged. What those break is reported wherever it is.
-pub(super) fn judge(inputs: &Inputs<2>) -> Result<Verdict> {
-    let comparison = compare::compare(
-        inputs.indexes,
-        compare::Options { paths: inputs.selection.clone(), locals: false, references: true },
-    );
-    Ok(check::check(inputs.indexes, &comparison, &inputs.library.settings.rules, everywhere(inputs)?))
+/// `merged` are the further parents of a merge.
+fn judge(inputs: &Inputs<2>, merged: &[Codebase]) -> Result<Verdict> {
+    let Sides { old, new } = inputs.sides();
+    let codebases = [old].into_iter().chain(merged);
+    let compare = |old| {
+        let options = compare::Options { paths: inputs.selection.clone(), locals: false, references: true };
+        compare::compare(Sides::new(old, new), options)
+    };
+    let comparisons = codebases.clone().map(compare).collect_vec();
+    let parents =
+        codebases.zip(&comparisons).map(|(codebase, comparison)| Parent { codebase, comparison }).collect_vec();
+    Ok(check::check(new, &parents, &inputs.loader.settings.rules, everywhere(inputs)?))
 }
 
 /// All paths but those that the settings exclude.

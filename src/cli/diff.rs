@@ -10,11 +10,12 @@ use super::filters::{self, Kinds};
 use super::inputs::{Inputs, Paths, Revisions};
 use super::review::showing::{Format, Showing, Title};
 use super::session::Session;
-use crate::compare::{self, Account, Comparison};
+use crate::compare::{self, Account};
 use crate::git::{Commit, Repository};
+use crate::model::{Certainty, Comparison};
 use crate::render::listing::{self, Detail};
-use crate::resolve::Certainty;
-use crate::review::{Impacts, Review};
+use crate::review::Review;
+use crate::review::impact::Impacts;
 
 #[derive(Args)]
 #[group(skip)]
@@ -86,10 +87,10 @@ impl Show {
 impl View {
     fn report(&self, inputs: Inputs<2>, title: &Title, commit: Option<Commit>) -> Result<Outcome> {
         let mut comparison = compare::compare(
-            inputs.indexes,
+            inputs.sides(),
             compare::Options { paths: inputs.selection.clone(), locals: self.locals, references: true },
         );
-        let mut account = Account::of(inputs.indexes, &comparison);
+        let mut account = Account::of(inputs.sides(), &comparison);
         let unknown = self.filter(&mut comparison, &mut account)?;
         // A file that could not be read may hold a change.
         let differs = comparison.symbols.iter().any(|symbol| symbol.is_listed())
@@ -101,11 +102,15 @@ impl View {
         // A symbol that is asked for by name is shown wherever it is.
         let unfolds = self.all || !self.names.is_empty();
         self.showing.write(&inputs, &review, title, unfolds, |terminal, foldable| {
-            commit.iter().for_each(|commit| listing::print_commit(terminal, &commit.id, &commit.subject));
-            let detail = match () {
-                _ if self.stat => Detail::Stat,
-                _ if self.all => Detail::All,
-                _ => Detail::Normal,
+            if let Some(commit) = &commit {
+                listing::print_commit(terminal, &commit.id, &commit.subject);
+            }
+            let detail = if self.stat {
+                Detail::Stat
+            } else if self.all {
+                Detail::All
+            } else {
+                Detail::Normal
             };
             let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
             let options = listing::Options {

@@ -5,7 +5,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use globset::{GlobBuilder, GlobSet};
 
-use crate::lang::Kind;
+use crate::model::Kind;
 
 #[derive(Args)]
 pub struct Kinds {

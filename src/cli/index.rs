@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
 use super::Outcome;
-use super::inputs::Revision;
+use super::inputs::SnapshotArguments;
 use super::output::{self, Presentation};
 use super::session::Session;
-use crate::index::{FileId, Skipped};
+use crate::model::Skipped;
+use crate::progress;
+use crate::query::{self, Scope};
 use crate::render::rows;
-use crate::{progress, query};
 
 /// So many files are indexed before their rows are written, which bounds memory.
 const BATCH: usize = 64;
@@ -22,7 +22,7 @@ const BATCH: usize = 64;
 #[derive(Args)]
 pub struct Index {
     #[command(flatten)]
-    revision: Revision,
+    revision: SnapshotArguments,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -39,30 +39,27 @@ enum Format {
 impl Index {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let mut inputs = self.revision.open(session)?;
-        let [index] = inputs.indexes;
-        let files: Vec<FileId> = index
-            .files()
-            .filter(|&file| {
-                (index.is_source(file) || index.is_submodule(file)) && inputs.selection.contains(index.path(file))
-            })
-            .collect();
+        let [codebase] = inputs.codebases;
+        let scope = Scope::new(codebase, &mut inputs.selection, &[]);
+        let files = scope.files();
         progress::plan(files.len());
-        index.take_survey();
+        codebase.survey();
         let mut output = self.presentation.output(inputs.repository.as_ref());
         let mut skipped: Vec<Skipped> = Vec::new();
         for batch in files.chunks(BATCH) {
             // The largest go first, so that no core is left alone with one at the end.
             let mut by_size = batch.to_vec();
-            by_size.par_sort_by_cached_key(|&file| Reverse(index.weight(file)));
+            by_size.par_sort_by_cached_key(|&file| Reverse(codebase.program(file).weight(file)));
             let terminals: Vec<_> = by_size.into_iter().map(|file| (file, output.terminal())).collect();
             let written = terminals.into_iter().par_bridge().map(|(file, mut terminal)| {
                 let mut lines = rows::JsonLines::default();
-                let skipped = progress::step(|| {
-                    query::rows(index, file, |row| match self.format {
+                let (found, skipped) = progress::step(|| query::everything_in(codebase, file));
+                for row in found.iter().flat_map(|found| rows::of_item(codebase, file, found)) {
+                    match self.format {
                         Format::Text => rows::print(&mut terminal, &row),
                         Format::Jsonl => lines.add(&row),
-                    })
-                });
+                    }
+                }
                 let pieces = match self.format {
                     Format::Text => vec![terminal.finish()],
                     Format::Jsonl => lines.finish(),

@@ -10,9 +10,10 @@ use clap::Args;
 
 use super::output;
 use super::session::Session;
-use crate::compare::Selection;
-use crate::git::{self, Pathspecs, Repository, Side, Snapshot};
-use crate::index::{Index, Library};
+use crate::git::{self, FileList, Pathspecs, Repository, Revision, Selection};
+use crate::languages::Codebase;
+use crate::loader::Loader;
+use crate::model::Sides;
 use crate::settings::{self, Settings};
 
 /// Two sides, named as `git diff` names them.
@@ -43,7 +44,7 @@ pub struct Paths {
 
 /// One snapshot.
 #[derive(Args)]
-pub struct Revision {
+pub struct SnapshotArguments {
     /// Read this revision instead of the work tree
     #[arg(long, value_name = "REV")]
     pub rev: Option<String>,
@@ -58,8 +59,8 @@ pub struct Revision {
 pub struct Inputs<const N: usize> {
     pub repository: Option<Repository>,
     /// Never dropped: the process is about to end, and freeing all facts one by one takes time.
-    pub indexes: [&'static Index; N],
-    pub library: Arc<Library>,
+    pub codebases: [&'static Codebase; N],
+    pub loader: Arc<Loader>,
     pub selection: Selection,
 }
 
@@ -116,18 +117,18 @@ impl Revisions {
         };
         session.open_cache(None)?;
         let settings = read_settings(Path::new(new))?.unwrap_or_default();
-        let snapshots = git::read_folders(Path::new(old), Path::new(new), &|path| settings.language(path).is_some())?;
-        Inputs::new(session, None, snapshots, settings, Pathspecs::from_top(&bytes(pathspecs))?)
+        let lists = git::read_folders(Path::new(old), Path::new(new), &|path| settings.is_source(path))?;
+        Inputs::new(session, None, lists, settings, Pathspecs::from_top(&bytes(pathspecs))?)
     }
 }
 
-impl Revision {
+impl SnapshotArguments {
     pub fn open(&self, session: &Session) -> Result<Inputs<1>> {
         let repository = Repository::discover()?;
         let side = match &self.rev {
             Some(revision) => repository.side(revision)?,
-            None if self.untracked => Side::WorkTreeWithUntracked,
-            None => Side::WorkTree,
+            None if self.untracked => Revision::WorkTreeWithUntracked,
+            None => Revision::WorkTree,
         };
         Inputs::open(session, repository, [side], &self.paths.pathspecs)
     }
@@ -138,7 +139,7 @@ impl Revision {
             return;
         };
         let is_wanted = |path: &BString| {
-            inputs.library.settings.language(path.as_bstr()).is_some() && inputs.selection.contains(path.as_bstr())
+            inputs.loader.settings.is_source(path.as_bstr()) && inputs.selection.contains(path.as_bstr())
         };
         if let Some(path) = repository.untracked_paths().unwrap_or_default().into_iter().filter(is_wanted).min() {
             let hint = format!("untracked files such as {path} were not read; --untracked reads them");
@@ -152,17 +153,21 @@ impl<const N: usize> Inputs<N> {
     pub fn open(
         session: &Session,
         repository: Repository,
-        sides: [Side; N],
+        sides: [Revision; N],
         pathspecs: &[OsString],
     ) -> Result<Inputs<N>> {
         session.open_cache(Some(&repository))?;
-        let on_disk =
-            repository.work_tree().filter(|_| sides[N - 1] != Side::Index).map(read_settings).transpose()?.flatten();
+        let on_disk = repository
+            .work_tree()
+            .filter(|_| sides[N - 1] != Revision::Index)
+            .map(read_settings)
+            .transpose()?
+            .flatten();
         let default = Settings::default();
-        let is_source = |path: &BStr| on_disk.as_ref().unwrap_or(&default).language(path).is_some();
-        let snapshots: Vec<Snapshot> =
-            sides.iter().map(|&side| repository.snapshot(side, &is_source)).collect::<Result<_>>()?;
-        let newest = &snapshots[N - 1];
+        let is_source = |path: &BStr| on_disk.as_ref().unwrap_or(&default).is_source(path);
+        let lists: Vec<FileList> =
+            sides.iter().map(|&side| repository.list_files(side, &is_source)).collect::<Result<_>>()?;
+        let newest = &lists[N - 1];
         let settings = match (on_disk, newest.find(settings::FILE_NAME.as_bytes().as_bstr())) {
             (Some(settings), _) => settings,
             (None, Some(nth)) => {
@@ -181,11 +186,11 @@ impl<const N: usize> Inputs<N> {
             (None, None) => default,
         };
         let included = repository.pathspecs(&bytes(pathspecs))?;
-        let mut snapshots = snapshots.into_iter();
+        let mut lists = lists.into_iter();
         Inputs::new(
             session,
             Some(repository),
-            std::array::from_fn(|_| snapshots.next().expect("one for each side")),
+            std::array::from_fn(|_| lists.next().expect("one for each side")),
             settings,
             included,
         )
@@ -194,14 +199,20 @@ impl<const N: usize> Inputs<N> {
     fn new(
         session: &Session,
         repository: Option<Repository>,
-        snapshots: [Snapshot; N],
+        lists: [FileList; N],
         settings: Settings,
         included: Pathspecs,
     ) -> Result<Inputs<N>> {
         let excluded = settings.excluded()?;
-        let library = session.library(settings);
-        let indexes = snapshots.map(|snapshot| &*Box::leak(Box::new(Index::new(snapshot, library.clone()))));
-        Ok(Inputs { repository, indexes, library, selection: Selection { included, excluded } })
+        let loader = session.loader(settings);
+        let codebases = lists.map(|list| &*Box::leak(Box::new(loader.open(list))));
+        Ok(Inputs { repository, codebases, loader, selection: Selection { included, excluded } })
+    }
+}
+
+impl Inputs<2> {
+    pub fn sides(&self) -> Sides<&'static Codebase> {
+        self.codebases.into()
     }
 }
 

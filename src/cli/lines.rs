@@ -5,10 +5,10 @@ use clap::{Args, ValueEnum};
 
 use super::Outcome;
 use super::filters::Kinds;
-use super::inputs::Revision;
+use super::inputs::SnapshotArguments;
 use super::output::{self, Presentation};
 use super::session::Session;
-use crate::index::Skipped;
+use crate::model::Skipped;
 use crate::query::lines::{self, Listing, Options};
 use crate::query::{Miss, Pattern, Scope, Spelling};
 use crate::render::queries;
@@ -41,7 +41,7 @@ struct Search {
     #[arg(short, long, conflicts_with = "format")]
     count: bool,
     #[command(flatten)]
-    revision: Revision,
+    revision: SnapshotArguments,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -79,7 +79,9 @@ impl Matching {
 pub fn warn(asked: &str, miss: Option<&Miss>, skipped: &[Skipped]) {
     output::to_stderr(|terminal| {
         terminal.skipped(skipped);
-        miss.into_iter().for_each(|miss| queries::print_miss(terminal, asked, miss));
+        if let Some(miss) = miss {
+            queries::print_miss(terminal, asked, miss);
+        }
     });
 }
 
@@ -105,7 +107,7 @@ impl Search {
     ) -> Result<Outcome> {
         let pattern = self.matching.pattern(&self.name)?;
         let mut inputs = self.revision.open(session)?;
-        let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.matching.kinds.kinds);
+        let scope = Scope::new(inputs.codebases[0], &mut inputs.selection, &self.matching.kinds.kinds);
         let listing = query(&scope, &pattern, Options { text: self.text, only_definitions: only });
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {

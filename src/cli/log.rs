@@ -49,10 +49,10 @@ impl Log {
             revisions.push("HEAD".to_owned());
         }
         let range = repository.range(&revisions)?;
-        let Inputs { repository, indexes: [newest], library, mut selection } =
+        let Inputs { repository, codebases: [newest], loader, mut selection } =
             Inputs::open(session, repository, [range.newest], &pathspecs)?;
         let repository = &repository.context("log needs a repository")?;
-        let question = Question { repository, library, selection: selection.clone(), pattern: &pattern, kinds };
+        let question = Question { repository, loader: &loader, selection: selection.clone(), pattern: &pattern, kinds };
         let mut history = log::Log::new(question, &range)?;
 
         // Text is printed as it is found, so that a pager shows the newest commits at once.

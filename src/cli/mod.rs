@@ -4,6 +4,7 @@ mod api;
 mod cache;
 mod check;
 mod diff;
+mod dump;
 mod examples;
 mod filters;
 mod hook;
@@ -75,6 +76,9 @@ enum Command {
     Completions(manual::Completions),
     /// Print the manual page
     Man(manual::Man),
+    /// Print what each stage makes of one file. The output is for developers, and may change
+    #[command(hide = true)]
+    Dump(dump::Dump),
 }
 
 /// How a command that did its job ended.
@@ -139,6 +143,7 @@ impl Command {
             Command::Xref(command) => command.run(session),
             Command::Unreferenced(command) => command.run(session),
             Command::Log(command) => command.run(session),
+            Command::Dump(command) => command.run(session),
         }
     }
 }

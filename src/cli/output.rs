@@ -2,14 +2,14 @@
 
 mod markdown;
 
+pub use markdown::Markdown;
+
 use std::ffi::OsString;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-
-pub use markdown::Markdown;
 
 use super::progress;
 use crate::git::{Config, Repository};

@@ -10,8 +10,10 @@ use super::Outcome;
 use super::check::{FailOn, everywhere};
 use super::inputs::Revisions;
 use super::session::Session;
+use crate::check::{self, Parent};
+use crate::render;
 use crate::render::listing::{self, Detail};
-use crate::{api, check, compare, render, review};
+use crate::{api, compare, review};
 use showing::{Showing, Title};
 
 #[derive(Args)]
@@ -32,12 +34,17 @@ impl Review {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let inputs = self.revisions.open(session)?;
         let options = compare::Options { paths: inputs.selection.clone(), locals: false, references: true };
-        let mut comparison = compare::compare(inputs.indexes, options);
-        let account = compare::Account::of(inputs.indexes, &comparison);
+        let mut comparison = compare::compare(inputs.sides(), options);
+        let account = compare::Account::of(inputs.sides(), &comparison);
         let impacts = self.showing.tracing.trace(&inputs, &comparison)?;
-        let verdict = check::check(inputs.indexes, &comparison, &inputs.library.settings.rules, everywhere(&inputs)?);
+        let verdict = check::check(
+            inputs.sides().new,
+            &[Parent { codebase: inputs.sides().old, comparison: &comparison }],
+            &inputs.loader.settings.rules,
+            everywhere(&inputs)?,
+        );
         let outcome = self.fail_on.outcome(&verdict);
-        let mut audit = api::audit(inputs.indexes, &super::api::options(&inputs, None)?)?;
+        let mut audit = api::audit(inputs.sides(), &super::api::options(&inputs, None)?)?;
         if let Some(report) = &mut audit {
             let mut selection = inputs.selection.clone();
             report.entries.retain(|entry| selection.contains(entry.site().path.as_bytes().as_bstr()));

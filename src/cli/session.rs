@@ -10,8 +10,9 @@ use itertools::Itertools;
 use super::{cache, output, progress};
 use crate::cache::Cache;
 use crate::git::Repository;
-use crate::index::Library;
-use crate::lang::Limits;
+use crate::languages::{self, Language};
+use crate::loader::Loader;
+use crate::model::Limits;
 use crate::settings::Settings;
 
 #[derive(Args)]
@@ -27,7 +28,7 @@ pub struct Resources {
 pub struct Session {
     uses_cache: bool,
     cache: OnceLock<Option<Arc<Cache>>>,
-    libraries: Mutex<Vec<Arc<Library>>>,
+    loaders: Mutex<Vec<Arc<Loader>>>,
 }
 
 impl Resources {
@@ -35,10 +36,10 @@ impl Resources {
         let threads = self.jobs.map_or(0, |jobs| jobs.get().into());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(Limits::STACK_BYTES).build();
         let pool = pool.context("cannot start threads; try fewer with --jobs")?;
-        let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), libraries: Mutex::default() };
+        let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), loaders: Mutex::default() };
         progress::start();
         pool.install(|| {
-            rayon::spawn(Library::warm_up);
+            rayon::spawn(|| languages::ALL.into_iter().for_each(Language::warm_up));
             let outcome = work(&session);
             session.end();
             outcome
@@ -51,24 +52,32 @@ impl Session {
     pub fn open_cache(&self, repository: Option<&Repository>) -> Result<()> {
         let chosen = if self.uses_cache { cache::choose(repository)?.map(Arc::new) } else { None };
         let cache = self.cache.get_or_init(|| chosen);
-        cache.clone().into_iter().for_each(|cache| rayon::spawn(move || cache.warm_up()));
+        if let Some(cache) = cache.clone() {
+            rayon::spawn(move || cache.warm_up());
+        }
         Ok(())
     }
 
-    pub fn library(&self, settings: Settings) -> Arc<Library> {
-        let library = Arc::new(Library::new(settings, self.cache.get().cloned().flatten()));
-        self.libraries.lock().into_iter().for_each(|mut libraries| libraries.push(library.clone()));
-        library
+    pub fn loader(&self, settings: Settings) -> Arc<Loader> {
+        let loader = Arc::new(Loader::new(settings, self.cache.get().cloned().flatten()));
+        if let Ok(mut loaders) = self.loaders.lock() {
+            loaders.push(loader.clone());
+        }
+        loader
     }
 
     fn end(self) {
-        let libraries = self.libraries.into_inner().unwrap_or_default();
-        libraries.iter().for_each(|library| library.save());
-        let lost = libraries.iter().flat_map(|library| library.lost()).sorted().dedup().collect_vec();
+        let loaders = self.loaders.into_inner().unwrap_or_default();
+        for loader in &loaders {
+            loader.store.save();
+        }
+        let lost = loaders.iter().flat_map(|loader| loader.store.losses.all()).sorted().dedup().collect_vec();
         let trouble = self.cache.into_inner().flatten().and_then(|cache| cache.close());
         output::to_stderr(|terminal| {
             terminal.skipped(&lost);
-            trouble.iter().for_each(|trouble| terminal.warning(trouble));
+            if let Some(trouble) = &trouble {
+                terminal.warning(trouble);
+            }
         });
     }
 }

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::Outcome;
 use super::filters::Kinds;
-use super::inputs::Revision;
+use super::inputs::SnapshotArguments;
 use super::lines::Format;
 use super::output::{self, Presentation};
 use super::session::Session;
@@ -20,7 +20,7 @@ pub struct Unreferenced {
     #[command(flatten)]
     kinds: Kinds,
     #[command(flatten)]
-    revision: Revision,
+    revision: SnapshotArguments,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -30,13 +30,11 @@ pub struct Unreferenced {
 impl Unreferenced {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let mut inputs = self.revision.open(session)?;
-        let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.kinds.kinds);
-        let headers = crate::api::public_headers(
-            inputs.indexes[0],
-            inputs.library.settings.public_headers()?,
-            inputs.selection.excluded.clone(),
-        );
-        let report = unreferenced::unreferenced(&scope, &headers, self.public);
+        let scope = Scope::new(inputs.codebases[0], &mut inputs.selection, &self.kinds.kinds);
+        let (named, excluded) = (inputs.loader.settings.public_headers()?, &inputs.selection.excluded);
+        let public =
+            inputs.codebases[0].programs().flat_map(|program| program.public_files(named.clone(), excluded.clone()));
+        let report = unreferenced::unreferenced(&scope, &public.collect(), self.public);
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Json => output.write(&queries::json::unreferenced(&report))?,

@@ -7,15 +7,15 @@ use bstr::ByteSlice;
 use clap::{Args, ValueEnum};
 
 use super::Outcome;
-use super::inputs::{Inputs, Revision};
+use super::inputs::{Inputs, SnapshotArguments};
 use super::lines::{Matching, warn};
 use super::output::Presentation;
 use super::session::Session;
-use crate::index::FileId;
+use crate::model::{FileId, Sides};
 use crate::query::Scope;
 use crate::query::xref::{self, Target};
 use crate::render::{html, queries};
-use crate::review::{atlas, excerpts};
+use crate::review::{excerpts, page_index};
 
 #[derive(Args)]
 pub struct Xref {
@@ -28,7 +28,7 @@ pub struct Xref {
     #[arg(short, long)]
     all: bool,
     #[command(flatten)]
-    revision: Revision,
+    revision: SnapshotArguments,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -54,7 +54,7 @@ impl Xref {
             }
             None => Target::Name(Box::new(self.matching.pattern(&self.target)?)),
         };
-        let scope = Scope::new(inputs.indexes[0], &mut inputs.selection, &self.matching.kinds.kinds);
+        let scope = Scope::new(inputs.codebases[0], &mut inputs.selection, &self.matching.kinds.kinds);
         let report = xref::xref(&scope, &target)?;
         let symbols = &report.symbols;
         let mut output = self.presentation.output(inputs.repository.as_ref());
@@ -62,8 +62,9 @@ impl Xref {
             Format::Json => output.write(&queries::json::xref(&report))?,
             _ if symbols.is_empty() => {}
             Format::Html => {
-                let atlas = atlas::chart([inputs.indexes[0]; 2], &excerpts::of_xref(&report));
-                output.write(&html::xref(&self.target, &report, &atlas))?
+                let page_index =
+                    page_index::build(Sides::from_fn(|_| inputs.codebases[0]), &excerpts::of_xref(&report));
+                output.write(&html::xref(&self.target, &report, &page_index))?
             }
             Format::Grep => output
                 .print(|terminal| symbols.iter().for_each(|symbol| queries::xref::print_grep(terminal, symbol)))?,
@@ -97,27 +98,27 @@ fn position(text: &str) -> Option<(&str, u32, Option<u32>)> {
 }
 
 /// A path is taken from the current folder, or else from the top, where the paths of reports start.
-fn find_file(inputs: &Inputs<1>, revision: &Revision, path: &str) -> Result<FileId> {
-    let [index] = inputs.indexes;
+pub(super) fn find_file(inputs: &Inputs<1>, revision: &SnapshotArguments, path: &str) -> Result<FileId> {
+    let [codebase] = inputs.codebases;
     let top = inputs.repository.as_ref().and_then(|repository| repository.work_tree()?.canonicalize().ok());
     let from_here = top
         .zip(std::env::current_dir().and_then(|here| here.canonicalize()).ok())
         .and_then(|(top, here)| without_dots(&here.join(path)).strip_prefix(top).ok().map(Path::to_owned));
     let find = |path: PathBuf| {
         let parts: Vec<&[u8]> = path.iter().map(|part| part.as_encoded_bytes()).collect();
-        index.find(bstr::join("/", parts).as_bstr())
+        codebase.find(bstr::join("/", parts).as_bstr())
     };
     let file = from_here.and_then(find).or_else(|| find(without_dots(Path::new(path))));
     let advice = match revision {
-        Revision { rev: Some(_), .. } => "git ls-tree -r lists the files of a revision",
-        Revision { untracked: true, .. } => "if git ignores it, git add -f it",
+        SnapshotArguments { rev: Some(_), .. } => "git ls-tree -r lists the files of a revision",
+        SnapshotArguments { untracked: true, .. } => "if git ignores it, git add -f it",
         _ => "if it is new, pass --untracked or git add it",
     };
     let file = file.ok_or_else(|| anyhow!("there is no file '{path}' in this snapshot; {advice}"))?;
-    if !index.is_source(file) {
+    if !codebase.is_source(file) {
         bail!("'{path}' is not a source file; [extensions] in .symdiff.toml can make it one");
     }
-    index.read(file).map_err(|why| anyhow!("cannot read '{path}': {why}"))?;
+    codebase.text(file).map_err(|why| anyhow!("cannot read '{path}': {why}"))?;
     Ok(file)
 }
 

@@ -4,15 +4,13 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entry};
-use super::items::Sifted;
 use super::matching::{Group, Matched};
 use super::order::{self, Placed};
-use super::{Change, NEW, OLD, SiteChange, SitePair, SymbolChange};
-use crate::lang::{Interned, ItemId};
+use crate::model::{ChangeKind, Interned, ItemId, Side, Sides, Sifted, SiteChange, SitePair, SymbolChange};
 
-type Site<'e> = (&'e Entry, &'e Declared);
-type Belongs<'f> = &'f dyn Fn(Site, Site) -> bool;
-type Pairing<'e> = Vec<[Option<Site<'e>>; 2]>;
+type GroupSite<'e> = (&'e Entry, &'e Declared);
+type Belongs<'f> = &'f dyn Fn(GroupSite, GroupSite) -> bool;
+type Pairing<'e> = Vec<Sides<Option<GroupSite<'e>>>>;
 
 /// How two runs of tokens differ, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,111 +23,110 @@ enum Difference {
 struct Judge<'m, 'e> {
     matched: &'m Matched<'e>,
     /// By pair of files, the items that changed places.
-    reordered: FxHashSet<(usize, [ItemId; 2])>,
+    reordered: FxHashSet<(usize, Sides<ItemId>)>,
     moved_classes: FxHashSet<&'e str>,
 }
 
 pub fn describe(matched: &Matched, sifted: &[Sifted]) -> Vec<SymbolChange> {
-    let pairings: Vec<([&Group; 2], Pairing)> = matched.pairs().map(|groups| (groups, pair_sites(groups))).collect();
-    let both = || pairings.iter().flat_map(|(_, pairing)| pairing).filter_map(|&[old, new]| Some([old?, new?]));
-    let mut judge = Judge { matched, reordered: reordered(both(), sifted), moved_classes: FxHashSet::default() };
-    let classes = both().filter(|[(_, old), _]| old.symbol.kind.is_type() && old.is_definition);
-    judge.moved_classes =
-        classes.filter(|[(old, _), (new, _)]| old.pair != new.pair).map(|[_, (_, new)]| &*new.symbol.name).collect();
-
-    let mut symbols: Vec<SymbolChange> =
-        pairings.iter().map(|(groups, pairing)| judge.changed(*groups, pairing)).collect();
-    for side in [OLD, NEW] {
-        symbols.extend(
-            matched.groups[side].iter().filter(|group| group.partner.is_none()).map(|group| on_one_side(side, group)),
-        );
+    let pairings = matched.pairs().map(|groups| (groups, pair_sites(groups))).collect_vec();
+    let kept = || {
+        pairings.iter().flat_map(|(_, pairing)| pairing).filter_map(|sites| Some(Sides::new(sites.old?, sites.new?)))
+    };
+    let mut moved_classes = FxHashSet::default();
+    for Sides { old: (old, class), new: (new, now) } in kept() {
+        if class.symbol.kind.is_type() && class.symbol.is_definition && old.pair != new.pair {
+            moved_classes.insert(&*now.symbol.name);
+        }
+    }
+    let judge = Judge { matched, reordered: reordered(kept(), sifted), moved_classes };
+    let mut symbols = pairings.iter().map(|(groups, pairing)| judge.changed(*groups, pairing)).collect_vec();
+    for side in Side::BOTH {
+        let alone = matched.groups[side].iter().filter(|group| group.partner.is_none());
+        symbols.extend(alone.map(|group| on_one_side(side, group)));
     }
     symbols
 }
 
-fn blank(group: &Group, ids: [Option<&Group>; 2]) -> SymbolChange {
-    let main = group.main();
-    let symbol = SymbolChange::new(
-        main.symbol.name.clone(),
-        Some(main.symbol.kind),
-        ids.map(|group| group.map(|group| group.main().symbol.id)),
-    );
-    SymbolChange { generated: main.generated, local: main.local, is_file_local: main.symbol.is_file_local, ..symbol }
+fn blank(group: &Group, ids: Sides<Option<&Group>>) -> SymbolChange {
+    let symbol = &group.main().symbol;
+    let ids = ids.map(|group| Some(group?.main().symbol.id));
+    SymbolChange { local: symbol.is_local, ..SymbolChange::of(symbol, ids) }
 }
 
-fn on_one_side(side: usize, group: &Group) -> SymbolChange {
-    let mut symbol = blank(group, [OLD, NEW].map(|other| (other == side || group.lives_on).then_some(group)));
-    let only = |site: Site<'_>| {
-        site_pair(
-            [OLD, NEW].map(|other| (other == side).then_some(site)),
-            Some(if side == OLD { SiteChange::Removed } else { SiteChange::Added }),
-        )
+fn on_one_side(side: Side, group: &Group) -> SymbolChange {
+    let (site_change, change) = match side {
+        Side::Old => (SiteChange::Removed, ChangeKind::Removed),
+        Side::New => (SiteChange::Added, ChangeKind::Added),
     };
-    symbol.sites = group.sites.iter().map(|&site| only(site)).collect();
-    symbol.changes.extend(match () {
-        _ if !group.sites.iter().any(|(_, declared)| counts_alone(declared)) => None,
-        _ if group.lives_on => Some(Change::Body),
-        _ => Some(if side == OLD { Change::Removed } else { Change::Added }),
-    });
+    let mut symbol = blank(group, Sides::from_fn(|other| (other == side || group.lives_on).then_some(group)));
+    symbol.sites = group.sites.iter().map(|&site| site_pair(Sides::only(side, site), Some(site_change))).collect();
+    if group.sites.iter().any(|(_, declared)| counts_alone(declared)) {
+        symbol.changes.push(if group.lives_on { ChangeKind::Body } else { change });
+    }
     symbol
 }
 
 /// A forward declaration that comes or goes says nothing about the class.
 fn counts_alone(site: &Declared) -> bool {
-    site.is_definition || !site.symbol.kind.is_tag()
+    site.symbol.is_definition || !site.symbol.kind.is_tag()
 }
 
-fn site_pair(sites: [Option<Site>; 2], change: Option<SiteChange>) -> SitePair {
-    let is_definition = sites.iter().flatten().any(|(_, declared)| declared.is_definition);
+fn site_pair(sites: Sides<Option<GroupSite>>, change: Option<SiteChange>) -> SitePair {
+    let is_definition = sites.iter().flatten().any(|(_, declared)| declared.symbol.is_definition);
     SitePair { is_definition, change, versions: sites.map(|site| site.map(|(_, declared)| declared.version.clone())) }
 }
 
 /// Pairs definitions with definitions and declarations with declarations, the most alike first.
-fn pair_sites<'e>([old, new]: [&Group<'e>; 2]) -> Pairing<'e> {
-    let same_file = |one: Site, other: Site| one.0.pair == other.0.pair;
-    let same_tokens = |one: Site, other: Site| one.1.wording.tokens().eq(other.1.wording.tokens());
+fn pair_sites<'e>(Sides { old, new }: Sides<&Group<'e>>) -> Pairing<'e> {
+    let same_file = |one: GroupSite, other: GroupSite| one.0.pair == other.0.pair;
+    let same_tokens = |one: GroupSite, other: GroupSite| one.1.wording.tokens().eq(other.1.wording.tokens());
     let passes: [Belongs; 4] =
         [&|one, other| same_file(one, other) && same_tokens(one, other), &same_tokens, &same_file, &|_, _| true];
     let (mut olds, mut news, mut pairing) = (old.sites.clone(), new.sites.clone(), Pairing::new());
     for belongs in passes {
         olds.retain(|&one| {
-            let partner =
-                news.iter().position(|&other| one.1.is_definition == other.1.is_definition && belongs(one, other));
-            pairing.extend(partner.map(|nth| [Some(one), Some(news.remove(nth))]));
+            let partner = news
+                .iter()
+                .position(|&other| one.1.symbol.is_definition == other.1.symbol.is_definition && belongs(one, other));
+            pairing.extend(partner.map(|nth| Sides::new(Some(one), Some(news.remove(nth)))));
             partner.is_none()
         });
     }
     let merged = old.merged_into(new);
-    let shared_copy = |site: Site<'e>| {
+    let shared_copy = |site: GroupSite<'e>| {
         new.sites
             .iter()
             .copied()
-            .find(|&other| merged.contains(&site.0.pair) && other.1.is_definition && same_tokens(site, other))
+            .find(|&other| merged.contains(&site.0.pair) && other.1.symbol.is_definition && same_tokens(site, other))
     };
     pairing.extend(
         olds.into_iter()
-            .map(|site| [Some(site), shared_copy(site)])
-            .chain(news.into_iter().map(|site| [None, Some(site)])),
+            .map(|site| Sides::new(Some(site), shared_copy(site)))
+            .chain(news.into_iter().map(|site| Sides::only(Side::New, site))),
     );
     pairing
 }
 
-fn reordered<'e>(pairs: impl Iterator<Item = [Site<'e>; 2]>, sifted: &[Sifted]) -> FxHashSet<(usize, [ItemId; 2])> {
+fn reordered<'e>(
+    pairs: impl Iterator<Item = Sides<GroupSite<'e>>>,
+    sifted: &[Sifted],
+) -> FxHashSet<(usize, Sides<ItemId>)> {
     // Moving few items outweighs moving small ones, and what the sifting settled never moves.
     const ITEM: u64 = 1 << 20;
     let mut siblings: FxHashMap<(usize, u64), Vec<Placed>> = FxHashMap::default();
-    for [(old, declared), (new, _)] in pairs
-        .filter(|[(old, declared), (new, _)]| !declared.local && (old.pair == new.pair || declared.version.in_class))
-    {
-        let weight = ITEM + (declared.wording.tokens().count() as u64).min(ITEM >> 8);
-        siblings.entry((new.pair, new.open.scope)).or_default().extend(
-            (old.open.scope == new.open.scope || declared.version.in_class)
-                .then_some(Placed { places: [old.open.item, new.open.item], weight }),
-        );
+    for Sides { old: (old, declared), new: (new, _) } in pairs {
+        let stays = declared.version.in_class || (old.pair, old.open.scope) == (new.pair, new.open.scope);
+        if stays && !declared.symbol.is_local {
+            let weight = ITEM + (declared.wording.tokens().count() as u64).min(ITEM >> 8);
+            let places = Sides::new(old.open.item, new.open.item);
+            siblings.entry((new.pair, new.open.scope)).or_default().push(Placed { places, weight });
+        }
     }
     for (pair, sifted) in sifted.iter().enumerate() {
         for &(scope, places) in &sifted.settled {
-            siblings.entry((pair, scope)).and_modify(|items| items.push(Placed { places, weight: ITEM << 16 }));
+            if let Some(items) = siblings.get_mut(&(pair, scope)) {
+                items.push(Placed { places, weight: ITEM << 16 });
+            }
         }
     }
     siblings
@@ -139,49 +136,52 @@ fn reordered<'e>(pairs: impl Iterator<Item = [Site<'e>; 2]>, sifted: &[Sifted]) 
 }
 
 impl<'e> Judge<'_, 'e> {
-    fn changed(&self, groups @ [old, new]: [&Group<'e>; 2], pairing: &Pairing<'e>) -> SymbolChange {
+    fn changed(&self, groups @ Sides { old, new }: Sides<&Group<'e>>, pairing: &Pairing<'e>) -> SymbolChange {
         let mut symbol = blank(new, groups.map(Some));
-        let is_renamed = self.matched.expected_name(old) != *symbol.name;
+        let is_renamed = self.matched.expected_name(old) != symbol.name;
         symbol.old_name = Some(old.main().symbol.name.clone()).filter(|name| *name != symbol.name);
-        let own = (old.main().word, new.main().word);
+        let own = (old.main().symbol.word, new.main().symbol.word);
         let (mut signature, mut body, mut is_moved) = (Difference::None, Difference::None, false);
         for &sites in pairing {
-            let change = match sites {
-                [Some(one), Some(other)] => {
+            let change = match (sites.old, sites.new) {
+                (Some(one), Some(other)) => {
                     let head = self.head_difference(one, other, new, own);
                     let rest = self
                         .difference(&one.1.wording.body, &other.1.wording.body, own)
                         .max(parameter_names(one.1, other.1));
                     let has_moved = self.has_moved(one, other, new);
                     (signature, body) = (signature.max(head), body.max(rest));
-                    is_moved |= has_moved && (other.1.is_definition || other.1.is_final);
+                    is_moved |= has_moved && (other.1.symbol.is_definition || other.1.is_final);
                     let is_modified = is_renamed || head.max(rest) != Difference::None;
                     if has_moved { Some(SiteChange::Moved) } else { is_modified.then_some(SiteChange::Modified) }
                 }
-                [Some(_), None] => Some(SiteChange::Removed),
+                (Some(_), None) => Some(SiteChange::Removed),
                 _ => Some(SiteChange::Added),
             };
             symbol.sites.push(site_pair(sites, change));
         }
         // A declaration that became the definition, or the reverse, keeps its head.
-        let alone = |side: usize| {
-            pairing.iter().filter(move |sites| sites[1 - side].is_none()).filter_map(move |sites| sites[side])
+        let alone = |side: Side| {
+            pairing.iter().filter(move |sites| sites[side.other()].is_none()).filter_map(move |sites| sites[side])
         };
-        for (one, other) in alone(OLD)
-            .cartesian_product(alone(NEW).collect::<Vec<_>>())
+        for (one, other) in alone(Side::Old)
+            .cartesian_product(alone(Side::New).collect::<Vec<_>>())
             .filter(|(one, other)| counts_alone(one.1) && counts_alone(other.1))
         {
             signature = signature.max(self.head_difference(one, other, new, own));
         }
         let is_explained = is_moved || is_renamed || signature != Difference::None;
-        if alone(OLD).chain(alone(NEW)).any(|(_, site)| site.is_definition || counts_alone(site) && !is_explained) {
+        if alone(Side::Old)
+            .chain(alone(Side::New))
+            .any(|(_, site)| site.symbol.is_definition || counts_alone(site) && !is_explained)
+        {
             body = Difference::Edited;
         }
         let words = [
-            (is_moved, Change::Moved),
-            (is_renamed, Change::Renamed),
-            (signature != Difference::None, Change::Signature),
-            (body != Difference::None, Change::Body),
+            (is_moved, ChangeKind::Moved),
+            (is_renamed, ChangeKind::Renamed),
+            (signature != Difference::None, ChangeKind::Signature),
+            (body != Difference::None, ChangeKind::Body),
         ];
         symbol.changes = words.into_iter().filter_map(|(holds, word)| holds.then_some(word)).collect();
         symbol.follows_rename = !is_moved && !is_renamed && signature.max(body) == Difference::FollowsRename;
@@ -189,10 +189,10 @@ impl<'e> Judge<'_, 'e> {
     }
 
     /// A head in a class and one outside it are written differently, so like is compared with like.
-    fn head_difference(&self, old: Site, new: Site, group: &Group, own: (Interned, Interned)) -> Difference {
-        let like = std::iter::once(new)
-            .chain(group.sites.iter().copied())
-            .find(|other| other.1.is_qualified == old.1.is_qualified && other.1.generated == old.1.generated);
+    fn head_difference(&self, old: GroupSite, new: GroupSite, group: &Group, own: (Interned, Interned)) -> Difference {
+        let like = std::iter::once(new).chain(group.sites.iter().copied()).find(|other| {
+            other.1.is_qualified == old.1.is_qualified && other.1.symbol.is_generated == old.1.symbol.is_generated
+        });
         like.map_or(Difference::None, |(_, new)| self.difference(&old.1.wording.signature, &new.wording.signature, own))
     }
 
@@ -210,12 +210,14 @@ impl<'e> Judge<'_, 'e> {
         }
     }
 
-    fn has_moved(&self, (old, before): Site, (new, after): Site, group: &Group) -> bool {
-        let is_reordered = self.reordered.contains(&(new.pair, [old.open.item, new.open.item]));
+    fn has_moved(&self, (old, before): GroupSite, (new, after): GroupSite, group: &Group) -> bool {
+        let is_reordered = self.reordered.contains(&(new.pair, Sides::new(old.open.item, new.open.item)));
         match (before.version.in_class, after.version.in_class) {
-            _ if after.local => false,
+            _ if after.symbol.is_local => false,
             (true, true) => is_reordered,
-            (false, false) => is_reordered || old.pair != new.pair && !self.moved_classes.contains(group.parent()),
+            (false, false) => {
+                is_reordered || old.pair != new.pair && !self.moved_classes.contains(group.main().symbol.name.owner())
+            }
             _ => true,
         }
     }

@@ -4,17 +4,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Contents, NEW, OLD, Selection};
-use crate::index::{FileId, Index, Skipped};
-use crate::lang::hash_tokens;
+use crate::git::Selection;
+use crate::languages::Codebase;
+use crate::model::{Contents, FileId, FilePair, Side, Sides, Skipped, hash_tokens};
 
 /// A statement that more files than this share says nothing about where a file went.
 const COMMON: usize = 32;
-
-#[derive(Clone, Copy)]
-pub struct FilePair {
-    pub files: [Option<FileId>; 2],
-}
 
 #[derive(Default)]
 pub struct Changed {
@@ -24,76 +19,76 @@ pub struct Changed {
     pub uncompared: Vec<(FilePair, Contents)>,
     pub submodules: Vec<Skipped>,
     /// The files that are not source: those that went, and those that came or changed.
-    pub others: [Vec<FileId>; 2],
+    pub others: Sides<Vec<FileId>>,
 }
 
-pub fn changed(indexes: [&Index; 2], selection: &mut Selection) -> Changed {
-    let [old, new] = indexes;
+pub fn changed(codebases: Sides<&Codebase>, selection: &mut Selection) -> Changed {
+    let Sides { old, new } = codebases;
     let mut changed = Changed::default();
-    let mut alone: [Vec<FileId>; 2] = Default::default();
-    for both in old.files().merge_join_by(new.files(), |&one, &other| old.path(one).cmp(new.path(other))) {
-        let pair = FilePair { files: both.left_and_right().into() };
-        let is_same = matches!(pair.files, [Some(one), Some(other)] if old.blob(one) == new.blob(other));
-        if is_same && pair.new_mode(indexes).is_none() {
+    let mut alone: Sides<Vec<FileId>> = Default::default();
+    for both in old.ids().merge_join_by(new.ids(), |&one, &other| old.path(one).cmp(new.path(other))) {
+        let pair = FilePair::from(<[_; 2]>::from(both.left_and_right()));
+        let is_same = pair.both().is_some_and(|files| old.blob(*files.old) == new.blob(*files.new));
+        if is_same && new_mode(codebases, pair).is_none() {
             continue;
         }
-        let (side, file) = pair.latest();
-        let (index, path) = (indexes[side], indexes[side].path(file));
+        let (side, file) = latest(pair);
+        let (codebase, path) = (codebases[side], codebases[side].path(file));
         if !selection.included.contains(path) {
             continue;
         }
-        let is_source = |side: usize| pair.files[side].is_some_and(|file| indexes[side].is_source(file));
+        let is_source = |side: Side| pair[side].is_some_and(|file| codebases[side].is_source(file));
         if !selection.contains(path) {
             changed.uncompared.push((pair, Contents::Excluded));
         } else if is_same {
             changed.uncompared.push((pair, Contents::Same));
-        } else if index.is_submodule(file) {
-            changed.submodules.extend(index.skipped(file, &[]));
+        } else if codebase.is_submodule(file) {
+            changed.submodules.extend(codebase.unreadable(file));
             changed.uncompared.push((pair, Contents::Unread));
-        } else if !is_source(NEW) && !is_source(OLD) {
+        } else if !is_source(Side::New) && !is_source(Side::Old) {
             changed.others[side].push(file);
             changed.uncompared.push((pair, Contents::NotSource));
-        } else if pair.files.contains(&None) {
+        } else if pair.both().is_none() {
             alone[side].push(file);
         } else {
             changed.pairs.push(pair);
         }
     }
-    changed.pairs.extend(pair_renamed(indexes, alone));
-    pair_equal(indexes, &mut changed.uncompared);
+    changed.pairs.extend(pair_renamed(codebases, alone));
+    pair_equal(codebases, &mut changed.uncompared);
     changed
 }
 
 /// Files that are not read count as renamed only if their contents are the same.
-fn pair_equal(indexes: [&Index; 2], files: &mut Vec<(FilePair, Contents)>) {
+fn pair_equal(codebases: Sides<&Codebase>, files: &mut Vec<(FilePair, Contents)>) {
     let key = |&(pair, contents): &(FilePair, Contents)| {
-        let (side, file) = pair.latest();
-        (indexes[side].blob(file), contents)
+        let (side, file) = latest(pair);
+        (codebases[side].blob(file), contents)
     };
-    let removed = files.extract_if(.., |(pair, _)| pair.files[NEW].is_none());
+    let removed = files.extract_if(.., |(pair, _)| pair.new.is_none());
     let mut removed = removed.into_group_map_by(key);
-    for file in files.iter_mut().filter(|(pair, _)| pair.files[OLD].is_none()) {
+    for file in files.iter_mut().filter(|(pair, _)| pair.old.is_none()) {
         if let Some((old, _)) = removed.get_mut(&key(file)).and_then(Vec::pop) {
-            file.0.files[OLD] = old.files[OLD];
+            file.0.old = old.old;
         }
     }
     files.extend(removed.into_values().flatten());
 }
 
 /// A file was renamed if half of the smaller of the two is in both. The largest overlap wins.
-fn pair_renamed(indexes: [&Index; 2], mut alone: [Vec<FileId>; 2]) -> Vec<FilePair> {
-    let mut overlaps: Vec<(usize, bool, [FileId; 2])> = Vec::new();
+fn pair_renamed(codebases: Sides<&Codebase>, mut alone: Sides<Vec<FileId>>) -> Vec<FilePair> {
+    let mut overlaps: Vec<(usize, bool, Sides<FileId>)> = Vec::new();
     if !alone.iter().any(Vec::is_empty) {
-        let [gone, came] = [OLD, NEW].map(|side| {
-            alone[side].par_iter().map(|&file| (file, statements(indexes[side], file))).collect::<Vec<_>>()
+        let Sides { old: gone, new: came } = Sides::from_fn(|side| {
+            alone[side].par_iter().map(|&file| (file, statements(codebases[side], file))).collect::<Vec<_>>()
         });
         let holders = gone
             .iter()
             .enumerate()
             .flat_map(|(nth, (_, statements))| statements.keys().map(move |&hash| (hash, nth)))
             .into_group_map();
-        let by_blob = gone.iter().enumerate().map(|(nth, &(file, _))| (indexes[OLD].blob(file), nth)).into_group_map();
-        let name = |side: usize, file| indexes[side].path(file).rsplit(|&byte| byte == b'/').next();
+        let by_blob = gone.iter().enumerate().map(|(nth, &(file, _))| (codebases.old.blob(file), nth)).into_group_map();
+        let name = |side: Side, file| codebases[side].path(file).rsplit(|&byte| byte == b'/').next();
         for (file, own) in &came {
             let shared = own.iter().flat_map(|(hash, &size)| {
                 holders
@@ -106,7 +101,7 @@ fn pair_renamed(indexes: [&Index; 2], mut alone: [Vec<FileId>; 2]) -> Vec<FilePa
             let mut shared = shared.into_grouping_map().sum();
             shared.extend(
                 by_blob
-                    .get(&indexes[NEW].blob(*file))
+                    .get(&codebases.new.blob(*file))
                     .into_iter()
                     .flatten()
                     .take(COMMON)
@@ -115,57 +110,43 @@ fn pair_renamed(indexes: [&Index; 2], mut alone: [Vec<FileId>; 2]) -> Vec<FilePa
             let alike = shared
                 .into_iter()
                 .filter(|&(nth, size)| 2 * size >= own.values().sum::<usize>().min(gone[nth].1.values().sum()));
-            overlaps.extend(
-                alike.map(|(nth, size)| (size, name(OLD, gone[nth].0) == name(NEW, *file), [gone[nth].0, *file])),
-            );
+            overlaps.extend(alike.map(|(nth, size)| {
+                (size, name(Side::Old, gone[nth].0) == name(Side::New, *file), Sides::new(gone[nth].0, *file))
+            }));
         }
     }
     overlaps.sort_unstable_by(|one, other| other.cmp(one));
     let mut pairs = Vec::new();
     for (_, _, files) in overlaps {
-        if let [Ok(old), Ok(new)] = [OLD, NEW].map(|side| alone[side].binary_search(&files[side])) {
-            pairs.push(FilePair { files: [Some(alone[OLD].remove(old)), Some(alone[NEW].remove(new))] });
+        if let Sides { old: Ok(old), new: Ok(new) } = Sides::from_fn(|side| alone[side].binary_search(&files[side])) {
+            pairs.push(Sides::new(Some(alone.old.remove(old)), Some(alone.new.remove(new))));
         }
     }
-    pairs.extend(alone[OLD].iter().map(|&file| FilePair { files: [Some(file), None] }));
-    pairs.extend(alone[NEW].iter().map(|&file| FilePair { files: [None, Some(file)] }));
+    pairs.extend(alone.old.iter().map(|&file| Sides::only(Side::Old, file)));
+    pairs.extend(alone.new.iter().map(|&file| Sides::only(Side::New, file)));
     pairs
 }
 
 /// The hash of each distinct statement of a file, with its size in tokens.
-fn statements(index: &Index, file: FileId) -> FxHashMap<u64, usize> {
-    let statements = index.read(file).map(|part| part.facts.statements(part.facts.text.whole())).unwrap_or_default();
+fn statements(codebase: &Codebase, file: FileId) -> FxHashMap<u64, usize> {
+    let statements =
+        codebase.text(file).map(|text| codebase.program(file).statements(file, text.whole())).unwrap_or_default();
     statements.iter().map(|statement| (hash_tokens(statement), statement.len())).collect()
 }
 
-impl FilePair {
-    /// False if a side cannot be read. Its symbols are then not reported as gone or new.
-    pub fn is_comparable(&self, indexes: [&Index; 2]) -> bool {
-        self.unreadable(indexes).is_none()
-    }
+/// The side and the file that speak for a pair: the new one, unless it was removed.
+fn latest(pair: FilePair) -> (Side, FileId) {
+    (pair.latest_side(), *pair.latest())
+}
 
-    pub(super) fn unreadable(&self, indexes: [&Index; 2]) -> Option<Skipped> {
-        [NEW, OLD].into_iter().find_map(|side| {
-            self.files[side]
-                .filter(|&file| indexes[side].read(file).is_err())
-                .and_then(|file| indexes[side].skipped(file, &[]))
-        })
-    }
+pub fn path_of(codebases: Sides<&Codebase>, pair: FilePair) -> String {
+    let (side, file) = latest(pair);
+    codebases[side].path(file).to_string()
+}
 
-    /// The side and the file that speak for it: the new one, unless it was removed.
-    fn latest(&self) -> (usize, FileId) {
-        [NEW, OLD].into_iter().find_map(|side| Some((side, self.files[side]?))).expect("a pair has at least one side")
-    }
-
-    pub(super) fn path(&self, indexes: [&Index; 2]) -> String {
-        let (side, file) = self.latest();
-        indexes[side].path(file).to_string()
-    }
-
-    /// Whether it is executable now, if that is known to have changed.
-    pub(super) fn new_mode(&self, indexes: [&Index; 2]) -> Option<bool> {
-        let is_executable = |side: usize| indexes[side].is_executable(self.files[side]?);
-        let (was, is) = (is_executable(OLD)?, is_executable(NEW)?);
-        (was != is).then_some(is)
-    }
+/// Whether a file is executable now, if that is known to have changed.
+pub fn new_mode(codebases: Sides<&Codebase>, pair: FilePair) -> Option<bool> {
+    let is_executable = |side: Side| codebases[side].entry(pair[side]?).is_executable();
+    let (was, is) = (is_executable(Side::Old)?, is_executable(Side::New)?);
+    (was != is).then_some(is)
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use gix::ObjectId;
 
-use super::{Repository, Side, damage};
+use super::{Repository, Revision, damage};
 
 pub struct Commit {
     pub id: String,
@@ -12,12 +12,6 @@ pub struct Commit {
     pub parents: Vec<String>,
     pub(super) parent_ids: Vec<ObjectId>,
     tree: ObjectId,
-}
-
-/// A merge that is not committed yet.
-pub struct Merge {
-    pub base: Side,
-    pub parents: Vec<Side>,
 }
 
 impl Repository {
@@ -41,9 +35,9 @@ impl Repository {
     }
 
     /// A commit against its first parent.
-    pub fn sides_of(&self, commit: &Commit) -> Result<[Side; 2]> {
+    pub fn sides_of(&self, commit: &Commit) -> Result<[Revision; 2]> {
         let parent = match commit.parent_ids.first() {
-            None => Side::Nothing,
+            None => Revision::Nothing,
             Some(parent) if self.is_shallow() && !self.repo.has_object(parent) => {
                 bail!("the parent of {:.12} is not in this clone; fetch it with git fetch --deepen=1", commit.id)
             }
@@ -52,28 +46,18 @@ impl Repository {
         Ok([parent, self.tree_side(commit.tree)?])
     }
 
-    pub(super) fn tree_at(&self, commit: ObjectId) -> Result<Side> {
+    pub(super) fn tree_at(&self, commit: ObjectId) -> Result<Revision> {
         self.tree_side(self.commit_at(commit)?.tree)
     }
 
-    fn tree_side(&self, tree: ObjectId) -> Result<Side> {
-        damage::find(&self.repo, tree).map(|_| Side::Tree(tree))
+    fn tree_side(&self, tree: ObjectId) -> Result<Revision> {
+        damage::find(&self.repo, tree).map(|_| Revision::Tree(tree))
     }
 
-    pub fn merge_in_progress(&self) -> Result<Option<Merge>> {
-        let others = self.merge_heads();
-        if others.is_empty() {
-            return Ok(None);
-        }
-        let heads = std::iter::once("HEAD").chain(others.iter().map(String::as_str));
-        let ids = heads.map(|head| self.commit_id(self.single(head)?, head)).collect::<Result<Vec<_>>>()?;
-        // Unrelated histories have no base.
-        let mut base = Some(ids[0]);
-        for &head in &ids[1..] {
-            base = base.map(|base| self.merge_bases(base, head)).transpose()?.and_then(|bases| bases.first().copied());
-        }
-        let parents = ids.iter().map(|&id| self.tree_at(id)).collect::<Result<_>>()?;
-        Ok(Some(Merge { base: base.map_or(Ok(Side::Nothing), |base| self.tree_at(base))?, parents }))
+    /// What a merge in progress brings into `HEAD`. Empty if there is none.
+    pub fn being_merged(&self) -> Result<Vec<Revision>> {
+        let tree = |head: &String| self.tree_at(self.commit_id(self.single(head)?, head)?);
+        self.merge_heads().iter().map(tree).collect()
     }
 
     /// git runs `pre-merge-commit` before it writes `MERGE_HEAD`, but names the heads in the hook's environment.
@@ -89,7 +73,7 @@ impl Repository {
     }
 
     /// `None` if the two commits have no common ancestor.
-    pub fn merge_base(&self, one: &str, other: &str) -> Result<Option<Side>> {
+    pub fn merge_base(&self, one: &str, other: &str) -> Result<Option<Revision>> {
         let id = |revision| self.commit_id(self.single(revision)?, revision);
         self.merge_bases(id(one)?, id(other)?)?.first().map(|&base| self.tree_at(base)).transpose()
     }

@@ -6,16 +6,16 @@ use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 use itertools::Itertools;
 
-use super::snapshot::{BlobId, Content, Entry};
-use super::{Repository, Side, Snapshot, damage};
+use super::file_list::{BlobId, Content, Entry};
+use super::{FileList, Repository, Revision, damage};
 
 type Child = (BString, EntryKind, ObjectId);
 
 impl Repository {
     /// Equal folders are not opened.
-    pub fn differing_files(&self, sides: [Side; 2]) -> Result<[Snapshot; 2]> {
+    pub fn differing_files(&self, sides: [Revision; 2]) -> Result<[FileList; 2]> {
         let mut entries: [Vec<Entry>; 2] = Default::default();
-        let trees = sides.map(|side| if let Side::Tree(tree) = side { Some(tree) } else { None });
+        let trees = sides.map(|side| if let Revision::Tree(tree) = side { Some(tree) } else { None });
         let mut pending = vec![(BString::default(), trees)];
         while let Some((folder, [old, new])) = pending.pop() {
             let by_name = |one: &Child, other: &Child| one.0.cmp(&other.0);
@@ -38,7 +38,7 @@ impl Repository {
                 pending.extend((trees != [None; 2]).then(|| ([path.as_slice(), b"/"].concat().into(), trees)));
             }
         }
-        Ok(entries.map(|entries| Snapshot::new(entries, Some(self.objects.clone()))))
+        Ok(entries.map(|entries| FileList::new(entries, Some(self.objects.clone()))))
     }
 
     fn children(&self, tree: Option<ObjectId>) -> Result<Vec<Child>> {

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::IsSource;
-use super::snapshot::{Entry, Snapshot};
+use super::file_list::{Entry, FileList};
 
 /// Two folders, or two files. Both files go by the new one's path, so they are compared with each other.
-pub fn read_folders(old: &Path, new: &Path, is_source: IsSource) -> Result<[Snapshot; 2]> {
+pub fn read_folders(old: &Path, new: &Path, is_source: IsSource) -> Result<[FileList; 2]> {
     let is_folder = |path: &Path| {
         path.metadata().map(|found| found.is_dir()).map_err(|error| {
             anyhow!("cannot read '{}': {error}; --no-index takes two existing files or folders", path.display())
@@ -20,7 +20,7 @@ pub fn read_folders(old: &Path, new: &Path, is_source: IsSource) -> Result<[Snap
     let folders = is_folder(old)?;
     ensure!(folders == is_folder(new)?, "--no-index compares two files or two folders, not one of each");
     Ok([old, new].map(|root| {
-        Snapshot::new(if folders { walk(root, is_source) } else { vec![read(with_slashes(new), root)] }, None)
+        FileList::new(if folders { walk(root, is_source) } else { vec![read(with_slashes(new), root)] }, None)
     }))
 }
 

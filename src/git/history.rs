@@ -8,14 +8,14 @@ use gix::traverse::commit::simple::CommitTimeOrder;
 use itertools::Itertools;
 
 use super::notation::{Meaning, Named};
-use super::{Commit, Repository, Side, damage};
+use super::{Commit, Repository, Revision, damage};
 
 /// The commits that can be reached from some, but not from others.
 pub struct Range {
     tips: Vec<ObjectId>,
     hidden: Vec<ObjectId>,
     /// The tree of the first tip.
-    pub newest: Side,
+    pub newest: Revision,
 }
 
 pub struct Step {

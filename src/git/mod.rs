@@ -5,6 +5,7 @@ mod commits;
 mod config;
 mod damage;
 mod differences;
+mod file_list;
 mod folder;
 pub mod history;
 mod linguist;
@@ -16,7 +17,6 @@ mod program;
 mod push;
 mod reftable;
 mod revisions;
-mod snapshot;
 mod staged;
 mod tree;
 mod untracked;
@@ -30,13 +30,13 @@ use bstr::BStr;
 
 pub use commits::Commit;
 pub use config::{Config, Sharing};
+pub use file_list::{BlobId, Entry, FileList};
 pub use folder::read_folders;
 pub use linguist::generated_or_vendored;
-pub use pathspecs::Pathspecs;
-pub use revisions::Side;
-pub use snapshot::{BlobId, Entry, Snapshot};
+pub use pathspecs::{Pathspecs, Selection};
+pub use revisions::Revision;
 
-use snapshot::Objects;
+use file_list::Objects;
 
 /// Says which paths are source files. Only those are read before they are asked for.
 pub type IsSource<'a> = &'a (dyn Fn(&BStr) -> bool + Sync);
@@ -65,15 +65,15 @@ impl Repository {
         })
     }
 
-    pub fn snapshot(&self, side: Side, is_source: IsSource) -> Result<Snapshot> {
+    pub fn list_files(&self, side: Revision, is_source: IsSource) -> Result<FileList> {
         let entries = match side {
-            Side::Nothing => Vec::new(),
-            Side::Tree(tree) => self.list_tree((tree, Default::default()))?,
-            Side::Index => self.index_entries()?,
-            Side::WorkTree => self.work_tree_entries(is_source)?,
-            Side::WorkTreeWithUntracked => self.entries_with_untracked(is_source)?,
+            Revision::Nothing => Vec::new(),
+            Revision::Tree(tree) => self.list_tree((tree, Default::default()))?,
+            Revision::Index => self.index_entries()?,
+            Revision::WorkTree => self.work_tree_entries(is_source)?,
+            Revision::WorkTreeWithUntracked => self.entries_with_untracked(is_source)?,
         };
-        Ok(Snapshot::new(entries, Some(self.objects.clone())))
+        Ok(FileList::new(entries, Some(self.objects.clone())))
     }
 
     pub fn work_tree(&self) -> Option<&Path> {

@@ -40,6 +40,15 @@ impl Pathspecs {
         Pathspecs::new(patterns, Defaults::default(), None, Path::new(""))
     }
 
+    /// These paths and no others.
+    pub fn exactly<'p>(paths: impl Iterator<Item = &'p BStr>) -> Result<Pathspecs> {
+        let mut patterns: Vec<BString> = paths.map(|path| [b":(literal)", path.as_bytes()].concat().into()).collect();
+        if patterns.is_empty() {
+            patterns.push(":(exclude)*".into());
+        }
+        Pathspecs::from_top(&patterns)
+    }
+
     fn new(patterns: &[BString], defaults: Defaults, prefix: Option<&Path>, root: &Path) -> Result<Pathspecs> {
         let parse = |pattern: &BString| {
             let parsed = gix::pathspec::parse(pattern, defaults)
@@ -54,5 +63,18 @@ impl Pathspecs {
     pub fn contains(&mut self, path: &BStr) -> bool {
         let found = self.0.pattern_matching_relative_path(path, Some(false), &mut |_, _, _, _| false);
         found.is_some_and(|found| !found.is_excluded())
+    }
+}
+
+/// The paths that a command reports on.
+#[derive(Clone)]
+pub struct Selection {
+    pub included: Pathspecs,
+    pub excluded: Option<Pathspecs>,
+}
+
+impl Selection {
+    pub fn contains(&mut self, path: &bstr::BStr) -> bool {
+        self.included.contains(path) && !self.excluded.as_mut().is_some_and(|excluded| excluded.contains(path))
     }
 }

@@ -9,7 +9,7 @@ use super::{Repository, damage, reftable};
 
 /// One side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum Revision {
     Nothing,
     Tree(ObjectId),
     Index,
@@ -20,12 +20,12 @@ pub enum Side {
 
 impl Repository {
     /// The old and the new side that these arguments of `git diff` name.
-    pub fn sides(&self, revisions: &[String], staged: bool) -> Result<[Side; 2]> {
+    pub fn sides(&self, revisions: &[String], staged: bool) -> Result<[Revision; 2]> {
         Ok(match (&self.ends(revisions)?[..], staged) {
-            ([], false) => [Side::Index, Side::WorkTree],
-            ([], true) => [self.head()?, Side::Index],
-            ([old], false) => [self.side_of(old)?, Side::WorkTree],
-            ([old], true) => [self.side_of(old)?, Side::Index],
+            ([], false) => [Revision::Index, Revision::WorkTree],
+            ([], true) => [self.head()?, Revision::Index],
+            ([old], false) => [self.side_of(old)?, Revision::WorkTree],
+            ([old], true) => [self.side_of(old)?, Revision::Index],
             ([old, new], false) => [self.side_of(old)?, self.side_of(new)?],
             (_, false) => {
                 bail!("too many revisions in '{}'; give at most two, and put paths after --", revisions.join(" "))
@@ -88,17 +88,17 @@ impl Repository {
         Ok(bases)
     }
 
-    pub fn side(&self, revision: &str) -> Result<Side> {
+    pub fn side(&self, revision: &str) -> Result<Revision> {
         self.tree_of(self.single(revision)?, revision)
     }
 
-    pub fn side_of(&self, named: &Named) -> Result<Side> {
+    pub fn side_of(&self, named: &Named) -> Result<Revision> {
         self.tree_of(named.id, &named.name)
     }
 
     /// `HEAD`, or nothing on a branch that has no commit yet.
-    fn head(&self) -> Result<Side> {
-        self.side("HEAD").or_else(|error| if self.is_unborn() { Ok(Side::Nothing) } else { Err(error) })
+    fn head(&self) -> Result<Revision> {
+        self.side("HEAD").or_else(|error| if self.is_unborn() { Ok(Revision::Nothing) } else { Err(error) })
     }
 
     fn is_unborn(&self) -> bool {
@@ -120,11 +120,11 @@ impl Repository {
         Ok(object.id)
     }
 
-    fn tree_of(&self, id: ObjectId, revision: &str) -> Result<Side> {
+    fn tree_of(&self, id: ObjectId, revision: &str) -> Result<Revision> {
         let object = self.untagged(id, revision)?;
         match object.kind {
             Kind::Commit => self.tree_at(object.id),
-            Kind::Tree => Ok(Side::Tree(object.id)),
+            Kind::Tree => Ok(Revision::Tree(object.id)),
             Kind::Blob | Kind::Tag => bail!("'{revision}' is not a commit or a tree; put a file's path after --"),
         }
     }

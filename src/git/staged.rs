@@ -9,7 +9,7 @@ use gix::index::entry::{Flags, Mode, Stage, Stat};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::snapshot::{BlobId, Content, Entry};
+use super::file_list::{BlobId, Content, Entry};
 use super::{IsSource, Repository};
 
 enum OnDisk {

@@ -9,7 +9,7 @@ use gix::objs::tree::EntryKind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::snapshot::{BlobId, Content, Entry, Objects};
+use super::file_list::{BlobId, Content, Entry, Objects};
 use super::{Repository, damage};
 
 /// A tree, and its path, which is empty or ends in `/`.

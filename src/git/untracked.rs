@@ -8,7 +8,7 @@ use gix::dir::entry::{Kind, Status};
 use gix::dir::walk::delegate::Collect;
 use rustc_hash::FxHashSet;
 
-use super::snapshot::{Content, Entry};
+use super::file_list::{Content, Entry};
 use super::staged::read_as_git_would;
 use super::{IsSource, Repository};
 

@@ -1,13 +1,12 @@
 //! Finds the definitions that macros make, which stand where their name is not written.
 
-use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 use super::Scope;
 use super::pattern::Pattern;
 use super::scan::Scan;
-use crate::index::{FileId, Index, ItemRef, Words};
-use crate::lang::{Interned, ItemKind};
+use crate::languages::{Codebase, MacroDefinition};
+use crate::model::{FileId, Interned, Words};
 
 /// Through how many macros that use each other a name is followed.
 const MAX_NESTING: usize = 4;
@@ -21,9 +20,9 @@ impl Scan {
             Some(word) if scan.symbols().next().is_none() => {
                 // The macro may be defined in a file that is not reported on, and used in one that is.
                 let words = Words::new([word]);
-                let others = scope.index.search(&words, &scope.others).found;
-                let holders = macros_with(scope.index, &others, &words).map(|item| item.get().name);
-                scan.with([made_by(scope, pattern, holders.chain(pasting_macros(scope.index, word)).collect())])
+                let others = scope.codebase.search(&words, &scope.others).any().found;
+                let holders = macros_with(scope.codebase, &others, &words).map(|definition| definition.name);
+                scan.with([made_by(scope, pattern, holders.chain(pasting_macros(scope.codebase, word)).collect())])
             }
             _ => scan,
         }
@@ -32,39 +31,44 @@ impl Scan {
 
 /// Scans the uses of these macros, and of the macros that use them.
 fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Interned>) -> Scan {
-    let index = scope.index;
-    let sources: Vec<FileId> = index.sources().collect();
+    let codebase = scope.codebase;
+    let sources: Vec<FileId> = codebase.sources().collect();
     let (mut scan, mut seen) = (Scan::default(), FxHashSet::default());
     for _ in 0..MAX_NESTING {
         macros.retain(|&name| seen.insert(name));
         let words = Words::new(macros.iter().map(Interned::as_str));
-        let mut files = index.search(&words, &sources).found;
+        let mut files = codebase.search(&words, &sources).any().found;
         if files.is_empty() {
             break;
         }
-        index.preload(files.iter().copied());
-        macros = macros_with(index, &files, &words).map(|item| item.get().name).collect();
+        codebase.by_language(&files, |program, files| program.preload(files));
+        macros = macros_with(codebase, &files, &words).map(|definition| definition.name).collect();
         files.retain(|&file| scope.holds(file));
         let uses = |file| {
-            let mut items = index.items_with(file, &words);
-            items.retain(|item| matches!(item.get().kind, ItemKind::MacroUse { .. }));
+            let mut items = codebase.program(file).items_with(file, &words);
+            items.retain(|&item| codebase.program(file).is_macro_use(file, item));
             items
         };
-        scan = scan.with([Scan::of_items(index, pattern, &files, uses)]);
+        scan = scan.with([Scan::of_items(codebase, pattern, &files, uses)]);
     }
     scan
 }
 
 /// The macros that paste something to a start of the word that ends in `_`, or to an end that starts so.
-fn pasting_macros(index: &Index, word: &str) -> Vec<Interned> {
+fn pasting_macros(codebase: &Codebase, word: &str) -> Vec<Interned> {
     let pieces = word.match_indices('_').flat_map(|(at, _)| [&word[..=at], &word[at..]]);
     let words = Words::new(pieces.filter(|piece| piece.len() > 1 && piece.len() < word.len()));
-    let files = index.search(&words, &index.sources().collect::<Vec<_>>()).found;
-    let pastes = |item: &ItemRef| item.part.facts.text.slice(item.get().span).contains_str("##");
-    macros_with(index, &files, &words).filter(pastes).map(|item| item.get().name).collect()
+    let files = codebase.search(&words, &codebase.sources().collect::<Vec<_>>()).any().found;
+
+    macros_with(codebase, &files, &words)
+        .filter(|definition| definition.pastes)
+        .map(|definition| definition.name)
+        .collect()
 }
 
-fn macros_with<'i>(index: &'i Index, files: &[FileId], words: &Words) -> impl Iterator<Item = ItemRef<'i>> {
-    let items = files.iter().flat_map(move |&file| index.items_with(file, words));
-    items.filter(|item| matches!(item.get().kind, ItemKind::Macro { .. }))
+fn macros_with(codebase: &Codebase, files: &[FileId], words: &Words) -> impl Iterator<Item = MacroDefinition> {
+    files.iter().flat_map(move |&file| {
+        let program = codebase.program(file);
+        program.items_with(file, words).into_iter().filter_map(move |item| program.macro_defined_by(file, item))
+    })
 }

@@ -1,27 +1,28 @@
 //! `log`: the commits that changed a symbol, as a view of each commit's comparison.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::Scope;
+use super::miss::{Miss, MissReason};
+use super::pattern::Pattern;
 use super::scan::Scan;
-use super::{Miss, Pattern, Reason, Scope};
-use crate::compare::{self, NEW, OLD, Selection, SymbolChange};
+use crate::compare;
 use crate::git::history::{Range, Step};
-use crate::git::{Repository, Snapshot};
-use crate::index::{FileId, Index, ItemRef, Library, Skipped, Words};
-use crate::lang::qualified::last_part;
-use crate::lang::{ItemKind, Kind};
+use crate::git::{Repository, Selection};
+use crate::languages::Codebase;
+use crate::loader::Loader;
+use crate::model::{FileId, Item, Kind, Name, Side, Sides, Skipped, SymbolChange, Words};
 
 /// After so many commits that had files parsed, their facts are dropped.
 const REMEMBERED_COMMITS: usize = 32;
 
 pub struct Question<'q> {
     pub repository: &'q Repository,
-    pub library: Arc<Library>,
+    pub loader: &'q Loader,
     pub selection: Selection,
     pub pattern: &'q Pattern,
     pub kinds: &'q [Kind],
@@ -36,9 +37,9 @@ pub struct Entry {
 /// The names that renames have led to and away from, on the way to one commit.
 #[derive(Clone, Default)]
 struct Trail {
-    earlier: BTreeSet<Arc<str>>,
+    earlier: BTreeSet<Name>,
     /// Before their rename, these were the names of other symbols or of none.
-    later: BTreeSet<Arc<str>>,
+    later: BTreeSet<Name>,
 }
 
 pub struct Log<'q> {
@@ -84,18 +85,22 @@ impl<'q> Log<'q> {
     }
 
     fn changes(&mut self, step: &Step, trail: &mut Trail) -> Result<Vec<SymbolChange>> {
-        let (repository, library) = (self.question.repository, self.question.library.clone());
-        let index = |snapshot: Snapshot| Index::new(snapshot, library.clone());
+        let Question { repository, loader, .. } = self.question;
         let sides = repository.sides_of(&step.commit)?;
-        let paths = self.declaring_paths(step, &repository.differing_files(sides)?.map(index), trail);
+        let paths = self.declaring_paths(
+            step,
+            &Sides::from(repository.differing_files(sides)?).map(|files| loader.open(files)),
+            trail,
+        );
         if paths.is_empty() {
             return Ok(Vec::new());
         }
-        let [old, new] = sides.map(|side| repository.snapshot(side, &|_| true).map(index));
-        let (old, new) = (old?, new?);
+        let (old, new) = (loader.load(repository, sides[0])?, loader.load(repository, sides[1])?);
         let options = compare::Options { paths: self.question.selection.clone(), locals: false, references: false };
-        let comparison = compare::compare([&old, &new], options);
-        comparison.skipped.into_iter().filter(|file| paths.contains(&file.path)).for_each(|file| self.skip(step, file));
+        let comparison = compare::compare(Sides::new(&old, &new), options);
+        for file in comparison.skipped.into_iter().filter(|file| paths.contains(&file.path)) {
+            self.skip(step, file);
+        }
 
         let mut symbols = comparison.symbols;
         symbols.retain(|symbol| self.follows(symbol, trail));
@@ -115,7 +120,7 @@ impl<'q> Log<'q> {
         let Question { pattern, kinds, .. } = self.question;
         // `Foo` means the class, and `Foo::Foo` its constructors.
         let means_class = kinds.is_empty() && pattern.plain().is_some() && !pattern.is_qualified();
-        let is_asked_for = |name: &Arc<str>| {
+        let is_asked_for = |name: &Name| {
             pattern.matches_name(name)
                 && !trail.later.contains(name)
                 && !(means_class && symbol.kind == Some(Kind::Constructor))
@@ -127,39 +132,38 @@ impl<'q> Log<'q> {
     }
 
     /// The changed files in which a followed word stands outside function bodies.
-    fn declaring_paths(&mut self, step: &Step, changed: &[Index; 2], trail: &Trail) -> BTreeSet<String> {
+    fn declaring_paths(&mut self, step: &Step, changed: &Sides<Codebase>, trail: &Trail) -> BTreeSet<String> {
         let pattern = self.question.pattern;
-        let earlier = Words::new(trail.earlier.iter().map(|name| last_part(name)));
-        let files = changed.each_ref().map(|index| {
-            index.sources().filter(|&file| self.question.selection.contains(index.path(file))).collect_vec()
+        let earlier = Words::new(trail.earlier.iter().map(Name::word));
+        let files = changed.as_ref().map(|codebase| {
+            codebase.sources().filter(|&file| self.question.selection.contains(codebase.path(file))).collect_vec()
         });
-        let look = |side: usize| {
-            let (index, files) = (&changed[side], &files[side]);
-            let search = pattern.search(index, files);
-            let holding = search.found.into_iter().chain(index.search(&earlier, files).found).sorted().dedup();
-            let is_in_head = |item: &ItemRef| {
-                let is_declaration = item.get().kind == ItemKind::Declaration || item.get().kind.is_container();
-                item.get()
-                    .pieces(is_declaration)
-                    .map(|span| item.part.facts.text.slice(span))
-                    .any(|text| pattern.spans(text).next().is_some() || earlier.offsets(text).next().is_some())
-            };
+        let look = |side: Side| {
+            let (codebase, files) = (&changed[side], &files[side]);
+            let search = pattern.search(codebase, files);
+            let holding = search.found.into_iter().chain(codebase.search(&earlier, files).any().found).sorted().dedup();
             let may_declare = |&file: &FileId| {
-                pattern.items(index, file).iter().chain(&index.items_with(file, &earlier)).any(is_in_head)
+                let Ok(text) = codebase.text(file) else { return false };
+                let heads = codebase.program(file).items(file).into_iter().flat_map(Item::head);
+                heads
+                    .map(|span| text.slice(span))
+                    .any(|head| pattern.spans(head).next().is_some() || earlier.offsets(head).next().is_some())
             };
             let has_parsed = holding.clone().next().is_some();
-            let paths = holding.filter(may_declare).map(|file| index.path(file).to_string()).collect_vec();
-            (paths, search.unreadable.iter().filter_map(|&file| index.skipped(file, &[])).collect_vec(), has_parsed)
+            let paths = holding.filter(may_declare).map(|file| codebase.path(file).to_string()).collect_vec();
+            (paths, search.unreadable.iter().filter_map(|&file| codebase.unreadable(file)).collect_vec(), has_parsed)
         };
-        let looks: [_; 2] = rayon::join(|| look(OLD), || look(NEW)).into();
+        let looks = Sides::in_parallel(look);
         let mut paths = BTreeSet::new();
         self.parsed += usize::from(looks.iter().any(|&(_, _, has_parsed)| has_parsed));
         for (declaring, unreadable, _) in looks {
             paths.extend(declaring);
-            unreadable.into_iter().for_each(|file| self.skip(step, file));
+            for file in unreadable {
+                self.skip(step, file);
+            }
         }
         if self.parsed == REMEMBERED_COMMITS {
-            self.question.library.forget();
+            self.question.loader.store.forget();
             self.parsed = 0;
         }
         paths
@@ -175,15 +179,15 @@ impl<'q> Log<'q> {
 
 /// Why no commit was found. `scope` is that of the newest snapshot.
 pub fn miss(scope: &Scope, pattern: &Pattern) -> Miss {
-    let miss = Miss::of(scope, pattern, &Scan::of(scope.index, pattern, &scope.files), false);
+    let miss = Miss::of(scope, pattern, &Scan::of(scope.codebase, pattern, &scope.files), false);
     match miss.reason {
-        Reason::NotDefined => Miss::because(Reason::Unchanged),
+        MissReason::NotDefined => Miss::because(MissReason::Unchanged),
         _ => miss,
     }
 }
 
 /// True if a snapshot has a symbol of this name, such as an overload that was not renamed.
-fn declares(index: &Index, name: &str) -> Result<bool> {
-    let scan = Scan::of(index, &Pattern::of_word(last_part(name))?, &index.sources().collect_vec());
-    Ok(scan.symbols().any(|symbol| *symbol.name == *name))
+fn declares(codebase: &Codebase, name: &Name) -> Result<bool> {
+    let scan = Scan::of(codebase, &Pattern::of_word(name.word())?, &codebase.sources().collect_vec());
+    Ok(scan.symbols().any(|symbol| symbol.name == *name))
 }

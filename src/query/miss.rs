@@ -10,18 +10,17 @@ use rustc_hash::FxHashMap;
 use super::Scope;
 use super::pattern::Pattern;
 use super::scan::Scan;
-use crate::index::is_word_byte;
-use crate::lang::Kind;
+use crate::model::{Kind, Name, is_word_byte};
 
 const MAX_SUGGESTIONS: usize = 5;
 
 pub struct Miss {
-    pub reason: Reason,
+    pub reason: MissReason,
     /// Names that were perhaps meant, nearest first.
     pub near: Vec<String>,
 }
 
-pub enum Reason {
+pub enum MissReason {
     /// The snapshot or the pathspecs hold no source file.
     NoFiles,
     NoSuchName,
@@ -40,36 +39,39 @@ pub enum Reason {
 }
 
 impl Miss {
-    pub(super) fn because(reason: Reason) -> Miss {
+    pub(super) fn because(reason: MissReason) -> Miss {
         Miss { reason, near: Vec::new() }
     }
 
     /// `scan` holds what else the pattern's last part means.
     pub(super) fn of(scope: &Scope, pattern: &Pattern, scan: &Scan, is_in_text: bool) -> Miss {
         let named = || scan.symbols().filter(|symbol| pattern.matches_name(&symbol.name));
-        let reason = match () {
-            _ if scope.files.is_empty() => Reason::NoFiles,
-            _ if named().any(|symbol| scope.allows(symbol.kind)) => Reason::NotDefined,
-            _ if named().next().is_some() => {
-                Reason::OtherKinds(named().map(|symbol| symbol.kind).sorted().dedup().collect())
-            }
-            _ if scan.symbols().next().is_some() => {
-                let distance = |name: &str| {
-                    let starts = name.match_indices("::").map(|(at, _)| at + 2).chain([0]);
-                    starts.map(|start| distance(&name.as_bytes()[start..], pattern.text.as_bytes())).min()
-                };
-                let names = scan.symbols().map(|symbol| (symbol.local, &*symbol.name)).unique();
-                let near = names.sorted_by_cached_key(|&(local, name)| (local, distance(name), name));
-                let near = near.take(MAX_SUGGESTIONS).map(|(_, name)| name.to_owned()).collect();
-                return Miss { reason: Reason::NoSuchName, near };
-            }
-            _ if !scan.occurrences.is_empty() => Reason::NotDefined,
-            _ if is_in_text => Reason::OnlyInText,
-            _ => Reason::NoSuchName,
+        let reason = if scope.files.is_empty() {
+            MissReason::NoFiles
+        } else if named().any(|symbol| scope.allows(symbol.kind)) {
+            MissReason::NotDefined
+        } else if named().next().is_some() {
+            MissReason::OtherKinds(named().map(|symbol| symbol.kind).sorted().dedup().collect())
+        } else if scan.symbols().next().is_some() {
+            return Miss { reason: MissReason::NoSuchName, near: near_names(pattern, scan) };
+        } else if !scan.occurrences.is_empty() {
+            MissReason::NotDefined
+        } else if is_in_text {
+            MissReason::OnlyInText
+        } else {
+            MissReason::NoSuchName
         };
-        let word = pattern.plain().filter(|_| matches!(reason, Reason::NoSuchName | Reason::OnlyInText));
+        let word = pattern.plain().filter(|_| matches!(reason, MissReason::NoSuchName | MissReason::OnlyInText));
         Miss { reason, near: word.map(|word| near_words(scope, word)).unwrap_or_default() }
     }
+}
+
+/// The symbols that have the word, with those whose qualifiers are most like the pattern's first.
+fn near_names(pattern: &Pattern, scan: &Scan) -> Vec<String> {
+    let distance = |name: &Name| name.tails().map(|tail| distance(tail.as_bytes(), pattern.text.as_bytes())).min();
+    let names = scan.symbols().map(|symbol| (symbol.is_local, &symbol.name)).unique();
+    let near = names.sorted_by_cached_key(|&(is_local, name)| (is_local, distance(name), name));
+    near.take(MAX_SUGGESTIONS).map(|(_, name)| name.to_string()).collect()
 }
 
 /// The words of the files that differ from this one by case or by a slip or two.
@@ -83,7 +85,7 @@ fn near_words(scope: &Scope, word: &str) -> Vec<String> {
     let ends = format!(r"(?-u)\b{}|{}\b", &word[..kept], &word[word.len() - kept..]);
     let Ok(finder) = RegexBuilder::new(&ends).case_insensitive(true).build() else { return Vec::new() };
     let counts: Mutex<FxHashMap<(usize, String), usize>> = Mutex::default();
-    scope.index.search_by(&scope.files, |text| {
+    scope.codebase.search_by(&scope.files, |text| {
         let words = finder.find_iter(text).map(|found| {
             let before =
                 text[..found.start()].iter().rev().take(word.len() + 3).take_while(|&&byte| is_word_byte(byte));

@@ -2,33 +2,31 @@
 //!
 //! `pattern` says what a NAME matches, `scan` finds and resolves its occurrences, and `generated`
 //! adds what macros make. `lines` and `xref` are views of those. `unreferenced` is a view of the
-//! `census`, and `log` of each commit's comparison. `miss` says what to try when nothing is found.
+//! `usage`, and `log` of each commit's comparison. `miss` says what to try when nothing is found.
 
-mod census;
 mod generated;
-mod implicit;
 pub mod lines;
 pub mod log;
 mod miss;
 mod pattern;
-mod rows;
 mod scan;
 pub mod unreferenced;
+mod usage;
 pub mod xref;
 
-pub use implicit::{is_called_implicitly, is_entry_point};
-pub use miss::{Miss, Reason};
+pub use miss::{Miss, MissReason};
 pub use pattern::{Pattern, Spelling};
-pub use rows::{Role, Row, rows};
-pub use scan::Named;
+pub use scan::Located;
 
-use crate::compare::Selection;
-use crate::index::{FileId, Index};
-use crate::lang::Kind;
+use itertools::Itertools;
+
+use crate::git::Selection;
+use crate::languages::Codebase;
+use crate::model::{Depth, Detail, FileId, Filter, ItemId, Kind, Occurrences, Skipped};
 
 /// Where a query looks, and for which kinds of symbol.
 pub struct Scope<'q> {
-    index: &'q Index,
+    codebase: &'q Codebase,
     /// The files to report on, sorted.
     files: Vec<FileId>,
     /// The source files that pathspecs and settings leave out.
@@ -38,13 +36,17 @@ pub struct Scope<'q> {
 }
 
 impl<'q> Scope<'q> {
-    pub fn new(index: &'q Index, selection: &mut Selection, kinds: &'q [Kind]) -> Scope<'q> {
-        let (files, mut others): (Vec<FileId>, Vec<FileId>) = index
-            .files()
-            .filter(|&file| index.is_source(file) || index.is_submodule(file))
-            .partition(|&file| selection.contains(index.path(file)));
-        others.retain(|&file| index.is_source(file));
-        Scope { index, files, others, kinds }
+    pub fn new(codebase: &'q Codebase, selection: &mut Selection, kinds: &'q [Kind]) -> Scope<'q> {
+        let (files, mut others): (Vec<FileId>, Vec<FileId>) = codebase
+            .ids()
+            .filter(|&file| codebase.is_source(file) || codebase.is_submodule(file))
+            .partition(|&file| selection.contains(codebase.path(file)));
+        others.retain(|&file| codebase.is_source(file));
+        Scope { codebase, files, others, kinds }
+    }
+
+    pub fn files(&self) -> &[FileId] {
+        &self.files
     }
 
     fn holds(&self, file: FileId) -> bool {
@@ -54,4 +56,14 @@ impl<'q> Scope<'q> {
     fn allows(&self, kind: Kind) -> bool {
         self.kinds.is_empty() || self.kinds.contains(&kind)
     }
+}
+
+/// All that a file declares and uses, and what was not understood of it.
+pub fn everything_in(codebase: &Codebase, file: FileId) -> (Vec<Occurrences>, Option<Skipped>) {
+    let program = codebase.program(file);
+    let items = 0..program.items(file).len() as ItemId;
+    let found = program.occurrences(file, &Filter::new(items, Depth::Whole, Detail::Names));
+    program.finish_with(file);
+    let problems = found.iter().filter_map(|found| found.problem).collect_vec();
+    (found, codebase.skipped(file, &problems))
 }

@@ -7,15 +7,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::index::{FileId, Index, ItemRef, Search, Words};
-use crate::lang::qualified::{last_part, parts};
-use crate::lang::{Span, ir};
-
-/// What LLVM IR puts before a name, and which NAME need not repeat.
-const SIGIL: &str = r#"(?:[@%]"?)?"#;
-
-/// The operators in whose names `*` is no wildcard.
-const STARRED_OPERATORS: [&str; 3] = ["operator*", "operator*=", "operator->*"];
+use crate::languages::{self, Codebase, Language, Notation};
+use crate::model::{FileId, ItemId, Name, Span, Words};
+use crate::snapshot::Search;
 
 #[derive(Clone, Copy, Default)]
 pub struct Spelling {
@@ -47,7 +41,7 @@ impl Pattern {
         if spelling.regex && !name.is_empty() {
             return Pattern::of_regex(name, spelling);
         }
-        let parts = parts(name.trim().trim_start_matches("::"));
+        let parts = split(name.trim().trim_start_matches("::"));
         if parts.iter().any(|part| part.is_empty()) {
             bail!("'{name}' is not a name; try one such as open, File::open or 'File::*'");
         }
@@ -63,8 +57,8 @@ impl Pattern {
         let compile = |source: String| compile(&source, name, spelling);
         let last = parts.last().copied().unwrap_or_default();
         let in_name = |part: &&str| {
-            let respelled = ir::respell(part.as_bytes());
-            format!(r#"{SIGIL}{}"?"#, translate(respelled.as_deref().unwrap_or(part), "[^:]"))
+            let respelled = notations().find_map(|notation| (notation.respell)(part));
+            format!(r#"{}{}"?"#, sigil(), translate(respelled.as_deref().unwrap_or(part), "[^:]"))
         };
         let start = if is_rooted { "^" } else { "(?:^|::)" };
         let edges = [r"(?-u:\b{start-half})", r"(?-u:\b{end-half})"];
@@ -98,8 +92,11 @@ impl Pattern {
             text: source.to_owned(),
             plain: None,
             finder: Finder::EachWord((!is_anchored).then(|| compile(last)).transpose()?),
-            word: compile(&format!("^{SIGIL}(?:{last})$"))?,
-            qualified: source.contains("::").then(|| compile(&format!("(?:^|::){SIGIL}(?:{source})$"))).transpose()?,
+            word: compile(&format!("^{}(?:{last})$", sigil()))?,
+            qualified: source
+                .contains("::")
+                .then(|| compile(&format!("(?:^|::){}(?:{source})$", sigil())))
+                .transpose()?,
         })
     }
 
@@ -116,10 +113,10 @@ impl Pattern {
         self.word.is_match(word.as_bytes())
     }
 
-    pub(super) fn matches_name(&self, name: &str) -> bool {
+    pub(super) fn matches_name(&self, name: &Name) -> bool {
         match &self.qualified {
             Some(qualified) => qualified.is_match(name.as_bytes()),
-            None => self.matches_word(last_part(name)),
+            None => self.matches_word(name.word()),
         }
     }
 
@@ -140,23 +137,35 @@ impl Pattern {
     }
 
     /// Those of `files` that may hold the last part.
-    pub(super) fn search(&self, index: &Index, files: &[FileId]) -> Search {
+    pub(super) fn search(&self, codebase: &Codebase, files: &[FileId]) -> Search {
         match self.plain() {
-            Some(word) => index.search(&Words::new([word]), files),
-            None => index.search_by(files, |text| self.spans(text).next().is_some()),
+            Some(word) => codebase.search(&Words::new([word]), files).any(),
+            None => codebase.search_by(files, |text| self.spans(text).next().is_some()),
         }
     }
 
     /// The items of a file that may hold the last part.
-    pub(super) fn items<'i>(&self, index: &'i Index, file: FileId) -> Vec<ItemRef<'i>> {
-        if let Some(word) = self.plain() {
-            return index.items_with(file, &Words::new([word]));
-        }
-        let Ok(part) = index.read(file) else { return Vec::new() };
-        let text = &part.facts.text;
-        let found = self.spans(text.bytes()).filter_map(|span| text.slice(span).to_str().ok());
-        index.items_with(file, &Words::new(found))
+    pub(super) fn items(&self, codebase: &Codebase, file: FileId) -> Vec<ItemId> {
+        let Ok(text) = codebase.text(file) else { return Vec::new() };
+        let words = match self.plain() {
+            Some(word) => Words::new([word]),
+            None => Words::new(self.spans(text.bytes()).filter_map(|span| text.slice(span).to_str().ok())),
+        };
+        codebase.program(file).items_with(file, &words)
     }
+}
+
+/// NAME may be written as any language writes it.
+fn notations() -> impl Iterator<Item = &'static Notation> {
+    languages::ALL.into_iter().map(Language::notation)
+}
+
+fn split(name: &str) -> Vec<&str> {
+    notations().map(|notation| (notation.split)(name)).max_by_key(Vec::len).unwrap_or_default()
+}
+
+fn sigil() -> String {
+    format!("(?:{})", notations().map(|notation| notation.sigil).chain([""]).join("|"))
 }
 
 fn compile(regex: &str, name: &str, spelling: Spelling) -> Result<Regex> {
@@ -169,30 +178,23 @@ fn compile(regex: &str, name: &str, spelling: Spelling) -> Result<Regex> {
 }
 
 fn has_wildcards(part: &str) -> bool {
-    part.contains(['*', '?']) && !STARRED_OPERATORS.contains(&part)
+    part.contains(['*', '?']) && !notations().any(|notation| notation.literal_words.contains(&part))
 }
 
 /// One part of a name as a regex, in which a wildcard stands for characters of the class `any`.
 fn translate(part: &str, any: &str) -> String {
-    // A name of LLVM IR may be written with or without quotes.
-    if let Some(name) = part.strip_prefix(['@', '%']) {
-        return format!(r#"{}"?{}"#, &part[..1], translate_word(name.trim_matches('"'), any));
-    }
-    translate_word(part, any)
-}
-
-fn translate_word(part: &str, any: &str) -> String {
     let is_wild = has_wildcards(part);
-    let symbol =
-        part.strip_prefix("operator").filter(|rest| rest.starts_with(|first| "+-*/%^&|~!=<>,([".contains(first)));
-    let (start, rest) = symbol.map_or(("", part), |symbol| (r"operator\s*", symbol));
-    let pieces = rest.chars().map(|character| match character {
-        '*' if is_wild => format!("{any}*"),
-        '?' if is_wild => any.to_owned(),
-        ' ' => r"\s*".to_owned(),
-        _ => regex::escape(character.encode_utf8(&mut [0; 4])),
-    });
-    start.to_owned() + &pieces.collect::<String>()
+    let loose_start = notations().find_map(|notation| (notation.loose_start)(part));
+    let (mut regex, rest) = loose_start.unwrap_or((String::new(), part));
+    for character in rest.chars() {
+        match character {
+            '*' if is_wild => regex += &format!("{any}*"),
+            '?' if is_wild => regex += any,
+            ' ' => regex += r"\s*",
+            _ => regex += &regex::escape(character.encode_utf8(&mut [0; 4])),
+        }
+    }
+    regex
 }
 
 /// True for the `operator=` in `operator==`.

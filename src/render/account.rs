@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::compare::{ConditionChange, Contents, FileChange, FileStatus};
+use super::count;
+use crate::compare::{ConditionChange, FileChange, FileStatus};
+use crate::model::{Contents, Sides};
+use crate::review::Folding;
 
 /// How a format marks off untrusted text.
 type Quote = fn(&str) -> String;
@@ -33,12 +36,20 @@ pub fn file(file: &FileChange, quote: Quote) -> String {
 
 /// "now only if defined(_WIN32)".
 pub fn condition(change: &ConditionChange, quote: Quote) -> String {
-    let [old, new] = change.tests.each_ref().map(|tests| tests.iter().map(|test| quote(test)).join(" and "));
+    let Sides { old, new } = change.tests.as_ref().map(|tests| tests.iter().map(|test| quote(test)).join(" and "));
     if old.is_empty() {
         format!("now only if {new}")
     } else if new.is_empty() {
         format!("no longer only if {old}")
     } else {
         format!("was only if {old}, now only if {new}")
+    }
+}
+
+impl Folding<'_> {
+    /// "12 symbols in 2 generated or vendored files". `None` if nothing is folded.
+    pub fn sentence(&self) -> Option<String> {
+        let files = count(self.folded_files.len(), "generated or vendored file");
+        (!self.folded_files.is_empty()).then(|| format!("{} in {files}", count(self.folded_symbols, "symbol")))
     }
 }

@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::api::Api;
 use super::findings::Findings;
-use super::stories::Foldable;
-use crate::compare::{self, Change, Contents, FileStatus, Mention, NEW, OLD, SiteChange};
-use crate::index::{Site, Skipped};
-use crate::lang::Kind;
-use crate::resolve::Certainty;
-use crate::review;
+use crate::compare::{self, FileStatus};
+use crate::model::{
+    Certainty, ChangeKind, Contents, Kind, Mention, ReferenceChange, Sides, Site, SiteChange, SitePair, Skipped,
+    SymbolChange,
+};
+use crate::review::{self, Foldable};
 
 const VERSION: u32 = 1;
 
@@ -98,7 +98,7 @@ struct Symbol<'r> {
     #[serde(skip_serializing_if = "Option::is_none")]
     old_name: Option<&'r str>,
     kind: Option<Kind>,
-    changes: &'r [Change],
+    changes: &'r [ChangeKind],
     #[serde(skip_serializing_if = "is_false")]
     follows_rename: bool,
     #[serde(skip_serializing_if = "is_false")]
@@ -195,7 +195,7 @@ pub fn review(review: &review::Review, foldable: &Foldable) -> String {
 }
 
 fn condition(change: &compare::ConditionChange) -> Condition<'_> {
-    let [old, new] = change.tests.each_ref().map(|tests| tests.iter().map(|test| test.as_str()).collect());
+    let Sides { old, new } = change.tests.as_ref().map(|tests| tests.iter().map(|test| test.as_str()).collect());
     Condition { old, new, symbols: change.symbols.iter().map(kept_symbol).collect() }
 }
 
@@ -208,7 +208,7 @@ fn file(file: &compare::FileChange) -> File<'_> {
     File { path: &file.path, old_path: file.old_path.as_deref(), status, contents, executable }
 }
 
-fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {
+fn impact<'r>(impact: &'r crate::review::impact::Impact) -> Impact<'r> {
     let uses = |mentions: &'r [Mention]| {
         mentions.iter().map(|mention| Use { site: &mention.site, within: mention.within.as_deref() }).collect()
     };
@@ -229,8 +229,8 @@ fn impact<'r>(impact: &'r review::Impact) -> Impact<'r> {
 }
 
 fn symbol<'r>(
-    symbol: &'r compare::SymbolChange,
-    traced: Option<&'r review::Impact>,
+    symbol: &'r SymbolChange,
+    traced: Option<&'r crate::review::impact::Impact>,
     foldable: &Foldable,
 ) -> Symbol<'r> {
     let sites = |definitions: bool| {
@@ -238,14 +238,14 @@ fn symbol<'r>(
     };
     Symbol {
         name: &symbol.name,
-        old_name: symbol.old_name.as_deref().filter(|_| symbol.has(Change::Renamed)),
+        old_name: symbol.old_name.as_deref().filter(|_| symbol.has(ChangeKind::Renamed)),
         kind: symbol.kind,
         changes: &symbol.changes,
         follows_rename: symbol.follows_rename,
         generated: symbol.generated,
         linguist: foldable.holds(symbol),
         external: symbol.kind.is_none(),
-        references_updated: Some(symbol.updated.len()).filter(|_| symbol.has(Change::Renamed)),
+        references_updated: Some(symbol.updated.len()).filter(|_| symbol.has(ChangeKind::Renamed)),
         definitions: sites(true),
         declarations: sites(false),
         references: symbol.references.iter().map(reference).collect(),
@@ -253,15 +253,15 @@ fn symbol<'r>(
     }
 }
 
-fn declaration(pair: &compare::SitePair) -> Option<Declaration<'_>> {
-    let [old, new] = [OLD, NEW].map(|side| pair.versions[side].as_ref().map(|version| &version.site));
-    let [old_signature, new_signature] =
-        [OLD, NEW].map(|side| pair.versions[side].as_ref().map(|version| version.signature.as_str()));
+fn declaration(pair: &SitePair) -> Option<Declaration<'_>> {
+    let Sides { old, new } = Sides::from_fn(|side| pair.versions[side].as_ref().map(|version| &version.site));
+    let Sides { old: old_signature, new: new_signature } =
+        Sides::from_fn(|side| pair.versions[side].as_ref().map(|version| version.signature.as_str()));
     Some(Declaration { change: pair.change?, old, new, old_signature, new_signature })
 }
 
-fn reference(reference: &compare::ReferenceChange) -> Reference<'_> {
-    let [old, new] = [OLD, NEW].map(|side| reference.mentions[side].as_ref().map(|mention| &mention.site));
+fn reference(reference: &ReferenceChange) -> Reference<'_> {
+    let Sides { old, new } = Sides::from_fn(|side| reference.mentions[side].as_ref().map(|mention| &mention.site));
     Reference {
         change: reference.change,
         old,

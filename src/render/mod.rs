@@ -14,13 +14,12 @@ pub mod queries;
 pub mod review;
 pub mod rows;
 pub mod schema;
-mod stories;
 pub mod summary;
 mod terminal;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 pub use terminal::Terminal;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// A path as part of a URL.
 fn url_path(path: &str) -> String {

@@ -1,10 +1,11 @@
 //! Shows how two texts differ, with the changed words marked.
 
+use itertools::Itertools;
 use owo_colors::Style;
 use similar::{Algorithm, ChangeTag, DiffTag, TextDiff};
 
 use super::terminal::{DIM, GREEN, Line, PLAIN, RED, Terminal};
-use crate::compare::{NEW, OLD, SitePair};
+use crate::model::{Side, Sides, SitePair};
 
 const CONTEXT: usize = 2;
 
@@ -32,24 +33,26 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// The lines of both texts. Each side's words have the first of its styles, or the second if the other side lacks them.
-pub fn marked(texts: [&str; 2], styles: [[Style; 2]; 2], brackets: bool) -> [Vec<Line>; 2] {
+pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> Sides<Vec<Line>> {
     let words = texts.map(words);
-    let operations = similar::capture_diff_slices(Algorithm::Patience, &words[OLD], &words[NEW]);
-    let is_related = similar::diff_ratio(&operations, words[OLD].len(), words[NEW].len()) > 0.5;
-    [OLD, NEW].map(|side| {
+    let operations = similar::capture_diff_slices(Algorithm::Patience, &words.old, &words.new);
+    let is_related = similar::diff_ratio(&operations, words.old.len(), words.new.len()) > 0.5;
+    Sides::from_fn(|side| {
         let mut lines = vec![Line::default()];
         for operation in &operations {
-            let text = words[side][if side == OLD { operation.old_range() } else { operation.new_range() }].concat();
+            let text =
+                words[side][if side == Side::Old { operation.old_range() } else { operation.new_range() }].concat();
             for (nth, piece) in text.split('\n').enumerate() {
                 let line = if nth == 0 { lines.pop().unwrap_or_default() } else { Line::default() };
                 let (start, core) = (piece.len() - piece.trim_start().len(), piece.trim());
-                let [open, close] = if brackets { [["[-", "-]"], ["{+", "+}"]][side] } else { [""; 2] };
-                lines.push(match operation.tag() != DiffTag::Equal && is_related && !core.is_empty() {
-                    true => line
-                        .add(&piece[..start], styles[side][0])
-                        .add([open, core, close].concat(), styles[side][1])
-                        .add(&piece[start + core.len()..], styles[side][0]),
-                    false => line.add(piece, styles[side][0]),
+                let [open, close] = if brackets { Sides::new(["[-", "-]"], ["{+", "+}"])[side] } else { [""; 2] };
+                let [same, changed] = styles[side];
+                lines.push(if operation.tag() != DiffTag::Equal && is_related && !core.is_empty() {
+                    line.add(&piece[..start], same)
+                        .add([open, core, close].concat(), changed)
+                        .add(&piece[start + core.len()..], same)
+                } else {
+                    line.add(piece, same)
                 });
             }
         }
@@ -58,37 +61,40 @@ pub fn marked(texts: [&str; 2], styles: [[Style; 2]; 2], brackets: bool) -> [Vec
     })
 }
 
-fn sources(pair: &SitePair) -> [&str; 2] {
-    [OLD, NEW].map(|side| pair.versions[side].as_ref().map_or("", |version| version.source.as_str()))
+fn sources(pair: &SitePair) -> Sides<&str> {
+    Sides::from_fn(|side| pair.versions[side].as_ref().map_or("", |version| version.source.as_str()))
 }
 
 fn line_diff(pair: &SitePair) -> TextDiff<'_, '_, str> {
-    let [old, new] = sources(pair);
+    let Sides { old, new } = sources(pair);
     TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new)
 }
 
 /// The numbers of the lines that differ, on each side.
-pub fn changed_lines(pair: &SitePair) -> [Vec<u32>; 2] {
+pub fn changed_lines(pair: &SitePair) -> Sides<Vec<u32>> {
     let diff = line_diff(pair);
-    [OLD, NEW].map(|side| {
+    Sides::from_fn(|side| {
         let first = pair.versions[side].as_ref().map_or(0, |version| version.first_line);
         let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
         let indices =
-            changed.flat_map(|operation| if side == OLD { operation.old_range() } else { operation.new_range() });
+            changed.flat_map(|operation| if side == Side::Old { operation.old_range() } else { operation.new_range() });
         indices.map(|index| first + index as u32).collect()
     })
 }
 
 /// How many lines went and came, leaving indentation aside.
-pub fn line_counts(pair: &SitePair) -> [usize; 2] {
-    let [old, new] =
+pub fn line_counts(pair: &SitePair) -> Sides<usize> {
+    let Sides { old, new } =
         sources(pair).map(|source| source.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>());
     let changed = similar::capture_diff_slices(Algorithm::Myers, &old, &new)
         .into_iter()
         .filter(|operation| operation.tag() != DiffTag::Equal);
-    changed.fold([0, 0], |[gone, came], operation| {
-        [gone + operation.old_range().len(), came + operation.new_range().len()]
-    })
+    let mut counts = Sides::new(0, 0);
+    for operation in changed {
+        counts.old += operation.old_range().len();
+        counts.new += operation.new_range().len();
+    }
+    counts
 }
 
 pub fn print(terminal: &mut Terminal, pair: &SitePair) {
@@ -97,7 +103,7 @@ pub fn print(terminal: &mut Terminal, pair: &SitePair) {
 
 pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
     let diff = line_diff(pair);
-    let number = |side: usize, index: usize| {
+    let number = |side: Side, index: usize| {
         pair.versions[side].as_ref().map_or(0, |version| version.first_line as usize + index)
     };
     for (nth, hunk) in diff.grouped_ops(context).iter().enumerate() {
@@ -111,25 +117,38 @@ pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
                     .map(|change| change.value())
                     .collect::<String>()
             };
-            let gutter = |side: usize, index: usize, sign: &str, style| {
+            let gutter = |side: Side, index: usize, sign: &str, style| {
                 Line::of(format!("  {:>6} ", number(side, index)), DIM).add(sign, style).plain(" ")
             };
             for (index, line) in operation.new_range().zip(text(ChangeTag::Equal).lines()) {
-                terminal.line(gutter(NEW, index, " ", PLAIN).plain(line));
+                terminal.line(gutter(Side::New, index, " ", PLAIN).plain(line));
             }
-            let [gone, came] = marked(
-                [&text(ChangeTag::Delete), &text(ChangeTag::Insert)],
-                [[RED, RED.reversed()], [GREEN, GREEN.reversed()]],
+            let Sides { old: gone, new: came } = marked(
+                Sides::new(&text(ChangeTag::Delete), &text(ChangeTag::Insert)),
+                Sides::new([RED, RED.reversed()], [GREEN, GREEN.reversed()]),
                 !terminal.has_colour(),
             );
-            operation
-                .old_range()
-                .zip(gone)
-                .for_each(|(index, line)| terminal.line(gutter(OLD, index, "-", RED).join(line)));
-            operation
-                .new_range()
-                .zip(came)
-                .for_each(|(index, line)| terminal.line(gutter(NEW, index, "+", GREEN).join(line)));
+            for (index, line) in operation.old_range().zip(gone) {
+                terminal.line(gutter(Side::Old, index, "-", RED).join(line));
+            }
+            for (index, line) in operation.new_range().zip(came) {
+                terminal.line(gutter(Side::New, index, "+", GREEN).join(line));
+            }
         }
     }
+}
+
+/// Drops as much of what both texts start with as it takes to bring their difference into `room`.
+pub fn around_difference(texts: &Sides<String>, room: usize) -> Sides<String> {
+    let shared = texts
+        .old
+        .char_indices()
+        .zip(texts.new.chars())
+        .find(|((_, one), other)| one != other)
+        .map_or(texts.old.len().min(texts.new.len()), |((at, _), _)| at);
+    let excess = texts.old.len().max(texts.new.len()).saturating_sub(room);
+    let starts =
+        texts.old[..shared].match_indices([' ', '(']).map(|(at, _)| at + 1).filter(|&at| at + room / 5 < shared);
+    let start = starts.take_while_inclusive(|&at| at <= excess).last().filter(|_| excess > 0);
+    texts.as_ref().map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
 }

@@ -3,17 +3,16 @@
 use itertools::Itertools;
 
 use super::listing::{self, Detail};
-use super::terminal::*;
-use super::{api, count, findings, impact, stories};
-use crate::api::Class;
-use crate::check::Finding;
-use crate::review::{Impact, Review};
-use crate::settings::rules::{Level, Rule};
+use super::terminal::{BOLD, DIM, Line, Terminal};
+use super::{api, count, findings};
+use crate::model::{Class, Finding, Level, RuleName};
+use crate::review::impact::Impact;
+use crate::review::{Review, stories};
 
 /// The findings about the code. Those about unread files are told with the skipped files.
 pub(super) fn faults(review: &Review) -> impl Iterator<Item = &Finding> {
     let findings = review.verdict.iter().flat_map(|verdict| &verdict.findings);
-    findings.filter(|finding| finding.rule != Rule::UnreadFile || finding.level == Level::Error)
+    findings.filter(|finding| finding.rule != RuleName::UnreadFile || finding.level == Level::Error)
 }
 
 /// What matters most, in one sentence.
@@ -23,7 +22,7 @@ pub(super) fn headline(review: &Review) -> String {
     let at = |level: Level| counted(faults(review).filter(|finding| finding.level == level).count(), level.word());
     let breaks = review.api.iter().flat_map(|api| api.of(Class::Breaking)).filter(|entry| !entry.accepted).count();
     let stories = stories::arrange(&comparison.symbols, false);
-    let left = stories.iter().filter_map(|story| impact::of_story(impacts, story)).filter(Impact::leaves_something);
+    let left = stories.iter().filter_map(|story| story.impact(impacts)).filter(Impact::leaves_something);
     let changed = comparison.symbols.iter().filter(|symbol| symbol.changed_sites().next().is_some()).count();
     let conditional = account.conditions.iter().map(|change| change.symbols.len()).sum();
     let trouble = [at(Level::Error), at(Level::Warning), counted(breaks, "breaking API change")];

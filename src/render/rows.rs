@@ -1,14 +1,16 @@
 //! The occurrences of `index`, one a line.
 
+use std::sync::Arc;
+
+use anyhow::Result;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::json::escape_unsafe;
-use super::terminal::*;
-use crate::lang::Kind;
-use crate::query::{Role, Row};
-use crate::resolve::{Certainty, SymbolId};
+use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, Terminal, YELLOW, position};
+use crate::model::{Certainty, FileId, Kind, Occurrences, Site, Symbol, SymbolId};
+use crate::snapshot::Snapshot;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -43,16 +45,28 @@ pub struct Reference<'r> {
     text: &'r str,
     #[schemars(with = "Vec<String>")]
     #[serde(serialize_with = "ids")]
-    targets: &'r [(SymbolId, &'r str)],
+    targets: &'r [Arc<Symbol>],
     certainty: Certainty,
 }
 
-fn ids<S: serde::Serializer>(targets: &[(SymbolId, &str)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(targets.iter().map(|(id, _)| id))
+fn ids<S: serde::Serializer>(targets: &[Arc<Symbol>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(targets.iter().map(|target| target.id))
 }
 
 fn role(is_definition: bool) -> &'static str {
     if is_definition { "definition" } else { "declaration" }
+}
+
+pub enum Row<'r> {
+    Declared(Site, &'r Symbol),
+    Reference(Site, &'r crate::model::Reference),
+}
+
+/// What an item declares, and then what it uses.
+pub fn of_item<'r>(snapshot: &Snapshot, file: FileId, found: &'r Occurrences) -> impl Iterator<Item = Row<'r>> {
+    let declared =
+        found.declarations.iter().map(move |one| Row::Declared(snapshot.site(file, one.symbol.at), &one.symbol));
+    declared.chain(found.references.iter().map(move |one| Row::Reference(snapshot.site(file, one.at), one)))
 }
 
 /// Rows of JSON, in pieces small enough for their memory to be used again.
@@ -76,44 +90,44 @@ impl JsonLines {
 }
 
 fn occurrence<'r>(row: &'r Row) -> Occurrence<'r> {
-    let (path, line, column) = (&*row.site.path, row.site.line, row.site.column);
-    match row.role {
-        Role::Declared { is_definition, symbol, name, kind, local, generated } => Occurrence::Declared(Declared {
-            role: role(is_definition),
+    match row {
+        Row::Declared(Site { path, line, column }, symbol) => Occurrence::Declared(Declared {
+            role: role(symbol.is_definition),
             path,
-            line,
-            column,
-            symbol,
-            name,
-            kind,
-            local,
-            generated,
+            line: *line,
+            column: *column,
+            symbol: symbol.id,
+            name: &symbol.name,
+            kind: symbol.kind,
+            local: symbol.is_local,
+            generated: symbol.is_generated,
         }),
-        Role::Reference { text, ref targets, certainty } => Occurrence::Reference(Reference {
+        Row::Reference(Site { path, line, column }, reference) => Occurrence::Reference(Reference {
             role: "reference",
             path,
-            line,
-            column,
-            text: text.as_str(),
-            targets,
-            certainty,
+            line: *line,
+            column: *column,
+            text: reference.word.as_str(),
+            targets: &reference.targets,
+            certainty: reference.certainty,
         }),
     }
 }
 
 pub fn print(terminal: &mut Terminal, row: &Row) {
-    let line = Line::of(format!("{}:{}: ", position(&row.site), row.site.column), DIM);
-    terminal.line(match &row.role {
-        Role::Declared { is_definition, name, kind, .. } => {
-            line.add(role(*is_definition), GREEN).plain(format!(" {} ", kind.word())).add(name, BOLD)
-        }
-        Role::Reference { text, targets, certainty } => {
-            let line = line.add("reference ", CYAN).add(text, BOLD).plain(" → ");
-            match certainty {
-                Certainty::Resolved => line.plain(targets[0].1),
-                Certainty::Candidates => line
-                    .add(format!("one of {}: ", targets.len()), YELLOW)
-                    .plain(targets.iter().map(|&(_, name)| name).unique().join(", ")),
+    let (Row::Declared(site, _) | Row::Reference(site, _)) = row;
+    let line = Line::of(format!("{}:{}: ", position(site), site.column), DIM);
+    terminal.line(match row {
+        Row::Declared(_, symbol) => line
+            .add(role(symbol.is_definition), GREEN)
+            .plain(format!(" {} ", symbol.kind.word()))
+            .add(&symbol.name, BOLD),
+        Row::Reference(_, reference) => {
+            let line = line.add("reference ", CYAN).add(reference.word, BOLD).plain(" → ");
+            let names = reference.targets.iter().map(|target| &target.name).unique().join(", ");
+            match reference.certainty {
+                Certainty::Resolved => line.plain(names),
+                Certainty::Candidates => line.add(format!("one of {}: ", reference.targets.len()), YELLOW).plain(names),
                 Certainty::Outside => line.add("outside the snapshot", DIM),
                 Certainty::Unknown => line.add("unknown", YELLOW),
             }

@@ -1,22 +1,21 @@
 //! What a reviewer needs besides the comparison.
 //!
-//! `impact` says which uses of a changed symbol the change left alone, from the `spots` where its
-//! word stands on each side. A `Review` puts that next to the findings and the API changes. For a
-//! page, `excerpts` picks the code to show and `atlas` says what its names mean.
+//! `impact` says which uses of a changed symbol the change left alone. A `Review` puts that next to
+//! the findings and the API changes. `stories` and `foldable` arrange its symbols for a listing. For
+//! a page, `excerpts` picks the code to show and `page_index` says what its names mean.
 
-pub mod atlas;
 pub mod excerpts;
+mod foldable;
 pub mod impact;
-mod sightings;
-mod spots;
-mod subject;
+pub mod page_index;
+pub mod stories;
 
-pub use impact::{Impact, Impacts};
+pub use foldable::{Foldable, Folding};
 
-use crate::api;
 use crate::check::Verdict;
-use crate::compare::{Account, Comparison};
-use crate::index::Skipped;
+use crate::compare::Account;
+use crate::model::{Audit, Comparison, Skipped};
+use impact::Impacts;
 
 /// A change, with as many views of it as the command asks for.
 pub struct Review {
@@ -25,7 +24,7 @@ pub struct Review {
     pub impacts: Impacts,
     pub verdict: Option<Verdict>,
     /// `None` too if there is no public header.
-    pub api: Option<api::Report>,
+    pub api: Option<Audit>,
 }
 
 impl Review {
@@ -35,7 +34,7 @@ impl Review {
         account: Account,
         impacts: Impacts,
         verdict: Option<Verdict>,
-        api: Option<api::Report>,
+        api: Option<Audit>,
     ) -> Review {
         let of_verdict = verdict.iter().flat_map(|verdict| &verdict.skipped);
         let of_api = api.iter().flat_map(|api| &api.skipped);

@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::Outcome;
 use super::output::{self, Output, Presentation};
-use crate::git::{Repository, Side};
+use crate::git::{Repository, Revision};
 use files::HookFiles;
 use script::Script;
 
@@ -124,7 +124,7 @@ fn how_shared(repository: &Repository, folder: &Path) -> Result<Option<&'static 
     let Some(relative) = repository.work_tree().and_then(below) else {
         return Ok(Some("is outside this repository, so others that use it get these hooks too"));
     };
-    let index = repository.snapshot(Side::Index, &|_| false)?;
+    let index = repository.list_files(Revision::Index, &|_| false)?;
     let is_tracked = index.entries.iter().any(|entry| Path::new(&entry.path.to_string()).starts_with(relative));
     Ok(is_tracked.then_some("is tracked, so git status will show these hooks"))
 }

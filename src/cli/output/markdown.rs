@@ -1,7 +1,9 @@
 //! The arguments that shape Markdown.
 
+use anyhow::Result;
 use clap::Args;
 
+use crate::model::Sides;
 use crate::render::summary;
 
 /// Below this, not even the headline and the note on what was left out are sure to fit.
@@ -22,7 +24,10 @@ pub struct Markdown {
 
 impl Markdown {
     pub fn options(&self) -> summary::Options {
-        summary::Options { link_bases: [self.old_link_base.clone(), self.link_base.clone()], most_bytes: self.max_size }
+        summary::Options {
+            link_bases: Sides::new(self.old_link_base.clone(), self.link_base.clone()),
+            most_bytes: self.max_size,
+        }
     }
 }
 

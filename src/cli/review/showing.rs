@@ -7,12 +7,12 @@ use clap::{Args, ValueEnum};
 use crate::cli::check::everywhere;
 use crate::cli::inputs::{Inputs, Revisions};
 use crate::cli::output::{Markdown, Presentation};
-use crate::compare::{Comparison, NEW, OLD};
 use crate::git;
-use crate::index::Index;
-use crate::render::listing::Foldable;
+use crate::languages::Codebase;
+use crate::model::{Comparison, Side, Sides};
 use crate::render::{Terminal, html, json, summary};
-use crate::review::{Impacts, Review, atlas, excerpts, impact};
+use crate::review::impact::{self, Impacts};
+use crate::review::{Foldable, Review, excerpts, page_index};
 
 #[derive(Args)]
 pub struct Showing {
@@ -68,7 +68,7 @@ impl Tracing {
         }
         let most_files = if self.impact_files == 0 { usize::MAX } else { self.impact_files };
         let options = impact::Options { edited: self.impact == Which::All, most_files };
-        Ok(impact::trace(inputs.indexes, comparison, options, everywhere(inputs)?))
+        Ok(impact::trace(inputs.sides(), comparison, options, everywhere(inputs)?))
     }
 }
 
@@ -82,30 +82,29 @@ impl Showing {
         unfolds: bool,
         list: impl FnOnce(&mut Terminal, &Foldable),
     ) -> Result<()> {
-        let to_fold = || if unfolds { Foldable::default() } else { foldable(inputs.indexes, review) };
+        let to_fold = || if unfolds { Foldable::default() } else { foldable(inputs.sides(), review) };
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Text => output.print(|terminal| list(terminal, &to_fold())),
-            Format::Json => output.write(&json::review(review, &foldable(inputs.indexes, review))),
+            Format::Json => output.write(&json::review(review, &foldable(inputs.sides(), review))),
             Format::Markdown => {
                 let commit = title.is_commit.then_some(title.text.as_str());
                 output.write(&summary::review(review, commit, &to_fold(), &self.markdown.options()))
             }
             Format::Html => {
-                let atlas = atlas::chart(inputs.indexes, &excerpts::of_review(review));
-                output.write(&html::review(&title.text, review, &atlas))
+                let page_index = page_index::build(inputs.sides(), &excerpts::of_review(review));
+                output.write(&html::review(&title.text, review, &page_index))
             }
         }
     }
 }
 
 /// The new side's attributes speak for the files that it has, and the old side's for the rest.
-fn foldable(indexes @ [old, new]: [&Index; 2], review: &Review) -> Foldable {
-    let changed = |side: usize| {
-        review.comparison.files.iter().filter_map(move |pair| Some(indexes[side].path(pair.files[side]?)))
-    };
-    let mut paths = marked(new, changed(NEW).collect());
-    paths.extend(marked(old, changed(OLD).filter(|path| new.find(path).is_none()).collect()));
+fn foldable(codebases @ Sides { old, new }: Sides<&Codebase>, review: &Review) -> Foldable {
+    let changed =
+        |side: Side| review.comparison.files.iter().filter_map(move |pair| Some(codebases[side].path(pair[side]?)));
+    let mut paths = marked(new, changed(Side::New).collect());
+    paths.extend(marked(old, changed(Side::Old).filter(|path| new.find(path).is_none()).collect()));
     if !paths.is_empty() {
         let impacts = review.comparison.symbols.iter().filter_map(|symbol| review.impacts.of(symbol));
         let users = impacts.flat_map(Foldable::users).map(BStr::new);
@@ -114,8 +113,8 @@ fn foldable(indexes @ [old, new]: [&Index; 2], review: &Review) -> Foldable {
     Foldable::new(paths)
 }
 
-fn marked(index: &Index, paths: Vec<&BStr>) -> Vec<String> {
-    let read = |path: &BStr| index.with_text(index.find(path)?, <[u8]>::to_vec);
+fn marked(codebase: &Codebase, paths: Vec<&BStr>) -> Vec<String> {
+    let read = |path: &BStr| codebase.with_text(codebase.find(path)?, <[u8]>::to_vec);
     git::generated_or_vendored(paths, read).into_iter().map(|path| path.to_str_lossy().into_owned()).collect()
 }
 

@@ -3,19 +3,16 @@
 //! `inventory` lists every changed file, `outside` what changed in one that belongs to no symbol, and `kept` the symbols
 //! that have another condition or other comments. Only a reviewer needs this, so `check`, `api` and `log` do not pay for it.
 
+mod comments;
 mod inventory;
 mod kept;
 mod outside;
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Comparison;
-use crate::index::{Index, Site};
-use crate::lang::{Interned, Kind};
-use crate::resolve::SymbolId;
+use crate::languages::Codebase;
+use crate::model::{ChangedTests, Comparison, Contents, Kind, Name, Sides, Site, SymbolId};
 
 pub struct Account {
     /// Every file that differs, by what differs in it and then by path.
@@ -46,37 +43,19 @@ pub enum FileStatus {
     Renamed,
 }
 
-/// What differs in a file's contents.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Contents {
-    /// Code, in symbols or outside them.
-    Code,
-    /// Only comments or white space.
-    Comments,
-    /// Nothing: only its path or its mode changed.
-    Same,
-    /// It is no source file, so it was not read.
-    NotSource,
-    /// The settings exclude it, so it was not read.
-    Excluded,
-    /// It could not be read, and `skipped` says why.
-    Unread,
-}
-
 /// What changed in a source file that belongs to no symbol.
 pub struct FileNote {
     pub path: String,
     /// The includes that went and those that came.
-    pub includes: [Vec<String>; 2],
+    pub includes: Sides<Vec<String>>,
     /// The changed lines of directives, using-declarations and unexpanded macro uses.
-    pub lines: [Vec<(u32, Vec<u8>)>; 2],
+    pub lines: Sides<Vec<(u32, Vec<u8>)>>,
 }
 
 /// Symbols that other builds see now, for one reason.
 pub struct ConditionChange {
     /// The tests that had to hold, and those that must hold now. Those that both sides make are left out.
-    pub tests: [Vec<Interned>; 2],
+    pub tests: ChangedTests,
     pub symbols: Vec<KeptSymbol>,
 }
 
@@ -84,18 +63,18 @@ pub struct ConditionChange {
 #[derive(Clone)]
 pub struct KeptSymbol {
     id: SymbolId,
-    pub name: Arc<str>,
+    pub name: Name,
     pub kind: Kind,
     pub site: Site,
 }
 
 impl Account {
     /// No filter may have taken symbols out of the comparison yet.
-    pub fn of(indexes: [&Index; 2], comparison: &Comparison) -> Account {
+    pub fn of(codebases: Sides<&Codebase>, comparison: &Comparison) -> Account {
         let sifted = comparison.sifted.par_iter();
-        let notes: Vec<FileNote> = sifted.filter_map(|sifted| outside::note(indexes, sifted)).collect();
-        let (conditions, comments) = kept::changes(indexes, comparison);
-        Account { files: inventory::list(indexes, comparison, &notes), notes, conditions, comments }
+        let notes: Vec<FileNote> = sifted.filter_map(|sifted| outside::note(codebases, sifted)).collect();
+        let (conditions, comments) = kept::changes(codebases, comparison);
+        Account { files: inventory::list(codebases, comparison, &notes), notes, conditions, comments }
     }
 
     pub fn retain_symbols(&mut self, is_wanted: impl Fn(&KeptSymbol) -> bool) {

@@ -2,54 +2,51 @@
 
 mod target;
 
-use std::sync::Arc;
+pub use target::Target;
 
 use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use target::Target;
-
-use super::implicit::is_called_implicitly;
-use super::scan::{Doubt, Inheritance, Meaning, Named, Occurrence, Scan};
-use super::{Miss, Scope};
-use crate::index::{FileId, Index, Site, Skipped};
-use crate::lang::Kind;
-use crate::resolve::SymbolId;
+use super::Scope;
+use super::miss::Miss;
+use super::scan::{Inheritance, Located, Meaning, Occurrence, Scan};
+use crate::languages::Codebase;
+use crate::model::{CouldBe, FileId, Kind, Name, Site, Skipped, SymbolId, is_called_implicitly};
 use target::find;
 
 pub struct Report<'q> {
-    pub symbols: Vec<Symbol<'q>>,
+    pub symbols: Vec<CrossReference<'q>>,
     pub miss: Option<Miss>,
     pub skipped: Vec<Skipped>,
 }
 
-pub struct Symbol<'q> {
-    pub named: Named,
+pub struct CrossReference<'q> {
+    pub named: Located,
     pub generated: bool,
     /// The language calls it with no use of its name, as it does a destructor.
     pub is_implicit: bool,
-    pub definitions: Vec<Place<'q>>,
-    pub declarations: Vec<Place<'q>>,
-    pub references: Vec<Place<'q>>,
+    pub definitions: Vec<XrefLine<'q>>,
+    pub declarations: Vec<XrefLine<'q>>,
+    pub references: Vec<XrefLine<'q>>,
     /// The uses that may mean it, or may mean something else.
-    pub unsure: Vec<Place<'q>>,
+    pub unsure: Vec<XrefLine<'q>>,
     /// How many references, sure or not, are in files that are not reported on.
     pub elsewhere: usize,
-    pub bases: Vec<Named>,
-    pub derived: Vec<Named>,
-    pub overrides: Vec<Named>,
-    pub overridden_by: Vec<Named>,
+    pub bases: Vec<Located>,
+    pub derived: Vec<Located>,
+    pub overrides: Vec<Located>,
+    pub overridden_by: Vec<Located>,
 }
 
-pub struct Place<'q> {
+pub struct XrefLine<'q> {
     pub site: Site,
     pub length: usize,
     pub line: &'q [u8],
-    pub within: Option<Arc<str>>,
+    pub within: Option<Name>,
 }
 
-impl Symbol<'_> {
+impl CrossReference<'_> {
     pub fn is_unreferenced(&self) -> bool {
         self.references.is_empty() && self.unsure.is_empty() && self.elsewhere == 0
     }
@@ -62,8 +59,8 @@ impl Symbol<'_> {
 
 pub fn xref<'q>(scope: &Scope<'q>, target: &Target) -> Result<Report<'q>> {
     let (mut chosen, mut scan) = find(scope, target)?;
-    if needs_survey(scope.index, chosen.as_deref().unwrap_or_default(), &scan) {
-        scope.index.take_survey();
+    if needs_survey(scope.codebase, chosen.as_deref().unwrap_or_default(), &scan) {
+        scope.codebase.survey();
         (chosen, scan) = find(scope, target)?;
     }
     let (chosen, miss) = chosen.map_or_else(|miss| (Vec::new(), Some(miss)), |chosen| (chosen, None));
@@ -72,9 +69,9 @@ pub fn xref<'q>(scope: &Scope<'q>, target: &Target) -> Result<Report<'q>> {
     let mentions = mentions.into_group_map();
     let unresolved =
         scan.occurrences.iter().filter(|found| found.symbols().is_empty()).into_group_map_by(|found| found.word);
-    let describe = |named: Named| {
+    let describe = |named: Located| {
         let possible =
-            unresolved.get(&named.word).into_iter().flatten().filter(|found| found.may_mean(scope.index, &named));
+            unresolved.get(&named.word).into_iter().flatten().filter(|found| found.may_mean(scope.codebase, &named));
         let found = mentions.get(&named.id).into_iter().flatten().chain(possible).copied();
         let found = found.sorted_by_key(|found| (found.file, found.span.start));
         describe(scope, named, found, &scan.inheritances)
@@ -84,18 +81,18 @@ pub fn xref<'q>(scope: &Scope<'q>, target: &Target) -> Result<Report<'q>> {
 }
 
 /// Only a survey tells apart namesakes in unrelated headers, and ties an opaque tag to its definition.
-fn needs_survey(index: &Index, chosen: &[Named], scan: &Scan) -> bool {
+fn needs_survey(codebase: &Codebase, chosen: &[Located], scan: &Scan) -> bool {
     let ids: FxHashSet<SymbolId> =
         chosen.iter().filter(|symbol| symbol.kind != Kind::Namespace).map(|symbol| symbol.id).collect();
     let mut first_headers: FxHashMap<SymbolId, FileId> = FxHashMap::default();
     scan.occurrences.iter().any(|found| match &found.meaning {
-        Meaning::Declares { symbol, is_definition: true, .. }
-            if ids.contains(&symbol.id) && index.is_header(found.file) =>
+        Meaning::Declares(symbol)
+            if symbol.is_definition && ids.contains(&symbol.id) && codebase.is_header(found.file) =>
         {
             *first_headers.entry(symbol.id).or_insert(found.file) != found.file
         }
-        Meaning::Unresolved { doubt: Doubt::Tag, .. } => {
-            let is_in_source = |symbol: &Named| symbol.is_file_local && found.may_mean(index, symbol);
+        Meaning::Unresolved { could_be: CouldBe::Tag, .. } => {
+            let is_in_source = |symbol: &Located| symbol.is_file_local && found.may_mean(codebase, symbol);
             chosen.iter().any(is_in_source)
         }
         _ => false,
@@ -104,16 +101,16 @@ fn needs_survey(index: &Index, chosen: &[Named], scan: &Scan) -> bool {
 
 fn describe<'q, 's>(
     scope: &Scope<'q>,
-    named: Named,
+    named: Located,
     occurrences: impl Iterator<Item = &'s Occurrence>,
     inheritances: &[Inheritance],
-) -> Symbol<'q> {
+) -> CrossReference<'q> {
     let (up, down) = (relatives(&named, inheritances, true), relatives(&named, inheritances, false));
     let ([bases, derived], [overrides, overridden_by]) =
         if named.kind.is_function() { (Default::default(), [up, down]) } else { ([up, down], Default::default()) };
-    let mut symbol = Symbol {
+    let mut symbol = CrossReference {
         generated: false,
-        is_implicit: is_called_implicitly(named.kind, &named.word),
+        is_implicit: is_called_implicitly(named.kind, &named.name),
         named,
         definitions: Vec::new(),
         declarations: Vec::new(),
@@ -127,9 +124,9 @@ fn describe<'q, 's>(
     };
     for found in occurrences {
         let list = match &found.meaning {
-            &Meaning::Declares { is_definition, generated, .. } => {
-                symbol.generated |= generated;
-                if is_definition { &mut symbol.definitions } else { &mut symbol.declarations }
+            Meaning::Declares(declared) => {
+                symbol.generated |= declared.is_generated;
+                if declared.is_definition { &mut symbol.definitions } else { &mut symbol.declarations }
             }
             _ if !scope.holds(found.file) => {
                 symbol.elsewhere += 1;
@@ -138,18 +135,18 @@ fn describe<'q, 's>(
             Meaning::Refers(targets) if targets.len() == 1 => &mut symbol.references,
             _ => &mut symbol.unsure,
         };
-        list.extend(scope.index.read(found.file).ok().map(|part| {
-            let site = part.site(found.span.start);
-            let line = part.facts.text.line(site.line);
-            Place { site, length: found.span.range().len(), line, within: found.within.clone() }
+        list.extend(scope.codebase.text(found.file).ok().map(|text| {
+            let site = scope.codebase.site(found.file, found.span.start);
+            let line = text.line(site.line);
+            XrefLine { site, length: found.span.range().len(), line, within: found.within.clone() }
         }));
     }
     symbol
 }
 
 /// A class's direct bases or heirs, and a method's through any number of classes.
-fn relatives(named: &Named, inheritances: &[Inheritance], upwards: bool) -> Vec<Named> {
-    let (mut found, mut pending) = (Vec::<Named>::new(), vec![named.id]);
+fn relatives(named: &Located, inheritances: &[Inheritance], upwards: bool) -> Vec<Located> {
+    let (mut found, mut pending) = (Vec::<Located>::new(), vec![named.id]);
     while let Some(id) = pending.pop() {
         for Inheritance { heir, base } in inheritances {
             let (from, to) = if upwards { (heir, base) } else { (base, heir) };

@@ -4,8 +4,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::api::{self, Bump, Report};
-use crate::index::Site;
+use crate::model::{ApiChange, Audit, Bump, Class, Sides, Site};
 use crate::render::json::{document, is_false};
 
 #[derive(Serialize, JsonSchema)]
@@ -21,7 +20,7 @@ struct Entry<'r> {
     name: &'r str,
     /// A symbol's kind, or `header`.
     kind: &'static str,
-    #[schemars(extend("enum" = api::Class::ALL.map(api::Class::word)))]
+    #[schemars(extend("enum" = Class::ALL.map(Class::word)))]
     class: &'static str,
     reason: String,
     old: Option<&'r Site>,
@@ -41,18 +40,18 @@ struct Entry<'r> {
 }
 
 impl Api<'_> {
-    pub fn of(report: &Report) -> Api<'_> {
+    pub fn of(report: &Audit) -> Api<'_> {
         Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }
     }
 }
 
-pub fn json(report: &Report) -> String {
+pub fn json(report: &Audit) -> String {
     document(Api::of(report), &report.skipped)
 }
 
-fn entry(entry: &api::Entry) -> Entry<'_> {
-    let [old, new] = entry.versions.each_ref().map(|version| version.as_ref().map(|version| &version.site));
-    let [old_signature, new_signature] = entry.signatures();
+fn entry(entry: &ApiChange) -> Entry<'_> {
+    let Sides { old, new } = entry.versions.as_ref().map(|version| version.as_ref().map(|version| &version.site));
+    let Sides { old: old_signature, new: new_signature } = entry.signatures();
     Entry {
         name: &entry.name,
         kind: entry.kind_word(),

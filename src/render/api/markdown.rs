@@ -2,17 +2,16 @@
 
 use itertools::Itertools;
 
-use super::{Story, by_header, signatures, title, totals};
-use crate::api::{Class, Reason, Report};
-use crate::compare::{NEW, OLD};
-use crate::index::Site;
+use super::{signatures, title, totals};
+use crate::api::stories::{ApiStory, by_header};
+use crate::model::{Audit, Class, Reason, Side, Sides, Site};
 use crate::render::count;
 use crate::render::markdown::{code, text};
 
 /// Of the entries that are folded into another, so many are named.
 const MOST_NAMES: usize = 16;
 
-pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
+pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
     let mut blocks = vec![format!("## API changes from {} to {}", code(old), code(new))];
     blocks.push(match report.entries.is_empty() {
         true => format!("{}.", totals(report)),
@@ -37,15 +36,15 @@ pub fn markdown(report: &Report, [old, new]: &[String; 2]) -> String {
 }
 
 /// The entries of a class as list items, each with what `link` makes of its side and site.
-pub fn items(report: &Report, class: Class, link: &dyn Fn(usize, &Site) -> String) -> Vec<String> {
-    let placed = |story: Story| {
-        let side = if story.entry.versions[NEW].is_some() { NEW } else { OLD };
+pub fn items(report: &Audit, class: Class, link: &dyn Fn(Side, &Site) -> String) -> Vec<String> {
+    let placed = |story: ApiStory| {
+        let side = if story.entry.versions.new.is_some() { Side::New } else { Side::Old };
         item(&story, &format!(", {}", link(side, story.entry.site())))
     };
     by_header(report, class).into_iter().flat_map(|(_, stories)| stories).map(placed).collect()
 }
 
-fn item(story: &Story, place: &str) -> String {
+fn item(story: &ApiStory, place: &str) -> String {
     let entry = story.entry;
     let members = if entry.members > 0 { format!(", {}", count(entry.members, "member")) } else { String::new() };
     let mut item = format!("- {} ({}{members}{place})", code(&entry.name), entry.kind_word());

@@ -3,17 +3,18 @@
 use itertools::Itertools;
 use owo_colors::Style;
 
-use super::{Story, by_header, signatures, title, totals};
-use crate::api::{Class, Report};
-use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, YELLOW, position};
-use crate::render::{Terminal, count};
+use super::{signatures, title, totals};
+use crate::api::stories::{ApiStory, by_header};
+use crate::model::{Audit, Class};
+use crate::render::count;
+use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, Terminal, YELLOW, position};
 
-pub fn print(terminal: &mut Terminal, report: &Report) {
+pub fn print(terminal: &mut Terminal, report: &Audit) {
     print_classes(terminal, report, &Class::ALL);
 }
 
 /// The entries of some classes, and the totals of all.
-pub fn print_classes(terminal: &mut Terminal, report: &Report, classes: &[Class]) {
+pub fn print_classes(terminal: &mut Terminal, report: &Audit, classes: &[Class]) {
     for class in classes.iter().copied().filter(|&class| report.of(class).next().is_some()) {
         terminal.line(Line::of(title(class), style(class).bold()));
         for (_, stories) in by_header(report, class) {
@@ -35,7 +36,7 @@ fn style(class: Class) -> Style {
     }
 }
 
-fn print_story(terminal: &mut Terminal, story: &Story) {
+fn print_story(terminal: &mut Terminal, story: &ApiStory) {
     let entry = story.entry;
     let mut head = Line::of(format!("  {} ", entry.kind_word()), PLAIN).add(&entry.name, BOLD);
     if entry.members > 0 {

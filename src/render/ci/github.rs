@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{columns, description, unnamed};
-use crate::check::{Finding, Verdict};
+use crate::check::Verdict;
+use crate::model::{Finding, Level};
 use crate::render::findings::summary;
 use crate::render::terminal::{position, visible, without_commands};
-use crate::settings::rules::Level;
 
 /// A step gets so many annotations of each level. GitHub drops the rest without a word.
 const PER_LEVEL: usize = 10;

@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::terminal::{position, visible};
-use crate::check::{Finding, Place, Verdict};
-use crate::index::Skipped;
-use crate::settings::rules::{Level, Rule};
+use crate::check::Verdict;
+use crate::model::{Finding, Level, Place, RuleName, Skipped};
 
 /// Each finding with a name that stays while its line keeps its text, wherever that line shifts to.
 fn fingerprinted(verdict: &Verdict) -> impl Iterator<Item = (&Finding, String)> {
@@ -45,7 +44,8 @@ fn columns(place: &Place) -> Option<[usize; 2]> {
 
 /// The skipped files that no finding names.
 pub fn unnamed(verdict: &Verdict) -> Vec<Skipped> {
-    let is_named =
-        |path: &str| verdict.findings.iter().any(|finding| finding.rule == Rule::UnreadFile && finding.name == path);
+    let is_named = |path: &str| {
+        verdict.findings.iter().any(|finding| finding.rule == RuleName::UnreadFile && finding.name == path)
+    };
     verdict.skipped.iter().filter(|file| !is_named(&file.path)).cloned().collect()
 }

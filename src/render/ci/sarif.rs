@@ -4,11 +4,11 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::{columns, description, fingerprinted};
-use crate::check::{self, Finding, Verdict};
+use crate::check::{self, Verdict};
+use crate::model::{Finding, RuleName};
 use crate::render::json::pretty;
 use crate::render::terminal::visible;
 use crate::render::url_path;
-use crate::settings::rules::Rule;
 
 /// GitHub refuses a run with more results.
 const MOST_RESULTS: usize = 25_000;
@@ -29,7 +29,7 @@ pub fn log(verdict: &Verdict) -> String {
             "tool": {"driver": {
                 "name": env!("CARGO_PKG_NAME"),
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": Rule::value_variants().iter().copied().map(rule).collect::<Value>(),
+                "rules": RuleName::value_variants().iter().copied().map(rule).collect::<Value>(),
             }},
             "invocations": [{
                 "executionSuccessful": true,
@@ -41,9 +41,9 @@ pub fn log(verdict: &Verdict) -> String {
     }))
 }
 
-fn rule(rule: Rule) -> Value {
+fn rule(rule: RuleName) -> Value {
     let whole = check::explain(rule);
-    let first_sentence = whole.split_inclusive(". ").next().unwrap_or(whole).trim_end();
+    let first_sentence = whole.split_inclusive(". ").next().unwrap_or(&whole).trim_end();
     json!({
         "id": rule.word(),
         "shortDescription": {"text": first_sentence},
@@ -60,7 +60,7 @@ fn result((finding, fingerprint): (&Finding, String)) -> Value {
     };
     json!({
         "ruleId": finding.rule.word(),
-        "ruleIndex": Rule::value_variants().iter().position(|&rule| rule == finding.rule),
+        "ruleIndex": RuleName::value_variants().iter().position(|&rule| rule == finding.rule),
         "level": finding.level.word(),
         "message": message(&description(finding)),
         "locations": [{"physicalLocation": {"artifactLocation": artifact(&site.path), "region": region}}],

@@ -3,10 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::check::{Finding, Verdict};
-use crate::index::Site;
+use crate::check::Verdict;
+use crate::model::{Finding, Level, RuleName, Site};
 use crate::render::json::document;
-use crate::settings::rules::{Level, Rule};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Findings<'r> {
@@ -16,7 +15,7 @@ pub struct Findings<'r> {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Finding")]
 struct Entry<'r> {
-    rule: Rule,
+    rule: RuleName,
     level: Level,
     name: &'r str,
     #[serde(flatten)]

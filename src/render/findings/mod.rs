@@ -2,17 +2,16 @@
 
 mod json;
 
+pub use json::{Findings, json};
+
 use bstr::ByteSlice;
 use itertools::Itertools;
 use owo_colors::Style;
 
-pub use json::{Findings, json};
-
 use super::count;
-use super::terminal::*;
-use crate::check::{Finding, Place, Verdict};
-use crate::index::Site;
-use crate::settings::rules::{Level, Rule};
+use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, Terminal, position};
+use crate::check::Verdict;
+use crate::model::{Finding, Level, Place, RuleName, Site};
 
 /// So many findings with one cause are shown, unless all are asked for.
 const PER_CAUSE: usize = 5;
@@ -95,7 +94,7 @@ fn excerpt(terminal: &mut Terminal, place: &Place, style: Style) {
     terminal.line(caret);
 }
 
-pub fn explain(terminal: &mut Terminal, rule: Rule, explanation: &str) {
+pub fn explain(terminal: &mut Terminal, rule: RuleName, explanation: &str) {
     terminal.line(Line::of(rule.word(), BOLD));
     terminal.paragraph(4, explanation);
     terminal.gap();

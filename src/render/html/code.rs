@@ -1,4 +1,4 @@
-//! An atlas as the page's script reads it.
+//! A page index as the page's script reads it.
 
 use std::collections::BTreeMap;
 
@@ -7,11 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::compare::OLD;
-use crate::index::Site;
-use crate::lang::Interned;
+use crate::model::{Name, Role, Side, Site};
 use crate::render::terminal::visible;
-use crate::review::atlas::{self, Atlas, Code, Home, Line, Role};
+use crate::review::page_index::{self, Code, Home, Line, PageIndex};
 
 /// A line is cut after so many bytes.
 const MOST_BYTES: usize = 1000;
@@ -41,7 +39,7 @@ pub struct Row(usize, u32, String);
 pub struct Range(pub usize, pub u32, pub u32, pub u32);
 
 #[derive(Serialize)]
-pub struct Symbol {
+pub struct SymbolRecord {
     name: String,
     kind: &'static str,
     unreferenced: bool,
@@ -56,47 +54,47 @@ pub struct Symbol {
 
 /// Finds a file's number by its side and path.
 pub struct Files<'a> {
-    numbers: FxHashMap<(usize, &'a str), usize>,
-    atlas: &'a Atlas<'a>,
+    numbers: FxHashMap<(Side, &'a str), usize>,
+    page_index: &'a PageIndex<'a>,
 }
 
 impl<'a> Files<'a> {
-    pub fn of(atlas: &'a Atlas) -> Files<'a> {
-        let numbers = atlas.paths.iter().enumerate().map(|(nth, (&(side, _), path))| ((side, path.as_str()), nth));
-        Files { numbers: numbers.collect(), atlas }
+    pub fn of(page_index: &'a PageIndex) -> Files<'a> {
+        let numbers = page_index.paths.iter().enumerate().map(|(nth, (&(side, _), path))| ((side, path.as_str()), nth));
+        Files { numbers: numbers.collect(), page_index }
     }
 
-    pub fn range(&self, side: usize, site: &Site, lines: std::ops::RangeInclusive<u32>) -> Option<Range> {
+    pub fn range(&self, side: Side, site: &Site, lines: std::ops::RangeInclusive<u32>) -> Option<Range> {
         Some(Range(*self.numbers.get(&(side, &*site.path))?, site.line, *lines.start(), *lines.end()))
     }
 
-    pub fn row(&self, side: usize, site: &Site, remark: &str) -> Option<Row> {
+    pub fn row(&self, side: Side, site: &Site, remark: &str) -> Option<Row> {
         Some(Row(*self.numbers.get(&(side, &*site.path))?, site.line, visible(remark)))
     }
 
     /// The whole of what is declared at a site.
-    pub fn home(&self, side: usize, site: &Site, name: &str) -> Option<Range> {
-        let namesakes = self.atlas.symbols.iter().filter(|symbol| symbol.name == name);
+    pub fn home(&self, side: Side, site: &Site, name: &str) -> Option<Range> {
+        let namesakes = self.page_index.symbols.iter().filter(|symbol| *symbol.name == *name);
         let mut homes = namesakes.flat_map(|symbol| symbol.definitions.iter().chain(&symbol.declarations));
         let is_there = |home: &&Home| {
             home.line.number == site.line
-                && self.atlas.paths.get(&(side, home.line.file)).is_some_and(|path| **path == *site.path)
+                && self.page_index.paths.get(&(side, home.line.file)).is_some_and(|path| **path == *site.path)
         };
         self.range(side, site, homes.find(is_there).map_or(site.line..=site.line, |home| home.extent.clone()))
     }
 }
 
-pub fn files(atlas: &Atlas) -> Vec<File> {
+pub fn files(page_index: &PageIndex) -> Vec<File> {
     let file = |(&(side, file), path): (_, &String)| {
-        let lines = atlas.lines.range(Line { side, file, number: 0 }..=Line { side, file, number: u32::MAX });
+        let lines = page_index.lines.range(Line { side, file, number: 0 }..=Line { side, file, number: u32::MAX });
         File {
             path: visible(path),
-            old: side == OLD,
-            length: atlas.lengths.get(&(side, file)).copied().unwrap_or(u32::MAX),
+            old: side == Side::Old,
+            length: page_index.lengths.get(&(side, file)).copied().unwrap_or(u32::MAX),
             lines: lines.map(|(line, code)| (line.number, pieces(code))).collect(),
         }
     };
-    atlas.paths.iter().map(file).collect()
+    page_index.paths.iter().map(file).collect()
 }
 
 fn pieces(code: &Code) -> Vec<Piece> {
@@ -117,18 +115,18 @@ fn pieces(code: &Code) -> Vec<Piece> {
     pieces
 }
 
-pub fn symbols(atlas: &Atlas) -> Vec<Symbol> {
-    let numbers: FxHashMap<_, usize> = atlas.paths.keys().enumerate().map(|(nth, &file)| (file, nth)).collect();
+pub fn symbols(page_index: &PageIndex) -> Vec<SymbolRecord> {
+    let numbers: FxHashMap<_, usize> = page_index.paths.keys().enumerate().map(|(nth, &file)| (file, nth)).collect();
     let number = |line: &Line| numbers.get(&(line.side, line.file)).copied();
     let ranges = |homes: &[Home]| {
         let range =
             |Home { line, extent }: &Home| Some(Range(number(line)?, line.number, *extent.start(), *extent.end()));
         homes.iter().filter_map(range).collect_vec()
     };
-    let rows = |rows: &[(Line, Interned)]| {
+    let rows = |rows: &[(Line, Name)]| {
         rows.iter().filter_map(|(line, remark)| Some(Row(number(line)?, line.number, visible(remark)))).collect_vec()
     };
-    let symbol = |symbol: &atlas::Symbol| Symbol {
+    let symbol = |symbol: &page_index::PageSymbol| SymbolRecord {
         name: visible(&symbol.name),
         kind: symbol.kind.word(),
         unreferenced: symbol.is_unreferenced(),
@@ -140,5 +138,5 @@ pub fn symbols(atlas: &Atlas) -> Vec<Symbol> {
         bases: rows(&symbol.bases),
         heirs: rows(&symbol.heirs),
     };
-    atlas.symbols.iter().map(symbol).collect()
+    page_index.symbols.iter().map(symbol).collect()
 }

@@ -6,20 +6,19 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
 use super::code::{Files, Range, Row};
-use crate::api::{self, Class};
-use crate::check::Finding;
-use crate::compare::{
-    Change, ConditionChange, FileChange, FileNote, KeptSymbol, Mention, NEW, OLD, ReferenceChange, SiteChange, SitePair,
+use crate::compare::{ConditionChange, FileChange, FileNote, KeptSymbol};
+use crate::model::{
+    ApiChange, ChangeKind, Class, Finding, Level, Mention, ReferenceChange, Side, Sides, Site, SiteChange, SitePair,
+    Skipped,
 };
-use crate::index::{Site, Skipped};
-use crate::query::{Named, xref};
+use crate::query::{Located, xref};
 use crate::render::review::faults;
-use crate::render::stories::{self, Heading, Story};
 use crate::render::terminal::{position, visible};
 use crate::render::{account, count, impact};
-use crate::review::excerpts::{CONTEXT, MOST_USES, lines_of};
-use crate::review::{Impact, Review};
-use crate::settings::rules::Level;
+use crate::review::Review;
+use crate::review::excerpts::{CONTEXT, MOST_USES};
+use crate::review::impact::Impact;
+use crate::review::stories::{self, Heading, Story};
 
 const NOTES: &str = "Notes";
 
@@ -64,7 +63,7 @@ fn single(range: Option<Range>) -> Option<Pane> {
     range.map(|range| Pane { sides: vec![Some(range)], runs: Vec::new() })
 }
 
-fn around(files: &Files, side: usize, site: &Site) -> Option<Range> {
+fn around(files: &Files, side: Side, site: &Site) -> Option<Range> {
     files.range(side, site, site.line.saturating_sub(CONTEXT).max(1)..=site.line + CONTEXT)
 }
 
@@ -74,7 +73,7 @@ pub fn of_review(review: &Review, files: &Files) -> Vec<Entry> {
         entries.map(|entry| api_entry(entry, files))
     };
     let stories = stories::arrange(&review.comparison.symbols, false);
-    let stories = stories.iter().map(|one| story(one, impact::of_story(&review.impacts, one).as_ref(), files));
+    let stories = stories.iter().map(|one| story(one, one.impact(&review.impacts).as_ref(), files));
     let (notes, findings): (Vec<_>, Vec<_>) =
         faults(review).map(|one| finding(one, files)).partition(|entry| entry.group == NOTES);
     findings
@@ -100,13 +99,13 @@ fn finding(finding: &Finding, files: &Files) -> Entry {
         name: visible(&finding.name),
         place: visible(&position(&finding.place.site)),
         notes: [finding.message.clone()].into_iter().chain(cause).chain(doubt).map(|note| visible(&note)).collect(),
-        panes: single(around(files, NEW, &finding.place.site)).into_iter().collect(),
+        panes: single(around(files, Side::New, &finding.place.site)).into_iter().collect(),
         lists: Vec::new(),
     }
 }
 
-fn api_entry(entry: &api::Entry, files: &Files) -> Entry {
-    let sides = [OLD, NEW].map(|side| around(files, side, &entry.versions[side].as_ref()?.site));
+fn api_entry(entry: &ApiChange, files: &Files) -> Entry {
+    let sides = Sides::from_fn(|side| around(files, side, &entry.versions[side].as_ref()?.site));
     let notes = entry.reasons.iter().map(ToString::to_string).chain(entry.note.clone());
     Entry {
         group: if entry.class <= Class::Deprecated { "Public API" } else { "Compatible API" },
@@ -115,37 +114,36 @@ fn api_entry(entry: &api::Entry, files: &Files) -> Entry {
         name: visible(&entry.name),
         place: visible(&position(entry.site())),
         notes: notes.chain(entry.accepted.then(|| "accepted".to_owned())).map(|note| visible(&note)).collect(),
-        panes: vec![Pane { sides: sides.into(), runs: Vec::new() }],
+        panes: vec![Pane { sides: sides.into_iter().collect(), runs: Vec::new() }],
         lists: Vec::new(),
     }
 }
 
 fn story(story: &Story, impact: Option<&Impact>, files: &Files) -> Entry {
     let symbol = story.symbol;
-    let is_inside = |member: &SitePair| {
-        let (site, mut classes) = (&member.latest().site, symbol.sites.iter().map(SitePair::latest));
-        classes.any(|class| class.site.path == site.path && lines_of(class).contains(&site.line))
-    };
-    let members = story.folded.iter().flat_map(|member| member.changed_sites()).filter(|pair| !is_inside(pair));
+
     let row = |side, mention: &Mention| files.row(side, &mention.site, mention.within.as_deref().unwrap_or_default());
     let mut lists = Vec::new();
     if let Some(impact) = impact {
-        lists.extend(list("Overriders not updated", impact.untouched_overriders().map(|mention| row(NEW, mention))));
-        lists.extend(list("References not updated", impact.untouched.iter().map(|mention| row(NEW, mention))));
-        lists.extend(list("Unsure uses", impact.unsure.iter().map(|mention| row(NEW, mention))));
+        lists.extend(list(
+            "Overriders not updated",
+            impact.untouched_overriders().map(|mention| row(Side::New, mention)),
+        ));
+        lists.extend(list("References not updated", impact.untouched.iter().map(|mention| row(Side::New, mention))));
+        lists.extend(list("Unsure uses", impact.unsure.iter().map(|mention| row(Side::New, mention))));
         let updated = impact.overriders.iter().filter(|overrider| overrider.updated);
-        lists.extend(list("Overriders updated", updated.map(|overrider| row(OLD, &overrider.mention))));
+        lists.extend(list("Overriders updated", updated.map(|overrider| row(Side::Old, &overrider.mention))));
     }
     for (title, change, side) in [
-        ("References removed", SiteChange::Removed, OLD),
-        ("References moved", SiteChange::Moved, NEW),
-        ("References added", SiteChange::Added, NEW),
+        ("References removed", SiteChange::Removed, Side::Old),
+        ("References moved", SiteChange::Moved, Side::New),
+        ("References added", SiteChange::Added, Side::New),
     ] {
         let references = symbol.references.iter().filter(|reference| reference.change == change);
         lists.extend(list(title, references.map(ReferenceChange::latest).map(|mention| row(side, mention))));
     }
     let notes = [
-        symbol.old_name.as_ref().filter(|_| symbol.has(Change::Renamed)).map(|old| format!("was {}", visible(old))),
+        symbol.old_name.as_ref().filter(|_| symbol.has(ChangeKind::Renamed)).map(|old| format!("was {}", visible(old))),
         (!story.folded.is_empty()).then(|| format!("with {}", count(story.folded.len(), "more symbol"))),
         impact.and_then(impact::sentence),
     ];
@@ -156,7 +154,7 @@ fn story(story: &Story, impact: Option<&Impact>, files: &Files) -> Entry {
         name: visible(&symbol.name),
         place: visible(&symbol.site().map(position).unwrap_or_default()),
         notes: notes.into_iter().flatten().collect(),
-        panes: symbol.changed_sites().chain(members).map(|pair| side_by_side(pair, files)).collect(),
+        panes: symbol.changed_sites().chain(story.sites_outside()).map(|pair| side_by_side(pair, files)).collect(),
         lists,
     }
 }
@@ -187,7 +185,7 @@ fn changed_files(alike: &[FileChange]) -> Entry {
 
 fn file_note(note: &FileNote) -> Entry {
     let mut notes = Vec::new();
-    for (side, verb) in [(OLD, "removed"), (NEW, "added")] {
+    for (side, verb) in [(Side::Old, "removed"), (Side::New, "added")] {
         notes.extend(note.includes[side].iter().map(|path| format!("{verb}: #include {path}")));
         notes.extend(
             note.lines[side].iter().map(|(line, text)| format!("{verb} at line {line}: {}", text.to_str_lossy())),
@@ -198,12 +196,14 @@ fn file_note(note: &FileNote) -> Entry {
 }
 
 fn side_by_side(pair: &SitePair, files: &Files) -> Pane {
-    let versions = pair.versions.each_ref().map(Option::as_deref);
-    let [old, new] =
+    let versions = pair.versions.as_ref().map(Option::as_deref);
+    let Sides { old, new } =
         versions.map(|version| version.iter().flat_map(|one| one.source.lines()).map(str::trim).collect_vec());
     let runs = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
     Pane {
-        sides: [OLD, NEW].map(|side| versions[side].and_then(|one| files.range(side, &one.site, lines_of(one)))).into(),
+        sides: Sides::from_fn(|side| versions[side].and_then(|one| files.range(side, &one.site, one.lines())))
+            .into_iter()
+            .collect(),
         runs: runs
             .iter()
             .map(|run| (run.tag() == DiffTag::Equal, run.old_range().len(), run.new_range().len()))
@@ -212,12 +212,15 @@ fn side_by_side(pair: &SitePair, files: &Files) -> Pane {
 }
 
 pub fn of_xref(report: &xref::Report, files: &Files) -> Vec<Entry> {
-    let uses = |title, places: &[xref::Place]| {
-        list(title, places.iter().map(|place| files.row(NEW, &place.site, place.within.as_deref().unwrap_or_default())))
+    let uses = |title, places: &[xref::XrefLine]| {
+        list(
+            title,
+            places.iter().map(|place| files.row(Side::New, &place.site, place.within.as_deref().unwrap_or_default())),
+        )
     };
     let relatives =
-        |title, all: &[Named]| list(title, all.iter().map(|named| files.row(NEW, &named.site, &named.name)));
-    let entry = |symbol: &xref::Symbol| {
+        |title, all: &[Located]| list(title, all.iter().map(|named| files.row(Side::New, &named.site, &named.name)));
+    let entry = |symbol: &xref::CrossReference| {
         let lists = [
             uses("References", &symbol.references),
             uses("Unsure uses", &symbol.unsure),
@@ -238,7 +241,7 @@ pub fn of_xref(report: &xref::Report, files: &Files) -> Vec<Entry> {
             name: visible(&symbol.named.name),
             place: visible(&position(symbol.site())),
             notes: notes.into_iter().flatten().collect(),
-            panes: homes.filter_map(|place| single(files.home(NEW, &place.site, &symbol.named.name))).collect(),
+            panes: homes.filter_map(|place| single(files.home(Side::New, &place.site, &symbol.named.name))).collect(),
             lists: lists.into_iter().flatten().collect(),
         }
     };

@@ -7,12 +7,13 @@ use itertools::Itertools;
 use maud::{DOCTYPE, PreEscaped, html};
 use serde::Serialize;
 
+use super::count;
+use super::review::headline;
 use super::terminal::visible;
-use super::{count, review::headline};
-use crate::index::Skipped;
+use crate::model::Skipped;
 use crate::query::xref;
 use crate::review::Review;
-use crate::review::atlas::{Atlas, MOST_LINES};
+use crate::review::page_index::{MOST_LINES, PageIndex};
 use code::Files;
 use entries::Entry;
 
@@ -27,22 +28,22 @@ struct Head {
     files: usize,
 }
 
-pub fn review(title: &str, review: &Review, atlas: &Atlas) -> String {
-    let entries = entries::of_review(review, &Files::of(atlas));
-    page(title, &headline(review), entries, atlas, &review.comparison.skipped)
+pub fn review(title: &str, review: &Review, page_index: &PageIndex) -> String {
+    let entries = entries::of_review(review, &Files::of(page_index));
+    page(title, &headline(review), entries, page_index, &review.comparison.skipped)
 }
 
-pub fn xref(asked: &str, report: &xref::Report, atlas: &Atlas) -> String {
-    let entries = entries::of_xref(report, &Files::of(atlas));
-    page(asked, &format!("{}.", count(report.symbols.len(), "symbol")), entries, atlas, &report.skipped)
+pub fn xref(asked: &str, report: &xref::Report, page_index: &PageIndex) -> String {
+    let entries = entries::of_xref(report, &Files::of(page_index));
+    page(asked, &format!("{}.", count(report.symbols.len(), "symbol")), entries, page_index, &report.skipped)
 }
 
-fn page(title: &str, headline: &str, mut entries: Vec<Entry>, atlas: &Atlas, skipped: &[Skipped]) -> String {
-    let others = atlas.skipped.iter().filter(|file| skipped.iter().all(|known| known.path != file.path));
+fn page(title: &str, headline: &str, mut entries: Vec<Entry>, page_index: &PageIndex, skipped: &[Skipped]) -> String {
+    let others = page_index.skipped.iter().filter(|file| skipped.iter().all(|known| known.path != file.path));
     entries.extend(entries::unread("Not fully read", skipped.iter()));
     entries.extend(entries::unread("May hide references", others));
-    let head = record(&Head { entries, files: atlas.paths.len() });
-    let (files, symbols) = (code::files(atlas), code::symbols(atlas));
+    let head = record(&Head { entries, files: page_index.paths.len() });
+    let (files, symbols) = (code::files(page_index), code::symbols(page_index));
     let data = [head].into_iter().chain(files.iter().map(record)).chain(symbols.iter().map(record)).join("\n");
     let page = html! {
         (DOCTYPE)
@@ -60,8 +61,8 @@ fn page(title: &str, headline: &str, mut entries: Vec<Entry>, atlas: &Atlas, ski
                     h1 { (visible(title)) }
                     p {
                         (headline)
-                        @if atlas.left_out > 0 {
-                            " A page holds " (MOST_LINES) " lines, so " (count(atlas.left_out, "excerpt"))
+                        @if page_index.left_out > 0 {
+                            " A page holds " (MOST_LINES) " lines, so " (count(page_index.left_out, "excerpt"))
                             " had no room; narrow it with pathspecs."
                         }
                     }

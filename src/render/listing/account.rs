@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Detail, INDENT, Listing};
 use crate::compare::{ConditionChange, FileChange, KeptSymbol};
 use crate::render::account;
-use crate::render::terminal::*;
+use crate::render::terminal::{DIM, Line, PLAIN, YELLOW, position};
 
 /// So many symbols or files of one sort are named before the rest are counted.
 const NAMED: usize = 12;

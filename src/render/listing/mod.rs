@@ -8,13 +8,13 @@ use itertools::Itertools;
 use owo_colors::Style;
 use rustc_hash::FxHashSet;
 
-pub use super::stories::Foldable;
-
 use super::count;
-use super::stories::{self, Heading, Sorted, Story};
-use super::terminal::*;
-use crate::compare::{Contents, FileNote, NEW, OLD, SiteChange};
-use crate::review::{Impacts, Review};
+use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, Terminal, YELLOW};
+use crate::compare::FileNote;
+use crate::model::{Contents, Side, SiteChange};
+use crate::review::impact::Impacts;
+use crate::review::stories::{self, Heading, Story};
+use crate::review::{Foldable, Folding, Review};
 
 /// Where the text after a heading starts.
 const INDENT: usize = 10;
@@ -88,7 +88,9 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
                 listing.names(heading, &section, 12)
             }
             _ => section
-                .chunk_by(|one, next| are_one_series(one, next) && options.detail == Detail::Normal && !options.patches)
+                .chunk_by(|one, next| {
+                    one.is_in_series_with(next) && options.detail == Detail::Normal && !options.patches
+                })
                 .for_each(|series| listing.series(series)),
         }
         listing.end_section();
@@ -111,20 +113,9 @@ pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
     terminal.gap();
 }
 
-/// True for tests that come or go side by side: `TEST(Suite, One)`, `TEST(Suite, Two)`.
-fn are_one_series(one: &Story, next: &Story) -> bool {
-    let series = |story: &Story<'_>| {
-        Some((
-            story.symbol.name.rsplit_once(", ").filter(|(_, last)| last.ends_with(')'))?.0.to_owned(),
-            story.symbol.site()?.path.clone(),
-        ))
-    };
-    matches!(one.heading, Heading::Added | Heading::Removed) && series(one).is_some() && series(one) == series(next)
-}
-
 fn common_namespace<'c>(stories: &[Story<'c>]) -> &'c str {
-    let free = stories.iter().filter(|story| story.symbol.name.matches("::").count() > 1);
-    let counts = free.filter_map(|story| story.symbol.name.split_inclusive("::").next()).counts();
+    let free = stories.iter().filter(|story| story.symbol.name.owners().len() > 1);
+    let counts = free.map(|story| story.symbol.name.prefix()).counts();
     counts.into_iter().max_by_key(|&(name, count)| (count, name)).map_or("", |(name, _)| name)
 }
 
@@ -182,7 +173,7 @@ impl<'c> Listing<'_, 'c> {
     }
 
     fn file_note(&mut self, note: &FileNote) {
-        let includes = [(OLD, "-", RED), (NEW, "+", GREEN)].into_iter().flat_map(|(side, sign, style)| {
+        let includes = [(Side::Old, "-", RED), (Side::New, "+", GREEN)].into_iter().flat_map(|(side, sign, style)| {
             note.includes[side].iter().map(move |path| Line::of(format!("{sign}#include {path}"), style))
         });
         let mut entries: Vec<Line> = includes.collect();
@@ -193,16 +184,18 @@ impl<'c> Listing<'_, 'c> {
         let row = |sign: &str, style, (number, text): &(u32, Vec<u8>)| {
             Line::of(format!("{sign} {number:<5} "), style).join(Line::source(text, &[], room))
         };
-        let mut rows: Vec<Line> = note.lines[OLD]
+        let mut rows: Vec<Line> = note
+            .lines
+            .old
             .iter()
             .map(|line| row("-", RED, line))
-            .chain(note.lines[NEW].iter().map(|line| row("+", GREEN, line)))
+            .chain(note.lines.new.iter().map(|line| row("+", GREEN, line)))
             .collect();
         self.fold(&mut rows, 3);
         rows.into_iter().for_each(|row| self.terminal.line(Line::of("    ", PLAIN).join(row)));
     }
 
-    fn folded_files(&mut self, sorted: &Sorted) {
+    fn folded_files(&mut self, sorted: &Folding) {
         let Some(sentence) = sorted.sentence() else { return };
         let mut paths: Vec<Line> = sorted.folded_files.iter().map(|&path| Line::of(path, PLAIN)).collect();
         self.fold(&mut paths, 4);
@@ -211,7 +204,7 @@ impl<'c> Listing<'_, 'c> {
         self.has_folded = true;
     }
 
-    fn summary(&mut self, review: &Review, stories: &[Story], sorted: &Sorted) {
+    fn summary(&mut self, review: &Review, stories: &[Story], sorted: &Folding) {
         let counts = stories
             .iter()
             .map(|story| story.heading)

@@ -4,12 +4,11 @@ use itertools::Itertools;
 use owo_colors::Style;
 
 use super::{Detail, INDENT, Listing, lead, tally};
-use crate::compare::{Mention, OLD, ReferenceChange, SiteChange};
-use crate::render::stories::{Heading, Story};
-use crate::render::terminal::*;
+use crate::model::{Certainty, Kind, Mention, ReferenceChange, SiteChange};
+use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, YELLOW, journey, position};
 use crate::render::{count, impact};
-use crate::resolve::Certainty;
-use crate::review::Impact;
+use crate::review::impact::Impact;
+use crate::review::stories::{Heading, Story};
 
 /// So many symbols get their lines shown, and so many more are named.
 const WITH_LINES: usize = 6;
@@ -31,8 +30,7 @@ impl<'c> Listing<'_, 'c> {
     pub(super) fn references_only(&mut self, section: &[&Story<'c>]) {
         let in_existing_code =
             |story: &Story| story.symbol.references.iter().filter(|reference| !reference.with_holder).count();
-        let is_called =
-            |story: &Story| story.symbol.kind.is_none_or(|kind| kind.is_function() || kind == crate::lang::Kind::Macro);
+        let is_called = |story: &Story| story.symbol.kind.is_none_or(|kind| kind.is_function() || kind == Kind::Macro);
         let mut section = section.to_vec();
         section.sort_by_key(|story| {
             std::cmp::Reverse((
@@ -97,7 +95,7 @@ impl<'c> Listing<'_, 'c> {
         let Some(sentence) = impact::sentence(traced) else { return };
         let style = if traced.leaves_something() { YELLOW } else { PLAIN };
         self.terminal.line(Line::default().pad_to(INDENT).add(sentence, style));
-        let uses = impact::left_alone(traced).collect_vec();
+        let uses = traced.left_alone().collect_vec();
         let limit =
             if self.options.detail == Detail::All || uses.len() <= UNTOUCHED + 1 { uses.len() } else { UNTOUCHED };
         for (mention, remark) in &uses[..limit] {
@@ -117,7 +115,7 @@ impl<'c> Listing<'_, 'c> {
             SiteChange::Removed => ("-", RED),
             SiteChange::Moved | SiteChange::Modified => ("~", CYAN),
         };
-        let from = reference.mentions[OLD].as_ref().filter(|_| reference.change == SiteChange::Moved);
+        let from = reference.mentions.old.as_ref().filter(|_| reference.change == SiteChange::Moved);
         let place = from.map_or_else(|| position(&mention.site), |old| journey(&old.site, &mention.site));
         let doubt = match reference.certainty {
             Certainty::Candidates => " (unsure)",
@@ -131,9 +129,10 @@ impl<'c> Listing<'_, 'c> {
         let line = Line::of("    ", PLAIN).add(sign, style).plain(" ").add(place, DIM).add(doubt, YELLOW).plain("  ");
         // The code matters more than the name of what holds it, which gives way as room runs out.
         let wanted = (mention.line.trim_ascii().len()).min(CODE_WIDTH);
-        let forms = mention.within.iter().flat_map(|name| {
-            [self.short(name), name.rsplit([':', ' ']).next().unwrap_or_default().trim_end_matches(')')]
-        });
+        let forms = mention
+            .within
+            .iter()
+            .flat_map(|name| [self.short(name), name.split_last_argument().map_or(name.word(), |(_, last)| last)]);
         let within = forms
             .into_iter()
             .find(|form| !form.is_empty() && line.width() + form.len() + 2 + wanted <= self.terminal.width);

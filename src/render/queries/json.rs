@@ -3,10 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::compare::Change;
-use crate::index::{Site, Skipped};
-use crate::lang::Kind;
-use crate::query::{Miss, Named, lines, log, unreferenced, xref};
+use crate::model::{ChangeKind, Kind, Site, Skipped};
+use crate::query::{Located, Miss, lines, log, unreferenced, xref};
 use crate::render::json::{document, is_false};
 
 #[derive(Serialize, JsonSchema)]
@@ -21,12 +19,13 @@ struct Match<'r> {
     line: u32,
     column: usize,
     length: usize,
-    role: Role,
+    role: MatchRole,
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Role {
+#[schemars(rename = "Role")]
+enum MatchRole {
     Definition,
     Declaration,
     Reference,
@@ -94,7 +93,7 @@ struct Commit<'r> {
     #[serde(skip_serializing_if = "Option::is_none")]
     old_name: Option<&'r str>,
     kind: Option<Kind>,
-    changes: &'r [Change],
+    changes: &'r [ChangeKind],
     #[serde(flatten)]
     site: Option<&'r Site>,
 }
@@ -105,11 +104,11 @@ fn suggestions(miss: Option<&Miss>) -> &[String] {
 
 pub fn lines(listing: &lines::Listing) -> String {
     let role = |role| match role {
-        lines::Role::Definition => Role::Definition,
-        lines::Role::Declaration => Role::Declaration,
-        lines::Role::Reference => Role::Reference,
-        lines::Role::Code => Role::Code,
-        lines::Role::Text => Role::Text,
+        lines::MatchRole::Definition => MatchRole::Definition,
+        lines::MatchRole::Declaration => MatchRole::Declaration,
+        lines::MatchRole::Reference => MatchRole::Reference,
+        lines::MatchRole::Code => MatchRole::Code,
+        lines::MatchRole::Text => MatchRole::Text,
     };
     let lines = listing.files.iter().flat_map(|file| file.lines.iter().map(move |line| (file, line)));
     let matches = lines.flat_map(|(file, line)| {
@@ -129,12 +128,12 @@ pub fn xref(report: &xref::Report) -> String {
     document(Xref { symbols, suggestions: suggestions(report.miss.as_ref()) }, &report.skipped)
 }
 
-fn symbol<'r>(symbol: &'r xref::Symbol) -> Symbol<'r> {
-    let sites = |places: &'r [xref::Place]| places.iter().map(|place| &place.site).collect();
-    let references = |places: &'r [xref::Place]| {
+fn symbol<'r>(symbol: &'r xref::CrossReference) -> Symbol<'r> {
+    let sites = |places: &'r [xref::XrefLine]| places.iter().map(|place| &place.site).collect();
+    let references = |places: &'r [xref::XrefLine]| {
         places.iter().map(|place| Reference { site: &place.site, within: place.within.as_deref() }).collect()
     };
-    let names = |relatives: &'r [Named]| relatives.iter().map(|named| &*named.name).collect();
+    let names = |relatives: &'r [Located]| relatives.iter().map(|named| &*named.name).collect();
     Symbol {
         name: &symbol.named.name,
         kind: symbol.named.kind,

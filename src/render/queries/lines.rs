@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::query::lines::{Listing, MatchedLine, Role};
+use crate::query::lines::{Listing, MatchRole, MatchedLine};
 use crate::render::count;
-use crate::render::terminal::*;
+use crate::render::terminal::{BOLD, DIM, GREEN, Line, MAGENTA, PLAIN, Terminal, YELLOW};
 
 /// However narrow the terminal, so much of a line is shown.
 const MIN_ROOM: usize = 20;
@@ -58,14 +58,14 @@ pub fn print_counts(terminal: &mut Terminal, listing: &Listing) {
 }
 
 fn defines(line: &MatchedLine) -> bool {
-    line.matches.iter().any(|&(_, role)| role == Role::Definition)
+    line.matches.iter().any(|&(_, role)| role == MatchRole::Definition)
 }
 
 fn source(line: &MatchedLine, room: usize) -> Line {
     let style = |role| match role {
-        Role::Definition => GREEN.bold().underline(),
-        Role::Text => YELLOW,
-        Role::Declaration | Role::Reference | Role::Code => YELLOW.bold(),
+        MatchRole::Definition => GREEN.bold().underline(),
+        MatchRole::Text => YELLOW,
+        MatchRole::Declaration | MatchRole::Reference | MatchRole::Code => YELLOW.bold(),
     };
     Line::source(
         &line.text,

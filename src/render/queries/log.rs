@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::compare::{Change, SiteChange, SymbolChange};
-use crate::lang::qualified::{last_part, owner};
+use crate::model::{ChangeKind, Sides, SiteChange, SymbolChange};
 use crate::query::log::Entry;
 use crate::render::patch;
-use crate::render::terminal::*;
+use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, RED, Terminal, YELLOW, journey, position};
 
 /// Where the name starts.
 const NAME_COLUMN: usize = 12;
@@ -17,14 +16,16 @@ pub fn print(terminal: &mut Terminal, entry: &Entry, patches: bool) {
     terminal.line(heading.plain(&commit.subject));
     for symbol in &entry.symbols {
         let place = symbol.main_site().map(|main| match &main.versions {
-            [Some(old), Some(new)] if main.change == Some(SiteChange::Moved) => journey(&old.site, &new.site),
+            Sides { old: Some(old), new: Some(new) } if main.change == Some(SiteChange::Moved) => {
+                journey(&old.site, &new.site)
+            }
             _ => position(&main.latest().site),
         });
         let words = symbol.changes.iter().map(|change| change.word()).join(", ");
         let style = match symbol.changes.first() {
-            Some(Change::Added) => GREEN,
-            Some(Change::Removed) => RED,
-            Some(Change::Moved) => CYAN,
+            Some(ChangeKind::Added) => GREEN,
+            Some(ChangeKind::Removed) => RED,
+            Some(ChangeKind::Moved) => CYAN,
             _ => YELLOW,
         };
         let title = Line::default().plain("  ").add(words, style).plain(" ").pad_to(NAME_COLUMN).join(name(symbol));
@@ -41,6 +42,6 @@ pub fn print(terminal: &mut Terminal, entry: &Entry, patches: bool) {
 
 fn name(symbol: &SymbolChange) -> Line {
     let Some(old) = &symbol.old_name else { return Line::of(&symbol.name, BOLD) };
-    let new = if owner(old) == owner(&symbol.name) { last_part(&symbol.name) } else { &symbol.name };
+    let new = symbol.name.beside(old);
     Line::of(old, BOLD).plain(" → ").add(new, BOLD)
 }

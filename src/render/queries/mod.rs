@@ -9,24 +9,26 @@ pub mod xref;
 use itertools::Itertools;
 
 use super::terminal::{BOLD, Line, Terminal};
-use crate::index::Site;
-use crate::query::{Miss, Reason};
+use crate::model::Site;
+use crate::query::{Miss, MissReason};
 
 /// Says that a query for `asked` found nothing, and what to try.
 pub fn print_miss(terminal: &mut Terminal, asked: &str, miss: &Miss) {
     let why = match &miss.reason {
-        Reason::NoFiles => {
+        MissReason::NoFiles => {
             ": there is no source file to search; check the pathspecs, and pass --untracked for new files".to_owned()
         }
-        Reason::NoSuchName => String::new(),
-        Reason::OnlyInText => " in code; refs --text finds it in comments and strings".to_owned(),
-        Reason::NotDefined => ": it is not defined in these files; refs lists the lines that hold it".to_owned(),
-        Reason::OtherKinds(kinds) => {
+        MissReason::NoSuchName => String::new(),
+        MissReason::OnlyInText => " in code; refs --text finds it in comments and strings".to_owned(),
+        MissReason::NotDefined => ": it is not defined in these files; refs lists the lines that hold it".to_owned(),
+        MissReason::OtherKinds(kinds) => {
             format!(" of that kind; try --kind {}", kinds.iter().map(|kind| kind.word()).join(","))
         }
-        Reason::Unchanged => ": none of these commits changes it; locals and outside symbols have no log".to_owned(),
-        Reason::NoNameThere => ": no name stands there; lines and byte columns count from 1".to_owned(),
-        Reason::Unresolved(word) => {
+        MissReason::Unchanged => {
+            ": none of these commits changes it; locals and outside symbols have no log".to_owned()
+        }
+        MissReason::NoNameThere => ": no name stands there; lines and byte columns count from 1".to_owned(),
+        MissReason::Unresolved(word) => {
             format!(": '{word}' is outside the snapshot, or its meaning is not known; try refs {word}")
         }
     };

@@ -3,7 +3,7 @@
 use super::grep_start;
 use crate::query::unreferenced::Report;
 use crate::render::count;
-use crate::render::terminal::*;
+use crate::render::terminal::{BOLD, DIM, Line, MAGENTA, Terminal};
 
 pub fn print(terminal: &mut Terminal, report: &Report) {
     let files: Vec<_> = report.symbols.chunk_by(|one, next| one.named.site.path == next.named.site.path).collect();

@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 
 use super::grep_start;
-use crate::query::Named;
-use crate::query::xref::{Place, Symbol};
+use crate::query::Located;
+use crate::query::xref::{CrossReference, XrefLine};
 use crate::render::count;
-use crate::render::terminal::*;
+use crate::render::terminal::{BOLD, CYAN, DIM, Line, Terminal, YELLOW, position};
 
 /// However long the paths and names before it, so much of a line is shown.
 const MIN_ROOM: usize = 40;
@@ -14,7 +14,7 @@ const MIN_ROOM: usize = 40;
 /// The widest that the column of holders grows.
 const MAX_HOLDER: usize = 32;
 
-pub fn print(terminal: &mut Terminal, symbol: &Symbol) {
+pub fn print(terminal: &mut Terminal, symbol: &CrossReference) {
     terminal.gap();
     terminal.line(title(&symbol.named).plain(if symbol.generated { ", made by a macro" } else { "" }));
     places(terminal, symbol, "definition", &symbol.definitions);
@@ -36,7 +36,7 @@ pub fn print(terminal: &mut Terminal, symbol: &Symbol) {
     terminal.line(Line::of(remark, YELLOW));
 }
 
-pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[Symbol]) {
+pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[CrossReference]) {
     terminal.line(Line::default().plain(format!("'{asked}' may mean {}:", count(symbols.len(), "symbol"))));
     terminal.gap();
     for symbol in symbols {
@@ -57,30 +57,30 @@ pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[Symbol]
 }
 
 /// Sure occurrences as they are, and unsure ones with a word that says so.
-pub fn print_grep(terminal: &mut Terminal, symbol: &Symbol) {
+pub fn print_grep(terminal: &mut Terminal, symbol: &CrossReference) {
     let sure = symbol.definitions.iter().chain(&symbol.declarations).chain(&symbol.references);
     for (place, remark) in sure.map(|place| (place, "")).chain(symbol.unsure.iter().map(|place| (place, "[unsure] "))) {
         terminal.line(grep_start(&place.site).plain(remark).plain(place.line.to_str_lossy()));
     }
 }
 
-fn title(named: &Named) -> Line {
+fn title(named: &Located) -> Line {
     Line::of(named.kind.word(), DIM).plain(" ").add(&named.name, BOLD)
 }
 
-fn places(terminal: &mut Terminal, symbol: &Symbol, noun: &str, places: &[Place]) {
+fn places(terminal: &mut Terminal, symbol: &CrossReference, noun: &str, places: &[XrefLine]) {
     if places.is_empty() {
         return;
     }
     // The namespace that the symbol itself is in would be the same on most rows.
     let outermost = symbol.named.name.split_inclusive("::").next().filter(|part| part.ends_with("::")).unwrap_or("");
-    let holder = |place: &Place| {
+    let holder = |place: &XrefLine| {
         let name = place.within.as_deref().unwrap_or_default();
         let name = Line::of(name.strip_prefix(outermost).unwrap_or(name), CYAN);
         let excess = name.width().saturating_sub(MAX_HOLDER);
         name.cut(excess, MAX_HOLDER)
     };
-    let start = |place: &Place| Line::default().plain("  ").add(position(&place.site), DIM).plain("  ");
+    let start = |place: &XrefLine| Line::default().plain("  ").add(position(&place.site), DIM).plain("  ");
     let holder_column = places.iter().map(|place| start(place).width()).max().unwrap_or(0);
     let widest = places.iter().map(|place| holder(place).width()).max().unwrap_or(0);
     let source_column = holder_column + if widest == 0 { 0 } else { widest + 2 };
@@ -95,8 +95,8 @@ fn places(terminal: &mut Terminal, symbol: &Symbol, noun: &str, places: &[Place]
     }
 }
 
-fn relatives(terminal: &mut Terminal, heading: &str, relatives: &[Named]) {
-    let start = |named: &Named| Line::default().plain("  ").add(position(&named.site), DIM).plain("  ");
+fn relatives(terminal: &mut Terminal, heading: &str, relatives: &[Located]) {
+    let start = |named: &Located| Line::default().plain("  ").add(position(&named.site), DIM).plain("  ");
     let Some(column) = relatives.iter().map(|named| start(named).width()).max() else { return };
     terminal.gap();
     terminal.line(Line::of(heading, BOLD));

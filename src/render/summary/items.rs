@@ -4,14 +4,15 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Options;
-use crate::check::Finding;
-use crate::compare::{Change, ConditionChange, FileChange, FileNote, KeptSymbol, NEW, OLD, SiteChange};
-use crate::index::Site;
+use crate::compare::{ConditionChange, FileChange, FileNote, KeptSymbol};
+use crate::model::{ChangeKind, Finding, Side, Sides, Site, SiteChange};
 use crate::render::markdown::{code, text};
-use crate::render::stories::{Heading, Sorted, Story, around_difference};
+use crate::render::patch::around_difference;
 use crate::render::terminal::{position, visible};
 use crate::render::{account, count, impact, url_path};
-use crate::review::Impact;
+use crate::review::Folding;
+use crate::review::impact::Impact;
+use crate::review::stories::{Heading, Story};
 
 /// So many of a symbol's untouched uses are listed.
 const MOST_USES: usize = 5;
@@ -28,13 +29,14 @@ const MOST_CODE: usize = 200;
 pub fn short_code(source: &str) -> String {
     let source = source.trim();
     let shown = visible(source);
-    match shown.len() > MOST_CODE {
-        true => code(&format!("{}…", &shown[..shown.floor_char_boundary(MOST_CODE)])),
-        false => code(source),
+    if shown.len() > MOST_CODE {
+        code(&format!("{}…", &shown[..shown.floor_char_boundary(MOST_CODE)]))
+    } else {
+        code(source)
     }
 }
 
-pub fn link(side: usize, site: &Site, options: &Options) -> String {
+pub fn link(side: Side, site: &Site, options: &Options) -> String {
     let label = code(&position(site));
     match &options.link_bases[side] {
         Some(base) => format!("[{label}]({base}/{}#L{})", url_path(&site.path), site.line),
@@ -45,7 +47,7 @@ pub fn link(side: usize, site: &Site, options: &Options) -> String {
 pub fn finding(finding: &Finding, options: &Options) -> String {
     let place = &finding.place;
     let mut item =
-        format!("- {}: {} ({})", link(NEW, &place.site, options), text(&finding.message), finding.rule.word());
+        format!("- {}: {} ({})", link(Side::New, &place.site, options), text(&finding.message), finding.rule.word());
     item.extend((place.length > 0).then(|| format!("\n  - {}", short_code(&place.line.to_str_lossy()))));
     item.extend(finding.cause.iter().map(|(site, how)| format!("\n  - {}: {}", code(&position(site)), text(how))));
     item.extend(finding.doubt.iter().map(|doubt| format!("\n  - doubt: {}", text(doubt))));
@@ -59,24 +61,26 @@ pub fn story(story: &Story, impact: Option<&Impact>, options: &Options) -> Strin
         heading => format!("- **{}**", heading.word()),
     };
     item.extend(symbol.kind.map(|kind| format!(" {}", kind.word())));
-    item.extend(symbol.old_name.iter().filter(|_| symbol.has(Change::Renamed)).map(|old| format!(" {} →", code(old))));
+    item.extend(
+        symbol.old_name.iter().filter(|_| symbol.has(ChangeKind::Renamed)).map(|old| format!(" {} →", code(old))),
+    );
     item += &format!(" {}", code(&symbol.name));
     item.extend((!story.folded.is_empty()).then(|| format!(" with {}", count(story.folded.len(), "more symbol"))));
     if let Some(main) = symbol.main_site() {
-        let side = if main.versions[NEW].is_some() { NEW } else { OLD };
-        let from = main.versions[OLD].iter().filter(|_| main.change == Some(SiteChange::Moved));
+        let side = main.versions.latest_side();
+        let from = main.versions.old.iter().filter(|_| main.change == Some(SiteChange::Moved));
         item += ", ";
-        item.extend(from.map(|old| format!("{} → ", link(OLD, &old.site, options))));
+        item.extend(from.map(|old| format!("{} → ", link(Side::Old, &old.site, options))));
         item += &link(side, &main.latest().site, options);
     }
     item.extend(impact.and_then(impact::sentence).or_else(|| references(story)).map(|told| format!(": {told}")));
-    if let Some([old, new]) = story.signatures() {
-        let [old, new] = around_difference(&[old, new], MOST_CODE);
+    if let Some(signatures) = story.signatures() {
+        let Sides { old, new } = around_difference(&signatures, MOST_CODE);
         item += &format!("\n  - was {}\n  - now {}", short_code(&old), short_code(&new));
     }
-    let uses = impact.into_iter().flat_map(impact::left_alone).collect_vec();
+    let uses = impact.into_iter().flat_map(Impact::left_alone).collect_vec();
     for (mention, remark) in uses.iter().take(MOST_USES) {
-        let (place, line) = (link(NEW, &mention.site, options), short_code(&mention.line.to_str_lossy()));
+        let (place, line) = (link(Side::New, &mention.site, options), short_code(&mention.line.to_str_lossy()));
         item += &format!("\n  - {}: {place} {line}", remark.unwrap_or("not updated"));
     }
     item.extend((uses.len() > MOST_USES).then(|| format!("\n  - and {}", count(uses.len() - MOST_USES, "more line"))));
@@ -92,7 +96,7 @@ fn references(story: &Story) -> Option<String> {
     (!counts.is_empty()).then(|| told.collect_vec().join(", "))
 }
 
-pub fn folded_files(sorted: &Sorted) -> Option<String> {
+pub fn folded_files(sorted: &Folding) -> Option<String> {
     let paths = sorted.folded_files.iter().map(|path| code(path));
     let named = paths.filter(|path| path.len() <= MOST_CODE).take(MOST_FOLDED).collect_vec();
     let more = sorted.folded_files.len() - named.len();
@@ -112,7 +116,7 @@ pub fn condition(change: &ConditionChange, options: &Options) -> String {
 }
 
 pub fn kept(symbol: &KeptSymbol, options: &Options) -> String {
-    format!("{} {}, {}", symbol.kind.word(), code(&symbol.name), link(NEW, &symbol.site, options))
+    format!("{} {}, {}", symbol.kind.word(), code(&symbol.name), link(Side::New, &symbol.site, options))
 }
 
 pub fn file(file: &FileChange) -> String {
@@ -120,11 +124,11 @@ pub fn file(file: &FileChange) -> String {
 }
 
 pub fn file_note(note: &FileNote) -> String {
-    let includes = [(OLD, "no longer includes"), (NEW, "includes")]
+    let includes = [(Side::Old, "no longer includes"), (Side::New, "includes")]
         .into_iter()
         .filter(|&(side, _)| !note.includes[side].is_empty())
         .map(|(side, verb)| format!("{verb} {}", note.includes[side].iter().map(|path| code(path)).join(", ")));
-    let lines = note.lines[OLD].len().max(note.lines[NEW].len());
+    let lines = note.lines.old.len().max(note.lines.new.len());
     let lines = (lines > 0).then(|| format!("{} changed", count(lines, "other line")));
     format!("- {}: {}", code(&note.path), includes.chain(lines).join("; "))
 }

@@ -7,18 +7,16 @@ use itertools::Itertools;
 
 use super::markdown::{code, text};
 use super::review::{faults, headline};
-use super::stories::{self, Foldable, Heading, Story};
-use super::{api, findings, impact};
-use crate::api::Class;
-use crate::check::{Finding, Verdict};
-use crate::index::Skipped;
-use crate::review::Review;
-use crate::settings::rules::Level;
+use super::{api, findings};
+use crate::check::Verdict;
+use crate::model::{Class, Finding, Level, Sides, Skipped};
+use crate::review::stories::{self, Heading, Story};
+use crate::review::{Foldable, Review};
 use fit::{Section, fit};
 
 pub struct Options {
     /// For each side, the URL that a path and `#L12` are put after.
-    pub link_bases: [Option<String>; 2],
+    pub link_bases: Sides<Option<String>>,
     pub most_bytes: usize,
 }
 
@@ -63,7 +61,7 @@ pub fn check(verdict: &Verdict, options: &Options) -> String {
 pub fn review(review: &Review, commit: Option<&str>, foldable: &Foldable, options: &Options) -> String {
     let sorted = foldable.sort(review);
     let stories = stories::arrange(sorted.symbols.iter().copied(), false);
-    let stories = stories.iter().map(|story| (story, impact::of_story(&review.impacts, story))).collect_vec();
+    let stories = stories.iter().map(|story| (story, story.impact(&review.impacts))).collect_vec();
     let symbols = |is_wanted: &dyn Fn(&Story, bool) -> bool| {
         let wanted = stories.iter().filter(|(story, impact)| {
             is_wanted(story, impact.as_ref().is_some_and(|impact| impact.leaves_something()))

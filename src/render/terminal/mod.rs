@@ -2,13 +2,13 @@
 
 mod line;
 
+pub use line::Line;
+
 use std::fmt::Write;
 
 use owo_colors::{OwoColorize, Style};
 
-pub use line::Line;
-
-use crate::index::{Site, Skipped};
+use crate::model::{Site, Skipped};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

@@ -1,0 +1,6 @@
+//! What a comparison needs to know of C++ before anything is parsed.
+
+pub mod conditions;
+pub mod focus;
+mod function_pairs;
+pub mod items;

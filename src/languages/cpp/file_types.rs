@@ -1,0 +1,48 @@
+//! Which files are C and C++.
+
+use smallvec::SmallVec;
+
+use super::fragments::is_other_language;
+use super::syntax::Dialect;
+use crate::model::{FileType, LanguageName};
+
+pub const LANGUAGE: LanguageName = "c++";
+
+const fn file_type(name: &'static str, is_header: bool) -> FileType {
+    FileType { language: LANGUAGE, name, is_header, is_foreign: None }
+}
+
+const C: FileType = file_type("c", false);
+const CPP: FileType = file_type("c++", false);
+/// A header of either language.
+const HEADER: FileType = file_type("header", true);
+const CPP_HEADER: FileType = file_type("c++-header", true);
+const FRAGMENT: FileType = FileType { is_foreign: Some(is_other_language), ..HEADER };
+
+pub const SETTABLE: [&FileType; 3] = [&C, &CPP, &HEADER];
+
+pub fn of_extension(extension: &[u8]) -> Option<&'static FileType> {
+    let lower: SmallVec<[u8; 16]> = extension.iter().map(u8::to_ascii_lowercase).collect();
+    Some(match lower.as_slice() {
+        // `.C` is C++ on Unix.
+        b"c" if extension == b"c" => &C,
+        b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"cp" | b"cu" | b"hip" | b"ino" => &CPP,
+        b"h" => &HEADER,
+        b"inc" | b"inl" => &FRAGMENT,
+        b"hh" | b"hpp" | b"hxx" | b"h++" | b"ipp" | b"tcc" | b"tpp" | b"txx" | b"icc" | b"cuh" | b"cppm" | b"ixx"
+        | b"ccm" | b"cxxm" => &CPP_HEADER,
+        _ => return None,
+    })
+}
+
+/// `None` if the file's text must decide.
+pub fn dialect(file_type: Option<&FileType>) -> Option<Dialect> {
+    let name = file_type?.name;
+    if name == C.name {
+        Some(Dialect::C)
+    } else if name == HEADER.name {
+        None
+    } else {
+        Some(Dialect::Cpp)
+    }
+}

@@ -1,0 +1,26 @@
+//! The names that mean something by convention. `known.toml` lists and explains them.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+pub struct Known {
+    pub portable_systems: Vec<String>,
+    pub systems: Vec<Vec<String>>,
+    pub common_platforms: Vec<String>,
+    pub test_macro_prefixes: Vec<String>,
+    pub private_namespaces: FxHashSet<String>,
+    pub protocol_functions: FxHashSet<String>,
+    pub protocol_types: FxHashSet<String>,
+    pub keeping_attributes: FxHashSet<String>,
+    pub table_extensions: Vec<String>,
+}
+
+pub static KNOWN: LazyLock<Known> =
+    LazyLock::new(|| toml::from_str(include_str!("known.toml")).expect("a valid table"));
+
+pub fn is_private_by_convention(namespace: &str) -> bool {
+    namespace.split([':', '_']).any(|part| KNOWN.private_namespaces.contains(part))
+}

@@ -1,0 +1,64 @@
+//! What other files need to know of a file. Most headers are needed for no more, and are not read when it is cached.
+
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::macro_entries::{self, MacroEntry};
+use crate::languages::cpp::preprocess::table::NameHash;
+use crate::languages::cpp::syntax::{Dialect, Facts, Include, ItemKind, Skeleton};
+use crate::model::ItemId;
+
+#[derive(Serialize, Deserialize)]
+pub struct Digest {
+    /// Each with whether it stands in an `#if`.
+    pub includes: Vec<(Include, bool)>,
+    /// The items that may declare a name outside classes.
+    pub names: Vec<(NameHash, ItemId)>,
+    /// The namespaces that are written inside no other, sorted.
+    pub outermost: Vec<ItemId>,
+    pub macros: Vec<MacroEntry>,
+    /// A hash of the macros that it leaves defined.
+    pub definitions: u64,
+    /// True if macros may add to what it declares, or name its namespaces.
+    pub uses_macros: bool,
+}
+
+impl Digest {
+    pub fn of(facts: &Facts) -> Digest {
+        let skeleton = &facts.skeleton;
+        let is_optional = |include: &Include| skeleton.branches_at(include.at).next().is_some();
+        let macros = macro_entries::entries(skeleton);
+        let mut definitions = Xxh3Default::new();
+        for entry in macros.iter().filter(|entry| entry.outlives_file()) {
+            facts.text.slice(skeleton.item(entry.item).span).hash(&mut definitions);
+        }
+        let uses_macros = skeleton.items.iter().any(|item| item.may_expand() || item.is_namespace_named_like_macro());
+        Digest {
+            includes: skeleton.includes.iter().map(|include| (include.clone(), is_optional(include))).collect(),
+            names: outer_names(skeleton).collect(),
+            outermost: namespaces(skeleton).filter(|&id| skeleton.item(id).parent.is_none()).collect(),
+            macros,
+            definitions: definitions.finish(),
+            uses_macros,
+        }
+    }
+}
+
+/// The names that a text may declare outside its classes.
+pub fn outer_names(skeleton: &Skeleton) -> impl Iterator<Item = (NameHash, ItemId)> {
+    let is_outer = |id: ItemId| {
+        let item = skeleton.item(id);
+        let is_c_tag = skeleton.dialect == Dialect::C && (item.kind.is_type() || item.kind == ItemKind::Enumerator);
+        let types = skeleton.ancestors(id).map(|outer| skeleton.item(outer)).take_while(|outer| outer.kind.is_type());
+        item.escapes || is_c_tag || { types }.all(|outer| outer.transparent)
+    };
+    let declared = skeleton.names.iter().filter(move |&&(_, id)| is_outer(id));
+    let opened = namespaces(skeleton).map(|id| (NameHash::of_namespace(&skeleton.item(id).name), id));
+    declared.map(|&(name, id)| (NameHash::of(name.as_str()), id)).chain(opened)
+}
+
+fn namespaces(skeleton: &Skeleton) -> impl Iterator<Item = ItemId> {
+    skeleton.ids().filter(|&id| matches!(skeleton.item(id).kind, ItemKind::Namespace { .. }))
+}

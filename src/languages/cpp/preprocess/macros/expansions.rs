@@ -1,0 +1,194 @@
+//! Expands the macro uses that stand where declarations do.
+
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Macros;
+use crate::languages::cpp::preprocess::part::{Expanded, ItemRef, Origin, Part};
+use crate::languages::cpp::preprocess::table::NameHash;
+use crate::languages::cpp::syntax::{Context, Expansion, ItemKind, Macro, Refusal, expand, is_macro_shaped};
+use crate::model::{FileId, ItemId, Span, Token};
+
+/// The most expansions of one use, each with other definitions of the macros involved.
+const MAX_ALTERNATIVES: usize = 12;
+
+/// No further alternative is tried once the earlier ones have cost so many tokens.
+const MAX_ALTERNATIVE_COST: usize = 4000;
+
+/// The macros that have been split into tokens, by where they are defined.
+pub(super) type Definitions<'a> = FxHashMap<(FileId, ItemId), Option<Rc<Macro<'a>>>>;
+
+impl Macros {
+    /// What a macro use stands for. `None` for any other item.
+    pub fn expanded<'a>(&'a self, item: ItemRef<'a>) -> Option<&'a Expanded> {
+        Some(item.part.expansions.get(&item.id)?.get_or_init(|| self.expand_use(item, &mut Definitions::default())))
+    }
+
+    /// The items that a macro use stands for.
+    pub fn generated<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
+        self.parts(item).iter().flat_map(Part::items)
+    }
+
+    pub fn parts<'a>(&'a self, item: ItemRef<'a>) -> &'a [Part] {
+        self.effect(item)
+            .and_then(|effect| effect.parts)
+            .and_then(|_| self.expanded(item))
+            .map_or(&[], |expanded| &expanded.parts)
+    }
+
+    /// The macro uses just before a declaration that belong to it, nearest first.
+    pub fn decorations<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
+        (0..item.id).rev().map(move |id| item.part.item(id)).take_while(|&before| self.decorates_next(before))
+    }
+
+    /// The first of an item's `decorations`, or else the item itself.
+    pub fn first_decoration<'a>(&'a self, item: ItemRef<'a>) -> ItemRef<'a> {
+        self.decorations(item).last().unwrap_or(item)
+    }
+
+    /// What the `decorations` of an item expand to.
+    pub fn decorating_texts<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = &'a [u8]> {
+        let expansions = self.decorations(item).filter_map(|decoration| self.expanded(decoration));
+        expansions.flat_map(|expanded| &expanded.decorations).map(Vec::as_slice)
+    }
+
+    /// True for a macro use that may stand for declarations, but cannot be expanded.
+    pub fn is_opaque(&self, item: ItemRef) -> bool {
+        self.effect(item).is_some_and(|effect| !effect.is_known)
+    }
+
+    pub fn decorates_next(&self, item: ItemRef) -> bool {
+        let (facts, this) = (&item.part.facts, item.get());
+        let next = facts.skeleton.items.get(item.id as usize + 1).filter(|next| next.parent == this.parent);
+        let Some(next) = next.filter(|_| this.kind == ItemKind::MacroUse { prefix: true }) else { return false };
+        if !matches!(next.kind, ItemKind::Declaration | ItemKind::Record | ItemKind::Enum | ItemKind::MacroUse { .. }) {
+            return false;
+        }
+        let shares_line = || !facts.text.slice(Span::new(this.span.end, next.span.start)).contains(&b'\n');
+        self.effect(item).is_none_or(|effect| effect.parts.is_none() && (effect.decorates || shares_line()))
+    }
+
+    pub(super) fn expand_use<'a>(&'a self, item: ItemRef<'a>, definitions: &mut Definitions<'a>) -> Expanded {
+        let (part, this) = (item.part, item.get());
+        if self.definitions(this.name.as_bytes(), part.file, this.span.start).is_empty() {
+            return Expanded::default();
+        }
+        let readings = part.facts.readings(item.id);
+        let name = readings.iter().flatten().find(|token| token.text == this.name.as_bytes());
+        let at = name.map_or(this.span.start, |name| name.at);
+        let (mut expansions, mut is_past_limits) = (Vec::new(), false);
+        for tokens in &readings {
+            let (made, is_refused) = self.expand_with(tokens, part.file, definitions);
+            expansions.extend(made);
+            is_past_limits |= is_refused;
+        }
+        let mut expanded = Expanded { is_known: !expansions.is_empty(), is_past_limits, ..Expanded::default() };
+        let context = match part.facts.context_of(item.id) {
+            Context::File => Context::Namespace,
+            context => context,
+        };
+        for Expansion { text, written, .. } in expansions {
+            let is_whole = matches!(text.trim_ascii_end().last(), Some(b';' | b'{' | b'}'))
+                || context == Context::Enum
+                || this.kind == ItemKind::MacroUse { prefix: false };
+            if !is_whole || text.trim_ascii() == b";" {
+                expanded.decorations.push(text);
+                continue;
+            }
+            let origin = Origin { written: part.facts.clone(), item: item.id, at, arguments: written };
+            let facts = Arc::new(part.facts.of_expansion(text, context));
+            expanded.parts.push(Part {
+                file: part.file,
+                facts,
+                is_c: part.is_c,
+                is_builtin: part.is_builtin,
+                path: part.path.clone(),
+                origin: Some(origin),
+                placements: OnceLock::new(),
+                expansions: Default::default(),
+            });
+        }
+        expanded
+    }
+
+    /// Expands tokens of a file until each definition of each macro involved has had its turn.
+    pub fn expand<'a>(&'a self, tokens: &[Token<'a>], file: FileId) -> Vec<Expansion> {
+        self.expand_with(tokens, file, &mut Definitions::default()).0
+    }
+
+    /// Also says whether the limits kept it from making any.
+    fn expand_with<'a>(
+        &'a self,
+        tokens: &[Token<'a>],
+        file: FileId,
+        read: &mut Definitions<'a>,
+    ) -> (Vec<Expansion>, bool) {
+        let at = tokens.first().map_or(0, |first| first.at);
+        let mut choices: FxHashMap<NameHash, Choice> = FxHashMap::default();
+        let (mut expansions, mut cost): (Vec<Expansion>, usize) = Default::default();
+        for _ in 0..MAX_ALTERNATIVES {
+            let mut met = FxHashSet::default();
+            let expansion = expand(tokens, self.snapshot.store.limits, &mut |word| {
+                let name = NameHash::of(word);
+                let choice = choices.entry(name).or_insert_with(|| {
+                    let items = self.definitions(word, file, at).into_iter();
+                    let definitions = items.filter_map(|ItemRef { part, id }| {
+                        read.entry((part.file, id)).or_insert_with(|| part.facts.macro_at(id).map(Rc::new)).clone()
+                    });
+                    Choice { definitions: definitions.collect(), turn: 0 }
+                });
+                met.extend((choice.left() > 0).then_some(name));
+                choice.definitions.get(choice.turn).cloned()
+            });
+            cost += expansion.as_ref().map_or(0, |expansion| expansion.cost);
+            match expansion {
+                Ok(expansion) if expansions.iter().all(|earlier| earlier.text != expansion.text) => {
+                    expansions.push(expansion)
+                }
+                Ok(_) => {}
+                Err(Refusal::PastLimits) if expansions.is_empty() => return (expansions, true),
+                Err(_) => break,
+            }
+
+            // An outer macro waits until the inner ones, which have more definitions left, are through.
+            let most_left = met.iter().map(|name| choices[name].left()).max();
+            if cost > MAX_ALTERNATIVE_COST || most_left.is_none() {
+                break;
+            }
+            for name in met {
+                choices.entry(name).and_modify(|choice| choice.turn += usize::from(Some(choice.left()) == most_left));
+            }
+        }
+        (expansions, false)
+    }
+
+    fn definitions(&self, word: &[u8], file: FileId, at: u32) -> SmallVec<[ItemRef<'_>; 1]> {
+        let within = |visible| self.macros_by_hash(NameHash::of(word), file, Some(at), visible);
+        let own = within(self.includes.visible(file));
+        if own.is_empty() && is_macro_shaped(word) && self.leans_on_host(file) {
+            within(self.includes.visible_from_hosts(file))
+        } else {
+            own
+        }
+    }
+
+    /// A file that includes nothing gets its macros from whoever includes it.
+    pub(super) fn leans_on_host(&self, file: FileId) -> bool {
+        self.includes.included(file).next().is_none()
+    }
+}
+
+/// The definitions of one macro, and the one that is in use.
+struct Choice<'a> {
+    definitions: SmallVec<[Rc<Macro<'a>>; 2]>,
+    turn: usize,
+}
+
+impl Choice<'_> {
+    fn left(&self) -> usize {
+        self.definitions.len().saturating_sub(self.turn + 1)
+    }
+}

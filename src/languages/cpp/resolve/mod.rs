@@ -1,0 +1,100 @@
+//! Says what each use of a name means, and how sure that is.
+//!
+//! A [`Resolver`] sees what a compiler would see when it compiles one file: that file and all that
+//! it includes, with every `#if` branch at once.
+
+mod answer;
+mod arena;
+mod budget;
+mod by_name;
+mod conversions;
+mod directives;
+mod entity;
+mod found;
+mod hierarchy;
+mod identity;
+mod lookup;
+mod members;
+mod memo;
+mod mentions;
+mod namespaces;
+mod overloads;
+mod parents;
+mod redeclarations;
+mod sight;
+pub mod spelling;
+mod templates;
+mod terms;
+mod types;
+
+pub use answer::Answer;
+pub use by_name::find_by_name;
+pub use entity::{Entity, Key, Unit};
+pub use found::Found;
+pub use mentions::{Mentions, Use};
+pub use namespaces::namespaces_around;
+pub use parents::Parent;
+pub use sight::Reach;
+pub use types::{Truth, Ty};
+
+use std::cell::Cell;
+
+use super::preprocess::{CppProgram, Part};
+use super::syntax::{Syntax, TermId};
+use crate::model::FileId;
+use arena::Arena;
+use budget::Budget;
+use directives::Directives;
+use identity::Identity;
+use members::ClassMemos;
+use memo::Memo;
+use namespaces::NamespaceMemos;
+use redeclarations::CrowdMemo;
+use sight::Sight;
+
+pub struct Resolver<'a> {
+    pub program: &'a CppProgram,
+    pub sight: Sight<'a>,
+    file: FileId,
+    arena: &'a Arena,
+    budget: Budget,
+    terms: TermMemo<'a>,
+    classes: ClassMemos<'a>,
+    namespaces: NamespaceMemos<'a>,
+    directives: Directives<'a>,
+    crowds: CrowdMemo<'a>,
+    identities: Memo<Key, Identity<'a>>,
+}
+
+/// Runs `work` with a resolver for one file.
+pub fn with_resolver<T>(program: &CppProgram, file: FileId, work: impl for<'a> FnOnce(&Resolver<'a>) -> T) -> T {
+    work(&Resolver {
+        program,
+        sight: Sight::new(program, file),
+        file,
+        arena: &Arena::default(),
+        budget: Budget::default(),
+        terms: Memo::default(),
+        classes: ClassMemos::default(),
+        namespaces: NamespaceMemos::default(),
+        directives: Directives::new(),
+        crowds: Memo::default(),
+        identities: Memo::default(),
+    })
+}
+
+/// What has been worked out about each term of an item, outside any template's bindings.
+type TermMemo<'a> = Memo<(*const Syntax, *const Part), &'a [KnownTerm<'a>]>;
+
+#[derive(Default)]
+struct KnownTerm<'a> {
+    found: Cell<Option<Found<'a>>>,
+    ty: Cell<Option<Ty<'a>>>,
+}
+
+impl<'a> Resolver<'a> {
+    fn known(&self, unit: Unit<'a>, term: TermId) -> &'a KnownTerm<'a> {
+        let blank = || &*self.arena.values.alloc_slice_fill_default(unit.syntax.terms.len());
+        &self.terms.get_or((unit.syntax, unit.item.part), blank)[term as usize]
+    }
+}

@@ -1,0 +1,254 @@
+//! Lowers expressions.
+
+use super::Lowering;
+use crate::languages::cpp::syntax::item_tree::{Base, Decl, ScopeKind, Term, TermId};
+use crate::languages::cpp::syntax::tree::Node;
+use crate::model::{Interned, Kind};
+
+impl Lowering<'_, '_, '_> {
+    /// Lowers an expression or a type.
+    pub(super) fn term(&mut self, node: Node) -> TermId {
+        let term = match node.kind() {
+            "identifier"
+            | "type_identifier"
+            | "namespace_identifier"
+            | "qualified_identifier"
+            | "template_type"
+            | "template_function" => return self.name(node, Base::Plain),
+            "type_descriptor" => return self.type_descriptor(node),
+            "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => {
+                return self.tag(node, Some(node));
+            }
+            "field_expression" => return self.member(node),
+            "call_expression" => return self.call(node),
+            "initializer_list" | "argument_list" => return self.initialiser(node, None),
+            "lambda_expression" => return self.lambda(node),
+            "parenthesized_expression" | "comma_expression" => return self.last_of(node),
+            "sizeof_expression" if !node.is_written() => return self.last_of(node),
+            "assignment_expression" => {
+                let left = self.operand(node, "left");
+                node.field("right").into_iter().for_each(|right| _ = self.initialiser(right, Some(left)));
+                return left;
+            }
+            "primitive_type" if node.is_written() => Term::Builtin(super::literals::builtin(self.run, node.first())),
+            "number_literal" | "string_literal" | "concatenated_string" if node.is_written() => {
+                super::literals::literal(self.run, node.first())
+            }
+            "this" => Term::This(self.at.scope),
+            "placeholder_type_specifier" => {
+                node.field("constraint").into_iter().for_each(|constraint| self.statement(constraint));
+                Term::Auto
+            }
+            "sizeof_expression" => {
+                self.children(node);
+                if self.run.text(node.first()) == b"typeid" {
+                    Term::Unknown
+                } else {
+                    Term::Builtin(Interned::new("unsigned long"))
+                }
+            }
+            "cast_expression" | "compound_literal_expression" => {
+                let ty = self.operand(node, "type");
+                node.field("value").into_iter().for_each(|value| _ = self.initialiser(value, Some(ty)));
+                Term::Make(ty)
+            }
+            "new_expression" => {
+                let ty = self.operand(node, "type");
+                for child in node.children().filter(|child| child.field_name() != "type") {
+                    let list = self.initialiser(child, Some(ty));
+                    if child.field_name() == "arguments"
+                        && node.field("declarator").is_none()
+                        && self.run.before(child.first()) != b"*"
+                    {
+                        self.constructs(ty, child, list);
+                    }
+                }
+                Term::Pointer(ty)
+            }
+            "pointer_expression" if self.run.text(node.first()) == b"&" => {
+                Term::Pointer(self.operand(node, "argument"))
+            }
+            "pointer_expression" | "unary_expression" | "update_expression" => {
+                let symbol =
+                    if node.kind() == "update_expression" { Interned::new("++") } else { self.run.name(node.first()) };
+                Term::Operator { symbol, left: self.operand(node, "argument"), right: None }
+            }
+            "binary_expression" => self.binary(node),
+            "subscript_expression" => {
+                let (left, right) =
+                    (self.operand(node, "argument"), node.field("indices").map(|indices| self.last_of(indices)));
+                Term::Operator { symbol: Interned::new("[]"), left, right }
+            }
+            "conditional_expression" => {
+                let condition = self.operand(node, "condition");
+                let then = node.field("consequence").map_or(condition, |then| self.term(then));
+                Term::Either(then, self.operand(node, "alternative"))
+            }
+            "parameter_pack_expansion" => Term::Pack(self.operand(node, "pattern")),
+            "requires_expression" => self.in_scope(ScopeKind::Block, node.tokens(), |this| {
+                this.children(node);
+                Term::Builtin(Interned::new("bool"))
+            }),
+            "compound_statement" => {
+                match self.in_scope(ScopeKind::Block, node.tokens(), |this| this.value_of_block(node)) {
+                    Some(value) => return value,
+                    None => Term::Unknown,
+                }
+            }
+            _ => {
+                self.children(node);
+                Term::Unknown
+            }
+        };
+        self.add(term)
+    }
+
+    pub(super) fn terms(&mut self, list: Node) -> Vec<TermId> {
+        list.children().map(|child| self.term(child)).collect()
+    }
+
+    fn operand(&mut self, node: Node, field: &'static str) -> TermId {
+        match node.field(field) {
+            Some(operand) => self.term(operand),
+            None => self.add(Term::Unknown),
+        }
+    }
+
+    fn last_of(&mut self, node: Node) -> TermId {
+        node.children().map(|child| self.term(child)).last().unwrap_or_else(|| self.add(Term::Unknown))
+    }
+
+    /// The first token after a node that the grammar saw.
+    fn after(&self, node: Option<Node>) -> usize {
+        let from = node.map_or(0, |node| node.tokens().end);
+        (from..self.run.len()).find(|&i| !self.draft.is_hidden(i)).unwrap_or(from)
+    }
+
+    fn binary(&mut self, node: Node) -> Term {
+        let operator = self.after(node.field("left"));
+        let is_shift = self.run.text(operator) == b">" && self.run.text(operator + 1) == b">";
+        let symbol = if is_shift { Interned::new(">>") } else { self.run.name(operator) };
+        Term::Operator { symbol, left: self.operand(node, "left"), right: Some(self.operand(node, "right")) }
+    }
+
+    fn member(&mut self, node: Node) -> TermId {
+        let object = self.operand(node, "argument");
+        let base = if self.run.text(self.after(node.field("argument"))) == b"->" {
+            Base::Arrow(object)
+        } else {
+            Base::Dot(object)
+        };
+        match node.field("field") {
+            Some(field) => self.name(field, base),
+            None => self.add(Term::Unknown),
+        }
+    }
+
+    fn call(&mut self, node: Node) -> TermId {
+        let callee = self.operand(node, "function");
+        let list = node.field("arguments");
+        if self.run.text(node.first()).ends_with(b"_cast")
+            && node.field("function").is_some_and(|function| function.kind() == "template_function")
+            && !self.run.is_word(node.first())
+        {
+            list.into_iter().for_each(|list| self.children(list));
+            return callee;
+        }
+        let arguments: Vec<TermId> = list
+            .iter()
+            .flat_map(|list| list.children())
+            .enumerate()
+            .map(|(nth, argument)| {
+                let target =
+                    (argument.kind() == "initializer_list").then(|| self.add(Term::ParameterOf(callee, nth as u32)));
+                self.initialiser(argument, target)
+            })
+            .collect();
+        let call = self.add(Term::Call { callee, arguments: arguments.clone() });
+        // In `(f)(x)` the parentheses keep a macro from being meant.
+        let is_direct = node.field("function").is_some_and(|function| function.kind() != "parenthesized_expression");
+        self.syntax.name_mut(callee).filter(|_| is_direct).into_iter().for_each(|name| name.call = Some(call));
+        for argument in arguments {
+            self.syntax.name_mut(argument).into_iter().for_each(|name| name.argument_of = Some(call));
+        }
+        call
+    }
+
+    /// Lowers a value that initialises `target`, whose members any designators name.
+    pub(super) fn initialiser(&mut self, node: Node, target: Option<TermId>) -> TermId {
+        if !matches!(node.kind(), "initializer_list" | "argument_list") {
+            return self.term(node);
+        }
+        let target = target.unwrap_or_else(|| self.add(Term::Unknown));
+        let entries = node.children().enumerate().map(|(nth, entry)| match entry.kind() {
+            "initializer_pair" => self.designated(entry, target),
+            "initializer_list" => {
+                let part = self.add(Term::Part(target, nth as u32));
+                self.initialiser(entry, Some(part))
+            }
+            _ => self.term(entry),
+        });
+        let entries = entries.collect();
+        self.add(Term::List(entries))
+    }
+
+    /// Notes that `T(...)` is called, where parentheses initialise an object of that type.
+    pub(super) fn constructs(&mut self, ty: TermId, written: Node, list: TermId) {
+        if let (Term::List(arguments), b"(") = (self.syntax.term(list), self.run.text(written.first())) {
+            let call = self.add(Term::Call { callee: ty, arguments: arguments.clone() });
+            self.syntax.name_mut(ty).into_iter().for_each(|name| name.call = name.call.or(Some(call)));
+        }
+    }
+
+    fn designated(&mut self, pair: Node, whole: TermId) -> TermId {
+        let target = pair.fields("designator").fold(whole, |target, designator| match designator.kind() {
+            "field_designator" | "field_identifier" => {
+                self.name(designator.children().next().unwrap_or(designator), Base::Dot(target))
+            }
+            _ => {
+                self.children(designator);
+                self.add(Term::Element(target))
+            }
+        });
+        pair.field("value").map_or(target, |value| self.initialiser(value, Some(target)))
+    }
+
+    pub(super) fn member_initialiser(&mut self, node: Node) {
+        let mut children = node.children();
+        let member = children.next().map(|member| self.name(member, Base::Initialiser));
+        children.for_each(|value| _ = self.initialiser(value, member));
+    }
+
+    fn lambda(&mut self, node: Node) -> TermId {
+        let mut captured = Vec::new();
+        for capture in node.field("captures").iter().flat_map(|captures| captures.children()) {
+            match capture.field("left").filter(|_| capture.kind() == "lambda_capture_initializer") {
+                Some(name) => captured.push((name, self.operand(capture, "right"))),
+                None => self.statement(capture),
+            }
+        }
+        let outer_returned = self.returned.take();
+        let returns = self.in_scope(ScopeKind::Block, node.tokens(), |this| {
+            for (name, value) in captured {
+                let ty = Some(this.add(Term::Auto));
+                this.new_decl(name, Kind::Variable)
+                    .into_iter()
+                    .for_each(|decl| _ = this.syntax.add_decl(Decl { ty, value: Some(value), ..decl }));
+            }
+            node.field("template_parameters")
+                .into_iter()
+                .for_each(|list| _ = this.parameters(list, Kind::TemplateParameter));
+            let signature = node.field("declarator");
+            signature
+                .and_then(|signature| signature.field("parameters"))
+                .into_iter()
+                .for_each(|list| this.statement(list));
+            let declared = signature.and_then(|signature| this.trailing_return(signature));
+            this.at.function = Some((this.at.scope, declared));
+            node.field("body").into_iter().for_each(|body| this.statement(body));
+            declared.or(this.returned)
+        });
+        self.returned = outer_returned;
+        self.add(Term::Lambda { returns })
+    }
+}

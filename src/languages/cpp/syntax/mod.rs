@@ -1,0 +1,47 @@
+//! Turns one text into `Facts`. Nothing here looks at another file, and only this folder knows
+//! tree-sitter.
+//!
+//! `lexer` and `split` make the skeleton. To parse an item, `tidy` rewrites its tokens into text
+//! that the grammar takes, `tree` parses that, `lower` turns the tree into an `item_tree`, and `loose`
+//! reads whatever was left out.
+
+mod abridge;
+mod clauses;
+mod conditionals;
+mod conditions;
+mod declarators;
+mod directives;
+mod expander;
+mod facts;
+mod grammar;
+mod head;
+mod item_tree;
+mod keywords;
+mod lexer;
+mod loose;
+mod lower;
+mod macros;
+mod parse;
+mod predicates;
+mod run;
+mod shape;
+mod skeleton;
+mod split;
+mod standard;
+mod tables;
+mod tidy;
+mod tree;
+mod unparsed;
+mod variables;
+
+pub use clauses::Clause;
+pub use conditions::{Condition, Conditions};
+pub use declarators::Declarators;
+pub use expander::{Expansion, Refusal, expand};
+pub use facts::{Facts, Fingerprint, ParseStore, Tier};
+pub use item_tree::{Base, Decl, DeclId, NameUse, Scope, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants};
+pub use keywords::is_macro_shaped;
+pub use macros::Macro;
+pub use skeleton::{Access, Context, Dialect, Include, ItemKind, Skeleton, SkeletonItem, USING_NAMESPACE};
+pub use standard::{is_standard_header, is_standard_name};
+pub use variables::{Variable, likely_variables};

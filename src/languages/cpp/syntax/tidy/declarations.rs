@@ -1,0 +1,358 @@
+//! Tidies declarations.
+
+use std::ops::Range;
+
+use super::{Declared, Draft, Reading};
+use crate::languages::cpp::syntax::head::{Expect, Head, has_typed_parameters};
+use crate::languages::cpp::syntax::item_tree::Traits;
+use crate::languages::cpp::syntax::shape::{self, Declaration, Shape, Style};
+use crate::model::{Interned, Keyword, TokenKind};
+
+/// Where a declaration stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    Block,
+    Class,
+    Namespace,
+}
+
+impl Draft<'_, '_> {
+    /// Tidies the contents of a namespace, or of the class of this name.
+    pub fn declarations(&mut self, range: Range<usize>, class: Option<Interned>) {
+        let mut i = range.start;
+        while i < range.end {
+            let (shape, end) = shape::read(self.run, i..range.end, class);
+            match shape {
+                Shape::Declaration(declaration) => self.declaration(
+                    &declaration,
+                    i..end,
+                    if class.is_some() { Place::Class } else { Place::Namespace },
+                ),
+                Shape::Keyworded { head, keyword } => self.keyworded(&head, keyword, i..end),
+                Shape::Label(_) => {
+                    self.hide(i..end);
+                    self.mark(i..end, Reading::MacroOnly);
+                }
+                _ => self.hide(i..end),
+            }
+            i = end;
+        }
+    }
+
+    pub fn enumerator(&mut self) {
+        let end = self.run.len();
+        let equals = self.run.find(0..end, "=").unwrap_or(end);
+        self.open(0, "enum{");
+        self.close(end, "};");
+        self.hide(1..equals);
+        self.expression(equals..end);
+    }
+
+    pub(super) fn keyworded(&mut self, head: &Head, keyword: usize, tokens: Range<usize>) {
+        let run = self.run;
+        self.head(head);
+        self.declared.push(Declared { tokens: tokens.clone(), head_end: tokens.end, traits: Traits::empty() });
+        match (run.find(keyword..tokens.end, "="), shape::aliased(run, keyword..tokens.end)) {
+            (Some(equals), Some(target)) => {
+                self.hide(keyword + 2..equals);
+                self.head(&target);
+                if let Some(tag) = target.tag {
+                    self.tag(tag.keyword, tag.name.map(|name| run.name(name.last)), tag.body, target.end);
+                }
+            }
+            (Some(equals), None) => self.expression(equals..tokens.end),
+            // `using Base::Base...;` and `using a::b, a::c;`
+            (None, _) => run.outermost(tokens.clone()).for_each(|i| match run.text(i) {
+                b"..." => self.hide(i..i + 1),
+                b"," if run.split_at_commas(tokens.clone()).iter().any(|part| part.end == i) => self.show(i, "; using"),
+                _ => {}
+            }),
+        }
+        self.end_with_semicolon(tokens);
+    }
+
+    pub(super) fn declaration(&mut self, declaration: &Declaration, tokens: Range<usize>, place: Place) {
+        let (run, head) = (self.run, &declaration.head);
+        let mut traits = self.traits(head, tokens.clone());
+        self.head(head);
+        let has_body =
+            head.parameters.is_some() && declaration.body.is_some() && !matches!(run.text(head.end), b"=" | b",");
+        if let Some(name) = head.name.filter(|name| run.text(name.last) == b"~") {
+            self.name_as_one(name.last..name.last + 2, run.name(name.last));
+            self.mark(name.last..name.last + 2, Reading::Never);
+        }
+        if let Some(name) = head.name.filter(|name| run.is_made_by_macro(*name)) {
+            self.name_as_one(name.last..name.end, run.declared_name(name));
+            self.mark(name.last + 1..name.end, Reading::MacroOnly);
+        }
+        // Or the grammar might read `int (*p)[2];` as an expression.
+        if place == Place::Block && run.find(tokens.start..head.end, "typedef").is_none() && head.declares_something() {
+            self.open(tokens.start, "static");
+        }
+        let has_initialisers = has_body && matches!(run.text(head.end), b":" | b"try");
+        if !head.has_type && !has_initialisers {
+            self.open(head.name.map_or(tokens.start, |name| name.start), "int");
+        }
+        if let Some(tag) = head.tag {
+            self.tag(tag.keyword, tag.name.map(|name| run.name(name.last)), tag.body, head.end);
+        }
+        match (declaration.style, head.parameters) {
+            (Style::MacroHeaded, Some(open)) => {
+                traits |= Traits::MACRO_HEADED;
+                self.hide(run.inside(open));
+                self.mark(run.inside(open), Reading::MacroOnly);
+            }
+            (Style::KAndR, Some(open)) => {
+                traits |= Traits::OLD_STYLE | Traits::VARIADIC;
+                self.hide(run.inside(open));
+                self.mark(run.inside(open), Reading::Never);
+                self.close(head.end, "{");
+                self.close(tokens.end, "}");
+                self.statements(head.end..tokens.end);
+            }
+            (_, Some(open)) => traits |= self.parameters_or_arguments(open, has_body || !head.has_type, place),
+            (_, None) => {}
+        }
+        self.declared.push(Declared { tokens: tokens.clone(), head_end: head.end, traits });
+        match declaration.body.filter(|_| has_body) {
+            Some(_) if declaration.style == Style::KAndR => {}
+            Some(body) => {
+                self.expression(head.end..body);
+                self.statements(body..tokens.end);
+            }
+            None => self.after_head(declaration, tokens, traits, place),
+        }
+    }
+
+    /// Initialisers, bit-field widths and further declarators.
+    fn after_head(&mut self, declaration: &Declaration, tokens: Range<usize>, traits: Traits, place: Place) {
+        let (run, start) = (self.run, declaration.head.end);
+        if run.text(start) == b"="
+            && matches!(run.text(start + 1), b"default" | b"delete")
+            && declaration.head.parameters.is_some()
+        {
+            self.replace(start + 1..run.call_end(start + 1), "0");
+        }
+        let mut from = start;
+        let further = shape::further_declarators(run, declaration, tokens.end);
+        for head in std::iter::once(&declaration.head).chain(&further) {
+            if run.text(head.end) == b":" && place == Place::Class {
+                self.show(head.end, if head.name.is_some() { "=" } else { "x =" });
+            }
+        }
+        for head in &further {
+            self.head(head);
+            if let Some(open) = head.parameters {
+                self.expression(from..open - 1);
+                let own = (traits - Traits::MAYBE_VARIABLE) | self.parameters_or_arguments(open, false, place);
+                let declared = Declared { tokens: open - 1..head.end, head_end: head.end, traits: own };
+                self.declared.extend((own != traits).then_some(declared));
+                from = run.skip(open);
+            }
+        }
+        self.expression(from..tokens.end);
+        self.end_with_semicolon(tokens);
+    }
+
+    pub(super) fn end_with_semicolon(&mut self, tokens: Range<usize>) {
+        if self.run.before(tokens.end) != b";" {
+            self.close(tokens.end, ";");
+        }
+    }
+
+    fn head(&mut self, head: &Head) {
+        let run = self.run;
+        for extra in &head.extras {
+            self.hide(extra.clone());
+            if matches!(run.text(extra.start), b"override" | b"final") {
+                self.mark(extra.clone(), Reading::Never);
+            }
+        }
+        head.templates.iter().for_each(|&open| self.template_parameters(open));
+        head.sizes.iter().for_each(|&open| self.expression(run.inside(open)));
+        if let Some(suffix) = head
+            .group
+            .map(|open| run.skip(open))
+            .filter(|&after| run.text(after) == b"(" && Some(after) != head.parameters)
+        {
+            self.parameters(suffix);
+        }
+    }
+
+    fn tag(&mut self, keyword: usize, name: Option<Interned>, body: Option<usize>, head_end: usize) {
+        let run = self.run;
+        let is_enum = run.text(keyword) == b"enum";
+        if let Some(colon) = run.find(keyword..body.unwrap_or(head_end), ":") {
+            let bases = colon + 1..body.unwrap_or(head_end);
+            let listed = run.split_at_commas(bases.clone());
+            if is_enum {
+                self.hide(colon..bases.end);
+            }
+            // The grammar takes only names here.
+            for base in listed
+                .into_iter()
+                .filter(|base| !is_enum && run.is_word(base.start) && run.text(base.start + 1) == b"(")
+            {
+                self.replace(base, "x");
+            }
+        }
+        match body {
+            Some(body) if is_enum => {
+                for entry in run.split_at_commas(run.inside(body)) {
+                    let equals = run.find(entry.clone(), "=").unwrap_or(entry.end);
+                    self.hide(entry.start + 1..equals);
+                    self.expression(equals..entry.end);
+                }
+            }
+            Some(body) => self.declarations(run.inside(body), Some(name.unwrap_or_default())),
+            None => {}
+        }
+    }
+
+    /// In a block, `T x(y);` is all but always a variable. Braces tell the grammar so.
+    fn parameters_or_arguments(&mut self, open: usize, must_be_function: bool, place: Place) -> Traits {
+        let run = self.run;
+        let parts = run.split_at_commas(run.inside(open));
+        let is_function = must_be_function
+            || place == Place::Class
+            || parts.is_empty()
+            || run.text(open + 1) == b"..."
+            || has_typed_parameters(run, open);
+        let could_be_parameter = |part: &Range<usize>| {
+            Head::read(run, part.clone(), Expect::Parameter).end == part.end
+                && run.kind(part.start) != TokenKind::Punctuation
+                || run.text(part.start) == b"::"
+                || run.find(part.clone(), "=").is_some()
+        };
+        if is_function || place == Place::Namespace && parts.iter().all(could_be_parameter) {
+            self.parameters(open);
+            return if is_function { Traits::empty() } else { Traits::MAYBE_VARIABLE };
+        }
+        self.show(open, "{");
+        self.show(run.partner(open), "}");
+        self.expression(run.inside(open));
+        Traits::empty()
+    }
+
+    pub(super) fn parameters(&mut self, open: usize) {
+        let run = self.run;
+        for part in run.split_at_commas(run.inside(open)) {
+            let head = Head::read(run, part.clone(), Expect::Parameter);
+            self.head(&head);
+            // Or the grammar might read `void (*f)()` as an argument, and the function as a variable.
+            if head.group.is_some() && head.has_type {
+                self.open(part.start, "register");
+            }
+            match (head.name, head.parameters) {
+                // `int UNUSED(x)`
+                (Some(name), Some(open)) if run.is_macro_shaped(name.start) && run.inside(open).len() == 1 => {
+                    self.hide(name.start..open + 1);
+                    self.hide(open + 2..open + 3);
+                }
+                (_, Some(open)) => self.parameters(open),
+                _ => {}
+            }
+            if run.text(head.end) == b"=" {
+                self.default_argument(&head, part.end);
+            } else if head.end < part.end {
+                self.replace(part, "int");
+            }
+        }
+    }
+
+    fn default_argument(&mut self, head: &Head, end: usize) {
+        if !head.declares_something() {
+            self.open(head.end, "x");
+        }
+        if self.run.text(head.end + 1) == b"{" {
+            self.replace(head.end + 1..end, "0");
+        } else {
+            self.expression(head.end + 1..end);
+        }
+    }
+
+    /// Every template parameter is shown as a value, whose default may be any type or expression.
+    fn template_parameters(&mut self, open: usize) {
+        let run = self.run;
+        let Some(end) = run.angle_end(open, run.len()) else { return };
+        self.show(end - 1, "> ");
+        for mut part in run.split_at_commas(open + 1..end - 1) {
+            if run.is(part.start, "template") {
+                let inner_end = run.angle_end(part.start + 1, part.end).unwrap_or(part.start);
+                self.hide(part.start..inner_end);
+                self.mark(part.start..inner_end, Reading::MacroOnly);
+                part.start = inner_end;
+            }
+            let equals = std::iter::successors(Some(part.start), |&i| Some(run.skip_with_angles(i, part.end)))
+                .take_while(|&i| i < part.end)
+                .find(|&i| run.text(i) == b"=");
+            let head_end = equals.unwrap_or(part.end);
+            let is_type = matches!(run.text(part.start), b"class" | b"typename") && head_end <= part.start + 3;
+            if is_type {
+                self.show(part.start, "int");
+            } else if run.is_macro_shaped(part.start)
+                && run.text(part.start + 1) == b"("
+                && run.call_end(part.start) == part.end
+            {
+                self.replace(part, "int x = 0");
+                continue;
+            } else {
+                self.head(&Head::read(run, part.start..head_end, Expect::Parameter));
+            }
+            if let Some(equals) = equals {
+                if matches!(run.before(equals), b"*" | b"&") {
+                    self.open(equals, "x");
+                }
+                self.wrap(equals + 1..part.end);
+            }
+        }
+    }
+
+    fn traits(&self, head: &Head, tokens: Range<usize>) -> Traits {
+        let run = self.run;
+        let after_parameters = head.parameters.map_or(head.end, |open| run.skip(open));
+        let qualifiers_end = run.find(after_parameters..head.end, "->").unwrap_or(head.end);
+        let start = head.templates.last().and_then(|&open| run.angle_end(open, head.end)).unwrap_or(tokens.start);
+        let mut traits = Traits::empty();
+        for i in run.outermost(start..head.end) {
+            let qualifies = (after_parameters..qualifiers_end).contains(&i);
+            traits |= match (run.keyword(i), run.text(i)) {
+                (Some(Keyword::Specifier), b"static") => Traits::STATIC,
+                (Some(Keyword::Specifier), b"extern") if run.text(i + 1) == b"\"C\"" => {
+                    Traits::EXTERN | Traits::EXTERN_C
+                }
+                (Some(Keyword::Specifier), b"extern") => Traits::EXTERN,
+                (Some(Keyword::Specifier), b"inline" | b"__inline" | b"__inline__" | b"__forceinline") => {
+                    Traits::INLINE
+                }
+                (Some(Keyword::Specifier), b"constexpr" | b"consteval") => Traits::CONSTEXPR,
+                (Some(Keyword::Specifier), b"virtual") if head.tag.is_none() => Traits::VIRTUAL,
+                (Some(Keyword::Specifier), b"explicit") => Traits::EXPLICIT,
+                (Some(Keyword::Specifier), b"friend") => Traits::FRIEND,
+                (Some(Keyword::Specifier), b"mutable") => Traits::MUTABLE,
+                (_, b"const") if qualifies => Traits::CONST,
+                (_, b"&") if qualifies => Traits::LVALUE,
+                (_, b"&&") if qualifies && !head.constrained => Traits::RVALUE,
+                (_, b"override") if i >= after_parameters => Traits::OVERRIDE,
+                (_, b"final") if i >= after_parameters || head.tag.is_some() => Traits::FINAL,
+                _ => Traits::empty(),
+            };
+        }
+        if head.parameters.is_some() && run.text(head.end) == b"=" {
+            traits |= match run.text(head.end + 1) {
+                b"default" => Traits::DEFAULTED,
+                b"delete" => Traits::DELETED,
+                _ => Traits::PURE | Traits::VIRTUAL,
+            };
+        }
+        let has_unnamed_default = |&open: &usize| {
+            (open..start).any(|i| {
+                run.text(i) == b"=" && !run.is_word(i - 1)
+                    || run.is_macro_shaped(i) && run.text(i + 1) == b"("
+                    || run.text(i).starts_with(b"enable_if")
+            })
+        };
+        traits.set(Traits::CONSTRAINED, head.constrained || head.templates.iter().any(has_unnamed_default));
+        traits
+    }
+}

@@ -1,0 +1,66 @@
+//! What a language knows apart from any one snapshot.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::program::Program;
+use super::public_api::{ApiOptions, PublicApi};
+use super::rules::Rule;
+use crate::model::{ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, Sides, Sifted};
+use crate::snapshot::Snapshot;
+
+pub trait Language: Sync {
+    fn name(&self) -> LanguageName;
+
+    /// The types that the settings can give to an extension.
+    fn file_types(&self) -> &'static [&'static FileType];
+
+    /// `None` unless files with this extension are this language's.
+    fn file_type(&self, extension: &[u8]) -> Option<&'static FileType>;
+
+    fn notation(&self) -> &'static Notation;
+
+    /// It reads no file yet.
+    fn open(&self, snapshot: Arc<Snapshot>) -> Box<dyn Program>;
+
+    fn rules(&self) -> &'static [Rule];
+
+    /// Does the set-up that every command needs, on a core that would otherwise wait for git.
+    fn warm_up(&self) {}
+
+    /// Narrows the edited functions to the spans in which a reference may have changed.
+    fn focus(&self, _: Sides<&dyn Program>, _: &[&Sifted]) -> Sides<Focus> {
+        Sides::default()
+    }
+
+    /// Those of some pairs of items that other builds see now, by their new ids.
+    fn changed_conditions(
+        &self,
+        _: Sides<&dyn Program>,
+        _: Sides<FileId>,
+        _: &BTreeSet<Sides<ItemId>>,
+    ) -> Vec<(ItemId, ChangedTests)> {
+        Vec::new()
+    }
+
+    /// `None` if the language has no notion of one.
+    fn public_api<'p>(&self, _: Sides<&'p dyn Program>, _: &'p ApiOptions) -> Option<Box<dyn PublicApi + 'p>> {
+        None
+    }
+}
+
+/// How a language writes names and comments.
+pub struct Notation {
+    /// Cuts a qualified name into its parts.
+    pub split: fn(&str) -> Vec<&str>,
+    /// A regex for what may stand before a name, and which people need not type.
+    pub sigil: &'static str,
+    /// The usual spelling of a word that has several.
+    pub respell: fn(&str) -> Option<String>,
+    /// If the start of a word can be written in several ways: a regex for it, and the rest.
+    pub loose_start: fn(&str) -> Option<(String, &str)>,
+    /// The words in which `*` and `?` are no wildcards.
+    pub literal_words: &'static [&'static str],
+    /// What starts a comment.
+    pub comment_marks: &'static [&'static str],
+}

@@ -1,0 +1,31 @@
+//! Opens lists of files as codebases, all with the same settings and with their facts shared.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::cache::Cache;
+use crate::git::{FileList, Repository, Revision};
+use crate::languages::{self, Codebase};
+use crate::settings::Settings;
+use crate::snapshot::{BlobStore, Snapshot};
+
+pub struct Loader {
+    pub settings: Settings,
+    pub store: Arc<BlobStore>,
+}
+
+impl Loader {
+    pub fn new(settings: Settings, cache: Option<Arc<Cache>>) -> Loader {
+        Loader { store: Arc::new(BlobStore::new(settings.limits(), cache)), settings }
+    }
+
+    pub fn open(&self, files: FileList) -> Codebase {
+        let snapshot = Snapshot::new(files, self.store.clone(), |path| self.settings.file_type(path));
+        Codebase::new(snapshot, &languages::ALL)
+    }
+
+    pub fn load(&self, repository: &Repository, revision: Revision) -> Result<Codebase> {
+        Ok(self.open(repository.list_files(revision, &|path| self.settings.is_source(path))?))
+    }
+}

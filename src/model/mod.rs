@@ -1,0 +1,24 @@
+//! The words that all stages share. Nothing here knows git or any language.
+
+mod api;
+mod change;
+mod description;
+mod file;
+mod finding;
+mod interned;
+mod item;
+mod kind;
+mod limits;
+mod name;
+mod occurrence;
+mod rules;
+mod sides;
+mod symbol;
+mod text;
+mod token;
+mod words;
+
+pub use {
+    api::*, change::*, description::*, file::*, finding::*, interned::*, item::*, kind::*, limits::*, name::*,
+    occurrence::*, rules::*, sides::*, symbol::*, text::*, token::*, words::*,
+};

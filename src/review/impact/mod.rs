@@ -1,0 +1,177 @@
+//! Who used a changed symbol, and which of those uses the change did not touch.
+//!
+//! The old snapshot says who used it. A use is untouched if the new snapshot has the same statement.
+
+mod subject;
+mod uses;
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::git::Selection;
+use crate::languages::Codebase;
+use crate::model::{Comparison, FileId, Mention, Sides, Skipped, SymbolChange, SymbolId, Words};
+use subject::{Reach, Subject, subject};
+use uses::Use;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Symbols whose body alone changed are traced too.
+    pub edited: bool,
+    /// For one symbol, at most so many unchanged files are parsed.
+    pub most_files: usize,
+}
+
+#[derive(Default)]
+pub struct Impacts {
+    by_old_id: FxHashMap<SymbolId, Impact>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// All positions are in the new snapshot, but for those of updated overriders.
+#[derive(Clone, Default)]
+pub struct Impact {
+    /// How many of its references the change edited or removed.
+    pub updated: usize,
+    pub untouched: Vec<Mention>,
+    /// How many of those now mean another symbol, as this one was removed.
+    pub rebound: usize,
+    /// The untouched uses that may mean it, or may mean something else.
+    pub unsure: Vec<Mention>,
+    pub overriders: Vec<Overrider>,
+    pub gap: Option<Gap>,
+}
+
+#[derive(Clone)]
+pub struct Overrider {
+    /// Its declaration, which is `within` itself.
+    pub mention: Mention,
+    pub updated: bool,
+}
+
+/// Why there may be more uses.
+#[derive(Clone, Copy)]
+pub enum Gap {
+    /// It is called with no use of its name.
+    Unnamed,
+    /// Of the unchanged files that hold its word, only some were looked at.
+    Common { searched: usize, holders: usize },
+}
+
+impl Impacts {
+    pub fn of(&self, symbol: &SymbolChange) -> Option<&Impact> {
+        self.by_old_id.get(&symbol.ids.old?)
+    }
+}
+
+impl Impact {
+    pub fn references(&self) -> usize {
+        self.updated + self.untouched.len()
+    }
+
+    pub fn untouched_overriders(&self) -> impl Iterator<Item = &Mention> {
+        self.overriders.iter().filter(|overrider| !overrider.updated).map(|overrider| &overrider.mention)
+    }
+
+    /// The lines that the change left alone, each with a remark if it is no plain reference.
+    pub fn left_alone(&self) -> impl Iterator<Item = (&Mention, Option<&'static str>)> {
+        let overriders = self.untouched_overriders().map(|mention| (mention, Some("overrider")));
+        let references = self.untouched.iter().map(|mention| (mention, None));
+        let all = overriders.chain(references).chain(self.unsure.iter().map(|mention| (mention, Some("unsure"))));
+        all.unique_by(|&(mention, _)| (&mention.site.path, mention.site.line))
+    }
+
+    pub fn leaves_something(&self) -> bool {
+        !self.untouched.is_empty() || self.untouched_overriders().next().is_some()
+    }
+}
+
+/// Uses count in the files that are `reported` on.
+pub fn trace(
+    codebases: Sides<&Codebase>,
+    comparison: &Comparison,
+    options: Options,
+    mut reported: Selection,
+) -> Impacts {
+    let old = codebases.old;
+    let subjects: Vec<Subject> = comparison.symbols.iter().filter_map(|symbol| subject(old, symbol, options)).collect();
+    if subjects.is_empty() {
+        return Impacts::default();
+    }
+    let named = || subjects.iter().filter(|subject| !subject.is_unnamed);
+    let pairs: FxHashMap<FileId, usize> =
+        comparison.files.iter().enumerate().filter_map(|(nth, pair)| Some((pair.old?, nth))).collect();
+    let sources = old.sources().filter(|&file| reported.contains(old.path(file))).collect_vec();
+    let far = named().filter(|subject| subject.reach != Reach::Homes).map(|subject| subject.word);
+    let holders = old.search(&Words::new(far), &sources);
+
+    let chosen: Vec<_> =
+        subjects.par_iter().map(|subject| subject.files(old, &holders, &pairs, options.most_files)).collect();
+    let wanted =
+        subjects.iter().zip(&chosen).flat_map(|(subject, (files, _))| files.iter().map(|&file| (file, subject.word)));
+    let old_plan = wanted.unique().into_group_map();
+    let new_plan = new_plan(comparison, &old_plan, &subjects);
+    let (old_uses, new_uses) = rayon::join(|| scan(old, &old_plan), || scan(codebases.new, &new_plan));
+
+    let mut skipped: Vec<Skipped> = holders.unreadable.iter().filter_map(|&file| old.unreadable(file)).collect();
+    let (mut changed, mut unchanged) = (Vec::new(), Vec::new());
+    for (file, (uses, problem)) in old_uses {
+        match pairs.get(&file) {
+            Some(&pair) => changed.extend(uses.into_iter().map(|used| (pair, used))),
+            None => {
+                unchanged.extend(uses);
+                skipped.extend(problem);
+            }
+        }
+    }
+    let new_pairs: FxHashMap<FileId, usize> =
+        comparison.files.iter().enumerate().filter_map(|(nth, pair)| Some((pair.new?, nth))).collect();
+    let with_pair = |(file, (uses, _)): (FileId, (Vec<Use>, _))| std::iter::repeat(new_pairs[&file]).zip(uses);
+    let now: Vec<(usize, Use)> = new_uses.into_iter().flat_map(with_pair).collect();
+    let fates = changed.iter().map(|(_, used)| used).zip(uses::survivors(&changed, &now));
+    let fates = fates.chain(unchanged.iter().map(|used| (used, Some(used))));
+    let by_word = fates.into_group_map_by(|(used, _)| used.word.as_str());
+
+    let impacts = subjects.iter().zip(chosen).map(|(subject, (_, gap))| {
+        let fates = by_word.get(subject.word).filter(|_| !subject.is_unnamed).map_or(&[][..], Vec::as_slice);
+        (subject.id, Impact { gap, ..subject.impact(fates) })
+    });
+    let mut by_old_id = impacts.collect();
+    count_rebound(codebases.new, &subjects, &mut by_old_id);
+    Impacts { by_old_id, skipped }
+}
+
+/// An overload, a base's member or a namesake may take over what a removed symbol leaves behind.
+fn count_rebound(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<SymbolId, Impact>) {
+    let removed = || subjects.iter().filter(|subject| subject.is_removed);
+    let left =
+        removed().flat_map(|subject| impacts[&subject.id].untouched.iter().map(|mention| (mention, subject.word)));
+    let plan = left.filter_map(|(mention, word)| Some((new.find(&*mention.site.path)?, word)));
+    let uses = scan(new, &plan.unique().into_group_map()).into_iter().flat_map(|(_, (uses, _))| uses);
+    let resolved: FxHashSet<_> = uses.filter(Use::is_resolved).map(|used| used.mention.site).collect();
+    for subject in removed() {
+        impacts.entry(subject.id).and_modify(|impact| {
+            impact.rebound = impact.untouched.iter().filter(|mention| resolved.contains(&mention.site)).count();
+        });
+    }
+}
+
+/// The words to look for in each file.
+type Plan<'w> = HashMap<FileId, Vec<&'w str>>;
+
+/// Each word is looked for again in the new version of the same files, and in new files.
+fn new_plan<'w>(comparison: &Comparison, old_plan: &Plan<'w>, subjects: &[Subject<'w>]) -> Plan<'w> {
+    let all = subjects.iter().filter(|subject| !subject.is_unnamed).map(|subject| subject.word).unique().collect_vec();
+    let words = |old: Option<FileId>| old.map_or(Some(&all), |old| old_plan.get(&old)).cloned();
+    comparison.files.iter().filter_map(|pair| Some((pair.new?, words(pair.old)?))).collect()
+}
+
+type Scanned = (FileId, (Vec<Use>, Option<Skipped>));
+
+fn scan(codebase: &Codebase, plan: &Plan) -> Vec<Scanned> {
+    let files = plan.iter().sorted_unstable().collect_vec();
+    files.into_par_iter().with_max_len(1).map(|(&file, words)| (file, uses::find(codebase, file, words))).collect()
+}

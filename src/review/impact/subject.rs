@@ -1,0 +1,137 @@
+//! Which symbols have their uses traced, in which files, and which uses are theirs.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::uses::{Meaning, Use};
+use super::{Gap, Impact, Options, Overrider};
+use crate::languages::Codebase;
+use crate::model::{ChangeKind, FileId, Form, Kind, Side, SymbolChange, SymbolId, is_called_implicitly};
+use crate::snapshot::FilesByWord;
+
+/// A symbol whose uses are traced.
+pub struct Subject<'c> {
+    pub id: SymbolId,
+    kind: Kind,
+    pub word: &'c str,
+    /// The old files that are known to declare it.
+    homes: Vec<FileId>,
+    pub reach: Reach,
+    pub is_unnamed: bool,
+    pub is_removed: bool,
+}
+
+/// Which files can use a symbol.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Homes,
+    Includers,
+    /// It links, and a declaration that the change did not touch may be anywhere.
+    Anywhere,
+}
+
+pub fn subject<'c>(old: &Codebase, symbol: &'c SymbolChange, options: Options) -> Option<Subject<'c>> {
+    let (kind, name) = (symbol.kind?, symbol.former_name());
+    let is_unnamed = is_called_implicitly(kind, name);
+    // Nothing can name `TEST(Suite, Name)`.
+    let is_nameless = name.form() == Form::MadeByMacro;
+    if !(symbol.may_break_users() || options.edited && symbol.has(ChangeKind::Body))
+        || symbol.follows_rename
+        || symbol.local
+        || is_nameless
+    {
+        return None;
+    }
+    let homes = symbol.versions(Side::Old).map(|version| version.file).unique().collect_vec();
+    let links = (kind.is_function() || kind == Kind::Variable)
+        && !symbol.versions(Side::Old).any(|version| version.in_class || version.is_file_local);
+    let is_in_header = homes.iter().any(|&home| old.is_header(home));
+    let reach = if links && (kind != Kind::Method || !is_in_header) {
+        Reach::Anywhere
+    } else if is_in_header {
+        Reach::Includers
+    } else {
+        Reach::Homes
+    };
+    Some(Subject {
+        id: symbol.ids.old?,
+        kind,
+        word: name.word(),
+        homes,
+        reach,
+        is_unnamed,
+        is_removed: symbol.has(ChangeKind::Removed),
+    })
+}
+
+impl Subject<'_> {
+    /// The old files to look in. Past the bound, those whose paths are nearest to its own come first.
+    pub fn files(
+        &self,
+        old: &Codebase,
+        holders: &FilesByWord,
+        changed: &FxHashMap<FileId, usize>,
+        most: usize,
+    ) -> (Vec<FileId>, Option<Gap>) {
+        if self.is_unnamed {
+            return (Vec::new(), Some(Gap::Unnamed));
+        }
+        if self.reach == Reach::Homes {
+            return (self.homes.clone(), None);
+        }
+        let (mut files, mut others): (Vec<FileId>, Vec<FileId>) =
+            holders.of(self.word).iter().partition(|file| changed.contains_key(file));
+        let gap = (others.len() > most).then_some(Gap::Common { searched: most, holders: others.len() });
+        let shared = |one, other| old.path(one).iter().zip(old.path(other).iter()).take_while(|(a, b)| a == b).count();
+        others.sort_by_cached_key(|&file| Reverse(self.homes.iter().map(|&home| shared(home, file)).max()));
+        others.truncate(most);
+        // A header may lean on what its includers include.
+        let may_see = |&file: &FileId| {
+            self.reach == Reach::Anywhere
+                || old.is_header(file)
+                || self.homes.iter().any(|&home| old.program(file).sees(file, home))
+        };
+        files.extend(others.into_par_iter().filter(may_see).collect::<Vec<_>>());
+        (files, gap)
+    }
+
+    /// From each old use of its word, with the new one that it still is.
+    pub fn impact(&self, fates: &[(&Use, Option<&Use>)]) -> Impact {
+        let mut impact = Impact::default();
+        for (used, now) in fates {
+            let now = now.map(|now| &now.mention);
+            match &used.meaning {
+                Meaning::Refers(targets) if targets[..] == [self.id] => match now {
+                    Some(now) => impact.untouched.push(now.clone()),
+                    None => impact.updated += 1,
+                },
+                Meaning::Refers(targets) if targets.contains(&self.id) => impact.unsure.extend(now.cloned()),
+                Meaning::AnyMember if matches!(self.kind, Kind::Method | Kind::Field) => {
+                    impact.unsure.extend(now.cloned())
+                }
+                _ => {}
+            }
+        }
+        let (mut seen, mut pending) = (FxHashSet::from_iter([self.id]), vec![self.id]);
+        while let Some(id) = pending.pop() {
+            for (used, now) in fates {
+                if let Meaning::Overrides { method, bases } = &used.meaning
+                    && bases.contains(&id)
+                    && seen.insert(*method)
+                {
+                    pending.push(*method);
+                    impact
+                        .overriders
+                        .push(Overrider { mention: now.unwrap_or(used).mention.clone(), updated: now.is_none() });
+                }
+            }
+        }
+        impact.untouched.sort_by(|one, other| one.site.cmp(&other.site));
+        impact.unsure.sort_by(|one, other| one.site.cmp(&other.site));
+        impact.overriders.sort_by(|one, other| one.mention.site.cmp(&other.mention.site));
+        impact
+    }
+}

@@ -1,0 +1,45 @@
+//! What the usual names of folders, files and functions say about them.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Conventions {
+    vendored: Vec<String>,
+    not_the_library: Vec<String>,
+    prose: Vec<String>,
+    entry_points: Vec<String>,
+}
+
+static CONVENTIONS: LazyLock<Conventions> =
+    LazyLock::new(|| toml::from_str(include_str!("conventions.toml")).expect("a valid table"));
+
+/// True for a file in a folder of other people's code.
+pub fn is_vendored(path: &[u8]) -> bool {
+    is_in_folder(path, &CONVENTIONS.vendored)
+}
+
+/// True for a file in a folder of tests, examples or other people's code.
+pub fn is_outside_library(path: &[u8]) -> bool {
+    is_vendored(path) || is_in_folder(path, &CONVENTIONS.not_the_library)
+}
+
+/// True for a file that is written for people, and that no build reads.
+pub fn is_prose(path: &[u8]) -> bool {
+    CONVENTIONS.prose.iter().any(|ending| path.ends_with_str(ending)) && !path.ends_with(b"CMakeLists.txt")
+}
+
+/// A sigil before the name does not count.
+pub fn is_entry_point(name: &str) -> bool {
+    let word = name.trim_start_matches(|first: char| first != '_' && first.is_ascii_punctuation());
+    CONVENTIONS.entry_points.iter().any(|listed| listed == word)
+}
+
+fn is_in_folder(path: &[u8], names: &[String]) -> bool {
+    path.rsplit_str("/").skip(1).any(|folder| {
+        let name = folder.to_str_lossy().to_lowercase().replace(['_', '-'], "");
+        names.iter().any(|listed| listed == name.strip_suffix('s').unwrap_or(&name))
+    })
+}
