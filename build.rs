@@ -8,9 +8,17 @@ fn main() -> std::io::Result<()> {
         println!("cargo::rerun-if-changed={root}");
         for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
             let entry = entry?;
-            entry.file_type().is_file().then(|| std::fs::read(entry.path())).transpose()?.hash(&mut hasher);
+            entry
+                .file_type()
+                .is_file()
+                .then(|| std::fs::read(entry.path()))
+                .transpose()?
+                .hash(&mut hasher);
         }
     }
-    println!("cargo::rustc-env=SOURCE_FINGERPRINT={:016x}", hasher.finish());
+    println!(
+        "cargo::rustc-env=SOURCE_FINGERPRINT={:016x}",
+        hasher.finish()
+    );
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! What the targets in `fuzz/` call. In any other build this library is empty, and the crate offers no Rust item.
+//! What the targets in `fuzz/` call. In any other build this library is empty, and the crate offers
+//! no Rust item.
 
 #![cfg(fuzzing)]
 #![allow(dead_code, unused_imports, reason = "the command line is left out")]
@@ -34,7 +35,11 @@ use crate::settings::Settings;
 /// With the product's stack, on one thread, so that coverage is repeatable.
 fn on_product_stack(work: impl FnOnce() + Send) {
     static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(Limits::STACK_BYTES).build().unwrap()
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .stack_size(Limits::STACK_BYTES)
+            .build()
+            .unwrap()
     });
     POOL.install(work);
 }
@@ -45,7 +50,9 @@ pub fn lexers(input: &[u8]) {
     let codebase = loader.open(FileList::in_memory(files.into()));
     on_product_stack(|| {
         for file in codebase.ids() {
-            let Ok(text) = codebase.text(file) else { continue };
+            let Ok(text) = codebase.text(file) else {
+                continue;
+            };
             let program = codebase.program(file);
             assert!(codebase.tokens(file).is_sorted_by_key(|token| token.at));
             program.statements(file, text.whole());
@@ -61,29 +68,64 @@ pub fn expander(input: &[u8]) {
     on_product_stack(|| languages::expand_all_uses(input));
 }
 
-/// The input is read as a test case is: sections named `== old/PATH`, `== new/PATH` and `== both/PATH`.
+/// The input is read as a test case is: sections named `== old/PATH`, `== new/PATH` and `==
+/// both/PATH`.
 pub fn pipeline(input: &[u8]) {
     let loader = Loader::new(Settings::default(), None);
     let text = [b"\n", input].concat();
     let open = |side: &[u8]| {
         let files = text.split_str("\n== ").filter_map(|section| {
             let (name, contents) = section.split_once_str("\n")?;
-            Some((name.strip_prefix(side).or(name.strip_prefix(b"both/"))?, contents))
+            Some((
+                name.strip_prefix(side).or(name.strip_prefix(b"both/"))?,
+                contents,
+            ))
         });
         loader.open(FileList::in_memory(files.collect()))
     };
-    on_product_stack(|| run_stages(Sides::new(&open(b"old/"), &open(b"new/")), input.len() % 2 == 0));
+    on_product_stack(|| {
+        run_stages(
+            Sides::new(&open(b"old/"), &open(b"new/")),
+            input.len() % 2 == 0,
+        )
+    });
 }
 
 fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
-    let all = || Selection { included: git::Pathspecs::from_top(&[]).unwrap(), excluded: None };
-    let comparison = compare::compare(codebases, compare::Options { paths: all(), locals, references: true });
-    let tracing = review::impact::Options { edited: true, most_files: usize::MAX };
+    let all = || Selection {
+        included: git::Pathspecs::from_top(&[]).unwrap(),
+        excluded: None,
+    };
+    let comparison = compare::compare(
+        codebases,
+        compare::Options {
+            paths: all(),
+            locals,
+            references: true,
+        },
+    );
+    let tracing = review::impact::Options {
+        edited: true,
+        most_files: usize::MAX,
+    };
     let impacts = review::impact::trace(codebases, &comparison, tracing, all());
-    let verdict =
-        check::check(new, &[check::Parent { codebase: old, comparison: &comparison }], &Default::default(), all());
+    let verdict = check::check(
+        new,
+        &[check::Parent {
+            codebase: old,
+            comparison: &comparison,
+        }],
+        &Default::default(),
+        all(),
+    );
     let (excluded, private_namespaces, private_names, accepted) = Default::default();
-    let options = ApiOptions { headers: Some(all().included), excluded, private_namespaces, private_names, accepted };
+    let options = ApiOptions {
+        headers: Some(all().included),
+        excluded,
+        private_namespaces,
+        private_names,
+        accepted,
+    };
     let account = compare::Account::of(codebases, &comparison);
     let review = review::Review::new(
         comparison,
@@ -104,13 +146,23 @@ fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
     };
     render::review::print(&mut terminal, &review, options);
     render::json::review(&review, foldable);
-    render::html::review("", &review, &review::page_index::build(codebases, &review::excerpts::of_review(&review)));
+    render::html::review(
+        "",
+        &review,
+        &review::page_index::build(codebases, &review::excerpts::of_review(&review)),
+    );
     new.survey();
     for file in new.sources() {
         let (found, _) = query::everything_in(new, file);
-        for row in found.iter().flat_map(|found| render::rows::of_item(new, file, found)) {
+        for row in found
+            .iter()
+            .flat_map(|found| render::rows::of_item(new, file, found))
+        {
             render::rows::print(&mut terminal, &row);
         }
     }
-    assert!(!terminal.finish().contains(['\x1b', '\r']), "source text must stay text");
+    assert!(
+        !terminal.finish().contains(['\x1b', '\r']),
+        "source text must stay text"
+    );
 }

@@ -17,11 +17,16 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(settings: Settings, cache: Option<Arc<Cache>>) -> Loader {
-        Loader { store: Arc::new(BlobStore::new(settings.limits(), cache)), settings }
+        Loader {
+            store: Arc::new(BlobStore::new(settings.limits(), cache)),
+            settings,
+        }
     }
 
     pub fn open(&self, files: FileList) -> Codebase {
-        let snapshot = Snapshot::new(files, self.store.clone(), |path| self.settings.file_type(path));
+        let snapshot = Snapshot::new(files, self.store.clone(), |path| {
+            self.settings.file_type(path)
+        });
         Codebase::new(snapshot, &languages::ALL)
     }
 

@@ -18,7 +18,8 @@ pub const FILE_NAME: &str = ".symdiff.toml";
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
-    /// Pathspecs of files whose symbols are never reported on. They are still read where others include them.
+    /// Pathspecs of files whose symbols are never reported on. They are still read where others
+    /// include them.
     exclude: Vec<String>,
     pub rules: Levels,
     extensions: BTreeMap<String, Extension>,
@@ -39,13 +40,19 @@ impl TryFrom<String> for Extension {
     type Error = String;
 
     fn try_from(name: String) -> Result<Extension, String> {
-        let types = || languages::ALL.iter().flat_map(|language| language.file_types());
+        let types = || {
+            languages::ALL
+                .iter()
+                .flat_map(|language| language.file_types())
+        };
         let chosen = types().copied().find(|file_type| file_type.name == name);
         if chosen.is_some() || name == "ignore" {
             return Ok(Extension(chosen));
         }
         let names = types().map(|file_type| file_type.name).join("`, `");
-        Err(format!("unknown variant `{name}`, expected one of `{names}`, `ignore`"))
+        Err(format!(
+            "unknown variant `{name}`, expected one of `{names}`, `ignore`"
+        ))
     }
 }
 
@@ -59,7 +66,9 @@ impl TryFrom<usize> for Nesting {
     fn try_from(levels: usize) -> Result<Nesting, String> {
         let most = Limits::MOST_NESTING;
         let is_allowed = (1..=most).contains(&levels);
-        is_allowed.then_some(Nesting(levels)).ok_or(format!("max-nesting must be from 1 to {most}"))
+        is_allowed
+            .then_some(Nesting(levels))
+            .ok_or(format!("max-nesting must be from 1 to {most}"))
     }
 }
 
@@ -83,7 +92,9 @@ impl Settings {
     pub fn parse(bytes: &[u8]) -> Result<Settings> {
         let bytes = decode(bytes);
         toml::from_slice(&bytes).map_err(|error| {
-            let line = error.span().map_or(1, |span| bytes[..span.start].find_iter("\n").count() + 1);
+            let line = error
+                .span()
+                .map_or(1, |span| bytes[..span.start].find_iter("\n").count() + 1);
             anyhow!("{FILE_NAME}:{line}: {}", error.message())
         })
     }
@@ -114,7 +125,9 @@ impl Settings {
                 return chosen.0;
             }
         }
-        languages::ALL.iter().find_map(|language| language.file_type(extension))
+        languages::ALL
+            .iter()
+            .find_map(|language| language.file_type(extension))
     }
 
     pub fn is_source(&self, path: &BStr) -> bool {
@@ -123,7 +136,10 @@ impl Settings {
 }
 
 fn pathspecs(patterns: &[String], key: &str) -> Result<Option<Pathspecs>> {
-    let patterns: Vec<BString> = patterns.iter().map(|pattern| pattern.as_str().into()).collect();
+    let patterns: Vec<BString> = patterns
+        .iter()
+        .map(|pattern| pattern.as_str().into())
+        .collect();
     (!patterns.is_empty())
         .then(|| Pathspecs::from_top(&patterns))
         .transpose()

@@ -23,40 +23,89 @@ pub fn audit(codebases: Sides<&Codebase>, options: &ApiOptions) -> anyhow::Resul
         return Ok(None);
     }
     let changed = apis.iter().flat_map(|api| api.changed_paths());
-    let paths = Selection { included: Pathspecs::exactly(changed)?, excluded: None };
-    let comparison = compare::compare(codebases, compare::Options { paths, locals: false, references: false });
+    let paths = Selection {
+        included: Pathspecs::exactly(changed)?,
+        excluded: None,
+    };
+    let comparison = compare::compare(
+        codebases,
+        compare::Options {
+            paths,
+            locals: false,
+            references: false,
+        },
+    );
 
     let renames = renames(&comparison);
-    let mut entries = apis.iter().flat_map(|api| api.changes(&renames, &comparison.files)).collect_vec();
-    for entry in entries.iter_mut().filter(|entry| entry.class == Class::Breaking) {
+    let mut entries = apis
+        .iter()
+        .flat_map(|api| api.changes(&renames, &comparison.files))
+        .collect_vec();
+    for entry in entries
+        .iter_mut()
+        .filter(|entry| entry.class == Class::Breaking)
+    {
         entry.accepted = is_matched(&options.accepted, &entry.name);
     }
-    entries.sort_by_cached_key(|entry| (entry.class, entry.site().clone(), entry.kind, entry.name.clone()));
+    entries.sort_by_cached_key(|entry| {
+        (
+            entry.class,
+            entry.site().clone(),
+            entry.kind,
+            entry.name.clone(),
+        )
+    });
 
     let mut skipped = apis.iter().flat_map(|api| api.unread()).collect_vec();
     let is_complete = skipped.is_empty();
-    skipped.extend(apis.iter().flat_map(|api| api.fragments()).chain(comparison.skipped));
+    skipped.extend(
+        apis.iter()
+            .flat_map(|api| api.fragments())
+            .chain(comparison.skipped),
+    );
     skipped.sort();
     skipped.dedup();
-    Ok(Some(Audit { entries, headers, is_complete, skipped }))
+    Ok(Some(Audit {
+        entries,
+        headers,
+        is_complete,
+        skipped,
+    }))
 }
 
-fn public_apis<'c>(codebases: Sides<&'c Codebase>, options: &'c ApiOptions) -> Vec<Box<dyn PublicApi + 'c>> {
+fn public_apis<'c>(
+    codebases: Sides<&'c Codebase>,
+    options: &'c ApiOptions,
+) -> Vec<Box<dyn PublicApi + 'c>> {
     let of = |language: &'static dyn Language| {
-        language.public_api(codebases.map(|codebase| codebase.program_of(language)), options)
+        language.public_api(
+            codebases.map(|codebase| codebase.program_of(language)),
+            options,
+        )
     };
     languages::ALL.into_iter().filter_map(of).collect()
 }
 
 fn renames(comparison: &Comparison) -> Renames<'_> {
-    let renamed = comparison.symbols.iter().filter(|symbol| symbol.has(ChangeKind::Renamed) && is_evident(symbol));
-    renamed.filter_map(|symbol| Some((symbol.old_name.as_deref()?, &*symbol.name))).collect()
+    let renamed = comparison
+        .symbols
+        .iter()
+        .filter(|symbol| symbol.has(ChangeKind::Renamed) && is_evident(symbol));
+    renamed
+        .filter_map(|symbol| Some((symbol.old_name.as_deref()?, &*symbol.name)))
+        .collect()
 }
 
-/// Prototypes and enumerators are much alike, so one that merely took another's place is no rename to publish.
+/// Prototypes and enumerators are much alike, so one that merely took another's place is no rename
+/// to publish.
 fn is_evident(renamed: &SymbolChange) -> bool {
-    let (old, new) = (renamed.former_name().word().to_lowercase(), renamed.name.word().to_lowercase());
-    let has_body = renamed.kind.is_some_and(|kind| kind.is_function() || kind.is_tag() || kind == Kind::Macro)
+    let (old, new) = (
+        renamed.former_name().word().to_lowercase(),
+        renamed.name.word().to_lowercase(),
+    );
+    let has_body = renamed
+        .kind
+        .is_some_and(|kind| kind.is_function() || kind.is_tag() || kind == Kind::Macro)
         && renamed.sites.iter().any(|site| site.is_definition);
     let is_respelled = || {
         renamed.kind != Some(Kind::Enumerator)

@@ -1,7 +1,8 @@
 //! Keeps values between runs, for any number of processes at once.
 //!
-//! It only ever saves time. A key says all that its value depends on, this build's sources included,
-//! and a value that fails its checksum is a miss. After any failure the run goes on without it.
+//! It only ever saves time. A key says all that its value depends on, this build's sources
+//! included, and a value that fails its checksum is a miss. After any failure the run goes on
+//! without it.
 
 mod store;
 
@@ -26,10 +27,12 @@ const FILES: [&str; 3] = ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"];
 /// Values are written once so many bytes wait.
 const BATCH_BYTES: u64 = 1 << 20;
 
-/// A new cache may not outlive its run, as in CI, so each shelf gets only so many bytes unless it is to `keep_all`.
+/// A new cache may not outlive its run, as in CI, so each shelf gets only so many bytes unless it
+/// is to `keep_all`.
 const FIRST_RUN_BYTES: u64 = 1 << 20;
 
-/// Each kind of value has its own part of the room, so that the bulky ones cannot push out the rest.
+/// Each kind of value has its own part of the room, so that the bulky ones cannot push out the
+/// rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shelf {
     Volumes,
@@ -92,7 +95,8 @@ pub struct Cache {
 struct Waiting {
     rows: FxHashMap<Key, Row>,
     size: u64,
-    /// What this run has put on each shelf. More than fits would only push out its own first values.
+    /// What this run has put on each shelf. More than fits would only push out its own first
+    /// values.
     totals: [u64; Shelf::ALL.len()],
 }
 
@@ -108,9 +112,9 @@ impl From<rusqlite::Error> for Failure {
         use ErrorCode::*;
         match error.sqlite_error_code() {
             Some(DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed) => Failure::Unavailable,
-            Some(CannotOpen | ReadOnly | PermissionDenied | DiskFull | SystemIoFailure | OutOfMemory) => {
-                Failure::Other(error.to_string())
-            }
+            Some(
+                CannotOpen | ReadOnly | PermissionDenied | DiskFull | SystemIoFailure | OutOfMemory,
+            ) => Failure::Other(error.to_string()),
             _ => Failure::Damaged,
         }
     }
@@ -121,7 +125,17 @@ impl Cache {
     pub fn new(folder: PathBuf, capacity: u64, sharing: Sharing) -> Cache {
         let is_new = !folder.join(FILES[0]).exists();
         let (stores, waiting, writing, failure) = Default::default();
-        Cache { folder, capacity, sharing, is_new, is_sparing: is_new.into(), stores, waiting, writing, failure }
+        Cache {
+            folder,
+            capacity,
+            sharing,
+            is_new,
+            is_sparing: is_new.into(),
+            stores,
+            waiting,
+            writing,
+            failure,
+        }
     }
 
     /// Opens a connection ahead of need.
@@ -144,14 +158,26 @@ impl Cache {
     }
 
     pub fn get_bytes(&self, shelf: Shelf, key: Key) -> Option<Vec<u8>> {
-        let waiting = self.waiting.lock().ok()?.rows.get(&key).map(|row| row.value.clone());
+        let waiting = self
+            .waiting
+            .lock()
+            .ok()?
+            .rows
+            .get(&key)
+            .map(|row| row.value.clone());
         key.verify(waiting.or_else(|| self.read(|store| store.get(shelf, key.0)))??)
     }
 
     /// Newest first.
     pub fn all<T: DeserializeOwned>(&self, shelf: Shelf) -> Vec<(Key, T)> {
         let rows = self.read(|store| store.all(shelf)).into_iter().flatten();
-        rows.filter_map(|(key, value)| Some((Key(key), postcard::from_bytes(&Key(key).verify(value)?).ok()?))).collect()
+        rows.filter_map(|(key, value)| {
+            Some((
+                Key(key),
+                postcard::from_bytes(&Key(key).verify(value)?).ok()?,
+            ))
+        })
+        .collect()
     }
 
     /// False once this run has filled the shelf, or cannot write.
@@ -168,42 +194,69 @@ impl Cache {
 
     pub fn put_bytes(&self, shelf: Shelf, key: Key, mut bytes: Vec<u8>) {
         bytes.extend(key.checksum(&bytes));
-        self.queue(Row { shelf, key: key.0, value: Some(bytes) });
+        self.queue(Row {
+            shelf,
+            key: key.0,
+            value: Some(bytes),
+        });
     }
 
     pub fn remove(&self, shelf: Shelf, key: Key) {
-        self.queue(Row { shelf, key: key.0, value: None });
+        self.queue(Row {
+            shelf,
+            key: key.0,
+            value: None,
+        });
     }
 
     /// Writes what waits. Returns what the user should know if the cache failed.
     pub fn close(&self) -> Option<String> {
         self.write_beyond(0);
         // The last connection to close folds SQLite's log into the database.
-        self.stores.lock().into_iter().for_each(|mut stores| stores.clear());
+        if let Ok(mut stores) = self.stores.lock() {
+            stores.clear();
+        }
         // The file never shrinks by itself, as it must when the capacity is lowered.
-        if self.folder.join(FILES[0]).metadata().is_ok_and(|file| file.len() > self.capacity) {
+        if self
+            .folder
+            .join(FILES[0])
+            .metadata()
+            .is_ok_and(|file| file.len() > self.capacity)
+        {
             _ = clear(&self.folder);
         }
         let folder = self.folder.display();
         let why = match self.failure.get_or_init(|| Failure::Unavailable) {
             Failure::Unavailable => return None,
             Failure::Damaged => match clear(&self.folder) {
-                Ok(()) => return Some(format!("the cache in {folder} was damaged, and will be built again")),
+                Ok(()) => {
+                    return Some(format!(
+                        "the cache in {folder} was damaged, and will be built again"
+                    ));
+                }
                 Err(error) => format!("it is damaged, and cannot be removed: {error}"),
             },
             Failure::Other(why) => why.clone(),
         };
-        Some(format!("cannot use the cache in {folder} ({why}); set SYMDIFF_CACHE_DIR, or pass --no-cache"))
+        Some(format!(
+            "cannot use the cache in {folder} ({why}); set SYMDIFF_CACHE_DIR, or pass --no-cache"
+        ))
     }
 
     fn allowance(&self, shelf: Shelf) -> u64 {
-        shelf.share(self.capacity).min(if self.is_sparing() { FIRST_RUN_BYTES } else { u64::MAX })
+        shelf.share(self.capacity).min(if self.is_sparing() {
+            FIRST_RUN_BYTES
+        } else {
+            u64::MAX
+        })
     }
 
     fn queue(&self, row: Row) {
         if let Ok(mut waiting) = self.waiting.lock() {
             waiting.totals[row.shelf as usize] += row.size();
-            if row.value.is_none() || waiting.totals[row.shelf as usize] <= self.allowance(row.shelf) {
+            if row.value.is_none()
+                || waiting.totals[row.shelf as usize] <= self.allowance(row.shelf)
+            {
                 waiting.size += row.size();
                 waiting.rows.insert(Key(row.key), row);
             }
@@ -212,7 +265,9 @@ impl Cache {
     }
 
     fn write_beyond(&self, least: u64) {
-        let Ok(mut waiting) = self.waiting.lock() else { return };
+        let Ok(mut waiting) = self.waiting.lock() else {
+            return;
+        };
         if waiting.size < least || waiting.rows.is_empty() {
             return;
         }
@@ -224,7 +279,11 @@ impl Cache {
     }
 
     fn read<T>(&self, query: impl FnOnce(&Store) -> rusqlite::Result<T>) -> Option<T> {
-        if self.is_new { None } else { self.with_store(query) }
+        if self.is_new {
+            None
+        } else {
+            self.with_store(query)
+        }
     }
 
     fn with_store<T>(&self, work: impl FnOnce(&Store) -> rusqlite::Result<T>) -> Option<T> {
@@ -232,7 +291,8 @@ impl Cache {
             return None;
         }
         let open = || {
-            self.make_files().map_err(|error| Failure::Other(error.to_string()))?;
+            self.make_files()
+                .map_err(|error| Failure::Other(error.to_string()))?;
             Ok(Store::open(&self.folder.join(FILES[0]))?)
         };
         let idle = self.stores.lock().ok()?.pop();
@@ -246,9 +306,11 @@ impl Cache {
         outcome.map_err(|failure| self.failure.set(failure)).ok()
     }
 
-    /// SQLite would let only the owner write a database that it makes. It gives its other files the database's permissions.
+    /// SQLite would let only the owner write a database that it makes. It gives its other files the
+    /// database's permissions.
     fn make_files(&self) -> std::io::Result<()> {
-        // Closing a file drops all of this process's locks on it, so no other thread may open it meanwhile.
+        // Closing a file drops all of this process's locks on it, so no other thread may open it
+        // meanwhile.
         let _alone = self.stores.lock();
         std::fs::create_dir_all(&self.folder)?;
         // What exists already may be another user's. If that is in the way, SQLite says so.
@@ -263,13 +325,19 @@ impl Cache {
 
 /// In bytes.
 pub fn size(folder: &Path) -> u64 {
-    FILES.iter().filter_map(|name| folder.join(name).metadata().ok()).map(|file| file.len()).sum()
+    FILES
+        .iter()
+        .filter_map(|name| folder.join(name).metadata().ok())
+        .map(|file| file.len())
+        .sum()
 }
 
 /// Removes our files only, as the folder may be the user's.
 pub fn clear(folder: &Path) -> std::io::Result<()> {
-    FILES.iter().try_for_each(|name| match std::fs::remove_file(folder.join(name)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-        _ => Ok(()),
-    })
+    FILES
+        .iter()
+        .try_for_each(|name| match std::fs::remove_file(folder.join(name)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        })
 }

@@ -25,7 +25,9 @@ pub struct Row {
 impl Row {
     /// With the room that it leaves unused in its page, on average.
     pub fn size(&self) -> u64 {
-        self.value.as_ref().map_or(0, |value| (value.len() + value.len().min(PAGE_BYTES) / 2 + ROW_OVERHEAD) as u64)
+        self.value.as_ref().map_or(0, |value| {
+            (value.len() + value.len().min(PAGE_BYTES) / 2 + ROW_OVERHEAD) as u64
+        })
     }
 }
 
@@ -43,7 +45,8 @@ impl Store {
         let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         if version == 0 {
             let tables = Shelf::ALL.map(|shelf| {
-                // `end` is the row's position in the ring: the size of all that was ever written up to it.
+                // `end` is the row's position in the ring: the size of all that was ever written up
+                // to it.
                 format!(
                     "CREATE TABLE IF NOT EXISTS {shelf:?} (end INTEGER PRIMARY KEY, key INTEGER UNIQUE, value BLOB);"
                 )
@@ -57,31 +60,47 @@ impl Store {
     }
 
     pub fn get(&self, shelf: Shelf, key: i64) -> Result<Option<Vec<u8>>> {
-        let mut select = self.0.prepare_cached(&format!("SELECT value FROM {shelf:?} WHERE key = ?"))?;
+        let mut select = self
+            .0
+            .prepare_cached(&format!("SELECT value FROM {shelf:?} WHERE key = ?"))?;
         select.query_row([key], |row| row.get(0)).optional()
     }
 
     /// Newest first.
     pub fn all(&self, shelf: Shelf) -> Result<Vec<(i64, Vec<u8>)>> {
-        let mut select = self.0.prepare(&format!("SELECT key, value FROM {shelf:?} ORDER BY end DESC"))?;
-        select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+        let mut select = self.0.prepare(&format!(
+            "SELECT key, value FROM {shelf:?} ORDER BY end DESC"
+        ))?;
+        select
+            .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect()
     }
 
     pub fn write(&self, rows: &[Row], capacity: u64) -> Result<()> {
-        let transaction = rusqlite::Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)?;
-        for shelf in Shelf::ALL.into_iter().filter(|&shelf| rows.iter().any(|row| row.shelf == shelf)) {
+        let transaction =
+            rusqlite::Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)?;
+        for shelf in Shelf::ALL
+            .into_iter()
+            .filter(|&shelf| rows.iter().any(|row| row.shelf == shelf))
+        {
             let rows = rows.iter().filter(|row| row.shelf == shelf);
-            let mut end: i64 =
-                transaction.query_row(&format!("SELECT ifnull(max(end), 0) FROM {shelf:?}"), [], |row| row.get(0))?;
+            let mut end: i64 = transaction.query_row(
+                &format!("SELECT ifnull(max(end), 0) FROM {shelf:?}"),
+                [],
+                |row| row.get(0),
+            )?;
             // Room is made first, so that the file does not grow past its bound even for a moment.
-            let start = end + rows.clone().map(Row::size).sum::<u64>() as i64 - shelf.share(capacity) as i64;
+            let start = end + rows.clone().map(Row::size).sum::<u64>() as i64
+                - shelf.share(capacity) as i64;
             transaction.execute(&format!("DELETE FROM {shelf:?} WHERE end <= ?"), [start])?;
-            let mut insert = transaction.prepare(&format!("REPLACE INTO {shelf:?} VALUES (?, ?, ?)"))?;
+            let mut insert =
+                transaction.prepare(&format!("REPLACE INTO {shelf:?} VALUES (?, ?, ?)"))?;
             for row in rows {
                 end += row.size() as i64;
                 match &row.value {
                     Some(value) => insert.execute(params![end, row.key, value])?,
-                    None => transaction.execute(&format!("DELETE FROM {shelf:?} WHERE key = ?"), [row.key])?,
+                    None => transaction
+                        .execute(&format!("DELETE FROM {shelf:?} WHERE key = ?"), [row.key])?,
                 };
             }
         }

@@ -10,13 +10,26 @@ const ALLOW: &str = "symdiff: allow(";
 
 /// The comment marks of any language count in any file.
 pub fn is_allowed(finding: &Finding) -> bool {
-    let marks = || languages::ALL.iter().flat_map(|language| language.notation().comment_marks);
-    let allows = |line: &[u8]| {
-        let Some((before, rest)) = line.split_once_str(ALLOW) else { return false };
-        let mut rules = rest.split_str(")").next().unwrap_or_default().split_str(",");
-        marks().any(|mark| before.contains_str(mark)) && rules.any(|rule| rule.trim() == finding.rule.word().as_bytes())
+    let marks = || {
+        languages::ALL
+            .iter()
+            .flat_map(|language| language.notation().comment_marks)
     };
-    let Place { line, line_before, .. } = &finding.place;
+    let allows = |line: &[u8]| {
+        let Some((before, rest)) = line.split_once_str(ALLOW) else {
+            return false;
+        };
+        let mut rules = rest
+            .split_str(")")
+            .next()
+            .unwrap_or_default()
+            .split_str(",");
+        marks().any(|mark| before.contains_str(mark))
+            && rules.any(|rule| rule.trim() == finding.rule.word().as_bytes())
+    };
+    let Place {
+        line, line_before, ..
+    } = &finding.place;
     let stands_alone = marks().any(|mark| line_before.trim_start().starts_with_str(mark));
     allows(line) || (stands_alone && allows(line_before))
 }

@@ -34,18 +34,29 @@ pub fn run(
 ) -> (Vec<Finding>, Vec<FileId>) {
     let mut changes = Vec::new();
     for parent in parents {
-        let programs = Sides::new(parent.codebase, new).map(|codebase| codebase.program_of(language));
+        let programs =
+            Sides::new(parent.codebase, new).map(|codebase| codebase.program_of(language));
         changes.push(Change::new(language.name(), programs, parent.comparison));
     }
-    let suspects = rules.iter().map(|rule| changes.iter().map(rule.suspects).collect_vec()).collect_vec();
+    let suspects = rules
+        .iter()
+        .map(|rule| changes.iter().map(rule.suspects).collect_vec())
+        .collect_vec();
 
-    let searched = suspects.iter().flatten().flatten().filter(|suspect| !matches!(suspect.reach, Reach::In(_)));
+    let searched = suspects
+        .iter()
+        .flatten()
+        .flatten()
+        .filter(|suspect| !matches!(suspect.reach, Reach::In(_)));
     let holders = Arc::new(new.search(&Words::new(searched.map(|suspect| suspect.word)), sources));
     for change in &mut changes {
         change.holders = holders.clone();
     }
 
-    let findings = rules.par_iter().zip(&suspects).flat_map_iter(|(rule, suspects)| run_rule(rule, &changes, suspects));
+    let findings = rules
+        .par_iter()
+        .zip(&suspects)
+        .flat_map_iter(|(rule, suspects)| run_rule(rule, &changes, suspects));
     (findings.collect(), holders.unreadable.clone())
 }
 
@@ -60,18 +71,27 @@ fn run_rule(rule: &Rule, changes: &[Change], suspects: &[Vec<Suspect>]) -> Vec<F
     for (change, suspects) in changes.iter().zip(suspects) {
         let questions = questions::about_new(change, suspects);
         let faults = (rule.faults)(change.new, &questions);
-        let untold = faults.par_iter().filter(|fault| !told.contains(&key(fault)));
-        let mut explained: Vec<(&Fault, Explanation)> =
-            untold.filter_map(|fault| Some((fault, (fault.explain)(change)?))).collect();
+        let untold = faults
+            .par_iter()
+            .filter(|fault| !told.contains(&key(fault)));
+        let mut explained: Vec<(&Fault, Explanation)> = untold
+            .filter_map(|fault| Some((fault, (fault.explain)(change)?)))
+            .collect();
         for parent in changes {
             if explained.is_empty() {
                 break;
             }
             let open = explained.iter().map(|&(fault, _)| fault).collect_vec();
-            let inherited = old_faults(rule, parent, &questions::about_old(parent, rule, &questions, &open));
+            let inherited = old_faults(
+                rule,
+                parent,
+                &questions::about_old(parent, rule, &questions, &open),
+            );
             // What may have been right before does not excuse what is certainly wrong now.
             explained.retain(|(fault, _)| {
-                inherited.get(&key(fault)).is_none_or(|&was_certain| fault.is_certain && !was_certain)
+                inherited
+                    .get(&key(fault))
+                    .is_none_or(|&was_certain| fault.is_certain && !was_certain)
             });
         }
         for (fault, explanation) in explained {
@@ -86,16 +106,43 @@ fn run_rule(rule: &Rule, changes: &[Change], suspects: &[Vec<Suspect>]) -> Vec<F
 fn old_faults(rule: &Rule, change: &Change, questions: &[Question]) -> FxHashMap<FaultKey, bool> {
     let mut faults = FxHashMap::default();
     for fault in (rule.faults)(change.old, questions) {
-        let file = if rule.spans_files { None } else { change.new_version(fault.file) };
+        let file = if rule.spans_files {
+            None
+        } else {
+            change.new_version(fault.file)
+        };
         for name in [&fault.name].into_iter().chain(change.renamed(&fault.name)) {
-            *faults.entry(FaultKey { file, name: name.clone(), detail: fault.detail }).or_default() |= fault.is_certain;
+            *faults
+                .entry(FaultKey {
+                    file,
+                    name: name.clone(),
+                    detail: fault.detail,
+                })
+                .or_default() |= fault.is_certain;
         }
     }
     faults
 }
 
 fn finding(rule: &Rule, fault: &Fault, explanation: Explanation) -> Finding {
-    let Explanation { name, message, doubt, cause } = explanation;
-    let level = if doubt.is_some() { rule.level.min(Level::Warning) } else { rule.level };
-    Finding { rule: rule.name, level, name, place: fault.place.clone(), message, doubt, cause }
+    let Explanation {
+        name,
+        message,
+        doubt,
+        cause,
+    } = explanation;
+    let level = if doubt.is_some() {
+        rule.level.min(Level::Warning)
+    } else {
+        rule.level
+    };
+    Finding {
+        rule: rule.name,
+        level,
+        name,
+        place: fault.place.clone(),
+        message,
+        doubt,
+        cause,
+    }
 }

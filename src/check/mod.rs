@@ -21,6 +21,22 @@ pub struct Verdict {
     pub files: usize,
 }
 
+impl Verdict {
+    /// The skipped files that no finding names.
+    pub fn unnamed(&self) -> Vec<Skipped> {
+        let unread = self
+            .findings
+            .iter()
+            .filter(|finding| finding.rule == RuleName::UnreadFile);
+        let is_named = |file: &Skipped| unread.clone().any(|finding| finding.name == file.path);
+        self.skipped
+            .iter()
+            .filter(|file| !is_named(file))
+            .cloned()
+            .collect()
+    }
+}
+
 /// A snapshot that the new one was made from, and how the two compare. A merge has several.
 #[derive(Clone, Copy)]
 pub struct Parent<'p> {
@@ -29,28 +45,56 @@ pub struct Parent<'p> {
 }
 
 /// `reported` says in which files findings count.
-pub fn check(new: &Codebase, parents: &[Parent], levels: &Levels, mut reported: Selection) -> Verdict {
+pub fn check(
+    new: &Codebase,
+    parents: &[Parent],
+    levels: &Levels,
+    mut reported: Selection,
+) -> Verdict {
     let mut findings = Vec::new();
     let mut skipped = Vec::new();
     for language in languages::ALL {
-        let rules = language.rules().iter().filter(|rule| levels.get(&rule.name) != Some(&Level::Off)).collect_vec();
-        let sources = new.sources_of(language.name()).filter(|&file| reported.contains(new.path(file))).collect_vec();
+        let rules = language
+            .rules()
+            .iter()
+            .filter(|rule| levels.get(&rule.name) != Some(&Level::Off))
+            .collect_vec();
+        let sources = new
+            .sources_of(language.name())
+            .filter(|&file| reported.contains(new.path(file)))
+            .collect_vec();
         let (found, unreadable) = engine::run(language, &rules, new, parents, &sources);
         findings.extend(found);
-        skipped.extend(unreadable.into_iter().filter_map(|file| new.unreadable(file)));
+        skipped.extend(
+            unreadable
+                .into_iter()
+                .filter_map(|file| new.unreadable(file)),
+        );
     }
     skipped.extend(new.store.losses.all());
-    skipped.extend(parents.iter().flat_map(|parent| &parent.comparison.skipped).cloned());
+    skipped.extend(
+        parents
+            .iter()
+            .flat_map(|parent| &parent.comparison.skipped)
+            .cloned(),
+    );
     skipped.sort();
     skipped.dedup_by(|one, other| one.path == other.path);
 
-    findings.extend(unread_file::findings(Sides::new(parents[0].codebase, new), &skipped));
+    findings.extend(unread_file::findings(
+        Sides::new(parents[0].codebase, new),
+        &skipped,
+    ));
     findings.retain(|finding| !allow::is_allowed(finding));
     for finding in &mut findings {
         finding.level = levels.get(&finding.rule).copied().unwrap_or(finding.level);
     }
     findings.retain(|finding| finding.level != Level::Off);
-    Verdict { findings: in_order(findings), skipped, files: parents[0].comparison.files.len() }
+    Verdict {
+        findings: in_order(findings),
+        skipped,
+        files: parents[0].comparison.files.len(),
+    }
 }
 
 /// What each language that has a rule says of it.
@@ -59,10 +103,15 @@ pub fn explain(name: RuleName) -> String {
         return unread_file::EXPLANATION.to_owned();
     }
     let rules = languages::ALL.iter().flat_map(|language| language.rules());
-    rules.filter(|rule| rule.name == name).map(|rule| rule.explanation).unique().join(" ")
+    rules
+        .filter(|rule| rule.name == name)
+        .map(|rule| rule.explanation)
+        .unique()
+        .join(" ")
 }
 
-/// The gravest first, and those with one cause together. A lost header leads, as it explains the names lost with it.
+/// The gravest first, and those with one cause together. A lost header leads, as it explains the
+/// names lost with it.
 fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
     let key = |finding: &Finding| {
         (
@@ -76,6 +125,12 @@ fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
     findings
         .into_iter()
         .sorted_by_cached_key(key)
-        .unique_by(|finding| (finding.rule, finding.name.clone(), finding.place.site.clone()))
+        .unique_by(|finding| {
+            (
+                finding.rule,
+                finding.name.clone(),
+                finding.place.site.clone(),
+            )
+        })
         .collect()
 }

@@ -10,8 +10,14 @@ use crate::model::{FileId, Interned, Side, Words};
 /// The questions about the new snapshot. There is one for each word, however many symbols share it.
 pub fn about_new(change: &Change, suspects: &[Suspect]) -> Vec<Question> {
     let by_word = suspects.iter().into_group_map_by(|suspect| suspect.word);
-    let by_word = by_word.into_iter().sorted_by_key(|&(word, _)| word).collect_vec();
-    by_word.into_par_iter().map(|(word, suspects)| question(change, word, &suspects)).collect()
+    let by_word = by_word
+        .into_iter()
+        .sorted_by_key(|&(word, _)| word)
+        .collect_vec();
+    by_word
+        .into_par_iter()
+        .map(|(word, suspects)| question(change, word, &suspects))
+        .collect()
 }
 
 fn question(change: &Change, word: Interned, suspects: &[&Suspect]) -> Question {
@@ -34,13 +40,26 @@ fn question(change: &Change, word: Interned, suspects: &[&Suspect]) -> Question 
     }
     files.sort_unstable_by_key(|&file| (!change.touches(Side::New, file), file));
     files.dedup();
-    Question { word, symbols, files }
+    Question {
+        word,
+        symbols,
+        files,
+    }
 }
 
 /// Leaves out the files that certainly cannot see any of the `homes`, which saves parsing them.
-fn those_that_see(change: &Change, files: &[FileId], homes: &FxHashSet<Option<FileId>>) -> Vec<FileId> {
+fn those_that_see(
+    change: &Change,
+    files: &[FileId],
+    homes: &FxHashSet<Option<FileId>>,
+) -> Vec<FileId> {
     let new = change.new;
-    let headers = homes.iter().flatten().copied().filter(|&home| new.is_header(home)).collect_vec();
+    let headers = homes
+        .iter()
+        .flatten()
+        .copied()
+        .filter(|&home| new.is_header(home))
+        .collect_vec();
     // A header may lean on what its includers include.
     let sees = |file: FileId, header: FileId| new.is_header(file) || new.sees(file, header);
     let may_see = |&file: &FileId| {
@@ -52,16 +71,36 @@ fn those_that_see(change: &Change, files: &[FileId], homes: &FxHashSet<Option<Fi
 }
 
 /// The questions that would show some faults in the old snapshot of a change, if it has them too.
-pub fn about_old(change: &Change, rule: &Rule, asked: &[Question], faults: &[&Fault]) -> Vec<Question> {
+pub fn about_old(
+    change: &Change,
+    rule: &Rule,
+    asked: &[Question],
+    faults: &[&Fault],
+) -> Vec<Question> {
     let words: FxHashSet<&str> = faults.iter().map(|fault| fault.name.word()).collect();
     let files: FxHashSet<FileId> = faults.iter().map(|fault| fault.file).collect();
     let mut questions = Vec::new();
-    for question in asked.iter().filter(|question| !rule.spans_files || words.contains(question.word.as_str())) {
-        let relevant = question.files.iter().filter(|file| rule.spans_files || files.contains(file));
-        let files = relevant.filter_map(|&file| change.old_version(file)).collect_vec();
-        let former_words = change.with_word(&question.word).iter().map(|symbol| symbol.former_name().word().into());
+    for question in asked
+        .iter()
+        .filter(|question| !rule.spans_files || words.contains(question.word.as_str()))
+    {
+        let relevant = question
+            .files
+            .iter()
+            .filter(|file| rule.spans_files || files.contains(file));
+        let files = relevant
+            .filter_map(|&file| change.old_version(file))
+            .collect_vec();
+        let former_words = change
+            .with_word(&question.word)
+            .iter()
+            .map(|symbol| symbol.former_name().word().into());
         for word in former_words.chain([question.word]).unique() {
-            questions.push(Question { word, symbols: question.symbols.clone(), files: files.clone() });
+            questions.push(Question {
+                word,
+                symbols: question.symbols.clone(),
+                files: files.clone(),
+            });
         }
     }
     if rule.spans_files {
@@ -73,8 +112,17 @@ pub fn about_old(change: &Change, rule: &Rule, asked: &[Question], faults: &[&Fa
 /// A changed file may have held a word that it no longer does.
 fn add_changed_files(change: &Change, questions: &mut [Question]) {
     let changed = change.files(Side::Old).map(|(file, _)| file).collect_vec();
-    let holders = change.old.search(&Words::new(questions.iter().map(|question| question.word)), &changed);
+    let holders = change.old.search(
+        &Words::new(questions.iter().map(|question| question.word)),
+        &changed,
+    );
     for question in questions {
-        question.files = holders.of(&question.word).iter().chain(&question.files).copied().unique().collect();
+        question.files = holders
+            .of(&question.word)
+            .iter()
+            .chain(&question.files)
+            .copied()
+            .unique()
+            .collect();
     }
 }

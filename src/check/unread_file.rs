@@ -9,19 +9,34 @@ pub const EXPLANATION: &str = "A source file that matters to the verdict was ski
 
 pub fn findings(codebases: Sides<&Codebase>, skipped: &[Skipped]) -> Vec<Finding> {
     let is_submodule = |file: &Skipped| {
-        codebases.iter().any(|codebase| codebase.find(&file.path).is_some_and(|file| codebase.is_submodule(file)))
+        codebases.iter().any(|codebase| {
+            codebase
+                .find(&file.path)
+                .is_some_and(|file| codebase.is_submodule(file))
+        })
     };
     let finding = |file: &Skipped| {
-        let site = Site { path: file.path.as_str().into(), line: file.line.unwrap_or(1), column: 1 };
+        let site = Site {
+            path: file.path.as_str().into(),
+            line: file.line.unwrap_or(1),
+            column: 1,
+        };
         Finding {
             rule: RuleName::UnreadFile,
             level: Level::Warning,
             name: file.path.clone(),
-            place: Place { site, ..Place::default() },
+            place: Place {
+                site,
+                ..Place::default()
+            },
             message: file.reason.clone(),
             doubt: None,
             cause: None,
         }
     };
-    skipped.iter().filter(|file| !is_submodule(file)).map(finding).collect()
+    skipped
+        .iter()
+        .filter(|file| !is_submodule(file))
+        .map(finding)
+        .collect()
 }

@@ -32,7 +32,8 @@ pub struct Api {
     /// Name the commit that made each change
     #[arg(long, conflicts_with = "no_index")]
     commits: bool,
-    /// Exit with status 1 if there is an entry of one of these classes, other than an accepted break
+    /// Exit with status 1 if there is an entry of one of these classes, other than an accepted
+    /// break
     #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = class_parser())]
     fail_on: Vec<Class>,
     #[arg(long, value_enum, default_value = "text")]
@@ -62,15 +63,28 @@ struct Releases {
 }
 
 fn class_parser() -> impl TypedValueParser<Value = Class> {
-    PossibleValuesParser::new(Class::ALL.map(Class::word))
-        .try_map(|word| Class::ALL.into_iter().find(|class| class.word() == word).ok_or("no such class"))
+    PossibleValuesParser::new(Class::ALL.map(Class::word)).try_map(|word| {
+        Class::ALL
+            .into_iter()
+            .find(|class| class.word() == word)
+            .ok_or("no such class")
+    })
 }
 
 impl Api {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let Releases { inputs, names, commits, names_headers } = self.open(session)?;
-        let options = options(&inputs, names_headers.then(|| inputs.selection.included.clone()))?;
-        let mut report = api::audit(inputs.sides(), &options)?.ok_or_else(|| no_header(&options, names_headers))?;
+        let Releases {
+            inputs,
+            names,
+            commits,
+            names_headers,
+        } = self.open(session)?;
+        let options = options(
+            &inputs,
+            names_headers.then(|| inputs.selection.included.clone()),
+        )?;
+        let mut report = api::audit(inputs.sides(), &options)?
+            .ok_or_else(|| no_header(&options, names_headers))?;
         if let Some(repository) = inputs.repository.as_ref().filter(|_| self.commits) {
             trace(repository, &inputs.loader, commits, &mut report, &options)?;
         }
@@ -83,7 +97,9 @@ impl Api {
         if !matches!(self.format, Format::Json) {
             output::to_stderr(|terminal| terminal.skipped(&report.skipped));
         }
-        Ok(Outcome::flagged_if(self.fail_on.iter().any(|&class| report.may_have(class))))
+        Ok(Outcome::flagged_if(
+            self.fail_on.iter().any(|&class| report.may_have(class)),
+        ))
     }
 
     fn open(&self, session: &Session) -> Result<Releases> {
@@ -92,7 +108,9 @@ impl Api {
             staged: false,
             merge_base: self.merge_base,
             no_index: self.no_index,
-            paths: Paths { pathspecs: self.headers.clone() },
+            paths: Paths {
+                pathspecs: self.headers.clone(),
+            },
         };
         if self.no_index {
             let [old, new, headers @ ..] = &self.releases[..] else {
@@ -111,11 +129,17 @@ impl Api {
         if ends.len() == 1 {
             ends.extend(repository.ends(&["HEAD".to_owned()])?);
         }
-        let [old, new] = &ends[..] else { bail!("api compares two releases: give OLD, OLD NEW or OLD..NEW") };
+        let [old, new] = &ends[..] else {
+            bail!("api compares two releases: give OLD, OLD NEW or OLD..NEW")
+        };
         let sides = [repository.side_of(old)?, repository.side_of(new)?];
         Ok(Releases {
             names: [old.name.clone(), new.name.clone()],
-            commits: if self.commits { repository.commits_between(old, new)? } else { Vec::new() },
+            commits: if self.commits {
+                repository.commits_between(old, new)?
+            } else {
+                Vec::new()
+            },
             names_headers: !headers.is_empty(),
             inputs: Inputs::open(session, repository, sides, &headers)?,
         })
@@ -125,9 +149,13 @@ impl Api {
 fn no_header(options: &ApiOptions, names_headers: bool) -> anyhow::Error {
     match options.headers {
         Some(_) if names_headers => {
-            anyhow!("no public header: the pathspecs after -- match no C or C++ header in either release")
+            anyhow!(
+                "no public header: the pathspecs after -- match no C or C++ header in either release"
+            )
         }
-        Some(_) => anyhow!("no public header: headers under [api] in {FILE_NAME} matches none in either release"),
+        Some(_) => anyhow!(
+            "no public header: headers under [api] in {FILE_NAME} matches none in either release"
+        ),
         None => anyhow!(
             "no public header found in either release; name them after --, as in -- 'src/*.h', or with \
              headers = [\"src/*.h\"] under [api] in {FILE_NAME}"
@@ -142,7 +170,8 @@ pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<Ap
     Ok(ApiOptions {
         headers: named.or(inputs.loader.settings.public_headers()?),
         excluded: inputs.selection.excluded.clone(),
-        private_namespaces: filters::names(&settings.private_namespaces).context(place("private-namespaces"))?,
+        private_namespaces: filters::names(&settings.private_namespaces)
+            .context(place("private-namespaces"))?,
         private_names: filters::names(&settings.private_names).context(place("private-names"))?,
         accepted: filters::names(&settings.accept).context(place("accept"))?,
     })
@@ -162,9 +191,15 @@ fn trace(
         let [before, after] = repository.sides_of(&commit)?;
         let is_merge = commit.parents.len() > 1;
         tracer.visit(
-            &Origin { id: commit.id, subject: commit.subject },
+            &Origin {
+                id: commit.id,
+                subject: commit.subject,
+            },
             is_merge,
-            Sides::new(&loader.load(repository, before)?, &loader.load(repository, after)?),
+            Sides::new(
+                &loader.load(repository, before)?,
+                &loader.load(repository, after)?,
+            ),
         );
     }
     Ok(())

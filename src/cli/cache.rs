@@ -33,20 +33,32 @@ impl Cache {
             Some(named) => named,
             None => in_git_folder(&Repository::discover()?),
         };
-        let (size, place) = (BinaryBytes(cache::size(&folder)), folder.canonicalize().unwrap_or(folder.clone()));
+        let (size, place) = (
+            BinaryBytes(cache::size(&folder)),
+            folder.canonicalize().unwrap_or(folder.clone()),
+        );
         let report = match self.action.unwrap_or(Action::Size) {
-            Action::Size => format!("{size} of at most {} in {}", BinaryBytes(capacity()?), place.display()),
+            Action::Size => format!(
+                "{size} of at most {} in {}",
+                BinaryBytes(capacity()?),
+                place.display()
+            ),
             Action::Clear => {
-                cache::clear(&folder).with_context(|| format!("cannot clear the cache in {}", place.display()))?;
+                cache::clear(&folder)
+                    .with_context(|| format!("cannot clear the cache in {}", place.display()))?;
                 format!("Cleared {size} in {}", place.display())
             }
         };
-        Presentation::default().output(None).unpaged().print(|terminal| terminal.plain(&report))?;
+        Presentation::default()
+            .output(None)
+            .unpaged()
+            .print(|terminal| terminal.plain(&report))?;
         Ok(Outcome::Done)
     }
 }
 
-/// Outside a repository there is none, unless the user names a folder. That one is not the repository's to share.
+/// Outside a repository there is none, unless the user names a folder. That one is not the
+/// repository's to share.
 pub fn choose(repository: Option<&Repository>) -> Result<Option<cache::Cache>> {
     let (folder, sharing) = match (named_folder(), repository) {
         (Some(named), _) => (named, Sharing::default()),
@@ -57,7 +69,9 @@ pub fn choose(repository: Option<&Repository>) -> Result<Option<cache::Cache>> {
 }
 
 fn named_folder() -> Option<PathBuf> {
-    std::env::var_os("SYMDIFF_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+    std::env::var_os("SYMDIFF_CACHE_DIR")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from)
 }
 
 fn in_git_folder(repository: &Repository) -> PathBuf {
@@ -66,7 +80,13 @@ fn in_git_folder(repository: &Repository) -> PathBuf {
 
 /// In bytes.
 fn capacity() -> Result<u64> {
-    let named = std::env::var("SYMDIFF_CACHE_MIB").ok().filter(|text| !text.is_empty());
+    let named = std::env::var("SYMDIFF_CACHE_MIB")
+        .ok()
+        .filter(|text| !text.is_empty());
     let mebibytes = named.map_or(Ok(DEFAULT_MIB), |text| text.parse());
-    Ok(u64::from(mebibytes.ok().context("SYMDIFF_CACHE_MIB must be a whole number of mebibytes, such as 500")?) << 20)
+    Ok(u64::from(
+        mebibytes
+            .ok()
+            .context("SYMDIFF_CACHE_MIB must be a whole number of mebibytes, such as 500")?,
+    ) << 20)
 }

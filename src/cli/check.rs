@@ -75,14 +75,18 @@ enum Subject {
 /// The verdict, and the repository that it is about.
 type Judged = (Verdict, Option<Repository>);
 
-const NOTHING_STAGED: &str =
-    "Nothing is staged in any source file, so nothing was checked.\nTo judge the work tree: git symdiff check HEAD\n";
+const NOTHING_STAGED: &str = "Nothing is staged in any source file, so nothing was checked.\nTo judge the work tree: git symdiff check HEAD\n";
 
 const NAME_A_RANGE: &str = "To judge a branch: pre-commit run --from-ref main --to-ref HEAD";
 
 impl FailOn {
     pub(super) fn outcome(self, verdict: &Verdict) -> Outcome {
-        Outcome::flagged_if(verdict.findings.iter().any(|finding| self.trips_at(finding.level)))
+        Outcome::flagged_if(
+            verdict
+                .findings
+                .iter()
+                .any(|finding| self.trips_at(finding.level)),
+        )
     }
 
     fn trips_at(self, level: Level) -> bool {
@@ -98,10 +102,14 @@ impl FailOn {
 impl Check {
     pub fn run(mut self, session: &Session) -> Result<Outcome> {
         if let Some(wanted) = self.explain {
-            let rules = RuleName::value_variants().iter().filter(|&&rule| wanted.is_none_or(|wanted| wanted == rule));
-            self.presentation
-                .output(None)
-                .print(|terminal| rules.for_each(|&rule| findings::explain(terminal, rule, &check::explain(rule))))?;
+            let rules = RuleName::value_variants()
+                .iter()
+                .filter(|&&rule| wanted.is_none_or(|wanted| wanted == rule));
+            self.presentation.output(None).print(|terminal| {
+                for &rule in rules {
+                    findings::explain(terminal, rule, &check::explain(rule));
+                }
+            })?;
             return Ok(Outcome::Done);
         }
         let subject = self.choose_subject();
@@ -109,12 +117,14 @@ impl Check {
             Subject::Revisions => self.judge_revisions(session)?,
             Subject::NextCommit => self.judge_next_commit(session)?,
             Subject::Range(from, to) => self.judge_sides(session, range_sides(from, to)?)?,
-            Subject::WholeBranch(branch) => {
-                self.judge_sides(session, [Revision::Nothing, Repository::discover()?.side(branch)?])?
-            }
+            Subject::WholeBranch(branch) => self.judge_sides(
+                session,
+                [Revision::Nothing, Repository::discover()?.side(branch)?],
+            )?,
             Subject::LatestChange => self.judge_latest_change(session)?,
         };
-        let is_unstaged = matches!(subject, Subject::NextCommit) && is_empty(&verdict) && !self.quiet;
+        let is_unstaged =
+            matches!(subject, Subject::NextCommit) && is_empty(&verdict) && !self.quiet;
         if is_unstaged && !matches!(self.format, Format::Text | Format::Markdown) {
             tell(NOTHING_STAGED);
         }
@@ -124,13 +134,17 @@ impl Check {
             Format::Sarif => output.write(&ci::sarif::log(&verdict))?,
             Format::Gitlab => {
                 output.write(&ci::gitlab::code_quality(&verdict))?;
-                output::to_stderr(|terminal| terminal.skipped(&ci::unnamed(&verdict)));
+                output::to_stderr(|terminal| terminal.skipped(&verdict.unnamed()));
             }
             _ if self.quiet && verdict.findings.is_empty() && verdict.skipped.is_empty() => {}
             Format::Text | Format::Markdown if is_unstaged => output.write(NOTHING_STAGED)?,
-            Format::Markdown => output.write(&summary::check(&verdict, &self.markdown.options()))?,
+            Format::Markdown => {
+                output.write(&summary::check(&verdict, &self.markdown.options()))?
+            }
             Format::Github => output.write(&ci::github::annotations(&verdict))?,
-            Format::Text => output.print(|terminal| findings::print(terminal, &verdict, self.all))?,
+            Format::Text => {
+                output.print(|terminal| findings::print(terminal, &verdict, self.all))?
+            }
         }
         Ok(self.fail_on.outcome(&verdict))
     }
@@ -145,7 +159,8 @@ impl Check {
             return Subject::NextCommit;
         }
         let variable = |name: &str| std::env::var(name).ok();
-        if let Some((from, to)) = variable("PRE_COMMIT_FROM_REF").zip(variable("PRE_COMMIT_TO_REF")) {
+        if let Some((from, to)) = variable("PRE_COMMIT_FROM_REF").zip(variable("PRE_COMMIT_TO_REF"))
+        {
             return Subject::Range(from, to);
         }
         if let Some(branch) = variable("PRE_COMMIT_LOCAL_BRANCH") {
@@ -165,7 +180,12 @@ impl Check {
     }
 
     fn judge_sides(&self, session: &Session, sides: [Revision; 2]) -> Result<Judged> {
-        let inputs = Inputs::open(session, Repository::discover()?, sides, &self.revisions.paths.pathspecs)?;
+        let inputs = Inputs::open(
+            session,
+            Repository::discover()?,
+            sides,
+            &self.revisions.paths.pathspecs,
+        )?;
         Ok((judge(&inputs, &[])?, inputs.repository))
     }
 
@@ -180,14 +200,18 @@ impl Check {
         Ok((judge(&inputs, &merged)?, inputs.repository))
     }
 
-    /// Judges the first of these that holds a source file: the index, the work tree, the last commit, everything.
+    /// Judges the first of these that holds a source file: the index, the work tree, the last
+    /// commit, everything.
     fn judge_latest_change(&self, session: &Session) -> Result<Judged> {
         let staged = self.judge_next_commit(session)?;
         if !is_empty(&staged.0) {
             return Ok(staged);
         }
         let repository = Repository::discover()?;
-        let mut changes = vec![("the changes in the work tree", [Revision::Index, Revision::WorkTree])];
+        let mut changes = vec![(
+            "the changes in the work tree",
+            [Revision::Index, Revision::WorkTree],
+        )];
         // A first commit has no parent, and a shallow clone may lack it.
         if let (Ok(parent), Ok(head)) = (repository.side("HEAD^"), repository.side("HEAD")) {
             changes.push(("the last commit", [parent, head]));
@@ -195,19 +219,24 @@ impl Check {
         for (what, sides) in changes {
             let judged = self.judge_sides(session, sides)?;
             if !is_empty(&judged.0) {
-                tell(&format!("Nothing is staged, so this judges {what}.\n{NAME_A_RANGE}"));
+                tell(&format!(
+                    "Nothing is staged, so this judges {what}.\n{NAME_A_RANGE}"
+                ));
                 return Ok(judged);
             }
         }
-        tell(&format!("No change to a source file is in sight, so this judges all files as new.\n{NAME_A_RANGE}"));
-        let (mut verdict, repository) = self.judge_sides(session, [Revision::Nothing, Revision::Index])?;
+        tell(&format!(
+            "No change to a source file is in sight, so this judges all files as new.\n{NAME_A_RANGE}"
+        ));
+        let (mut verdict, repository) =
+            self.judge_sides(session, [Revision::Nothing, Revision::Index])?;
         doubt_without_old_side(&mut verdict);
         Ok((verdict, repository))
     }
 }
 
-/// Code that we misread is misread on both sides of a change, and so is not reported. With no old side it would
-/// be, so only a second definition stays an error.
+/// Code that we misread is misread on both sides of a change, and so is not reported. With no old
+/// side it would be, so only a second definition stays an error.
 fn doubt_without_old_side(verdict: &mut Verdict) {
     for finding in &mut verdict.findings {
         if finding.level == Level::Error && finding.rule != RuleName::DuplicateDefinition {
@@ -215,7 +244,9 @@ fn doubt_without_old_side(verdict: &mut Verdict) {
             finding.doubt = Some("there is no earlier version to compare with".into());
         }
     }
-    verdict.findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+    verdict
+        .findings
+        .sort_by_key(|finding| std::cmp::Reverse(finding.level));
 }
 
 /// As the framework does: from the merge base, or from `from` itself if there is none.
@@ -244,16 +275,33 @@ fn judge(inputs: &Inputs<2>, merged: &[Codebase]) -> Result<Verdict> {
     let Sides { old, new } = inputs.sides();
     let codebases = [old].into_iter().chain(merged);
     let compare = |old| {
-        let options = compare::Options { paths: inputs.selection.clone(), locals: false, references: true };
+        let options = compare::Options {
+            paths: inputs.selection.clone(),
+            locals: false,
+            references: true,
+        };
         compare::compare(Sides::new(old, new), options)
     };
     let comparisons = codebases.clone().map(compare).collect_vec();
-    let parents =
-        codebases.zip(&comparisons).map(|(codebase, comparison)| Parent { codebase, comparison }).collect_vec();
-    Ok(check::check(new, &parents, &inputs.loader.settings.rules, everywhere(inputs)?))
+    let parents = codebases
+        .zip(&comparisons)
+        .map(|(codebase, comparison)| Parent {
+            codebase,
+            comparison,
+        })
+        .collect_vec();
+    Ok(check::check(
+        new,
+        &parents,
+        &inputs.loader.settings.rules,
+        everywhere(inputs)?,
+    ))
 }
 
 /// All paths but those that the settings exclude.
 pub(super) fn everywhere(inputs: &Inputs<2>) -> Result<Selection> {
-    Ok(Selection { included: Pathspecs::from_top(&[])?, excluded: inputs.selection.excluded.clone() })
+    Ok(Selection {
+        included: Pathspecs::from_top(&[])?,
+        excluded: inputs.selection.excluded.clone(),
+    })
 }

@@ -68,7 +68,11 @@ struct View {
 
 impl Diff {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        self.view.report(self.revisions.open(session)?, &Title::of(&self.revisions), None)
+        self.view.report(
+            self.revisions.open(session)?,
+            &Title::of(&self.revisions),
+            None,
+        )
     }
 }
 
@@ -76,11 +80,21 @@ impl Show {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let repository = Repository::discover()?;
         let (revisions, pathspecs) = self.paths.split(&repository, &self.arguments)?;
-        ensure!(revisions.len() <= 1, "show takes one commit; put paths after --, or compare two with diff");
+        ensure!(
+            revisions.len() <= 1,
+            "show takes one commit; put paths after --, or compare two with diff"
+        );
         let commit = repository.commit(revisions.first().map_or("HEAD", String::as_str))?;
         let sides = repository.sides_of(&commit)?;
-        let title = Title { text: format!("{:.12} {}", commit.id, commit.subject), is_commit: true };
-        self.view.report(Inputs::open(session, repository, sides, &pathspecs)?, &title, Some(commit))
+        let title = Title {
+            text: format!("{:.12} {}", commit.id, commit.subject),
+            is_commit: true,
+        };
+        self.view.report(
+            Inputs::open(session, repository, sides, &pathspecs)?,
+            &title,
+            Some(commit),
+        )
     }
 }
 
@@ -88,7 +102,11 @@ impl View {
     fn report(&self, inputs: Inputs<2>, title: &Title, commit: Option<Commit>) -> Result<Outcome> {
         let mut comparison = compare::compare(
             inputs.sides(),
-            compare::Options { paths: inputs.selection.clone(), locals: self.locals, references: true },
+            compare::Options {
+                paths: inputs.selection.clone(),
+                locals: self.locals,
+                references: true,
+            },
         );
         let mut account = Account::of(inputs.sides(), &comparison);
         let unknown = self.filter(&mut comparison, &mut account)?;
@@ -97,32 +115,37 @@ impl View {
             || !account.conditions.is_empty()
             || !comparison.skipped.is_empty();
         let shows_impact = !self.stat || self.showing.format != Format::Text;
-        let impacts = if shows_impact { self.showing.tracing.trace(&inputs, &comparison)? } else { Impacts::default() };
+        let impacts = if shows_impact {
+            self.showing.tracing.trace(&inputs, &comparison)?
+        } else {
+            Impacts::default()
+        };
         let review = Review::new(comparison, account, impacts, None, None);
         // A symbol that is asked for by name is shown wherever it is.
         let unfolds = self.all || !self.names.is_empty();
-        self.showing.write(&inputs, &review, title, unfolds, |terminal, foldable| {
-            if let Some(commit) = &commit {
-                listing::print_commit(terminal, &commit.id, &commit.subject);
-            }
-            let detail = if self.stat {
-                Detail::Stat
-            } else if self.all {
-                Detail::All
-            } else {
-                Detail::Normal
-            };
-            let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
-            let options = listing::Options {
-                detail,
-                foldable,
-                patches: self.patch,
-                every_impact: self.all,
-                is_filtered,
-                unknown,
-            };
-            listing::print(terminal, &review, options);
-        })?;
+        self.showing
+            .write(&inputs, &review, title, unfolds, |terminal, foldable| {
+                if let Some(commit) = &commit {
+                    listing::print_commit(terminal, &commit.id, &commit.subject);
+                }
+                let detail = if self.stat {
+                    Detail::Stat
+                } else if self.all {
+                    Detail::All
+                } else {
+                    Detail::Normal
+                };
+                let is_filtered = !self.names.is_empty() || !self.kinds.kinds.is_empty();
+                let options = listing::Options {
+                    detail,
+                    foldable,
+                    patches: self.patch,
+                    every_impact: self.all,
+                    is_filtered,
+                    unknown,
+                };
+                listing::print(terminal, &review, options);
+            })?;
         Ok(Outcome::flagged_if(self.exit_code && differs))
     }
 
@@ -130,12 +153,15 @@ impl View {
     fn filter(&self, comparison: &mut Comparison, account: &mut Account) -> Result<usize> {
         let names = filters::names(&self.names)?;
         let is_named = |name: &str| self.names.is_empty() || names.is_match(name);
-        account.retain_symbols(|symbol| self.kinds.allow(Some(symbol.kind)) && is_named(&symbol.name));
+        account
+            .retain_symbols(|symbol| self.kinds.allow(Some(symbol.kind)) && is_named(&symbol.name));
         comparison.symbols.retain(|symbol| {
             self.kinds.allow(symbol.kind)
                 && (is_named(&symbol.name) || symbol.old_name.as_deref().is_some_and(is_named))
         });
-        let external = comparison.symbols.extract_if(.., |symbol| symbol.kind.is_none() && !self.external);
+        let external = comparison
+            .symbols
+            .extract_if(.., |symbol| symbol.kind.is_none() && !self.external);
         Ok(external
             .flat_map(|symbol| symbol.references)
             .filter(|reference| reference.certainty == Certainty::Unknown)

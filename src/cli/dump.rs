@@ -26,28 +26,44 @@ pub struct Dump {
 impl Dump {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let inputs = self.revision.open(session)?;
-        let ([codebase], file) = (inputs.codebases, find_file(&inputs, &self.revision, &self.path)?);
+        let ([codebase], file) = (
+            inputs.codebases,
+            find_file(&inputs, &self.revision, &self.path)?,
+        );
         let program = codebase.program(file);
         let token = |token: &Token| format!("{} {:?} {}", token.at, token.kind, token.word());
         let mut stages = vec![
             ("tokens", codebase.tokens(file).iter().map(token).join("\n")),
-            ("items", program.items(file).iter().enumerate().map(|(id, item)| format!("{id}: {item:?}")).join("\n")),
+            (
+                "items",
+                program
+                    .items(file)
+                    .iter()
+                    .enumerate()
+                    .map(|(id, item)| format!("{id}: {item:?}"))
+                    .join("\n"),
+            ),
         ];
         stages.extend(program.stages(file));
         let (found, skipped) = query::everything_in(codebase, file);
-        self.presentation.output(inputs.repository.as_ref()).print(|terminal| {
-            for (title, text) in stages {
-                terminal.plain(&format!("== {title}"));
-                for line in text.lines() {
-                    terminal.plain(line);
+        self.presentation
+            .output(inputs.repository.as_ref())
+            .print(|terminal| {
+                for (title, text) in stages {
+                    terminal.plain(&format!("== {title}"));
+                    for line in text.lines() {
+                        terminal.plain(line);
+                    }
                 }
-            }
-            terminal.plain("== occurrences");
-            for row in found.iter().flat_map(|found| rows::of_item(codebase, file, found)) {
-                rows::print(terminal, &row);
-            }
-            terminal.skipped(skipped.as_slice());
-        })?;
+                terminal.plain("== occurrences");
+                for row in found
+                    .iter()
+                    .flat_map(|found| rows::of_item(codebase, file, found))
+                {
+                    rows::print(terminal, &row);
+                }
+                terminal.skipped(skipped.as_slice());
+            })?;
         Ok(Outcome::Done)
     }
 }

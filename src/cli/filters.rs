@@ -15,8 +15,12 @@ pub struct Kinds {
 }
 
 fn kind_parser() -> impl TypedValueParser<Value = Kind> {
-    PossibleValuesParser::new(Kind::ALL.map(Kind::word))
-        .try_map(|word| Kind::ALL.into_iter().find(|kind| kind.word() == word).ok_or("no such kind"))
+    PossibleValuesParser::new(Kind::ALL.map(Kind::word)).try_map(|word| {
+        Kind::ALL
+            .into_iter()
+            .find(|kind| kind.word() == word)
+            .ok_or("no such kind")
+    })
 }
 
 impl Kinds {
@@ -28,11 +32,23 @@ impl Kinds {
 /// Patterns that match a qualified name, or its end after any `::`. Only `*` and `?` are special.
 pub fn names(patterns: &[String]) -> Result<GlobSet> {
     let literal = |pattern: &str| {
-        pattern.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "\\{").replace('}', "\\}")
+        pattern
+            .replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]")
+            .replace('{', "\\{")
+            .replace('}', "\\}")
     };
-    let forms = patterns
-        .iter()
-        .flat_map(|pattern| [literal(pattern.trim_start_matches("::")), format!("*::{}", literal(pattern))]);
-    let globs = forms.map(|form| GlobBuilder::new(&form).backslash_escape(true).build()).collect::<Result<Vec<_>, _>>();
-    globs.and_then(GlobSet::new).map_err(|error| anyhow!("bad name pattern: {error}"))
+    let forms = patterns.iter().flat_map(|pattern| {
+        [
+            literal(pattern.trim_start_matches("::")),
+            format!("*::{}", literal(pattern)),
+        ]
+    });
+    let globs = forms
+        .map(|form| GlobBuilder::new(&form).backslash_escape(true).build())
+        .collect::<Result<Vec<_>, _>>();
+    globs
+        .and_then(GlobSet::new)
+        .map_err(|error| anyhow!("bad name pattern: {error}"))
 }

@@ -50,22 +50,31 @@ impl Index {
             // The largest go first, so that no core is left alone with one at the end.
             let mut by_size = batch.to_vec();
             by_size.par_sort_by_cached_key(|&file| Reverse(codebase.program(file).weight(file)));
-            let terminals: Vec<_> = by_size.into_iter().map(|file| (file, output.terminal())).collect();
-            let written = terminals.into_iter().par_bridge().map(|(file, mut terminal)| {
-                let mut lines = rows::JsonLines::default();
-                let (found, skipped) = progress::step(|| query::everything_in(codebase, file));
-                for row in found.iter().flat_map(|found| rows::of_item(codebase, file, found)) {
-                    match self.format {
-                        Format::Text => rows::print(&mut terminal, &row),
-                        Format::Jsonl => lines.add(&row),
+            let terminals: Vec<_> = by_size
+                .into_iter()
+                .map(|file| (file, output.terminal()))
+                .collect();
+            let written = terminals
+                .into_iter()
+                .par_bridge()
+                .map(|(file, mut terminal)| {
+                    let mut lines = rows::JsonLines::default();
+                    let (found, skipped) = progress::step(|| query::everything_in(codebase, file));
+                    for row in found
+                        .iter()
+                        .flat_map(|found| rows::of_item(codebase, file, found))
+                    {
+                        match self.format {
+                            Format::Text => rows::print(&mut terminal, &row),
+                            Format::Jsonl => lines.add(&row),
+                        }
                     }
-                }
-                let pieces = match self.format {
-                    Format::Text => vec![terminal.finish()],
-                    Format::Jsonl => lines.finish(),
-                };
-                (file, (pieces, skipped))
-            });
+                    let pieces = match self.format {
+                        Format::Text => vec![terminal.finish()],
+                        Format::Jsonl => lines.finish(),
+                    };
+                    (file, (pieces, skipped))
+                });
             for (pieces, problem) in written.collect::<BTreeMap<_, _>>().into_values() {
                 pieces.iter().try_for_each(|piece| output.write(piece))?;
                 skipped.extend(problem);

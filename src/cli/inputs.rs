@@ -65,20 +65,43 @@ pub struct Inputs<const N: usize> {
 }
 
 fn bytes(arguments: &[OsString]) -> Vec<BString> {
-    arguments.iter().map(|argument| argument.as_encoded_bytes().into()).collect()
+    arguments
+        .iter()
+        .map(|argument| argument.as_encoded_bytes().into())
+        .collect()
 }
 
 impl Paths {
-    /// Divides a command's arguments into revisions and pathspecs. As in git, those need no `--` where it is clear.
-    pub fn split(&self, repository: &Repository, arguments: &[OsString]) -> Result<(Vec<String>, Vec<OsString>)> {
+    /// Divides a command's arguments into revisions and pathspecs. As in git, those need no `--`
+    /// where it is clear.
+    pub fn split(
+        &self,
+        repository: &Repository,
+        arguments: &[OsString],
+    ) -> Result<(Vec<String>, Vec<OsString>)> {
         let is_revision = |argument: &OsString| repository.is_revision(&argument.to_string_lossy());
-        let is_path = |argument: &OsString| repository.looks_like_pathspec(argument) && !is_revision(argument);
-        let first_path = if self.pathspecs.is_empty() { arguments.iter().position(is_path) } else { None };
+        let is_path = |argument: &OsString| {
+            repository.looks_like_pathspec(argument) && !is_revision(argument)
+        };
+        let first_path = if self.pathspecs.is_empty() {
+            arguments.iter().position(is_path)
+        } else {
+            None
+        };
         let (revisions, paths) = arguments.split_at(first_path.unwrap_or(arguments.len()));
-        if let Some(late) = paths.iter().find(|path| !repository.looks_like_pathspec(path) && is_revision(path)) {
-            bail!("the revision '{}' follows a path; give revisions first, and paths after --", late.display());
+        if let Some(late) = paths
+            .iter()
+            .find(|path| !repository.looks_like_pathspec(path) && is_revision(path))
+        {
+            bail!(
+                "the revision '{}' follows a path; give revisions first, and paths after --",
+                late.display()
+            );
         }
-        let revisions = revisions.iter().map(|revision| revision.to_string_lossy().into_owned()).collect();
+        let revisions = revisions
+            .iter()
+            .map(|revision| revision.to_string_lossy().into_owned())
+            .collect();
         Ok((revisions, [paths, &self.pathspecs].concat()))
     }
 }
@@ -99,7 +122,8 @@ impl Revisions {
         let (mut revisions, pathspecs) = self.paths.split(repository, &self.revisions)?;
         if let Some([old, new]) = repository.pushed(&revisions)? {
             if old == new {
-                let why = "no commit is new to this repository's references, so nothing is compared";
+                let why =
+                    "no commit is new to this repository's references, so nothing is compared";
                 output::to_stderr(|terminal| terminal.warning(why));
             }
             revisions = vec![old, new];
@@ -117,8 +141,16 @@ impl Revisions {
         };
         session.open_cache(None)?;
         let settings = read_settings(Path::new(new))?.unwrap_or_default();
-        let lists = git::read_folders(Path::new(old), Path::new(new), &|path| settings.is_source(path))?;
-        Inputs::new(session, None, lists, settings, Pathspecs::from_top(&bytes(pathspecs))?)
+        let lists = git::read_folders(Path::new(old), Path::new(new), &|path| {
+            settings.is_source(path)
+        })?;
+        Inputs::new(
+            session,
+            None,
+            lists,
+            settings,
+            Pathspecs::from_top(&bytes(pathspecs))?,
+        )
     }
 }
 
@@ -135,21 +167,34 @@ impl SnapshotArguments {
 
     /// For a query that found nothing: says so if there are source files that it did not read.
     pub fn mention_untracked(&self, inputs: &mut Inputs<1>) {
-        let Some(repository) = inputs.repository.as_ref().filter(|_| self.rev.is_none() && !self.untracked) else {
+        let Some(repository) = inputs
+            .repository
+            .as_ref()
+            .filter(|_| self.rev.is_none() && !self.untracked)
+        else {
             return;
         };
         let is_wanted = |path: &BString| {
-            inputs.loader.settings.is_source(path.as_bstr()) && inputs.selection.contains(path.as_bstr())
+            inputs.loader.settings.is_source(path.as_bstr())
+                && inputs.selection.contains(path.as_bstr())
         };
-        if let Some(path) = repository.untracked_paths().unwrap_or_default().into_iter().filter(is_wanted).min() {
-            let hint = format!("untracked files such as {path} were not read; --untracked reads them");
+        if let Some(path) = repository
+            .untracked_paths()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(is_wanted)
+            .min()
+        {
+            let hint =
+                format!("untracked files such as {path} were not read; --untracked reads them");
             output::to_stderr(|terminal| terminal.warning(&hint));
         }
     }
 }
 
 impl<const N: usize> Inputs<N> {
-    /// The settings are the work tree's; but when the index is judged, or there is no such file, the newest side's.
+    /// The settings are the work tree's; but when the index is judged, or there is no such file,
+    /// the newest side's.
     pub fn open(
         session: &Session,
         repository: Repository,
@@ -165,15 +210,22 @@ impl<const N: usize> Inputs<N> {
             .flatten();
         let default = Settings::default();
         let is_source = |path: &BStr| on_disk.as_ref().unwrap_or(&default).is_source(path);
-        let lists: Vec<FileList> =
-            sides.iter().map(|&side| repository.list_files(side, &is_source)).collect::<Result<_>>()?;
+        let lists: Vec<FileList> = sides
+            .iter()
+            .map(|&side| repository.list_files(side, &is_source))
+            .collect::<Result<_>>()?;
         let newest = &lists[N - 1];
-        let settings = match (on_disk, newest.find(settings::FILE_NAME.as_bytes().as_bstr())) {
+        let settings = match (
+            on_disk,
+            newest.find(settings::FILE_NAME.as_bytes().as_bstr()),
+        ) {
             (Some(settings), _) => settings,
             (None, Some(nth)) => {
                 match newest.read(&newest.entries[nth]) {
                     Ok(bytes) => Settings::parse(&bytes)?,
-                    Err(why) if newest.entries[nth].is_fixed() => bail!("cannot read {}: {why}", settings::FILE_NAME),
+                    Err(why) if newest.entries[nth].is_fixed() => {
+                        bail!("cannot read {}: {why}", settings::FILE_NAME)
+                    }
                     // A link here must not block every commit.
                     Err(why) => {
                         output::to_stderr(|terminal| {
@@ -206,7 +258,12 @@ impl<const N: usize> Inputs<N> {
         let excluded = settings.excluded()?;
         let loader = session.loader(settings);
         let codebases = lists.map(|list| &*Box::leak(Box::new(loader.open(list))));
-        Ok(Inputs { repository, codebases, loader, selection: Selection { included, excluded } })
+        Ok(Inputs {
+            repository,
+            codebases,
+            loader,
+            selection: Selection { included, excluded },
+        })
     }
 }
 

@@ -71,7 +71,13 @@ pub enum Format {
 
 impl Matching {
     pub fn pattern(&self, name: &str) -> Result<Pattern> {
-        Pattern::new(name, Spelling { ignore_case: self.ignore_case, regex: self.regex })
+        Pattern::new(
+            name,
+            Spelling {
+                ignore_case: self.ignore_case,
+                regex: self.regex,
+            },
+        )
     }
 }
 
@@ -107,16 +113,32 @@ impl Search {
     ) -> Result<Outcome> {
         let pattern = self.matching.pattern(&self.name)?;
         let mut inputs = self.revision.open(session)?;
-        let scope = Scope::new(inputs.codebases[0], &mut inputs.selection, &self.matching.kinds.kinds);
-        let listing = query(&scope, &pattern, Options { text: self.text, only_definitions: only });
+        let scope = Scope::new(
+            inputs.codebases[0],
+            &mut inputs.selection,
+            &self.matching.kinds.kinds,
+        );
+        let listing = query(
+            &scope,
+            &pattern,
+            Options {
+                text: self.text,
+                only_definitions: only,
+            },
+        );
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Json => output.write(&queries::json::lines(&listing))?,
             _ if listing.files.is_empty() => {}
-            _ if self.count => output.print(|terminal| queries::lines::print_counts(terminal, &listing))?,
-            Format::Grep => output.print(|terminal| queries::lines::print_grep(terminal, &listing))?,
-            Format::Text => output
-                .print(|terminal| queries::lines::print(terminal, &format!("{command}:{}", self.name), &listing))?,
+            _ if self.count => {
+                output.print(|terminal| queries::lines::print_counts(terminal, &listing))?
+            }
+            Format::Grep => {
+                output.print(|terminal| queries::lines::print_grep(terminal, &listing))?
+            }
+            Format::Text => output.print(|terminal| {
+                queries::lines::print(terminal, &format!("{command}:{}", self.name), &listing)
+            })?,
         }
         drop(output);
         if self.format != Format::Json {

@@ -49,10 +49,20 @@ impl Log {
             revisions.push("HEAD".to_owned());
         }
         let range = repository.range(&revisions)?;
-        let Inputs { repository, codebases: [newest], loader, mut selection } =
-            Inputs::open(session, repository, [range.newest], &pathspecs)?;
+        let Inputs {
+            repository,
+            codebases: [newest],
+            loader,
+            mut selection,
+        } = Inputs::open(session, repository, [range.newest], &pathspecs)?;
         let repository = &repository.context("log needs a repository")?;
-        let question = Question { repository, loader: &loader, selection: selection.clone(), pattern: &pattern, kinds };
+        let question = Question {
+            repository,
+            loader: &loader,
+            selection: selection.clone(),
+            pattern: &pattern,
+            kinds,
+        };
         let mut history = log::Log::new(question, &range)?;
 
         // Text is printed as it is found, so that a pager shows the newest commits at once.
@@ -71,9 +81,14 @@ impl Log {
             }
             count += 1;
         }
-        let miss = (count == 0).then(|| log::miss(&Scope::new(newest, &mut selection, kinds), &pattern));
+        let miss =
+            (count == 0).then(|| log::miss(&Scope::new(newest, &mut selection, kinds), &pattern));
         if self.format == Format::Json {
-            output.write(&queries::json::log(&entries, miss.as_ref(), &history.skipped))?;
+            output.write(&queries::json::log(
+                &entries,
+                miss.as_ref(),
+                &history.skipped,
+            ))?;
         } else {
             drop(output);
             warn(&self.name, miss.as_ref(), &history.skipped);

@@ -31,7 +31,12 @@ use session::{Resources, Session};
 
 /// Review a change to C, C++ or LLVM IR symbol by symbol, with no build.
 #[derive(Parser)]
-#[command(name = "git-symdiff", bin_name = "git symdiff", version, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "git-symdiff",
+    bin_name = "git symdiff",
+    version,
+    args_conflicts_with_subcommands = true
+)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -91,18 +96,30 @@ enum Outcome {
 
 impl Outcome {
     fn flagged_if(holds: bool) -> Outcome {
-        if holds { Outcome::Flagged } else { Outcome::Done }
+        if holds {
+            Outcome::Flagged
+        } else {
+            Outcome::Done
+        }
     }
 }
 
 impl Cli {
     /// Exits if the arguments are bad, or ask for help.
     pub fn from_arguments() -> Cli {
-        let (command, mut arguments) = (examples::add(Cli::command()), std::env::args_os().collect::<Vec<_>>());
-        // After any flag, clap takes a word for a revision of the default command. `--jobs 2 check` still means `check`.
-        let are_shared =
-            |flags: &[OsString]| Resources::augment_args(clap::Command::new("")).try_get_matches_from(flags).is_ok();
-        let named = (1..arguments.len()).find(|&nth| command.find_subcommand(&arguments[nth]).is_some());
+        let (command, mut arguments) = (
+            examples::add(Cli::command()),
+            std::env::args_os().collect::<Vec<_>>(),
+        );
+        // After any flag, clap takes a word for a revision of the default command. `--jobs 2 check`
+        // still means `check`.
+        let are_shared = |flags: &[OsString]| {
+            Resources::augment_args(clap::Command::new(""))
+                .try_get_matches_from(flags)
+                .is_ok()
+        };
+        let named =
+            (1..arguments.len()).find(|&nth| command.find_subcommand(&arguments[nth]).is_some());
         if let Some(nth) = named.filter(|&nth| nth > 1 && are_shared(&arguments[..nth])) {
             arguments[1..=nth].rotate_right(1);
         }

@@ -60,15 +60,20 @@ fn variable(name: &str) -> Option<String> {
 
 /// As git's settings spell it.
 fn is_false(value: &str) -> bool {
-    ["false", "no", "off", "0"].iter().any(|word| value.eq_ignore_ascii_case(word))
+    ["false", "no", "off", "0"]
+        .iter()
+        .any(|word| value.eq_ignore_ascii_case(word))
 }
 
 fn wants_no_colour() -> bool {
-    variable("NO_COLOR").is_some_and(|value| !value.is_empty()) || variable("TERM").as_deref() == Some("dumb")
+    variable("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || variable("TERM").as_deref() == Some("dumb")
 }
 
 fn configured_colour(config: &Config) -> Option<When> {
-    let value = config.get("color.symdiff").or_else(|| config.get("color.ui"))?;
+    let value = config
+        .get("color.symdiff")
+        .or_else(|| config.get("color.ui"))?;
     Some(match value.to_lowercase().as_str() {
         "always" => When::Always,
         value if value == "never" || is_false(value) => When::Never,
@@ -78,8 +83,14 @@ fn configured_colour(config: &Config) -> Option<When> {
 
 /// As in git, `--color` needs no value, so in `--color HEAD~1` the next word is not taken for one.
 pub fn complete_bare_color(arguments: &mut [OsString]) {
-    let is_value = |word: &OsString| word.to_str().is_some_and(|word| When::from_str(word, false).is_ok());
-    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+    let is_value = |word: &OsString| {
+        word.to_str()
+            .is_some_and(|word| When::from_str(word, false).is_ok())
+    };
+    let end = arguments
+        .iter()
+        .position(|argument| argument == "--")
+        .unwrap_or(arguments.len());
     for nth in 0..end {
         if arguments[nth] == "--color" && !arguments.get(nth + 1).is_some_and(is_value) {
             arguments[nth] = "--color=always".into();
@@ -92,9 +103,14 @@ impl Presentation {
         let config = repository.map_or_else(Config::discover, Repository::config);
         let is_terminal = std::io::stdout().is_terminal();
         let configured = configured_colour(&config);
-        let chosen = self.color.or((self.no_color || wants_no_colour()).then_some(When::Never)).or(configured);
+        let chosen = self
+            .color
+            .or((self.no_color || wants_no_colour()).then_some(When::Never))
+            .or(configured);
         let colour = match chosen.unwrap_or(When::Auto) {
-            When::Auto => !wants_no_colour() && (is_terminal || variable("GIT_PAGER_IN_USE").is_some()),
+            When::Auto => {
+                !wants_no_colour() && (is_terminal || variable("GIT_PAGER_IN_USE").is_some())
+            }
             when => when == When::Always,
         };
         let pager = variable("GIT_PAGER")
@@ -104,10 +120,18 @@ impl Presentation {
         let is_paged = is_terminal
             && !self.no_pager
             && !matches!(pager.as_str(), "" | "cat")
-            && !config.get("pager.symdiff").is_some_and(|value| is_false(&value));
-        let columns = || variable("COLUMNS").filter(|_| variable("GIT_PAGER_IN_USE").is_some())?.parse().ok();
-        let width =
-            terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)).or_else(columns);
+            && !config
+                .get("pager.symdiff")
+                .is_some_and(|value| is_false(&value));
+        let columns = || {
+            variable("COLUMNS")
+                .filter(|_| variable("GIT_PAGER_IN_USE").is_some())?
+                .parse()
+                .ok()
+        };
+        let width = terminal_size::terminal_size_of(std::io::stdout())
+            .map(|(width, _)| usize::from(width.0))
+            .or_else(columns);
         Output {
             width: width.unwrap_or(PIPED_WIDTH),
             colour,
@@ -141,7 +165,8 @@ impl Output {
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
-        // A report that goes to a file leaves the terminal to the bar. Whatever reads a pipe may print at once.
+        // A report that goes to a file leaves the terminal to the bar. Whatever reads a pipe may
+        // print at once.
         if !self.goes_to_file {
             progress::end();
         }
@@ -150,25 +175,42 @@ impl Output {
         }
         let written = match self.running.as_mut().and_then(|pager| pager.stdin.as_mut()) {
             Some(pipe) => pipe.write_all(text.as_bytes()),
-            None => std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()),
+            None => std::io::stdout()
+                .write_all(text.as_bytes())
+                .and_then(|()| std::io::stdout().flush()),
         };
-        self.is_closed |= written.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe);
-        if self.is_closed { Ok(()) } else { written.context("cannot write the report") }
+        self.is_closed |= written
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::BrokenPipe);
+        if self.is_closed {
+            Ok(())
+        } else {
+            written.context("cannot write the report")
+        }
     }
 }
 
 impl Drop for Output {
     fn drop(&mut self) {
-        self.running.iter_mut().for_each(|pager| _ = pager.wait());
+        if let Some(pager) = &mut self.running {
+            _ = pager.wait();
+        }
     }
 }
 
 /// `None` if it is not installed. As in git, only a command with arguments needs a shell.
 fn start_pager(pager: &str) -> Option<Child> {
-    let needs_shell = pager.contains(|character: char| !character.is_alphanumeric() && !"/._-".contains(character));
+    let needs_shell = pager
+        .contains(|character: char| !character.is_alphanumeric() && !"/._-".contains(character));
     let mut command = Command::new(if needs_shell { "sh" } else { pager });
-    command.args(needs_shell.then_some(["-c", pager]).into_iter().flatten()).stdin(Stdio::piped());
-    command.envs([("LESS", "FRX"), ("LV", "-c")].into_iter().filter(|(name, _)| variable(name).is_none()));
+    command
+        .args(needs_shell.then_some(["-c", pager]).into_iter().flatten())
+        .stdin(Stdio::piped());
+    command.envs(
+        [("LESS", "FRX"), ("LV", "-c")]
+            .into_iter()
+            .filter(|(name, _)| variable(name).is_none()),
+    );
     command.spawn().ok()
 }
 

@@ -32,18 +32,25 @@ pub fn start() {
 
 /// Clears the bar for good, so that other text can take its place.
 pub fn end() {
-    BAR.lock().into_iter().for_each(|mut bar| *bar = Bar::Ended);
+    if let Ok(mut bar) = BAR.lock() {
+        *bar = Bar::Ended;
+    }
 }
 
 /// False once it has ended.
 fn draw() -> bool {
-    let Ok(mut bar) = BAR.lock() else { return false };
+    let Ok(mut bar) = BAR.lock() else {
+        return false;
+    };
     if let Bar::Waiting = *bar {
-        let style = ProgressStyle::with_template("git symdiff: {bar:30} {pos}/{len} steps, {elapsed}");
+        let style =
+            ProgressStyle::with_template("git symdiff: {bar:30} {pos}/{len} steps, {elapsed}");
         let shown = ProgressBar::no_length().with_style(style.expect("a valid template"));
         *bar = Bar::Shown(shown.with_finish(ProgressFinish::AndClear));
     }
-    let Bar::Shown(shown) = &*bar else { return false };
+    let Bar::Shown(shown) = &*bar else {
+        return false;
+    };
     let (done, planned) = crate::progress::counts();
     shown.update(|state| {
         state.set_len(planned);

@@ -33,13 +33,20 @@ pub struct Review {
 impl Review {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let inputs = self.revisions.open(session)?;
-        let options = compare::Options { paths: inputs.selection.clone(), locals: false, references: true };
+        let options = compare::Options {
+            paths: inputs.selection.clone(),
+            locals: false,
+            references: true,
+        };
         let mut comparison = compare::compare(inputs.sides(), options);
         let account = compare::Account::of(inputs.sides(), &comparison);
         let impacts = self.showing.tracing.trace(&inputs, &comparison)?;
         let verdict = check::check(
             inputs.sides().new,
-            &[Parent { codebase: inputs.sides().old, comparison: &comparison }],
+            &[Parent {
+                codebase: inputs.sides().old,
+                comparison: &comparison,
+            }],
             &inputs.loader.settings.rules,
             everywhere(&inputs)?,
         );
@@ -47,24 +54,38 @@ impl Review {
         let mut audit = api::audit(inputs.sides(), &super::api::options(&inputs, None)?)?;
         if let Some(report) = &mut audit {
             let mut selection = inputs.selection.clone();
-            report.entries.retain(|entry| selection.contains(entry.site().path.as_bytes().as_bstr()));
-            report.skipped.retain(|file| selection.contains(file.path.as_bytes().as_bstr()));
+            report
+                .entries
+                .retain(|entry| selection.contains(entry.site().path.as_bytes().as_bstr()));
+            report
+                .skipped
+                .retain(|file| selection.contains(file.path.as_bytes().as_bstr()));
         }
         comparison.symbols.retain(|symbol| symbol.kind.is_some());
         let review = review::Review::new(comparison, account, impacts, Some(verdict), audit);
 
-        self.showing.write(&inputs, &review, &Title::of(&self.revisions), self.all, |terminal, foldable| {
-            let detail = if self.all { Detail::All } else { Detail::Normal };
-            let options = listing::Options {
-                detail,
-                foldable,
-                patches: false,
-                every_impact: true,
-                is_filtered: false,
-                unknown: 0,
-            };
-            render::review::print(terminal, &review, options);
-        })?;
+        self.showing.write(
+            &inputs,
+            &review,
+            &Title::of(&self.revisions),
+            self.all,
+            |terminal, foldable| {
+                let detail = if self.all {
+                    Detail::All
+                } else {
+                    Detail::Normal
+                };
+                let options = listing::Options {
+                    detail,
+                    foldable,
+                    patches: false,
+                    every_impact: true,
+                    is_filtered: false,
+                    unknown: 0,
+                };
+                render::review::print(terminal, &review, options);
+            },
+        )?;
         Ok(outcome)
     }
 }

@@ -16,7 +16,9 @@ pub struct Schema {
 
 impl Schema {
     pub fn run(self) -> Result<Outcome> {
-        Presentation::default().output(None).write(&schema(self.name))?;
+        Presentation::default()
+            .output(None)
+            .write(&schema(self.name))?;
         Ok(Outcome::Done)
     }
 }

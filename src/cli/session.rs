@@ -18,7 +18,13 @@ use crate::settings::Settings;
 #[derive(Args)]
 pub struct Resources {
     /// Work on so many threads [default: one for each core]
-    #[arg(short, long, global = true, value_name = "COUNT", help_heading = "Resources")]
+    #[arg(
+        short,
+        long,
+        global = true,
+        value_name = "COUNT",
+        help_heading = "Resources"
+    )]
     jobs: Option<NonZeroU16>,
     /// Neither read nor write the cache
     #[arg(long, global = true, help_heading = "Resources")]
@@ -34,9 +40,16 @@ pub struct Session {
 impl Resources {
     pub fn lend<T: Send>(&self, work: impl FnOnce(&Session) -> Result<T> + Send) -> Result<T> {
         let threads = self.jobs.map_or(0, |jobs| jobs.get().into());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(Limits::STACK_BYTES).build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(Limits::STACK_BYTES)
+            .build();
         let pool = pool.context("cannot start threads; try fewer with --jobs")?;
-        let session = Session { uses_cache: !self.no_cache, cache: OnceLock::new(), loaders: Mutex::default() };
+        let session = Session {
+            uses_cache: !self.no_cache,
+            cache: OnceLock::new(),
+            loaders: Mutex::default(),
+        };
         progress::start();
         pool.install(|| {
             rayon::spawn(|| languages::ALL.into_iter().for_each(Language::warm_up));
@@ -50,7 +63,11 @@ impl Resources {
 impl Session {
     /// Chooses the cache, and lets another core open it while the snapshots are listed.
     pub fn open_cache(&self, repository: Option<&Repository>) -> Result<()> {
-        let chosen = if self.uses_cache { cache::choose(repository)?.map(Arc::new) } else { None };
+        let chosen = if self.uses_cache {
+            cache::choose(repository)?.map(Arc::new)
+        } else {
+            None
+        };
         let cache = self.cache.get_or_init(|| chosen);
         if let Some(cache) = cache.clone() {
             rayon::spawn(move || cache.warm_up());
@@ -71,8 +88,17 @@ impl Session {
         for loader in &loaders {
             loader.store.save();
         }
-        let lost = loaders.iter().flat_map(|loader| loader.store.losses.all()).sorted().dedup().collect_vec();
-        let trouble = self.cache.into_inner().flatten().and_then(|cache| cache.close());
+        let lost = loaders
+            .iter()
+            .flat_map(|loader| loader.store.losses.all())
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let trouble = self
+            .cache
+            .into_inner()
+            .flatten()
+            .and_then(|cache| cache.close());
         output::to_stderr(|terminal| {
             terminal.skipped(&lost);
             if let Some(trouble) = &trouble {

@@ -30,16 +30,28 @@ pub struct Unreferenced {
 impl Unreferenced {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let mut inputs = self.revision.open(session)?;
-        let scope = Scope::new(inputs.codebases[0], &mut inputs.selection, &self.kinds.kinds);
-        let (named, excluded) = (inputs.loader.settings.public_headers()?, &inputs.selection.excluded);
-        let public =
-            inputs.codebases[0].programs().flat_map(|program| program.public_files(named.clone(), excluded.clone()));
+        let scope = Scope::new(
+            inputs.codebases[0],
+            &mut inputs.selection,
+            &self.kinds.kinds,
+        );
+        let (named, excluded) = (
+            inputs.loader.settings.public_headers()?,
+            &inputs.selection.excluded,
+        );
+        let public = inputs.codebases[0]
+            .programs()
+            .flat_map(|program| program.public_files(named.clone(), excluded.clone()));
         let report = unreferenced::unreferenced(&scope, &public.collect(), self.public);
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Json => output.write(&queries::json::unreferenced(&report))?,
-            Format::Grep => output.print(|terminal| queries::unreferenced::print_grep(terminal, &report))?,
-            Format::Text => output.print(|terminal| queries::unreferenced::print(terminal, &report))?,
+            Format::Grep => {
+                output.print(|terminal| queries::unreferenced::print_grep(terminal, &report))?
+            }
+            Format::Text => {
+                output.print(|terminal| queries::unreferenced::print(terminal, &report))?
+            }
         }
         drop(output);
         if self.format != Format::Json {

@@ -49,12 +49,18 @@ impl Xref {
     pub fn run(self, session: &Session) -> Result<Outcome> {
         let mut inputs = self.revision.open(session)?;
         let target = match position(&self.target) {
-            Some((path, line, column)) => {
-                Target::Position { file: find_file(&inputs, &self.revision, path)?, line, column }
-            }
+            Some((path, line, column)) => Target::Position {
+                file: find_file(&inputs, &self.revision, path)?,
+                line,
+                column,
+            },
             None => Target::Name(Box::new(self.matching.pattern(&self.target)?)),
         };
-        let scope = Scope::new(inputs.codebases[0], &mut inputs.selection, &self.matching.kinds.kinds);
+        let scope = Scope::new(
+            inputs.codebases[0],
+            &mut inputs.selection,
+            &self.matching.kinds.kinds,
+        );
         let report = xref::xref(&scope, &target)?;
         let symbols = &report.symbols;
         let mut output = self.presentation.output(inputs.repository.as_ref());
@@ -62,18 +68,25 @@ impl Xref {
             Format::Json => output.write(&queries::json::xref(&report))?,
             _ if symbols.is_empty() => {}
             Format::Html => {
-                let page_index =
-                    page_index::build(Sides::from_fn(|_| inputs.codebases[0]), &excerpts::of_xref(&report));
+                let page_index = page_index::build(
+                    Sides::from_fn(|_| inputs.codebases[0]),
+                    &excerpts::of_xref(&report),
+                );
                 output.write(&html::xref(&self.target, &report, &page_index))?
             }
-            Format::Grep => output
-                .print(|terminal| symbols.iter().for_each(|symbol| queries::xref::print_grep(terminal, symbol)))?,
-            Format::Text if symbols.len() > 1 && !self.all => {
-                output.print(|terminal| queries::xref::print_candidates(terminal, &self.target, symbols))?
-            }
-            Format::Text => {
-                output.print(|terminal| symbols.iter().for_each(|symbol| queries::xref::print(terminal, symbol)))?
-            }
+            Format::Grep => output.print(|terminal| {
+                for symbol in symbols {
+                    queries::xref::print_grep(terminal, symbol);
+                }
+            })?,
+            Format::Text if symbols.len() > 1 && !self.all => output.print(|terminal| {
+                queries::xref::print_candidates(terminal, &self.target, symbols)
+            })?,
+            Format::Text => output.print(|terminal| {
+                for symbol in symbols {
+                    queries::xref::print(terminal, symbol);
+                }
+            })?,
         }
         drop(output);
         if self.format != Format::Json {
@@ -89,7 +102,9 @@ impl Xref {
 /// Reads `PATH:LINE[:COLUMN]`, with or without the colon that compilers put after it.
 fn position(text: &str) -> Option<(&str, u32, Option<u32>)> {
     fn number_at_end(text: &str) -> Option<(&str, u32)> {
-        let (rest, digits) = text.rsplit_once(':').filter(|(rest, _)| !rest.is_empty() && !rest.ends_with(':'))?;
+        let (rest, digits) = text
+            .rsplit_once(':')
+            .filter(|(rest, _)| !rest.is_empty() && !rest.ends_with(':'))?;
         let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
         is_number.then(|| (rest, digits.parse().unwrap_or(u32::MAX)))
     }
@@ -98,27 +113,50 @@ fn position(text: &str) -> Option<(&str, u32, Option<u32>)> {
 }
 
 /// A path is taken from the current folder, or else from the top, where the paths of reports start.
-pub(super) fn find_file(inputs: &Inputs<1>, revision: &SnapshotArguments, path: &str) -> Result<FileId> {
+pub(super) fn find_file(
+    inputs: &Inputs<1>,
+    revision: &SnapshotArguments,
+    path: &str,
+) -> Result<FileId> {
     let [codebase] = inputs.codebases;
-    let top = inputs.repository.as_ref().and_then(|repository| repository.work_tree()?.canonicalize().ok());
+    let top = inputs
+        .repository
+        .as_ref()
+        .and_then(|repository| repository.work_tree()?.canonicalize().ok());
     let from_here = top
-        .zip(std::env::current_dir().and_then(|here| here.canonicalize()).ok())
-        .and_then(|(top, here)| without_dots(&here.join(path)).strip_prefix(top).ok().map(Path::to_owned));
+        .zip(
+            std::env::current_dir()
+                .and_then(|here| here.canonicalize())
+                .ok(),
+        )
+        .and_then(|(top, here)| {
+            without_dots(&here.join(path))
+                .strip_prefix(top)
+                .ok()
+                .map(Path::to_owned)
+        });
     let find = |path: PathBuf| {
         let parts: Vec<&[u8]> = path.iter().map(|part| part.as_encoded_bytes()).collect();
         codebase.find(bstr::join("/", parts).as_bstr())
     };
-    let file = from_here.and_then(find).or_else(|| find(without_dots(Path::new(path))));
+    let file = from_here
+        .and_then(find)
+        .or_else(|| find(without_dots(Path::new(path))));
     let advice = match revision {
         SnapshotArguments { rev: Some(_), .. } => "git ls-tree -r lists the files of a revision",
-        SnapshotArguments { untracked: true, .. } => "if git ignores it, git add -f it",
+        SnapshotArguments {
+            untracked: true, ..
+        } => "if git ignores it, git add -f it",
         _ => "if it is new, pass --untracked or git add it",
     };
-    let file = file.ok_or_else(|| anyhow!("there is no file '{path}' in this snapshot; {advice}"))?;
+    let file =
+        file.ok_or_else(|| anyhow!("there is no file '{path}' in this snapshot; {advice}"))?;
     if !codebase.is_source(file) {
         bail!("'{path}' is not a source file; [extensions] in .symdiff.toml can make it one");
     }
-    codebase.text(file).map_err(|why| anyhow!("cannot read '{path}': {why}"))?;
+    codebase
+        .text(file)
+        .map_err(|why| anyhow!("cannot read '{path}': {why}"))?;
     Ok(file)
 }
 

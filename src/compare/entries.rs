@@ -11,8 +11,9 @@ use super::Options;
 use super::statements::Statements;
 use crate::languages::Codebase;
 use crate::model::{
-    Certainty, ChangedItem, Declaration, Depth, Detail, Filter, Focus, Interned, Item, ItemId, Kind, Mention,
-    Occurrences, Problem, Reference, Side, Sides, Sifted, Span, Symbol, Version, Wording,
+    Certainty, ChangedItem, Declaration, Depth, Detail, Filter, Focus, Interned, Item, ItemId,
+    Kind, Mention, Occurrences, Problem, Reference, Side, Sides, Sifted, Span, Symbol, Version,
+    Wording,
 };
 use crate::progress;
 
@@ -73,18 +74,26 @@ pub fn read_all(
     let items_of = |sifted: &Sifted| {
         Sides::from_fn(|side| {
             let file = sifted.open[side].first().map(|open| open.file);
-            file.map(|file| codebases[side].program(file).items(file)).unwrap_or_default()
+            file.map(|file| codebases[side].program(file).items(file))
+                .unwrap_or_default()
         })
     };
     let items = sifted.iter().map(items_of).collect_vec();
     let mut batches = Vec::new();
     for (pair, side) in (0..sifted.len()).cartesian_product(Side::BOTH) {
         let all = &items[pair][side];
-        batches.extend(cut(&sifted[pair].open[side], all).map(|items| Batch { side, pair, items, all }));
+        batches.extend(cut(&sifted[pair].open[side], all).map(|items| Batch {
+            side,
+            pair,
+            items,
+            all,
+        }));
     }
 
     progress::plan(batches.len());
-    let read = |batch: &Batch| progress::step(|| read(codebases[batch.side], batch, &focus[batch.side], options));
+    let read = |batch: &Batch| {
+        progress::step(|| read(codebases[batch.side], batch, &focus[batch.side], options))
+    };
     let results: Vec<_> = batches.par_iter().with_max_len(1).map(read).collect();
     let mut entries = Sides::<Vec<Entry>>::default();
     let mut problems = vec![Sides::<Vec<Problem>>::default(); sifted.len()];
@@ -98,7 +107,10 @@ pub fn read_all(
 fn cut<'o>(changed: &'o [ChangedItem], all: &[Item]) -> impl Iterator<Item = &'o [ChangedItem]> {
     let mut bytes = 0;
     changed.split_inclusive(move |open| {
-        bytes += all[open.item as usize].own_spans().map(|span| span.range().len()).sum::<usize>();
+        bytes += all[open.item as usize]
+            .own_spans()
+            .map(|span| span.range().len())
+            .sum::<usize>();
         let is_full = bytes >= BATCH_BYTES;
         if is_full {
             bytes = 0;
@@ -107,7 +119,12 @@ fn cut<'o>(changed: &'o [ChangedItem], all: &[Item]) -> impl Iterator<Item = &'o
     })
 }
 
-fn read(codebase: &Codebase, batch: &Batch, focus: &Focus, options: &Options) -> (Vec<Entry>, Vec<Problem>) {
+fn read(
+    codebase: &Codebase,
+    batch: &Batch,
+    focus: &Focus,
+    options: &Options,
+) -> (Vec<Entry>, Vec<Problem>) {
     let file = batch.items[0].file;
     let depth = |item: ItemId| match focus.get(&(file, item)) {
         Some(spans) => Depth::Spans(spans),
@@ -115,14 +132,22 @@ fn read(codebase: &Codebase, batch: &Batch, focus: &Focus, options: &Options) ->
         None => Depth::Outline,
     };
     let filter = Filter {
-        items: batch.items.iter().map(|open| (open.item, depth(open.item))).collect(),
+        items: batch
+            .items
+            .iter()
+            .map(|open| (open.item, depth(open.item)))
+            .collect(),
         word: &|_| true,
         with_references: options.references,
         with_locals: options.locals,
         detail: Detail::Description,
     };
     let (mut entries, mut problems) = (Vec::new(), Vec::new());
-    for (&open, found) in batch.items.iter().zip(codebase.program(file).occurrences(file, &filter)) {
+    for (&open, found) in batch
+        .items
+        .iter()
+        .zip(codebase.program(file).occurrences(file, &filter))
+    {
         problems.extend(found.problem);
         entries.extend(of_item(codebase, batch, open, found));
     }
@@ -130,19 +155,56 @@ fn read(codebase: &Codebase, batch: &Batch, focus: &Focus, options: &Options) ->
 }
 
 /// What an item declares, each with the references that it holds.
-fn of_item(codebase: &Codebase, batch: &Batch, open: ChangedItem, found: Occurrences) -> Vec<Entry> {
-    let entry = |declared| Entry { pair: batch.pair, open, declared, references: Vec::new() };
-    let listed = found.declarations.into_iter().filter(|one| one.symbol.kind != Kind::Namespace);
+fn of_item(
+    codebase: &Codebase,
+    batch: &Batch,
+    open: ChangedItem,
+    found: Occurrences,
+) -> Vec<Entry> {
+    let entry = |declared| Entry {
+        pair: batch.pair,
+        open,
+        declared,
+        references: Vec::new(),
+    };
+    let listed = found
+        .declarations
+        .into_iter()
+        .filter(|one| one.symbol.kind != Kind::Namespace);
     let (locals, outer): (Vec<_>, Vec<_>) = listed.partition(|one| one.symbol.is_local);
-    let spans = outer.iter().map(|one| if one.symbol.is_generated { Span::default() } else { one.own }).collect_vec();
-    let mut entries = outer.into_iter().map(|one| entry(declared(codebase, open.item, one))).collect_vec();
+    let spans = outer
+        .iter()
+        .map(|one| {
+            if one.symbol.is_generated {
+                Span::default()
+            } else {
+                one.own
+            }
+        })
+        .collect_vec();
+    let mut entries = outer
+        .into_iter()
+        .map(|one| entry(declared(codebase, open.item, one)))
+        .collect_vec();
     if entries.is_empty() {
         entries.push(entry(None));
     }
 
-    let statements = LazyCell::new(|| Statements::of(codebase, open.file, batch.all[open.item as usize]));
-    for reference in found.references.into_iter().filter(|reference| !reference.is_namespace) {
-        let Reference { word, at, targets, certainty, conditions, .. } = reference;
+    let statements =
+        LazyCell::new(|| Statements::of(codebase, open.file, batch.all[open.item as usize]));
+    for reference in found
+        .references
+        .into_iter()
+        .filter(|reference| !reference.is_namespace)
+    {
+        let Reference {
+            word,
+            at,
+            targets,
+            certainty,
+            conditions,
+            ..
+        } = reference;
         let holder = &mut entries[spans.iter().position(|own| own.contains(at)).unwrap_or(0)];
         let within = holder
             .declared
@@ -159,7 +221,11 @@ fn of_item(codebase: &Codebase, batch: &Batch, open: ChangedItem, found: Occurre
             mention: codebase.mention(open.file, at, word, within),
         });
     }
-    entries.extend(locals.into_iter().map(|one| entry(declared(codebase, open.item, one))));
+    entries.extend(
+        locals
+            .into_iter()
+            .map(|one| entry(declared(codebase, open.item, one))),
+    );
     entries
 }
 
@@ -170,7 +236,11 @@ fn declared(codebase: &Codebase, item: ItemId, declaration: Declaration) -> Opti
     let mut source = String::new();
     for line in lines.clone().map(|number| text.line(number)) {
         source += &String::from_utf8_lossy(&line[..line.len().min(LINE_BYTES)]);
-        source += if line.len() > LINE_BYTES { "…\n" } else { "\n" };
+        source += if line.len() > LINE_BYTES {
+            "…\n"
+        } else {
+            "\n"
+        };
     }
     let version = Version {
         site: codebase.site(symbol.file, symbol.at),

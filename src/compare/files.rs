@@ -26,9 +26,14 @@ pub fn changed(codebases: Sides<&Codebase>, selection: &mut Selection) -> Change
     let Sides { old, new } = codebases;
     let mut changed = Changed::default();
     let mut alone: Sides<Vec<FileId>> = Default::default();
-    for both in old.ids().merge_join_by(new.ids(), |&one, &other| old.path(one).cmp(new.path(other))) {
+    for both in old
+        .ids()
+        .merge_join_by(new.ids(), |&one, &other| old.path(one).cmp(new.path(other)))
+    {
         let pair = FilePair::from(<[_; 2]>::from(both.left_and_right()));
-        let is_same = pair.both().is_some_and(|files| old.blob(*files.old) == new.blob(*files.new));
+        let is_same = pair
+            .both()
+            .is_some_and(|files| old.blob(*files.old) == new.blob(*files.new));
         if is_same && new_mode(codebases, pair).is_none() {
             continue;
         }
@@ -79,16 +84,31 @@ fn pair_equal(codebases: Sides<&Codebase>, files: &mut Vec<(FilePair, Contents)>
 fn pair_renamed(codebases: Sides<&Codebase>, mut alone: Sides<Vec<FileId>>) -> Vec<FilePair> {
     let mut overlaps: Vec<(usize, bool, Sides<FileId>)> = Vec::new();
     if !alone.iter().any(Vec::is_empty) {
-        let Sides { old: gone, new: came } = Sides::from_fn(|side| {
-            alone[side].par_iter().map(|&file| (file, statements(codebases[side], file))).collect::<Vec<_>>()
+        let Sides {
+            old: gone,
+            new: came,
+        } = Sides::from_fn(|side| {
+            alone[side]
+                .par_iter()
+                .map(|&file| (file, statements(codebases[side], file)))
+                .collect::<Vec<_>>()
         });
         let holders = gone
             .iter()
             .enumerate()
             .flat_map(|(nth, (_, statements))| statements.keys().map(move |&hash| (hash, nth)))
             .into_group_map();
-        let by_blob = gone.iter().enumerate().map(|(nth, &(file, _))| (codebases.old.blob(file), nth)).into_group_map();
-        let name = |side: Side, file| codebases[side].path(file).rsplit(|&byte| byte == b'/').next();
+        let by_blob = gone
+            .iter()
+            .enumerate()
+            .map(|(nth, &(file, _))| (codebases.old.blob(file), nth))
+            .into_group_map();
+        let name = |side: Side, file| {
+            codebases[side]
+                .path(file)
+                .rsplit(|&byte| byte == b'/')
+                .next()
+        };
         for (file, own) in &came {
             let shared = own.iter().flat_map(|(hash, &size)| {
                 holders
@@ -107,19 +127,30 @@ fn pair_renamed(codebases: Sides<&Codebase>, mut alone: Sides<Vec<FileId>>) -> V
                     .take(COMMON)
                     .map(|&nth| (nth, usize::MAX / 4)),
             );
-            let alike = shared
-                .into_iter()
-                .filter(|&(nth, size)| 2 * size >= own.values().sum::<usize>().min(gone[nth].1.values().sum()));
+            let alike = shared.into_iter().filter(|&(nth, size)| {
+                2 * size >= own.values().sum::<usize>().min(gone[nth].1.values().sum())
+            });
             overlaps.extend(alike.map(|(nth, size)| {
-                (size, name(Side::Old, gone[nth].0) == name(Side::New, *file), Sides::new(gone[nth].0, *file))
+                (
+                    size,
+                    name(Side::Old, gone[nth].0) == name(Side::New, *file),
+                    Sides::new(gone[nth].0, *file),
+                )
             }));
         }
     }
     overlaps.sort_unstable_by(|one, other| other.cmp(one));
     let mut pairs = Vec::new();
     for (_, _, files) in overlaps {
-        if let Sides { old: Ok(old), new: Ok(new) } = Sides::from_fn(|side| alone[side].binary_search(&files[side])) {
-            pairs.push(Sides::new(Some(alone.old.remove(old)), Some(alone.new.remove(new))));
+        if let Sides {
+            old: Ok(old),
+            new: Ok(new),
+        } = Sides::from_fn(|side| alone[side].binary_search(&files[side]))
+        {
+            pairs.push(Sides::new(
+                Some(alone.old.remove(old)),
+                Some(alone.new.remove(new)),
+            ));
         }
     }
     pairs.extend(alone.old.iter().map(|&file| Sides::only(Side::Old, file)));
@@ -129,9 +160,14 @@ fn pair_renamed(codebases: Sides<&Codebase>, mut alone: Sides<Vec<FileId>>) -> V
 
 /// The hash of each distinct statement of a file, with its size in tokens.
 fn statements(codebase: &Codebase, file: FileId) -> FxHashMap<u64, usize> {
-    let statements =
-        codebase.text(file).map(|text| codebase.program(file).statements(file, text.whole())).unwrap_or_default();
-    statements.iter().map(|statement| (hash_tokens(statement), statement.len())).collect()
+    let statements = codebase
+        .text(file)
+        .map(|text| codebase.program(file).statements(file, text.whole()))
+        .unwrap_or_default();
+    statements
+        .iter()
+        .map(|statement| (hash_tokens(statement), statement.len()))
+        .collect()
 }
 
 /// The side and the file that speak for a pair: the new one, unless it was removed.

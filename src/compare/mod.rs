@@ -36,16 +36,30 @@ pub struct Options {
 pub fn compare(codebases: Sides<&Codebase>, mut options: Options) -> Comparison {
     let changed = files::changed(codebases, &mut options.paths);
     Sides::in_parallel(|side| {
-        let files = changed.pairs.iter().filter_map(|pair| pair[side]).collect_vec();
+        let files = changed
+            .pairs
+            .iter()
+            .filter_map(|pair| pair[side])
+            .collect_vec();
         codebases[side].by_language(&files, |program, files| program.preload(files));
     });
     let unreadable = |pair: FilePair| unreadable_side(codebases.map(|codebase| &**codebase), pair);
-    let readable = changed.pairs.par_iter().with_max_len(1).filter(|&&pair| unreadable(pair).is_none());
+    let readable = changed
+        .pairs
+        .par_iter()
+        .with_max_len(1)
+        .filter(|&&pair| unreadable(pair).is_none());
     let sifted: Vec<Sifted> = readable.map(|&pair| items::sift(codebases, pair)).collect();
 
     let narrows = options.references && !options.locals;
     let (focus, _) = rayon::join(
-        || if narrows { focus(codebases, &sifted) } else { Sides::default() },
+        || {
+            if narrows {
+                focus(codebases, &sifted)
+            } else {
+                Sides::default()
+            }
+        },
         || Sides::in_parallel(|side| prepare(codebases[side], side, &sifted)),
     );
     let (entries, problems) = entries::read_all(codebases, &sifted, &focus, &options);
@@ -83,7 +97,10 @@ pub fn compare(codebases: Sides<&Codebase>, mut options: Options) -> Comparison 
 }
 
 fn prepare(codebase: &Codebase, side: Side, sifted: &[Sifted]) {
-    let files = sifted.iter().filter_map(|sifted| Some(sifted.open[side].first()?.file)).collect_vec();
+    let files = sifted
+        .iter()
+        .filter_map(|sifted| Some(sifted.open[side].first()?.file))
+        .collect_vec();
     codebase.by_language(&files, |program, files| program.prepare(files));
 }
 
@@ -92,22 +109,35 @@ fn focus(codebases: Sides<&Codebase>, sifted: &[Sifted]) -> Sides<Focus> {
     let mut all = Sides::<Focus>::default();
     for language in languages::ALL {
         let is_own = |pair: FilePair| {
-            Side::BOTH
-                .into_iter()
-                .all(|side| pair[side].is_none_or(|file| codebases[side].is_in(file, language.name())))
+            Side::BOTH.into_iter().all(|side| {
+                pair[side].is_none_or(|file| codebases[side].is_in(file, language.name()))
+            })
         };
-        let own = sifted.iter().filter(|sifted| is_own(sifted.pair)).collect_vec();
-        let focus = language.focus(codebases.map(|codebase| codebase.program_of(language)), &own);
+        let own = sifted
+            .iter()
+            .filter(|sifted| is_own(sifted.pair))
+            .collect_vec();
+        let focus = language.focus(
+            codebases.map(|codebase| codebase.program_of(language)),
+            &own,
+        );
         all.old.extend(focus.old);
         all.new.extend(focus.new);
     }
     all
 }
 
-fn partly_understood(codebases: Sides<&Codebase>, pair: FilePair, problems: &Sides<Vec<Problem>>) -> Option<Skipped> {
+fn partly_understood(
+    codebases: Sides<&Codebase>,
+    pair: FilePair,
+    problems: &Sides<Vec<Problem>>,
+) -> Option<Skipped> {
     let on = |side: Side| codebases[side].skipped(pair[side]?, &problems[side]);
     on(Side::New).or_else(|| {
         let old = on(Side::Old)?;
-        Some(Skipped { reason: format!("{} (in the old version)", old.reason), ..old })
+        Some(Skipped {
+            reason: format!("{} (in the old version)", old.reason),
+            ..old
+        })
     })
 }

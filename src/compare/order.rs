@@ -22,7 +22,11 @@ pub fn out_of_order(mut items: Vec<Placed>) -> Vec<Sides<ItemId>> {
         let before = ends.range(..=place).next_back().map(|(_, &end)| end);
         let weight = before.map_or(0, |(weight, _)| weight) + item.weight;
         previous.push(before.map(|(_, nth)| nth));
-        while let Some((&later, _)) = ends.range(place..).next().filter(|(_, (lighter, _))| *lighter <= weight) {
+        while let Some((&later, _)) = ends
+            .range(place..)
+            .next()
+            .filter(|(_, (lighter, _))| *lighter <= weight)
+        {
             ends.remove(&later);
         }
         ends.insert(place, (weight, nth));
@@ -32,5 +36,10 @@ pub fn out_of_order(mut items: Vec<Placed>) -> Vec<Sides<ItemId>> {
     for nth in std::iter::successors(last, |&nth| previous[nth]) {
         stays[nth] = true;
     }
-    items.iter().zip(stays).filter(|(_, stays)| !stays).map(|(item, _)| item.places).collect()
+    items
+        .iter()
+        .zip(stays)
+        .filter(|(_, stays)| !stays)
+        .map(|(item, _)| item.places)
+        .collect()
 }

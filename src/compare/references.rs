@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::entries::{Entry, HeldReference};
 use super::matching::{Group, Matched};
 use crate::model::{
-    Certainty, Interned, Name, ReferenceChange, Side, Sides, SiteChange, Symbol, SymbolChange, SymbolId,
+    Certainty, Interned, Name, ReferenceChange, Side, Sides, SiteChange, Symbol, SymbolChange,
+    SymbolId,
 };
 
 /// Among more references to one name in one function, the changed ones are told by order alone.
@@ -32,21 +33,41 @@ struct Ledger<'m, 'e, 's> {
     by_word: FxHashMap<Interned, usize>,
 }
 
-pub fn compare<'e>(matched: &Matched<'e>, entries: &'e Sides<Vec<Entry>>, symbols: &mut Vec<SymbolChange>) {
-    let new_ids = matched.pairs().map(|Sides { old, new }| (old.main().symbol.id, new.main().symbol.id)).collect();
+pub fn compare<'e>(
+    matched: &Matched<'e>,
+    entries: &'e Sides<Vec<Entry>>,
+    symbols: &mut Vec<SymbolChange>,
+) {
+    let new_ids = matched
+        .pairs()
+        .map(|Sides { old, new }| (old.main().symbol.id, new.main().symbol.id))
+        .collect();
     let by_id = symbols
         .iter()
         .enumerate()
         .flat_map(|(nth, symbol)| symbol.ids.into_iter().flatten().map(move |id| (id, nth)))
         .collect();
-    let mut ledger = Ledger { matched, new_ids, symbols, by_id, by_word: FxHashMap::default() };
+    let mut ledger = Ledger {
+        matched,
+        new_ids,
+        symbols,
+        by_id,
+        by_word: FxHashMap::default(),
+    };
 
     let mut loose = Pool::default();
     for groups in matched.pairs() {
         pour(&mut loose, ledger.cancel_within_symbol(groups));
     }
-    let lone = |side: Side| matched.groups[side].iter().filter(|group| group.partner.is_none());
-    pour(&mut loose, Sides::from_fn(|side| lone(side).flat_map(|group| held(group, |_| true)).collect()));
+    let lone = |side: Side| {
+        matched.groups[side]
+            .iter()
+            .filter(|group| group.partner.is_none())
+    };
+    pour(
+        &mut loose,
+        Sides::from_fn(|side| lone(side).flat_map(|group| held(group, |_| true)).collect()),
+    );
     for pool in outside_symbols(entries) {
         pour(&mut loose, ledger.cancel_within(pool));
     }
@@ -62,9 +83,9 @@ pub fn compare<'e>(matched: &Matched<'e>, entries: &'e Sides<Vec<Entry>>, symbol
         ledger.record(SiteChange::Added, Sides::only(Side::New, new));
     }
     for symbol in symbols {
-        symbol
-            .references
-            .sort_by(|one, other| (one.change, &one.latest().site).cmp(&(other.change, &other.latest().site)));
+        symbol.references.sort_by(|one, other| {
+            (one.change, &one.latest().site).cmp(&(other.change, &other.latest().site))
+        });
     }
 }
 
@@ -75,17 +96,32 @@ fn pour<'e>(into: &mut Pool<'e>, from: Pool<'e>) {
 
 /// The references that a symbol holds in some pairs of files.
 fn held<'e>(group: &Group<'e>, is_wanted: impl Fn(usize) -> bool) -> Vec<Loose<'e>> {
-    let entries = group.sites.iter().map(|&(entry, _)| entry).filter(|entry| is_wanted(entry.pair));
+    let entries = group
+        .sites
+        .iter()
+        .map(|&(entry, _)| entry)
+        .filter(|entry| is_wanted(entry.pair));
     let references = entries.flat_map(|entry| &entry.references);
-    references.map(|reference| Loose { reference, with_holder: group.partner.is_none() }).collect()
+    references
+        .map(|reference| Loose {
+            reference,
+            with_holder: group.partner.is_none(),
+        })
+        .collect()
 }
 
 /// For each pair of files, the references that no symbol holds.
 fn outside_symbols(entries: &Sides<Vec<Entry>>) -> impl Iterator<Item = Pool<'_>> {
     let mut pools: BTreeMap<usize, Pool> = BTreeMap::new();
     for side in Side::BOTH {
-        for entry in entries[side].iter().filter(|entry| entry.declared.is_none()) {
-            let references = entry.references.iter().map(|reference| Loose { reference, with_holder: false });
+        for entry in entries[side]
+            .iter()
+            .filter(|entry| entry.declared.is_none())
+        {
+            let references = entry.references.iter().map(|reference| Loose {
+                reference,
+                with_holder: false,
+            });
             pools.entry(entry.pair).or_default()[side].extend(references);
         }
     }
@@ -96,23 +132,38 @@ impl<'e> Ledger<'_, 'e, '_> {
     /// Definitions for different platforms are kept apart, unless one of them changed files.
     fn cancel_within_symbol(&mut self, groups: Sides<&Group<'e>>) -> Pool<'e> {
         let files = |side: Side| groups[side].sites.iter().map(|(entry, _)| entry.pair);
-        let kept: Vec<usize> = files(Side::Old).filter(|&pair| files(Side::New).contains(&pair)).unique().collect();
+        let kept: Vec<usize> = files(Side::Old)
+            .filter(|&pair| files(Side::New).contains(&pair))
+            .unique()
+            .collect();
         let has_moved = Side::BOTH.iter().any(|&side| {
-            groups[side].sites.iter().any(|(entry, site)| site.symbol.is_definition && !kept.contains(&entry.pair))
+            groups[side]
+                .sites
+                .iter()
+                .any(|(entry, site)| site.symbol.is_definition && !kept.contains(&entry.pair))
         });
         let mut left = Pool::default();
         for &pair in &kept {
-            pour(&mut left, self.cancel_within(groups.map(|group| held(group, |other| other == pair))));
+            pour(
+                &mut left,
+                self.cancel_within(groups.map(|group| held(group, |other| other == pair))),
+            );
         }
         let merged = groups.old.merged_into(groups.new);
-        left.old.extend(held(groups.old, |pair| !kept.contains(&pair) && !merged.contains(&pair)));
-        left.new.extend(held(groups.new, |pair| !kept.contains(&pair)));
+        left.old.extend(held(groups.old, |pair| {
+            !kept.contains(&pair) && !merged.contains(&pair)
+        }));
+        left.new
+            .extend(held(groups.new, |pair| !kept.contains(&pair)));
         if has_moved || kept.is_empty() {
             left = self.cancel_within(left);
         }
         // It may have changed to a namesake of what was renamed, which is more than following.
         let symbol = self.by_id[&groups.new.main().symbol.id];
-        self.symbols[symbol].follows_rename &= left.iter().flatten().all(|loose| loose.reference.targets.is_empty());
+        self.symbols[symbol].follows_rename &= left
+            .iter()
+            .flatten()
+            .all(|loose| loose.reference.targets.is_empty());
         left
     }
 
@@ -125,8 +176,14 @@ impl<'e> Ledger<'_, 'e, '_> {
             .chain(same_target)
             .filter(|Sides { old, new }| old.reference.word != new.reference.word)
         {
-            let symbol = self.symbol_of(if new.reference.targets.is_empty() { old.reference } else { new.reference });
-            self.symbols[symbol].updated.push(new.reference.mention.site.clone());
+            let symbol = self.symbol_of(if new.reference.targets.is_empty() {
+                old.reference
+            } else {
+                new.reference
+            });
+            self.symbols[symbol]
+                .updated
+                .push(new.reference.mention.site.clone());
         }
         rest
     }
@@ -141,25 +198,38 @@ impl<'e> Ledger<'_, 'e, '_> {
             (
                 canonical(loose.reference.word),
                 statement.fold(0u64, |hash, &word| {
-                    (hash.rotate_left(7) ^ canonical(word).precomputed_hash()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                    (hash.rotate_left(7) ^ canonical(word).precomputed_hash())
+                        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 }),
             )
         };
-        let Sides { old, new } =
-            Sides::from_fn(|side| (0..sides[side].len()).into_group_map_by(|&nth| key(&sides[side][nth])));
+        let Sides { old, new } = Sides::from_fn(|side| {
+            (0..sides[side].len()).into_group_map_by(|&nth| key(&sides[side][nth]))
+        });
         let mut is_paired = Sides::from_fn(|side| vec![false; sides[side].len()]);
         let mut pairs = Vec::new();
-        for (olds, news) in old.iter().filter_map(|(key, olds)| Some((olds, new.get(key)?))) {
+        for (olds, news) in old
+            .iter()
+            .filter_map(|(key, olds)| Some((olds, new.get(key)?)))
+        {
             let is_few = olds.len() * news.len() <= MAX_WEIGHED;
             let mut options: Vec<(usize, usize)> = if is_few {
-                olds.iter().copied().cartesian_product(news.iter().copied()).collect()
+                olds.iter()
+                    .copied()
+                    .cartesian_product(news.iter().copied())
+                    .collect()
             } else {
                 olds.iter().copied().zip(news.iter().copied()).collect()
             };
-            options.retain(|&(one, other)| self.means_the_same(sides.old[one].reference, sides.new[other].reference));
+            options.retain(|&(one, other)| {
+                self.means_the_same(sides.old[one].reference, sides.new[other].reference)
+            });
             if olds.len() != news.len() {
                 options.sort_by_cached_key(|&(one, other)| {
-                    std::cmp::Reverse(overlap(sides.old[one].reference, sides.new[other].reference))
+                    std::cmp::Reverse(overlap(
+                        sides.old[one].reference,
+                        sides.new[other].reference,
+                    ))
                 });
             }
             for (one, other) in options {
@@ -184,21 +254,28 @@ impl<'e> Ledger<'_, 'e, '_> {
 
     fn means_the_same(&self, old: &HeldReference, new: &HeldReference) -> bool {
         let is_same = |one: &Symbol, other: &Symbol| {
-            // A file-local id changes with the path, and only functions have namesakes in one scope.
+            // A file-local id changes with the path, and only functions have namesakes in one
+            // scope.
             let goes_by_name = one.is_file_local || other.is_file_local || !one.kind.is_function();
             *self.new_ids.get(&one.id).unwrap_or(&one.id) == other.id
-                || goes_by_name && self.matched.name_now(&one.name) == other.name
+                || (goes_by_name && self.matched.name_now(&one.name) == other.name)
         };
         match (old.targets.as_slice(), new.targets.as_slice()) {
             ([], []) => true,
             // What is not known is taken to be as it was, unless it left or entered the snapshot.
-            ([], _) | (_, []) => [old, new].iter().any(|side| side.certainty == Certainty::Unknown),
-            (olds, news) => olds.iter().any(|one| news.iter().any(|other| is_same(one, other))),
+            ([], _) | (_, []) => [old, new]
+                .iter()
+                .any(|side| side.certainty == Certainty::Unknown),
+            (olds, news) => olds
+                .iter()
+                .any(|one| news.iter().any(|other| is_same(one, other))),
         }
     }
 
     fn record(&mut self, change: SiteChange, sides: Sides<Option<Loose>>) {
-        let Some(latest) = sides.new.or(sides.old) else { return };
+        let Some(latest) = sides.new.or(sides.old) else {
+            return;
+        };
         let symbol = self.symbol_of(latest.reference);
         let mentions = sides.map(|side| side.map(|loose| loose.reference.mention.clone()));
         let with_holder = sides.iter().flatten().all(|loose| loose.with_holder);
@@ -213,7 +290,10 @@ impl<'e> Ledger<'_, 'e, '_> {
     /// An unsure reference goes under its first candidate, and one with no target under its word.
     fn symbol_of(&mut self, reference: &HeldReference) -> usize {
         let next = self.symbols.len();
-        let known = reference.targets.iter().find_map(|target| self.by_id.get(&target.id).copied());
+        let known = reference
+            .targets
+            .iter()
+            .find_map(|target| self.by_id.get(&target.id).copied());
         let (place, symbol) = match reference.targets.first() {
             Some(target) => (
                 known.unwrap_or_else(|| *self.by_id.entry(target.id).or_insert(next)),
@@ -232,9 +312,18 @@ impl<'e> Ledger<'_, 'e, '_> {
 /// How alike two statements and their neighbours are.
 fn overlap(old: &HeldReference, new: &HeldReference) -> usize {
     let same_conditions = old.conditions == new.conditions;
-    let neighbours = old.neighbours.iter().zip(new.neighbours).filter(|&(&one, other)| one == other).count();
-    let (old, new) = (&old.statement[..old.statement.len().min(64)], &new.statement[..new.statement.len().min(64)]);
+    let neighbours = old
+        .neighbours
+        .iter()
+        .zip(new.neighbours)
+        .filter(|&(&one, other)| one == other)
+        .count();
+    let (old, new) = (
+        &old.statement[..old.statement.len().min(64)],
+        &new.statement[..new.statement.len().min(64)],
+    );
     300 * neighbours
         + 500 * usize::from(same_conditions)
-        + 1000 * old.iter().filter(|word| new.contains(word)).count() / old.len().max(new.len()).max(1)
+        + 1000 * old.iter().filter(|word| new.contains(word)).count()
+            / old.len().max(new.len()).max(1)
 }

@@ -20,25 +20,53 @@ struct Statement<'c> {
 
 impl<'c> Statements<'c> {
     pub fn of(codebase: &'c Codebase, file: FileId, item: Item) -> Statements<'c> {
-        let statements = item.own_spans().flat_map(|span| codebase.program(file).statements(file, span));
+        let statements = item
+            .own_spans()
+            .flat_map(|span| codebase.program(file).statements(file, span));
         Statements(
-            statements.map(|tokens| Statement { tokens, words: OnceCell::new(), hash: OnceCell::new() }).collect(),
+            statements
+                .map(|tokens| Statement {
+                    tokens,
+                    words: OnceCell::new(),
+                    hash: OnceCell::new(),
+                })
+                .collect(),
         )
     }
 
     /// The first tokens of the statement at an offset.
     pub fn words(&self, offset: u32) -> Arc<[Interned]> {
-        let Some(Statement { tokens, words, .. }) = self.at(offset, 0) else { return Arc::default() };
-        words.get_or_init(|| tokens.iter().take(STATEMENT_TOKENS).map(Token::word).collect()).clone()
+        let Some(Statement { tokens, words, .. }) = self.at(offset, 0) else {
+            return Arc::default();
+        };
+        words
+            .get_or_init(|| {
+                tokens
+                    .iter()
+                    .take(STATEMENT_TOKENS)
+                    .map(Token::word)
+                    .collect()
+            })
+            .clone()
     }
 
     /// A hash of the statement `step` places after the one at an offset.
     pub fn hash(&self, offset: u32, step: isize) -> u64 {
-        self.at(offset, step).map_or(0, |statement| *statement.hash.get_or_init(|| hash_tokens(&statement.tokens)))
+        self.at(offset, step).map_or(0, |statement| {
+            *statement
+                .hash
+                .get_or_init(|| hash_tokens(&statement.tokens))
+        })
     }
 
     fn at(&self, offset: u32, step: isize) -> Option<&Statement<'c>> {
-        let is_before = |statement: &Statement| statement.tokens.last().is_none_or(|last| last.end() <= offset);
-        self.0.get(self.0.partition_point(is_before).wrapping_add_signed(step))
+        let is_before = |statement: &Statement| {
+            statement
+                .tokens
+                .last()
+                .is_none_or(|last| last.end() <= offset)
+        };
+        self.0
+            .get(self.0.partition_point(is_before).wrapping_add_signed(step))
     }
 }

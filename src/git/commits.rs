@@ -17,14 +17,18 @@ pub struct Commit {
 impl Repository {
     /// As for `git show`, `A^!` and `A^-` name the commit `A` too.
     pub fn commit(&self, revision: &str) -> Result<Commit> {
-        let revision = ["^!", "^-", "^-1"].iter().find_map(|suffix| revision.strip_suffix(suffix)).unwrap_or(revision);
+        let revision = ["^!", "^-", "^-1"]
+            .iter()
+            .find_map(|suffix| revision.strip_suffix(suffix))
+            .unwrap_or(revision);
         self.commit_at(self.commit_id(self.single(revision)?, revision)?)
     }
 
     pub(super) fn commit_at(&self, id: ObjectId) -> Result<Commit> {
         let object = damage::find(&self.repo, id)?;
-        let decoded =
-            object.try_to_commit_ref().map_err(|error| damage::corrupt(format_args!("commit {id}"), error))?;
+        let decoded = object
+            .try_to_commit_ref()
+            .map_err(|error| damage::corrupt(format_args!("commit {id}"), error))?;
         Ok(Commit {
             id: id.to_string(),
             subject: decoded.message_summary().to_str_lossy().into_owned(),
@@ -39,7 +43,10 @@ impl Repository {
         let parent = match commit.parent_ids.first() {
             None => Revision::Nothing,
             Some(parent) if self.is_shallow() && !self.repo.has_object(parent) => {
-                bail!("the parent of {:.12} is not in this clone; fetch it with git fetch --deepen=1", commit.id)
+                bail!(
+                    "the parent of {:.12} is not in this clone; fetch it with git fetch --deepen=1",
+                    commit.id
+                )
             }
             Some(&parent) => self.tree_at(parent)?,
         };
@@ -60,12 +67,18 @@ impl Repository {
         self.merge_heads().iter().map(tree).collect()
     }
 
-    /// git runs `pre-merge-commit` before it writes `MERGE_HEAD`, but names the heads in the hook's environment.
+    /// git runs `pre-merge-commit` before it writes `MERGE_HEAD`, but names the heads in the hook's
+    /// environment.
     fn merge_heads(&self) -> Vec<String> {
         match std::fs::read_to_string(self.repo.git_dir().join("MERGE_HEAD")) {
             Ok(heads) => heads.lines().map(str::to_owned).collect(),
             Err(_) => std::env::vars_os()
-                .filter_map(|(name, _)| name.to_str()?.strip_prefix("GITHEAD_")?.parse::<ObjectId>().ok())
+                .filter_map(|(name, _)| {
+                    name.to_str()?
+                        .strip_prefix("GITHEAD_")?
+                        .parse::<ObjectId>()
+                        .ok()
+                })
                 .filter(|id| self.repo.has_object(id))
                 .map(|id| id.to_string())
                 .collect(),
@@ -75,12 +88,18 @@ impl Repository {
     /// `None` if the two commits have no common ancestor.
     pub fn merge_base(&self, one: &str, other: &str) -> Result<Option<Revision>> {
         let id = |revision| self.commit_id(self.single(revision)?, revision);
-        self.merge_bases(id(one)?, id(other)?)?.first().map(|&base| self.tree_at(base)).transpose()
+        self.merge_bases(id(one)?, id(other)?)?
+            .first()
+            .map(|&base| self.tree_at(base))
+            .transpose()
     }
 
     /// The best first.
     pub(super) fn merge_bases(&self, one: ObjectId, other: ObjectId) -> Result<Vec<ObjectId>> {
-        let bases = self.repo.merge_bases_many(one, &[other]).map_err(|error| damage::corrupt("the history", error))?;
+        let bases = self
+            .repo
+            .merge_bases_many(one, &[other])
+            .map_err(|error| damage::corrupt("the history", error))?;
         Ok(bases.into_iter().map(gix::Id::detach).collect())
     }
 

@@ -23,23 +23,34 @@ impl Repository {
 }
 
 impl Config {
-    /// For a command that needs no repository: the settings of the one that it runs in, if that can be opened, and
-    /// else the user's and the system's.
+    /// For a command that needs no repository: the settings of the one that it runs in, if that can
+    /// be opened, and else the user's and the system's.
     pub fn discover() -> Config {
         Config(match open::discover() {
-            Ok(repository) => repository.to_thread_local().config_snapshot().plumbing().clone(),
+            Ok(repository) => repository
+                .to_thread_local()
+                .config_snapshot()
+                .plumbing()
+                .clone(),
             Err(_) => open::config_without_repository().unwrap_or_default(),
         })
     }
 
     pub fn get(&self, key: &str) -> Option<String> {
-        self.0.string(key).map(|value| value.to_str_lossy().into_owned())
+        self.0
+            .string(key)
+            .map(|value| value.to_str_lossy().into_owned())
     }
 }
 
 impl Sharing {
-    /// Only the owner can do it. A link is left alone, as anyone who shares the folder may have put it there.
+    /// Only the owner can do it. A link is left alone, as anyone who shares the folder may have put
+    /// it there.
     pub fn apply(self, path: &Path) -> std::io::Result<()> {
-        if path.is_symlink() { Ok(()) } else { gix_fs::set_shared_repository_permissions(path, self.0) }
+        if path.is_symlink() {
+            Ok(())
+        } else {
+            gix_fs::set_shared_repository_permissions(path, self.0)
+        }
     }
 }

@@ -17,8 +17,12 @@ pub(super) fn find(repo: &gix::Repository, id: ObjectId) -> Result<gix::Object<'
     })
 }
 
-pub(super) fn find_if_there(repo: &gix::Repository, id: ObjectId) -> Result<Option<gix::Object<'_>>> {
-    repo.try_find_object(id).map_err(|error| corrupt(format_args!("object {id}"), error))
+pub(super) fn find_if_there(
+    repo: &gix::Repository,
+    id: ObjectId,
+) -> Result<Option<gix::Object<'_>>> {
+    repo.try_find_object(id)
+        .map_err(|error| corrupt(format_args!("object {id}"), error))
 }
 
 pub(super) fn corrupt(what: impl Display, cause: impl Display) -> Error {
@@ -29,6 +33,11 @@ pub(super) fn corrupt(what: impl Display, cause: impl Display) -> Error {
 fn promisor(repo: &gix::Repository) -> Option<String> {
     let config = repo.config_snapshot();
     let mut remotes = repo.remote_names().into_iter().map(|name| name.to_string());
-    let marked = remotes.find(|name| config.boolean(format!("remote.{name}.promisor").as_str()) == Some(true));
-    marked.or_else(|| config.string("extensions.partialClone").map(|name| name.to_string()))
+    let marked = remotes
+        .find(|name| config.boolean(format!("remote.{name}.promisor").as_str()) == Some(true));
+    marked.or_else(|| {
+        config
+            .string("extensions.partialClone")
+            .map(|name| name.to_string())
+    })
 }

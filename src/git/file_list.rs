@@ -21,7 +21,9 @@ impl BlobId {
     }
 
     pub(super) fn of(bytes: &[u8], hash: gix::hash::Kind) -> Result<BlobId, String> {
-        gix::objs::compute_hash(hash, gix::objs::Kind::Blob, bytes).map(BlobId).map_err(|error| error.to_string())
+        gix::objs::compute_hash(hash, gix::objs::Kind::Blob, bytes)
+            .map(BlobId)
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -47,40 +49,74 @@ pub(super) enum Content {
 
 impl Entry {
     pub(super) fn unreadable(path: BString, why: &str) -> Entry {
-        let blob = BlobId::of(why.as_bytes(), gix::hash::Kind::Sha1).unwrap_or(BlobId(gix::hash::Kind::Sha1.null()));
-        Entry { path, blob, content: Content::Unreadable(why.into()) }
+        let blob = BlobId::of(why.as_bytes(), gix::hash::Kind::Sha1)
+            .unwrap_or(BlobId(gix::hash::Kind::Sha1.null()));
+        Entry {
+            path,
+            blob,
+            content: Content::Unreadable(why.into()),
+        }
     }
 
-    pub(super) fn in_memory(path: BString, bytes: Result<Vec<u8>, String>, hash: gix::hash::Kind) -> Entry {
+    pub(super) fn in_memory(
+        path: BString,
+        bytes: Result<Vec<u8>, String>,
+        hash: gix::hash::Kind,
+    ) -> Entry {
         match bytes.and_then(|bytes| Ok((BlobId::of(&bytes, hash)?, bytes))) {
-            Ok((blob, bytes)) => Entry { path, blob, content: Content::Memory(bytes.into()) },
+            Ok((blob, bytes)) => Entry {
+                path,
+                blob,
+                content: Content::Memory(bytes.into()),
+            },
             Err(why) => Entry::unreadable(path, &format!("unreadable: {why}")),
         }
     }
 
     pub(super) fn on_disk(path: BString, location: PathBuf, hash: gix::hash::Kind) -> Entry {
-        let is_small = location.metadata().is_ok_and(|found| found.len() <= MAX_HASHED);
-        let blob = is_small.then(|| BlobId::of(&std::fs::read(&location).ok()?, hash).ok()).flatten();
+        let is_small = location
+            .metadata()
+            .is_ok_and(|found| found.len() <= MAX_HASHED);
+        let blob = is_small
+            .then(|| BlobId::of(&std::fs::read(&location).ok()?, hash).ok())
+            .flatten();
         let stand_in = Entry::unhashed(path, location);
-        Entry { blob: blob.unwrap_or(stand_in.blob), ..stand_in }
+        Entry {
+            blob: blob.unwrap_or(stand_in.blob),
+            ..stand_in
+        }
     }
 
     /// A file that is not read unless it is asked for. Its location stands in for its contents.
     pub(super) fn unhashed(path: BString, location: PathBuf) -> Entry {
         let stand_in = Entry::unreadable(path, &location.to_string_lossy());
-        Entry { content: Content::Disk(Box::new(location)), ..stand_in }
+        Entry {
+            content: Content::Disk(Box::new(location)),
+            ..stand_in
+        }
     }
 
-    /// `target` is the blob that git has for the link. The stand-in differs from it, as a file may have that blob too.
+    /// `target` is the blob that git has for the link. The stand-in differs from it, as a file may
+    /// have that blob too.
     pub(super) fn link(path: BString, target: BlobId) -> Entry {
         let link = Entry::unreadable(path, "a symbolic link, which is never followed");
-        Entry { blob: BlobId::of(target.0.as_bytes(), target.0.kind()).unwrap_or(link.blob), ..link }
+        Entry {
+            blob: BlobId::of(target.0.as_bytes(), target.0.kind()).unwrap_or(link.blob),
+            ..link
+        }
     }
 
     /// `None` if there is no link at `location`.
-    pub(super) fn link_on_disk(path: BString, location: &Path, hash: gix::hash::Kind) -> Option<Entry> {
+    pub(super) fn link_on_disk(
+        path: BString,
+        location: &Path,
+        hash: gix::hash::Kind,
+    ) -> Option<Entry> {
         let target = location.read_link().ok()?;
-        Some(Entry::link(path, BlobId::of(target.as_os_str().as_encoded_bytes(), hash).ok()?))
+        Some(Entry::link(
+            path,
+            BlobId::of(target.as_os_str().as_encoded_bytes(), hash).ok()?,
+        ))
     }
 
     /// `None` unless a tree or the index has the file as it is.
@@ -91,7 +127,8 @@ impl Entry {
         }
     }
 
-    /// False if `blob` only stands in for contents that were not read, or that may have changed since.
+    /// False if `blob` only stands in for contents that were not read, or that may have changed
+    /// since.
     pub fn is_fixed(&self) -> bool {
         matches!(self.content, Content::Object { .. } | Content::Memory(_))
     }
@@ -109,7 +146,10 @@ pub(super) struct Objects {
 
 impl Objects {
     pub(super) fn new(shared: gix::ThreadSafeRepository) -> Objects {
-        Objects { shared, handles: ThreadLocal::new() }
+        Objects {
+            shared,
+            handles: ThreadLocal::new(),
+        }
     }
 
     pub(super) fn handle(&self) -> &gix::Repository {
@@ -131,18 +171,24 @@ impl FileList {
 
     #[cfg(fuzzing)]
     pub fn in_memory(files: std::collections::BTreeMap<&[u8], &[u8]>) -> FileList {
-        let entry =
-            |(path, bytes): (&[u8], &[u8])| Entry::in_memory(path.into(), Ok(bytes.into()), gix::hash::Kind::Sha1);
+        let entry = |(path, bytes): (&[u8], &[u8])| {
+            Entry::in_memory(path.into(), Ok(bytes.into()), gix::hash::Kind::Sha1)
+        };
         FileList::new(files.into_iter().map(entry).collect(), None)
     }
 
     pub fn find(&self, path: &BStr) -> Option<usize> {
-        self.entries.binary_search_by(|entry| entry.path.as_bstr().cmp(path)).ok()
+        self.entries
+            .binary_search_by(|entry| entry.path.as_bstr().cmp(path))
+            .ok()
     }
 
     /// A snapshot of one entry, which can outlive this one.
     pub fn only(&self, entry: &Entry) -> FileList {
-        FileList { entries: vec![entry.clone()], objects: self.objects.clone() }
+        FileList {
+            entries: vec![entry.clone()],
+            objects: self.objects.clone(),
+        }
     }
 
     /// False for an object that the repository lacks. It reads no contents.
@@ -161,14 +207,16 @@ impl FileList {
     /// As `read`, but in a buffer that the next call uses again.
     pub fn with_bytes<T>(&self, entry: &Entry, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
         match (&entry.content, &self.objects) {
-            (Content::Object { .. }, Some(objects)) => super::damage::find(objects.handle(), entry.blob.0)
-                .map(|object| look(&object.data))
-                .map_err(|error| error.to_string()),
+            (Content::Object { .. }, Some(objects)) => {
+                super::damage::find(objects.handle(), entry.blob.0)
+                    .map(|object| look(&object.data))
+                    .map_err(|error| error.to_string())
+            }
             (Content::Object { .. }, None) => Err("not in a repository".to_owned()),
             (Content::Memory(bytes), _) => Ok(look(bytes)),
-            (Content::Disk(location), _) => {
-                std::fs::read(&**location).map(|bytes| look(&bytes)).map_err(|error| format!("unreadable: {error}"))
-            }
+            (Content::Disk(location), _) => std::fs::read(&**location)
+                .map(|bytes| look(&bytes))
+                .map_err(|error| format!("unreadable: {error}")),
             (Content::Submodule, _) => Err("a submodule, which is not entered".to_owned()),
             (Content::Unreadable(why), _) => Err(why.to_string()),
         }

@@ -36,7 +36,11 @@ impl Repository {
             match self.parse(revision)? {
                 Meaning::List(list) => {
                     for named in list {
-                        let group = if named.is_excluded { &mut hidden } else { &mut tips };
+                        let group = if named.is_excluded {
+                            &mut hidden
+                        } else {
+                            &mut tips
+                        };
                         group.push(commit(&named)?);
                     }
                 }
@@ -50,21 +54,37 @@ impl Repository {
         let Some(&first) = tips.first() else {
             bail!("these revisions name no commit to start from; add one, such as HEAD")
         };
-        Ok(Range { newest: self.tree_at(first)?, tips, hidden })
+        Ok(Range {
+            newest: self.tree_at(first)?,
+            tips,
+            hidden,
+        })
     }
 
     /// The commits that `git log OLD..NEW` lists, newest first.
     pub fn commits_between(&self, old: &Named, new: &Named) -> Result<Vec<Commit>> {
-        let (hidden, tip) = (self.commit_id(old.id, &old.name)?, self.commit_id(new.id, &new.name)?);
-        let range = Range { tips: vec![tip], hidden: vec![hidden], newest: self.tree_at(tip)? };
+        let (hidden, tip) = (
+            self.commit_id(old.id, &old.name)?,
+            self.commit_id(new.id, &new.name)?,
+        );
+        let range = Range {
+            tips: vec![tip],
+            hidden: vec![hidden],
+            newest: self.tree_at(tip)?,
+        };
         self.history(&range)?.map_ok(|step| step.commit).collect()
     }
 
     /// Newest first.
     pub fn history(&self, range: &Range) -> Result<impl Iterator<Item = Result<Step>>> {
         let damaged = |error: &dyn std::fmt::Display| damage::corrupt("the history", error);
-        let walk = self.repo.rev_walk(range.tips.clone()).with_hidden(range.hidden.clone());
-        let walk = walk.sorting(Sorting::ByCommitTime(CommitTimeOrder::NewestFirst)).all();
+        let walk = self
+            .repo
+            .rev_walk(range.tips.clone())
+            .with_hidden(range.hidden.clone());
+        let walk = walk
+            .sorting(Sorting::ByCommitTime(CommitTimeOrder::NewestFirst))
+            .all();
         let shallow = self.repo.shallow_commits().ok().flatten();
         Ok(walk.map_err(|error| damaged(&error))?.map(move |info| {
             let info = info.map_err(|error| damaged(&error))?;
@@ -72,9 +92,14 @@ impl Repository {
             let (author, commit) = (object.author().ok(), self.commit_at(info.id)?);
             let time = author.and_then(|author| author.time().ok());
             Ok(Step {
-                author: author.map(|author| author.name.to_str_lossy().into_owned()).unwrap_or_default(),
-                date: time.map(|time| time.format_or_unix(gix::date::time::format::SHORT)).unwrap_or_default(),
-                is_cut_off: !commit.parents.is_empty() && shallow.as_ref().is_some_and(|ids| ids.contains(&info.id)),
+                author: author
+                    .map(|author| author.name.to_str_lossy().into_owned())
+                    .unwrap_or_default(),
+                date: time
+                    .map(|time| time.format_or_unix(gix::date::time::format::SHORT))
+                    .unwrap_or_default(),
+                is_cut_off: !commit.parents.is_empty()
+                    && shallow.as_ref().is_some_and(|ids| ids.contains(&info.id)),
                 commit,
             })
         }))

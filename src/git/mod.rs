@@ -96,7 +96,10 @@ impl Repository {
             .config_snapshot()
             .trusted_path("core.hooksPath")
             .map_err(|error| anyhow!("cannot read core.hooksPath: {error}"))?;
-        let folder = configured.map_or_else(|| self.common_folder().join("hooks"), |path| self.top().join(path));
+        let folder = configured.map_or_else(
+            || self.common_folder().join("hooks"),
+            |path| self.top().join(path),
+        );
         Ok(folder.canonicalize().unwrap_or(folder))
     }
 }

@@ -1,5 +1,5 @@
-//! Follows `GIT_OBJECT_DIRECTORY` and `GIT_ALTERNATE_OBJECT_DIRECTORIES`, by which git shows a server's hooks the
-//! objects of a push that it has not accepted yet.
+//! Follows `GIT_OBJECT_DIRECTORY` and `GIT_ALTERNATE_OBJECT_DIRECTORIES`, by which git shows a
+//! server's hooks the objects of a push that it has not accepted yet.
 
 use std::path::{Path, PathBuf};
 
@@ -11,11 +11,14 @@ use tempfile::TempDir;
 
 const SEPARATOR: u8 = if cfg!(windows) { b';' } else { b':' };
 
-/// gix reads one object folder and the alternates that a file in it lists. So it is given a temporary folder that
-/// holds only such a list, and which must be kept while objects are read.
+/// gix reads one object folder and the alternates that a file in it lists. So it is given a
+/// temporary folder that holds only such a list, and which must be kept while objects are read.
 pub(super) fn follow_environment(repository: &mut ThreadSafeRepository) -> Result<Option<TempDir>> {
     let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
-    let (main, others) = (variable("GIT_OBJECT_DIRECTORY"), variable("GIT_ALTERNATE_OBJECT_DIRECTORIES"));
+    let (main, others) = (
+        variable("GIT_OBJECT_DIRECTORY"),
+        variable("GIT_ALTERNATE_OBJECT_DIRECTORIES"),
+    );
     if main.is_none() && others.is_none() {
         return Ok(None);
     }
@@ -24,19 +27,37 @@ pub(super) fn follow_environment(repository: &mut ThreadSafeRepository) -> Resul
     let top = here.join(repository.work_tree.as_deref().unwrap_or(Path::new("")));
     let usual = repository.objects.clone();
     let main = main.map_or_else(|| here.join(usual.path()), |path| top.join(path));
-    ensure!(main.is_dir(), "GIT_OBJECT_DIRECTORY names {}, which is no folder; correct or unset it", main.display());
+    ensure!(
+        main.is_dir(),
+        "GIT_OBJECT_DIRECTORY names {}, which is no folder; correct or unset it",
+        main.display()
+    );
 
     let mut folders = vec![main];
-    folders.extend(split(others.unwrap_or_default().as_encoded_bytes()).into_iter().map(|path| top.join(path)));
+    folders.extend(
+        split(others.unwrap_or_default().as_encoded_bytes())
+            .into_iter()
+            .map(|path| top.join(path)),
+    );
     // gix would take their own relative alternates from the temporary folder.
     for folder in folders.clone() {
         let alternates = gix::odb::alternate::resolve(folder, &here);
-        folders.extend(alternates.map_err(|error| anyhow!("cannot read the alternates ({error}); run git fsck"))?);
+        folders.extend(
+            alternates
+                .map_err(|error| anyhow!("cannot read the alternates ({error}); run git fsck"))?,
+        );
     }
-    let listing = list_as_alternates(&folders).context("cannot write a temporary file; set TMPDIR")?;
-    let store =
-        Store::at_opts(listing.path().into(), usual.object_hash(), &mut usual.replacements(), Default::default());
-    repository.objects = store.context("cannot read the object folders that git's variables name")?.into();
+    let listing =
+        list_as_alternates(&folders).context("cannot write a temporary file; set TMPDIR")?;
+    let store = Store::at_opts(
+        listing.path().into(),
+        usual.object_hash(),
+        &mut usual.replacements(),
+        Default::default(),
+    );
+    repository.objects = store
+        .context("cannot read the object folders that git's variables name")?
+        .into();
     Ok(Some(listing))
 }
 
@@ -62,7 +83,11 @@ fn split(mut list: &[u8]) -> Vec<PathBuf> {
 fn list_as_alternates(folders: &[PathBuf]) -> std::io::Result<TempDir> {
     let mut list = Vec::new();
     for folder in folders {
-        let escaped = folder.as_os_str().as_encoded_bytes().replace("\\", "\\\\").replace("\"", "\\\"");
+        let escaped = folder
+            .as_os_str()
+            .as_encoded_bytes()
+            .replace("\\", "\\\\")
+            .replace("\"", "\\\"");
         list.extend([b"\"", escaped.as_slice(), b"\"\n"].concat());
     }
     let listing = TempDir::with_prefix("git-symdiff-")?;

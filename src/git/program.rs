@@ -7,14 +7,24 @@ use bstr::ByteSlice;
 use gix::ObjectId;
 use itertools::Itertools;
 
-/// What git prints, or else its complaint on one line. It finds the repository as we did: by folder and environment.
+/// What git prints, or else its complaint on one line. It finds the repository as we did: by folder
+/// and environment.
 pub(super) fn ask(arguments: &[&str]) -> Result<Result<String, String>> {
-    let output = Command::new("git").args(arguments).env("GIT_NO_LAZY_FETCH", "1").output();
-    let output = output.context("this repository can only be read with git's help; put git on PATH")?;
-    Ok(match output.status.success() {
-        true => Ok(output.stdout.to_str_lossy().into_owned()),
-        false => Err(output.stderr.to_str_lossy().lines().map(str::trim).filter(|line| !line.is_empty()).join(" ")),
-    })
+    let output = Command::new("git")
+        .args(arguments)
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .output();
+    let output =
+        output.context("this repository can only be read with git's help; put git on PATH")?;
+    if output.status.success() {
+        return Ok(Ok(output.stdout.to_str_lossy().into_owned()));
+    }
+    let complaint = output.stderr.to_str_lossy();
+    let mut lines = complaint
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    Ok(Err(lines.join(" ")))
 }
 
 /// `None` unless git knows it as the name of one object.

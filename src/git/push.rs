@@ -7,8 +7,8 @@ use super::Repository;
 use super::program::ask;
 
 impl Repository {
-    /// For `OLD NEW` or `OLD..NEW` with the all-zero id at one end: two revisions that span the commits of the push.
-    /// They are equal if it brings none.
+    /// For `OLD NEW` or `OLD..NEW` with the all-zero id at one end: two revisions that span the
+    /// commits of the push. They are equal if it brings none.
     pub fn pushed(&self, revisions: &[String]) -> Result<Option<[String; 2]>> {
         let ends = match revisions {
             [old, new] => Some((old.as_str(), new.as_str())),
@@ -28,12 +28,24 @@ impl Repository {
 
     /// The newest commit behind `tip` that some reference reaches already, or else the empty tree.
     fn newest_known(&self, tip: &str) -> Result<String> {
-        let listed = ask(&["rev-list", "--topo-order", "--boundary", tip, "--not", "--all", "--"])?
-            .map_err(|complaint| anyhow!("cannot list the commits that {tip:.12} brings; git says: {complaint}"))?;
-        Ok(match listed.lines().find_map(|line| line.strip_prefix('-')) {
-            Some(known) => known.to_owned(),
-            None if listed.is_empty() => tip.to_owned(),
-            None => self.repo.object_hash().empty_tree().to_string(),
-        })
+        let listed = ask(&[
+            "rev-list",
+            "--topo-order",
+            "--boundary",
+            tip,
+            "--not",
+            "--all",
+            "--",
+        ])?
+        .map_err(|complaint| {
+            anyhow!("cannot list the commits that {tip:.12} brings; git says: {complaint}")
+        })?;
+        Ok(
+            match listed.lines().find_map(|line| line.strip_prefix('-')) {
+                Some(known) => known.to_owned(),
+                None if listed.is_empty() => tip.to_owned(),
+                None => self.repo.object_hash().empty_tree().to_string(),
+            },
+        )
     }
 }

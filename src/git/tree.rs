@@ -25,10 +25,17 @@ impl Repository {
         let (earlier, mut trees) = (self.latest_trees.take(), Trees::default());
         while !level.is_empty() {
             let list = |(id, folder): Folder| {
-                let tree = earlier.get(&id).cloned().map_or_else(|| read_tree(objects, id, &folder), Ok)?;
+                let tree = earlier
+                    .get(&id)
+                    .cloned()
+                    .map_or_else(|| read_tree(objects, id, &folder), Ok)?;
                 Ok((list_folder(&tree, id.kind(), &folder)?, id, tree))
             };
-            let listed = level.into_par_iter().with_min_len(4).map(list).collect::<Result<Vec<_>>>()?;
+            let listed = level
+                .into_par_iter()
+                .with_min_len(4)
+                .map(list)
+                .collect::<Result<Vec<_>>>()?;
             level = Vec::new();
             for ((files, folders), id, tree) in listed {
                 entries.extend(files);
@@ -46,11 +53,17 @@ fn damaged(folder: &BString, error: impl std::fmt::Display) -> anyhow::Error {
 }
 
 fn read_tree(objects: &Objects, id: ObjectId, folder: &BString) -> Result<Arc<[u8]>> {
-    let tree = damage::find(objects.handle(), id)?.try_into_tree().map_err(|error| damaged(folder, error))?;
+    let tree = damage::find(objects.handle(), id)?
+        .try_into_tree()
+        .map_err(|error| damaged(folder, error))?;
     Ok(tree.data.as_slice().into())
 }
 
-fn list_folder(tree: &[u8], hash: gix::hash::Kind, folder: &BString) -> Result<(Vec<Entry>, Vec<Folder>)> {
+fn list_folder(
+    tree: &[u8],
+    hash: gix::hash::Kind,
+    folder: &BString,
+) -> Result<(Vec<Entry>, Vec<Folder>)> {
     let (mut files, mut folders) = (Vec::new(), Vec::new());
     for child in gix::objs::TreeRefIter::from_bytes(tree, hash) {
         let child = child.map_err(|error| damaged(folder, error))?;
@@ -62,10 +75,20 @@ fn list_folder(tree: &[u8], hash: gix::hash::Kind, folder: &BString) -> Result<(
                 folders.push((blob.0, path));
             }
             EntryKind::Link => files.push(Entry::link(path, blob)),
-            EntryKind::Commit => files.push(Entry { path, blob, content: Content::Submodule }),
+            EntryKind::Commit => files.push(Entry {
+                path,
+                blob,
+                content: Content::Submodule,
+            }),
             EntryKind::Blob | EntryKind::BlobExecutable => {
-                let content = Content::Object { is_executable: child.mode.is_executable() };
-                files.push(Entry { path, blob, content })
+                let content = Content::Object {
+                    is_executable: child.mode.is_executable(),
+                };
+                files.push(Entry {
+                    path,
+                    blob,
+                    content,
+                })
             }
         }
     }

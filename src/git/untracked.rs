@@ -14,7 +14,11 @@ use super::{IsSource, Repository};
 
 impl Repository {
     pub fn untracked_paths(&self) -> Result<Vec<BString>> {
-        Ok(self.walk_untracked(&self.index()?)?.into_iter().map(|found| found.rela_path).collect())
+        Ok(self
+            .walk_untracked(&self.index()?)?
+            .into_iter()
+            .map(|found| found.rela_path)
+            .collect())
     }
 
     /// The work tree's tracked files, and its untracked ones.
@@ -26,7 +30,12 @@ impl Repository {
         found.retain(|found| !tracked.contains(found.rela_path.as_bstr()));
 
         let mut filters = self.filters()?;
-        for gix::dir::Entry { rela_path: path, disk_kind, .. } in found {
+        for gix::dir::Entry {
+            rela_path: path,
+            disk_kind,
+            ..
+        } in found
+        {
             let location = self.top().join(path.to_path_lossy());
             entries.push(match disk_kind {
                 Some(Kind::File) if is_source(path.as_bstr()) => {
@@ -34,8 +43,13 @@ impl Repository {
                     Entry::in_memory(path, bytes, self.repo.object_hash())
                 }
                 Some(Kind::File) => Entry::unhashed(path, location),
-                Some(Kind::Symlink) => Entry::unreadable(path, "a symbolic link, which is never followed"),
-                Some(Kind::Repository) => Entry { content: Content::Submodule, ..Entry::unhashed(path, location) },
+                Some(Kind::Symlink) => {
+                    Entry::unreadable(path, "a symbolic link, which is never followed")
+                }
+                Some(Kind::Repository) => Entry {
+                    content: Content::Submodule,
+                    ..Entry::unhashed(path, location)
+                },
                 _ => Entry::unreadable(path, "not a regular file"),
             });
         }
@@ -43,16 +57,28 @@ impl Repository {
     }
 
     fn walk_untracked(&self, index: &gix::index::File) -> Result<Vec<gix::dir::Entry>> {
-        let failed = |error: gix::Error| anyhow!("cannot list the untracked files ({error}); see what git status says");
+        let failed = |error: gix::Error| {
+            anyhow!("cannot list the untracked files ({error}); see what git status says")
+        };
         let options = self.repo.dirwalk_options().map_err(failed)?;
         let (mut found, everything): (_, [&BStr; 0]) = (Collect::default(), []);
-        let walk =
-            self.repo.dirwalk(index, everything, &AtomicBool::new(false), options, &mut found).map_err(failed)?;
+        let walk = self
+            .repo
+            .dirwalk(
+                index,
+                everything,
+                &AtomicBool::new(false),
+                options,
+                &mut found,
+            )
+            .map_err(failed)?;
         ensure!(
             walk.dirwalk.read_dir_errors == 0,
             "cannot list the untracked files, as a folder cannot be read; git status names it, and .gitignore can leave it out"
         );
         let entries = found.unorded_entries.into_iter().map(|(entry, _)| entry);
-        Ok(entries.filter(|entry| entry.status == Status::Untracked).collect())
+        Ok(entries
+            .filter(|entry| entry.status == Status::Untracked)
+            .collect())
     }
 }

@@ -18,7 +18,10 @@ pub struct Codebase {
 impl Codebase {
     pub fn new(snapshot: Snapshot, languages: &[&'static dyn Language]) -> Codebase {
         let snapshot = Arc::new(snapshot);
-        let programs = languages.iter().map(|&language| (language, language.open(snapshot.clone()))).collect();
+        let programs = languages
+            .iter()
+            .map(|&language| (language, language.open(snapshot.clone())))
+            .collect();
         Codebase { snapshot, programs }
     }
 
@@ -31,33 +34,48 @@ impl Codebase {
     }
 
     pub fn program(&self, file: FileId) -> &dyn Program {
-        &*self.named(self.file_type(file).map(|file_type| file_type.language)).1
+        &*self
+            .named(self.file_type(file).map(|file_type| file_type.language))
+            .1
     }
 
     pub fn language(&self, file: FileId) -> &'static dyn Language {
-        self.named(self.file_type(file).map(|file_type| file_type.language)).0
+        self.named(self.file_type(file).map(|file_type| file_type.language))
+            .0
     }
 
     fn named(&self, name: Option<LanguageName>) -> &(&'static dyn Language, Box<dyn Program>) {
-        let found = self.programs.iter().find(|(language, _)| Some(language.name()) == name);
+        let found = self
+            .programs
+            .iter()
+            .find(|(language, _)| Some(language.name()) == name);
         found.unwrap_or(&self.programs[0])
     }
 
     /// The files that a file imports directly.
     pub fn imported(&self, file: FileId) -> impl Iterator<Item = FileId> {
-        self.program(file).imports(file).into_iter().flat_map(|import| import.targets).copied()
+        self.program(file)
+            .imports(file)
+            .into_iter()
+            .flat_map(|import| import.targets)
+            .copied()
     }
 
     /// The tokens of a whole file.
     pub fn tokens(&self, file: FileId) -> Vec<Token<'_>> {
-        self.text(file).map(|text| self.program(file).tokens(file, text.whole())).unwrap_or_default()
+        self.text(file)
+            .map(|text| self.program(file).tokens(file, text.whole()))
+            .unwrap_or_default()
     }
 
     /// Hands each language its own of some files.
     pub fn by_language(&self, files: &[FileId], work: impl Fn(&dyn Program, &[FileId])) {
         for (language, program) in &self.programs {
             let is_own = |&file: &FileId| self.language(file).name() == language.name();
-            work(&**program, &files.iter().copied().filter(is_own).collect_vec());
+            work(
+                &**program,
+                &files.iter().copied().filter(is_own).collect_vec(),
+            );
         }
     }
 
@@ -76,15 +94,24 @@ impl Codebase {
 
     /// Names a file that cannot be read, or the first of its problems.
     pub fn skipped(&self, file: FileId, met: &[Problem]) -> Option<Skipped> {
-        let Ok(text) = self.text(file) else { return self.unreadable(file) };
+        let Ok(text) = self.text(file) else {
+            return self.unreadable(file);
+        };
         let problems = self.program(file).problems(file, met);
         let (first, others) = problems.split_first()?;
         let line = text.line_at(first.at);
-        let mut reason = format!("partly understood: line {line} has {}", first.cause.describe());
+        let mut reason = format!(
+            "partly understood: line {line} has {}",
+            first.cause.describe()
+        );
         if !others.is_empty() {
             reason += &format!(", and {} more", others.len());
         }
-        Some(Skipped { path: self.path(file).to_string(), reason, line: Some(line) })
+        Some(Skipped {
+            path: self.path(file).to_string(),
+            reason,
+            line: Some(line),
+        })
     }
 }
 

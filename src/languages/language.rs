@@ -44,7 +44,11 @@ pub trait Language: Sync {
     }
 
     /// `None` if the language has no notion of one.
-    fn public_api<'p>(&self, _: Sides<&'p dyn Program>, _: &'p ApiOptions) -> Option<Box<dyn PublicApi + 'p>> {
+    fn public_api<'p>(
+        &self,
+        _: Sides<&'p dyn Program>,
+        _: &'p ApiOptions,
+    ) -> Option<Box<dyn PublicApi + 'p>> {
         None
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Deref;
 
 use crate::git::Pathspecs;
 use crate::model::{
-    ComparedItem, FileId, Filter, Interned, Item, ItemId, Occurrences, Problem, Span, Symbol, Token, Words,
+    ComparedItem, FileId, Filter, Interned, Item, ItemId, Occurrences, Problem, Span, Symbol,
+    Token, Words,
 };
 use crate::snapshot::Snapshot;
 
@@ -113,7 +114,9 @@ pub struct MacroDefinition {
 impl dyn Program {
     /// For a language that is handed back a program that it opened.
     pub fn downcast<P: Program>(&self) -> &P {
-        (self as &dyn Any).downcast_ref().expect("a language gets only its own programs")
+        (self as &dyn Any)
+            .downcast_ref()
+            .expect("a language gets only its own programs")
     }
 
     /// The items in whose own text one of the words stands.

@@ -76,7 +76,12 @@ pub struct Origin {
 }
 
 impl Class {
-    pub const ALL: [Class; 4] = [Class::Breaking, Class::Deprecated, Class::Added, Class::Compatible];
+    pub const ALL: [Class; 4] = [
+        Class::Breaking,
+        Class::Deprecated,
+        Class::Added,
+        Class::Compatible,
+    ];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -115,12 +120,19 @@ impl Audit {
     }
 
     pub fn of(&self, class: Class) -> impl Iterator<Item = &ApiChange> {
-        self.entries.iter().filter(move |entry| entry.class == class)
+        self.entries
+            .iter()
+            .filter(move |entry| entry.class == class)
     }
 }
 
 impl ApiChange {
-    pub fn new(name: Name, kind: Option<Kind>, class: Class, versions: Sides<Option<ApiVersion>>) -> ApiChange {
+    pub fn new(
+        name: Name,
+        kind: Option<Kind>,
+        class: Class,
+        versions: Sides<Option<ApiVersion>>,
+    ) -> ApiChange {
         ApiChange {
             name,
             kind,
@@ -141,7 +153,9 @@ impl ApiChange {
     }
 
     pub fn signatures(&self) -> Sides<Option<&str>> {
-        self.versions.as_ref().map(|version| Some(version.as_ref()?.signature.as_str()).filter(|text| !text.is_empty()))
+        self.versions.as_ref().map(|version| {
+            Some(version.as_ref()?.signature.as_str()).filter(|text| !text.is_empty())
+        })
     }
 
     pub fn kind_word(&self) -> &'static str {
@@ -154,23 +168,33 @@ impl ApiChange {
 
     /// True if its reason says no more than its class does.
     pub fn is_plain(&self) -> bool {
-        self.reasons.iter().all(|reason| reason.words == self.class.word())
+        self.reasons
+            .iter()
+            .all(|reason| reason.words == self.class.word())
     }
 }
 
 impl Reason {
     pub fn new(words: &'static str) -> Reason {
-        Reason { words, subject: None }
+        Reason {
+            words,
+            subject: None,
+        }
     }
 
     pub fn about(words: &'static str, subject: impl ToString) -> Reason {
-        Reason { words, subject: Some(subject.to_string()) }
+        Reason {
+            words,
+            subject: Some(subject.to_string()),
+        }
     }
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.words)?;
-        self.subject.iter().try_for_each(|subject| write!(out, " {subject}"))
+        self.subject
+            .iter()
+            .try_for_each(|subject| write!(out, " {subject}"))
     }
 }

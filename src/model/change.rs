@@ -19,10 +19,12 @@ pub struct Comparison {
     pub skipped: Vec<Skipped>,
     /// The source files that differ.
     pub files: Vec<FilePair>,
-    /// Of the files that differ and are no source, those that the new snapshot has, and those that only the old has.
+    /// Of the files that differ and are no source, those that the new snapshot has, and those that
+    /// only the old has.
     pub other_new_files: Vec<FileId>,
     pub other_deleted_files: Vec<FileId>,
-    /// For the `Account`: the files that were compared, the others, and the symbols that proved to be no news.
+    /// For the `Account`: the files that were compared, the others, and the symbols that proved to
+    /// be no news.
     pub sifted: Vec<Sifted>,
     pub uncompared: Vec<(FilePair, Contents)>,
     pub unchanged: Vec<SymbolChange>,
@@ -53,7 +55,9 @@ impl ChangeKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum SiteChange {
     Removed,
@@ -188,7 +192,9 @@ impl SymbolChange {
     }
 
     pub fn is_listed(&self) -> bool {
-        !self.changes.is_empty() || !self.references.is_empty() || self.changed_sites().next().is_some()
+        !self.changes.is_empty()
+            || !self.references.is_empty()
+            || self.changed_sites().next().is_some()
     }
 
     pub fn changed_sites(&self) -> impl Iterator<Item = &SitePair> {
@@ -196,18 +202,26 @@ impl SymbolChange {
     }
 
     pub fn versions(&self, side: Side) -> impl Iterator<Item = &Version> {
-        self.sites.iter().filter_map(move |pair| pair.versions[side].as_deref())
+        self.sites
+            .iter()
+            .filter_map(move |pair| pair.versions[side].as_deref())
     }
 
     /// The site that speaks for it: a changed one before others, a definition before a declaration.
     pub fn main_site(&self) -> Option<&SitePair> {
-        self.sites.iter().min_by_key(|pair| (pair.change.is_none(), !pair.is_definition))
+        self.sites
+            .iter()
+            .min_by_key(|pair| (pair.change.is_none(), !pair.is_definition))
     }
 
     pub fn site(&self) -> Option<&Site> {
         self.main_site()
             .map(|pair| &pair.latest().site)
-            .or_else(|| self.references.first().map(|reference| &reference.latest().site))
+            .or_else(|| {
+                self.references
+                    .first()
+                    .map(|reference| &reference.latest().site)
+            })
     }
 }
 

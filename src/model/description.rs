@@ -35,6 +35,7 @@ pub struct Extent {
     /// The body, initialiser or replacement text.
     pub value: Span,
 }
+
 /// A value of more tokens than this is not shown on one line.
 const SHORT_VALUE: usize = 16;
 
@@ -52,7 +53,14 @@ pub struct Wording {
 impl Wording {
     /// All that says what it is, whatever it is called.
     pub fn tokens(&self) -> impl Iterator<Item = Interned> + Clone {
-        self.signature.iter().chain(if self.contents.is_empty() { &self.body } else { &self.contents }).copied()
+        self.signature
+            .iter()
+            .chain(if self.contents.is_empty() {
+                &self.body
+            } else {
+                &self.contents
+            })
+            .copied()
     }
 }
 
@@ -67,16 +75,28 @@ impl Description {
         parameters: &[(Extent, Interned)],
     ) -> Description {
         let words = |is_wanted: &dyn Fn(u32) -> bool| {
-            head.iter().filter(|token| is_wanted(token.at)).map(Token::word).collect()
+            head.iter()
+                .filter(|token| is_wanted(token.at))
+                .map(Token::word)
+                .collect()
         };
-        let is_parameter_name = |at| parameters.iter().any(|(extent, _)| extent.name.contains(at));
+        let is_parameter_name = |at| {
+            parameters
+                .iter()
+                .any(|(extent, _)| extent.name.contains(at))
+        };
         let type_of = |extent: &Extent| {
-            words(&|at| extent.own.contains(at) && !extent.name.contains(at) && !extent.value.contains(at))
+            words(&|at| {
+                extent.own.contains(at) && !extent.name.contains(at) && !extent.value.contains(at)
+            })
         };
         let wording = Wording {
             signature: words(&|at| !name.contains(at) && !is_parameter_name(at)),
             body: body.iter().map(Token::word).collect(),
-            parameters: parameters.iter().map(|(extent, name)| (type_of(extent), *name)).collect(),
+            parameters: parameters
+                .iter()
+                .map(|(extent, name)| (type_of(extent), *name))
+                .collect(),
             contents: Vec::new(),
         };
         let is_short = !kind.is_function() && (1..=SHORT_VALUE).contains(&body.len());
@@ -95,6 +115,9 @@ impl Description {
     /// A local is known by its word alone.
     pub fn of_local(symbol: &Symbol) -> Description {
         let span = Span::new(symbol.at, symbol.at + 1);
-        Description { signature: symbol.word.to_string(), ..Description::new(symbol.kind, span, span, &[], &[], &[]) }
+        Description {
+            signature: symbol.word.to_string(),
+            ..Description::new(symbol.kind, span, span, &[], &[], &[])
+        }
     }
 }

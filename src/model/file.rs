@@ -11,7 +11,9 @@ use super::sides::Sides;
 pub type FileId = u32;
 
 /// A position for people: line and byte column from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema,
+)]
 pub struct Site {
     pub path: Arc<str>,
     pub line: u32,
@@ -30,9 +32,14 @@ pub struct Skipped {
 
 impl Skipped {
     pub fn not_read(path: String, why: &str) -> Skipped {
-        Skipped { path, reason: format!("not read: {why}"), line: None }
+        Skipped {
+            path,
+            reason: format!("not read: {why}"),
+            line: None,
+        }
     }
 }
+
 /// A place that was not fully understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Problem {
@@ -59,8 +66,12 @@ impl Cause {
             Cause::Unclosed => "a bracket or comment that is never closed",
             Cause::Unopened => "a closing bracket that nothing opens",
             Cause::TooDeep => "code that nests deeper than max-nesting allows",
-            Cause::TooMuchExpansion => "a macro use that expands past max-macro-tokens or max-nesting",
-            Cause::TooLong => "a declaration too ambiguous or longer than max-declaration-tokens, read word by word",
+            Cause::TooMuchExpansion => {
+                "a macro use that expands past max-macro-tokens or max-nesting"
+            }
+            Cause::TooLong => {
+                "a declaration too ambiguous or longer than max-declaration-tokens, read word by word"
+            }
             Cause::TooManyBranches => "too many #if branches in one declaration, read word by word",
             Cause::Syntax => "code that does not parse, read word by word",
         }
@@ -76,9 +87,12 @@ pub struct FileType {
     pub name: &'static str,
     /// Other files see its names by including it.
     pub is_header: bool,
-    /// If other languages use its extension too: tells from a path and a text that the file is theirs.
-    pub is_foreign: Option<fn(&[u8], &[u8]) -> bool>,
+    /// For an extension that other languages use too.
+    pub is_foreign: Option<IsForeign>,
 }
+
+/// Tells from a path and a text that a file is in another language.
+type IsForeign = fn(&[u8], &[u8]) -> bool;
 
 /// The old and the new version of one file.
 pub type FilePair = Sides<Option<FileId>>;

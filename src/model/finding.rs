@@ -30,12 +30,21 @@ pub struct Place {
 
 impl Place {
     pub fn new(text: &Text, site: Site, length: usize) -> Place {
-        Place { line: text.shared_line(site.line), line_before: text.shared_line(site.line - 1), site, length }
+        Place {
+            line: text.shared_line(site.line),
+            line_before: text.shared_line(site.line - 1),
+            site,
+            length,
+        }
     }
 
     /// The line without its white space, by which it is known again in another version.
     pub fn wording(&self) -> Vec<u8> {
-        self.line.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect()
+        self.line
+            .iter()
+            .copied()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .collect()
     }
 }
 
@@ -52,10 +61,18 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn new(name: &str, message: String, doubt: Option<impl Into<String>>) -> Explanation {
-        Explanation { name: name.to_owned(), message, doubt: doubt.map(Into::into), cause: None }
+        Explanation {
+            name: name.to_owned(),
+            message,
+            doubt: doubt.map(Into::into),
+            cause: None,
+        }
     }
 
     pub fn caused_at(self, site: Option<&Site>, how: &str) -> Explanation {
-        Explanation { cause: site.map(|site| (site.clone(), how.to_owned())), ..self }
+        Explanation {
+            cause: site.map(|site| (site.clone(), how.to_owned())),
+            ..self
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Words that are stored once, and so are copied, compared and hashed as cheaply as numbers.
 //!
-//! The `ustr` crate has this interface, but sets up twelve megabytes first, which is much of a short run.
+//! The `ustr` crate has this interface, but sets up twelve megabytes first, which is much of a
+//! short run.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -31,7 +32,9 @@ thread_local! {
 
 fn shard(hash: u64) -> MutexGuard<'static, HashTable<Interned>> {
     // The table itself uses the highest and the lowest bits.
-    SHARDS[(hash >> 32) as usize % SHARDS.len()].lock().unwrap_or_else(PoisonError::into_inner)
+    SHARDS[(hash >> 32) as usize % SHARDS.len()]
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Interned {
@@ -40,8 +43,18 @@ impl Interned {
             return Interned::default();
         }
         let hash = xxh3_64(text.as_bytes());
-        let new = || ARENA.with(|&arena| Interned(arena.alloc(Entry { hash, text: arena.alloc_str(text) })));
-        *shard(hash).entry(hash, |word| word.0.text == text, |word| word.0.hash).or_insert_with(new).get()
+        let new = || {
+            ARENA.with(|&arena| {
+                Interned(arena.alloc(Entry {
+                    hash,
+                    text: arena.alloc_str(text),
+                }))
+            })
+        };
+        *shard(hash)
+            .entry(hash, |word| word.0.text == text, |word| word.0.hash)
+            .or_insert_with(new)
+            .get()
     }
 
     /// `None` if no such word was ever made.

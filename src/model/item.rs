@@ -33,14 +33,21 @@ impl Item {
     /// Its span, or the spans on either side of its body.
     pub fn head(self) -> impl Iterator<Item = Span> {
         let gap = self.body.unwrap_or(Span::new(self.span.end, self.span.end));
-        [Span::new(self.span.start, gap.start), Span::new(gap.end, self.span.end)]
-            .into_iter()
-            .filter(|span| !span.is_empty())
+        [
+            Span::new(self.span.start, gap.start),
+            Span::new(gap.end, self.span.end),
+        ]
+        .into_iter()
+        .filter(|span| !span.is_empty())
     }
 
     /// Its text without the items inside it.
     pub fn own_spans(self) -> impl Iterator<Item = Span> {
-        Item { body: self.body.filter(|_| self.holds != Holds::Nothing), ..self }.head()
+        Item {
+            body: self.body.filter(|_| self.holds != Holds::Nothing),
+            ..self
+        }
+        .head()
     }
 }
 

@@ -4,7 +4,19 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Namespace,
@@ -88,7 +100,10 @@ impl Kind {
     }
 
     pub fn is_function(self) -> bool {
-        matches!(self, Kind::Function | Kind::Method | Kind::Constructor | Kind::Destructor)
+        matches!(
+            self,
+            Kind::Function | Kind::Method | Kind::Constructor | Kind::Destructor
+        )
     }
 
     /// One kind for all that a symbol can turn into and stay the same symbol.

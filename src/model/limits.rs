@@ -1,4 +1,5 @@
-//! Bounds on the work that one piece of code may cause. None is on time, which would make answers vary.
+//! Bounds on the work that one piece of code may cause. None is on time, which would make answers
+//! vary.
 
 use std::hash::Hash;
 
@@ -16,12 +17,18 @@ pub struct Limits {
 
 impl Limits {
     pub const MOST_NESTING: usize = 4096;
-    /// Room for the deepest syntax trees and lookups that any limits allow. Only what is used is ever touched.
+    /// Room for the deepest syntax trees and lookups that any limits allow. Only what is used is
+    /// ever touched.
     pub const STACK_BYTES: usize = 128 << 20;
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { nesting: 256, declaration_tokens: 400_000, macro_tokens: 2_000_000, file_bytes: 64 << 20 }
+        Limits {
+            nesting: 256,
+            declaration_tokens: 400_000,
+            macro_tokens: 2_000_000,
+            file_bytes: 64 << 20,
+        }
     }
 }

@@ -19,6 +19,6 @@ mod token;
 mod words;
 
 pub use {
-    api::*, change::*, description::*, file::*, finding::*, interned::*, item::*, kind::*, limits::*, name::*,
-    occurrence::*, rules::*, sides::*, symbol::*, text::*, token::*, words::*,
+    api::*, change::*, description::*, file::*, finding::*, interned::*, item::*, kind::*,
+    limits::*, name::*, occurrence::*, rules::*, sides::*, symbol::*, text::*, token::*, words::*,
 };

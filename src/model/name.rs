@@ -35,7 +35,12 @@ impl Name {
             ends.push((start + part.len()) as u32);
             start += part.len() + separator.len();
         }
-        Name(Arc::new(Parts { text: parts.join(separator).into(), separator, ends, form }))
+        Name(Arc::new(Parts {
+            text: parts.join(separator).into(),
+            separator,
+            ends,
+            form,
+        }))
     }
 
     /// A name of one part.
@@ -64,7 +69,9 @@ impl Name {
 
     /// The name itself, and then what is left without each further part at its start.
     pub fn tails(&self) -> impl DoubleEndedIterator<Item = &str> {
-        let starts = self.owners().map(|owner| owner.len() + self.0.separator.len());
+        let starts = self
+            .owners()
+            .map(|owner| owner.len() + self.0.separator.len());
         [0].into_iter().chain(starts).map(|start| &self[start..])
     }
 
@@ -81,17 +88,27 @@ impl Name {
 
     /// The first part with the separator after it. Empty for a global name.
     pub fn prefix(&self) -> &str {
-        &self[..self.tails().nth(1).map_or(0, |tail| self.len() - tail.len())]
+        &self[..self
+            .tails()
+            .nth(1)
+            .map_or(0, |tail| self.len() - tail.len())]
     }
 
     /// As short as it can be said after `other`: its last part, if they have one owner.
     pub fn beside(&self, other: &Name) -> &str {
-        if self.owner() == other.owner() { self.word() } else { self }
+        if self.owner() == other.owner() {
+            self.word()
+        } else {
+            self
+        }
     }
 
-    /// For a name that a macro makes of several arguments: all before the last one, and the last one.
+    /// For a name that a macro makes of several arguments: all before the last one, and the last
+    /// one.
     pub fn split_last_argument(&self) -> Option<(&str, &str)> {
-        let (rest, last) = self.rsplit_once(", ").filter(|_| self.form() == Form::MadeByMacro)?;
+        let (rest, last) = self
+            .rsplit_once(", ")
+            .filter(|_| self.form() == Form::MadeByMacro)?;
         Some((rest, last.trim_end_matches(')')))
     }
 }

@@ -16,7 +16,8 @@ use super::words::Words;
 /// Which occurrences of one file are wanted.
 pub struct Filter<'f> {
     pub items: Vec<(ItemId, Depth<'f>)>,
-    /// Picks the references and the locals. What the items declare outside functions is always told.
+    /// Picks the references and the locals. What the items declare outside functions is always
+    /// told.
     pub word: &'f dyn Fn(Interned) -> bool,
     pub with_references: bool,
     pub with_locals: bool,
@@ -49,7 +50,11 @@ pub enum Detail {
 
 impl<'f> Filter<'f> {
     /// All that some items declare and use.
-    pub fn new(items: impl IntoIterator<Item = ItemId>, depth: Depth<'f>, detail: Detail) -> Filter<'f> {
+    pub fn new(
+        items: impl IntoIterator<Item = ItemId>,
+        depth: Depth<'f>,
+        detail: Detail,
+    ) -> Filter<'f> {
         Filter {
             items: items.into_iter().map(|item| (item, depth)).collect(),
             word: &|_| true,
@@ -68,7 +73,8 @@ impl<'f> Filter<'f> {
     }
 }
 
-/// What one item declares and uses, without the items inside it. Both lists are in the order of the source.
+/// What one item declares and uses, without the items inside it. Both lists are in the order of the
+/// source.
 #[derive(Default)]
 pub struct Occurrences {
     pub item: ItemId,
@@ -157,7 +163,11 @@ pub enum Role {
 
 impl Role {
     pub fn of(declared: &Symbol) -> Role {
-        if declared.is_definition { Role::Definition } else { Role::Declaration }
+        if declared.is_definition {
+            Role::Definition
+        } else {
+            Role::Declaration
+        }
     }
 }
 
@@ -181,7 +191,8 @@ pub struct Exposure {
 pub struct HiddenUses {
     /// The classes around the members that it uses.
     pub owners: Vec<Arc<Symbol>>,
-    /// The classes that it hands to templates outside the snapshot, which may call any public method.
+    /// The classes that it hands to templates outside the snapshot, which may call any public
+    /// method.
     pub lent: Vec<SymbolId>,
     /// The words that it pastes before and after others.
     pub prefixes: Vec<Interned>,
@@ -191,8 +202,14 @@ pub struct HiddenUses {
 impl Occurrences {
     /// The declaration outside function bodies that an offset stands in.
     pub fn holder(&self, at: u32) -> Option<&Symbol> {
-        let mut written = self.declarations.iter().filter(|one| !one.symbol.is_local && !one.symbol.is_generated);
-        let own = written.clone().find(|one| one.own.contains(at)).or_else(|| written.next());
+        let mut written = self
+            .declarations
+            .iter()
+            .filter(|one| !one.symbol.is_local && !one.symbol.is_generated);
+        let own = written
+            .clone()
+            .find(|one| one.own.contains(at))
+            .or_else(|| written.next());
         own.map(|one| &*one.symbol).or(self.container.as_deref())
     }
 

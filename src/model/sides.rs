@@ -72,11 +72,17 @@ impl<T> Sides<Option<T>> {
 
     /// The new side, unless only the old one has a value.
     pub fn latest_side(&self) -> Side {
-        if self.new.is_some() { Side::New } else { Side::Old }
+        if self.new.is_some() {
+            Side::New
+        } else {
+            Side::Old
+        }
     }
 
     pub fn latest(&self) -> &T {
-        self[self.latest_side()].as_ref().expect("a change has at least one side")
+        self[self.latest_side()]
+            .as_ref()
+            .expect("a change has at least one side")
     }
 }
 

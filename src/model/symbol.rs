@@ -35,7 +35,8 @@ pub struct Symbol {
 
 /// True for what is called with no use of its name.
 pub fn is_called_implicitly(kind: Kind, name: &Name) -> bool {
-    matches!(kind, Kind::Constructor | Kind::Destructor) || (kind.is_function() && name.form() == Form::Operator)
+    matches!(kind, Kind::Constructor | Kind::Destructor)
+        || (kind.is_function() && name.form() == Form::Operator)
 }
 
 /// The same from whichever file of a snapshot it is asked for. It also stays the same between
@@ -45,7 +46,9 @@ pub struct SymbolId(u64);
 
 impl serde::Serialize for SymbolId {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let digits: [u8; 16] = std::array::from_fn(|nth| b"0123456789abcdef"[(self.0 >> (60 - 4 * nth)) as usize % 16]);
+        let digits: [u8; 16] = std::array::from_fn(|nth| {
+            b"0123456789abcdef"[(self.0 >> (60 - 4 * nth)) as usize % 16]
+        });
         serializer.serialize_str(str::from_utf8(&digits).unwrap_or_default())
     }
 }
@@ -58,7 +61,9 @@ impl SymbolId {
     /// The id of something inside this symbol, which `part` tells from its neighbours.
     pub fn with(self, part: impl Hash) -> SymbolId {
         // The multiplication and shift make up for how little FxHash mixes.
-        let hash = FxBuildHasher.hash_one((self.0, part)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = FxBuildHasher
+            .hash_one((self.0, part))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         SymbolId(hash ^ (hash >> 29))
     }
 }

@@ -17,7 +17,10 @@ pub struct Span {
 
 impl Span {
     pub fn new(start: u32, end: u32) -> Span {
-        Span { start, end: end.max(start) }
+        Span {
+            start,
+            end: end.max(start),
+        }
     }
 
     pub fn contains(self, offset: u32) -> bool {
@@ -26,7 +29,9 @@ impl Span {
 
     /// `spans` are sorted, and do not overlap.
     pub fn any_contains(spans: &[Span], offset: u32) -> bool {
-        spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(offset))
+        spans
+            .get(spans.partition_point(|span| span.end <= offset))
+            .is_some_and(|span| span.contains(offset))
     }
 
     pub fn is_empty(self) -> bool {
@@ -44,16 +49,22 @@ pub struct Text {
     shared_lines: Mutex<FxHashMap<u32, Arc<[u8]>>>,
 }
 
-/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. A lone carriage return ends a line, as it does for
-/// compilers. Other bytes stay as they are.
+/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. A lone carriage return ends a
+/// line, as it does for compilers. Other bytes stay as they are.
 pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut decoded: Cow<[u8]> = match encoding_rs::Encoding::for_bom(bytes) {
         Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].into(),
-        Some((encoding, _)) => encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes().into(),
+        Some((encoding, _)) => encoding
+            .decode_with_bom_removal(bytes)
+            .0
+            .into_owned()
+            .into_bytes()
+            .into(),
         None => bytes.into(),
     };
-    let lone: Vec<usize> =
-        memchr::memchr_iter(b'\r', &decoded).filter(|&at| decoded.get(at + 1) != Some(&b'\n')).collect();
+    let lone: Vec<usize> = memchr::memchr_iter(b'\r', &decoded)
+        .filter(|&at| decoded.get(at + 1) != Some(&b'\n'))
+        .collect();
     for at in lone {
         decoded.to_mut()[at] = b'\n';
     }
@@ -66,7 +77,11 @@ impl Text {
     }
 
     pub fn on_demand(read: impl FnOnce() -> Vec<u8> + Send + 'static) -> Text {
-        Text { bytes: LazyLock::new(Box::new(read)), line_starts: OnceLock::new(), shared_lines: Mutex::default() }
+        Text {
+            bytes: LazyLock::new(Box::new(read)),
+            line_starts: OnceLock::new(),
+            shared_lines: Mutex::default(),
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -99,9 +114,18 @@ impl Text {
 
     /// A line without its ending; empty if there is no such line.
     pub fn line(&self, number: u32) -> &[u8] {
-        let start = |line: usize| self.line_starts().get(line).map_or(self.bytes.len(), |&start| start as usize);
-        let line = self.bytes.get(start((number as usize).wrapping_sub(1))..start(number as usize)).unwrap_or_default();
-        line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
+        let start = |line: usize| {
+            self.line_starts()
+                .get(line)
+                .map_or(self.bytes.len(), |&start| start as usize)
+        };
+        let line = self
+            .bytes
+            .get(start((number as usize).wrapping_sub(1))..start(number as usize))
+            .unwrap_or_default();
+        line.strip_suffix(b"\r\n")
+            .or(line.strip_suffix(b"\n"))
+            .unwrap_or(line)
     }
 
     /// A copy of a line. A long one is copied once, as thousands of names may stand in it.

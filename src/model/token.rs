@@ -74,7 +74,10 @@ impl Token<'_> {
 
     /// Bytes that are not UTF-8 are escaped, so that different tokens stay different.
     pub fn word(&self) -> Interned {
-        str::from_utf8(self.text).map_or_else(|_| Interned::new(&self.text.escape_ascii().to_string()), Interned::from)
+        str::from_utf8(self.text).map_or_else(
+            |_| Interned::new(&self.text.escape_ascii().to_string()),
+            Interned::from,
+        )
     }
 }
 
@@ -84,7 +87,7 @@ pub fn spell<'a>(tokens: impl IntoIterator<Item = &'a [u8]>) -> String {
     let mut text: Vec<u8> = Vec::new();
     for token in tokens {
         if let (Some(&last), Some(&first)) = (text.last(), token.first())
-            && (last == b',' || wordy(last) && wordy(first))
+            && (last == b',' || (wordy(last) && wordy(first)))
         {
             text.push(b' ');
         }
@@ -98,7 +101,9 @@ pub fn on_one_line(tokens: &[Token]) -> String {
     let mut text = Vec::new();
     for (nth, token) in tokens.iter().enumerate() {
         let is_apart = |before: &Token| {
-            before.end() < token.at && !matches!(before.text, b"(" | b"#" | b"::") && !matches!(token.text, b")" | b",")
+            before.end() < token.at
+                && !matches!(before.text, b"(" | b"#" | b"::")
+                && !matches!(token.text, b")" | b",")
         };
         text.extend(tokens[..nth].last().is_some_and(is_apart).then_some(b' '));
         text.extend_from_slice(token.text);
@@ -108,5 +113,7 @@ pub fn on_one_line(tokens: &[Token]) -> String {
 
 /// The same for the same tokens, wherever they stand.
 pub fn hash_tokens(tokens: &[Token]) -> u64 {
-    tokens.iter().fold(0, |hash, token| FxBuildHasher.hash_one((hash, token.text)))
+    tokens
+        .iter()
+        .fold(0, |hash, token| FxBuildHasher.hash_one((hash, token.text)))
 }

@@ -12,17 +12,26 @@ use crate::model::{FileId, Interned, Words};
 const MAX_NESTING: usize = 4;
 
 impl Scan {
-    /// Adds what the macros whose bodies hold the word make of it, and failing that, what pasting does.
+    /// Adds what the macros whose bodies hold the word make of it, and failing that, what pasting
+    /// does.
     pub fn with_generated(mut self, scope: &Scope, pattern: &Pattern) -> Scan {
         let generators = std::mem::take(&mut self.generators);
         let scan = self.with([made_by(scope, pattern, generators)]);
         match pattern.plain() {
             Some(word) if scan.symbols().next().is_none() => {
-                // The macro may be defined in a file that is not reported on, and used in one that is.
+                // The macro may be defined in a file that is not reported on, and used in one that
+                // is.
                 let words = Words::new([word]);
                 let others = scope.codebase.search(&words, &scope.others).any().found;
-                let holders = macros_with(scope.codebase, &others, &words).map(|definition| definition.name);
-                scan.with([made_by(scope, pattern, holders.chain(pasting_macros(scope.codebase, word)).collect())])
+                let holders =
+                    macros_with(scope.codebase, &others, &words).map(|definition| definition.name);
+                scan.with([made_by(
+                    scope,
+                    pattern,
+                    holders
+                        .chain(pasting_macros(scope.codebase, word))
+                        .collect(),
+                )])
             }
             _ => scan,
         }
@@ -42,7 +51,9 @@ fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Interned>) -> Scan 
             break;
         }
         codebase.by_language(&files, |program, files| program.preload(files));
-        macros = macros_with(codebase, &files, &words).map(|definition| definition.name).collect();
+        macros = macros_with(codebase, &files, &words)
+            .map(|definition| definition.name)
+            .collect();
         files.retain(|&file| scope.holds(file));
         let uses = |file| {
             let mut items = codebase.program(file).items_with(file, &words);
@@ -54,11 +65,17 @@ fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Interned>) -> Scan 
     scan
 }
 
-/// The macros that paste something to a start of the word that ends in `_`, or to an end that starts so.
+/// The macros that paste something to a start of the word that ends in `_`, or to an end that
+/// starts so.
 fn pasting_macros(codebase: &Codebase, word: &str) -> Vec<Interned> {
-    let pieces = word.match_indices('_').flat_map(|(at, _)| [&word[..=at], &word[at..]]);
+    let pieces = word
+        .match_indices('_')
+        .flat_map(|(at, _)| [&word[..=at], &word[at..]]);
     let words = Words::new(pieces.filter(|piece| piece.len() > 1 && piece.len() < word.len()));
-    let files = codebase.search(&words, &codebase.sources().collect::<Vec<_>>()).any().found;
+    let files = codebase
+        .search(&words, &codebase.sources().collect::<Vec<_>>())
+        .any()
+        .found;
 
     macros_with(codebase, &files, &words)
         .filter(|definition| definition.pastes)
@@ -66,9 +83,16 @@ fn pasting_macros(codebase: &Codebase, word: &str) -> Vec<Interned> {
         .collect()
 }
 
-fn macros_with(codebase: &Codebase, files: &[FileId], words: &Words) -> impl Iterator<Item = MacroDefinition> {
+fn macros_with(
+    codebase: &Codebase,
+    files: &[FileId],
+    words: &Words,
+) -> impl Iterator<Item = MacroDefinition> {
     files.iter().flat_map(move |&file| {
         let program = codebase.program(file);
-        program.items_with(file, words).into_iter().filter_map(move |item| program.macro_defined_by(file, item))
+        program
+            .items_with(file, words)
+            .into_iter()
+            .filter_map(move |item| program.macro_defined_by(file, item))
     })
 }

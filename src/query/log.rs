@@ -54,7 +54,13 @@ pub struct Log<'q> {
 impl<'q> Log<'q> {
     pub fn new(question: Question<'q>, range: &'q Range) -> Result<Log<'q>> {
         let steps = Box::new(question.repository.history(range)?);
-        Ok(Log { question, steps, trails: FxHashMap::default(), parsed: 0, skipped: Vec::new() })
+        Ok(Log {
+            question,
+            steps,
+            trails: FxHashMap::default(),
+            parsed: 0,
+            skipped: Vec::new(),
+        })
     }
 
     /// The next commit that changed the symbol, going back in time.
@@ -71,9 +77,16 @@ impl<'q> Log<'q> {
                 continue;
             }
             // What a merge brings is listed with the commits that it merges.
-            let symbols = if step.commit.parents.len() > 1 { Vec::new() } else { self.changes(&step, &mut trail)? };
+            let symbols = if step.commit.parents.len() > 1 {
+                Vec::new()
+            } else {
+                self.changes(&step, &mut trail)?
+            };
             for parent in &step.commit.parents {
-                let known = self.trails.entry(parent.clone()).or_insert_with(|| trail.clone());
+                let known = self
+                    .trails
+                    .entry(parent.clone())
+                    .or_insert_with(|| trail.clone());
                 known.earlier.extend(trail.earlier.iter().cloned());
                 known.later.extend(trail.later.iter().cloned());
             }
@@ -85,7 +98,9 @@ impl<'q> Log<'q> {
     }
 
     fn changes(&mut self, step: &Step, trail: &mut Trail) -> Result<Vec<SymbolChange>> {
-        let Question { repository, loader, .. } = self.question;
+        let Question {
+            repository, loader, ..
+        } = self.question;
         let sides = repository.sides_of(&step.commit)?;
         let paths = self.declaring_paths(
             step,
@@ -95,17 +110,30 @@ impl<'q> Log<'q> {
         if paths.is_empty() {
             return Ok(Vec::new());
         }
-        let (old, new) = (loader.load(repository, sides[0])?, loader.load(repository, sides[1])?);
-        let options = compare::Options { paths: self.question.selection.clone(), locals: false, references: false };
+        let (old, new) = (
+            loader.load(repository, sides[0])?,
+            loader.load(repository, sides[1])?,
+        );
+        let options = compare::Options {
+            paths: self.question.selection.clone(),
+            locals: false,
+            references: false,
+        };
         let comparison = compare::compare(Sides::new(&old, &new), options);
-        for file in comparison.skipped.into_iter().filter(|file| paths.contains(&file.path)) {
+        for file in comparison
+            .skipped
+            .into_iter()
+            .filter(|file| paths.contains(&file.path))
+        {
             self.skip(step, file);
         }
 
         let mut symbols = comparison.symbols;
         symbols.retain(|symbol| self.follows(symbol, trail));
         for symbol in &symbols {
-            let Some(old_name) = &symbol.old_name else { continue };
+            let Some(old_name) = &symbol.old_name else {
+                continue;
+            };
             if !declares(&old, &symbol.name)? {
                 trail.earlier.remove(&symbol.name);
                 trail.later.insert(symbol.name.clone());
@@ -126,32 +154,63 @@ impl<'q> Log<'q> {
                 && !(means_class && symbol.kind == Some(Kind::Constructor))
         };
         // A name that is gone has a history too, which ends with its rename.
-        let is_named = is_asked_for(&symbol.name) || symbol.old_name.as_ref().is_some_and(is_asked_for);
+        let is_named =
+            is_asked_for(&symbol.name) || symbol.old_name.as_ref().is_some_and(is_asked_for);
         (kinds.is_empty() || symbol.kind.is_some_and(|kind| kinds.contains(&kind)))
             && (is_named || trail.earlier.contains(&symbol.name))
     }
 
     /// The changed files in which a followed word stands outside function bodies.
-    fn declaring_paths(&mut self, step: &Step, changed: &Sides<Codebase>, trail: &Trail) -> BTreeSet<String> {
+    fn declaring_paths(
+        &mut self,
+        step: &Step,
+        changed: &Sides<Codebase>,
+        trail: &Trail,
+    ) -> BTreeSet<String> {
         let pattern = self.question.pattern;
         let earlier = Words::new(trail.earlier.iter().map(Name::word));
         let files = changed.as_ref().map(|codebase| {
-            codebase.sources().filter(|&file| self.question.selection.contains(codebase.path(file))).collect_vec()
+            codebase
+                .sources()
+                .filter(|&file| self.question.selection.contains(codebase.path(file)))
+                .collect_vec()
         });
         let look = |side: Side| {
             let (codebase, files) = (&changed[side], &files[side]);
             let search = pattern.search(codebase, files);
-            let holding = search.found.into_iter().chain(codebase.search(&earlier, files).any().found).sorted().dedup();
+            let holding = search
+                .found
+                .into_iter()
+                .chain(codebase.search(&earlier, files).any().found)
+                .sorted()
+                .dedup();
             let may_declare = |&file: &FileId| {
-                let Ok(text) = codebase.text(file) else { return false };
-                let heads = codebase.program(file).items(file).into_iter().flat_map(Item::head);
-                heads
-                    .map(|span| text.slice(span))
-                    .any(|head| pattern.spans(head).next().is_some() || earlier.offsets(head).next().is_some())
+                let Ok(text) = codebase.text(file) else {
+                    return false;
+                };
+                let heads = codebase
+                    .program(file)
+                    .items(file)
+                    .into_iter()
+                    .flat_map(Item::head);
+                heads.map(|span| text.slice(span)).any(|head| {
+                    pattern.spans(head).next().is_some() || earlier.offsets(head).next().is_some()
+                })
             };
             let has_parsed = holding.clone().next().is_some();
-            let paths = holding.filter(may_declare).map(|file| codebase.path(file).to_string()).collect_vec();
-            (paths, search.unreadable.iter().filter_map(|&file| codebase.unreadable(file)).collect_vec(), has_parsed)
+            let paths = holding
+                .filter(may_declare)
+                .map(|file| codebase.path(file).to_string())
+                .collect_vec();
+            (
+                paths,
+                search
+                    .unreadable
+                    .iter()
+                    .filter_map(|&file| codebase.unreadable(file))
+                    .collect_vec(),
+                has_parsed,
+            )
         };
         let looks = Sides::in_parallel(look);
         let mut paths = BTreeSet::new();
@@ -172,14 +231,22 @@ impl<'q> Log<'q> {
     /// Names a file once, with the newest commit in which it was not understood.
     fn skip(&mut self, step: &Step, file: Skipped) {
         if self.skipped.iter().all(|known| known.path != file.path) {
-            self.skipped.push(Skipped { reason: format!("{} (in {:.12})", file.reason, step.commit.id), ..file });
+            self.skipped.push(Skipped {
+                reason: format!("{} (in {:.12})", file.reason, step.commit.id),
+                ..file
+            });
         }
     }
 }
 
 /// Why no commit was found. `scope` is that of the newest snapshot.
 pub fn miss(scope: &Scope, pattern: &Pattern) -> Miss {
-    let miss = Miss::of(scope, pattern, &Scan::of(scope.codebase, pattern, &scope.files), false);
+    let miss = Miss::of(
+        scope,
+        pattern,
+        &Scan::of(scope.codebase, pattern, &scope.files),
+        false,
+    );
     match miss.reason {
         MissReason::NotDefined => Miss::because(MissReason::Unchanged),
         _ => miss,
@@ -188,6 +255,10 @@ pub fn miss(scope: &Scope, pattern: &Pattern) -> Miss {
 
 /// True if a snapshot has a symbol of this name, such as an overload that was not renamed.
 fn declares(codebase: &Codebase, name: &Name) -> Result<bool> {
-    let scan = Scan::of(codebase, &Pattern::of_word(name.word())?, &codebase.sources().collect_vec());
+    let scan = Scan::of(
+        codebase,
+        &Pattern::of_word(name.word())?,
+        &codebase.sources().collect_vec(),
+    );
     Ok(scan.symbols().any(|symbol| symbol.name == *name))
 }

@@ -40,12 +40,18 @@ pub enum MissReason {
 
 impl Miss {
     pub(super) fn because(reason: MissReason) -> Miss {
-        Miss { reason, near: Vec::new() }
+        Miss {
+            reason,
+            near: Vec::new(),
+        }
     }
 
     /// `scan` holds what else the pattern's last part means.
     pub(super) fn of(scope: &Scope, pattern: &Pattern, scan: &Scan, is_in_text: bool) -> Miss {
-        let named = || scan.symbols().filter(|symbol| pattern.matches_name(&symbol.name));
+        let named = || {
+            scan.symbols()
+                .filter(|symbol| pattern.matches_name(&symbol.name))
+        };
         let reason = if scope.files.is_empty() {
             MissReason::NoFiles
         } else if named().any(|symbol| scope.allows(symbol.kind)) {
@@ -53,7 +59,10 @@ impl Miss {
         } else if named().next().is_some() {
             MissReason::OtherKinds(named().map(|symbol| symbol.kind).sorted().dedup().collect())
         } else if scan.symbols().next().is_some() {
-            return Miss { reason: MissReason::NoSuchName, near: near_names(pattern, scan) };
+            return Miss {
+                reason: MissReason::NoSuchName,
+                near: near_names(pattern, scan),
+            };
         } else if !scan.occurrences.is_empty() {
             MissReason::NotDefined
         } else if is_in_text {
@@ -61,17 +70,31 @@ impl Miss {
         } else {
             MissReason::NoSuchName
         };
-        let word = pattern.plain().filter(|_| matches!(reason, MissReason::NoSuchName | MissReason::OnlyInText));
-        Miss { reason, near: word.map(|word| near_words(scope, word)).unwrap_or_default() }
+        let word = pattern
+            .plain()
+            .filter(|_| matches!(reason, MissReason::NoSuchName | MissReason::OnlyInText));
+        Miss {
+            reason,
+            near: word.map(|word| near_words(scope, word)).unwrap_or_default(),
+        }
     }
 }
 
 /// The symbols that have the word, with those whose qualifiers are most like the pattern's first.
 fn near_names(pattern: &Pattern, scan: &Scan) -> Vec<String> {
-    let distance = |name: &Name| name.tails().map(|tail| distance(tail.as_bytes(), pattern.text.as_bytes())).min();
-    let names = scan.symbols().map(|symbol| (symbol.is_local, &symbol.name)).unique();
+    let distance = |name: &Name| {
+        name.tails()
+            .map(|tail| distance(tail.as_bytes(), pattern.text.as_bytes()))
+            .min()
+    };
+    let names = scan
+        .symbols()
+        .map(|symbol| (symbol.is_local, &symbol.name))
+        .unique();
     let near = names.sorted_by_cached_key(|&(is_local, name)| (is_local, distance(name), name));
-    near.take(MAX_SUGGESTIONS).map(|(_, name)| name.to_string()).collect()
+    near.take(MAX_SUGGESTIONS)
+        .map(|(_, name)| name.to_string())
+        .collect()
 }
 
 /// The words of the files that differ from this one by case or by a slip or two.
@@ -81,30 +104,50 @@ fn near_words(scope: &Scope, word: &str) -> Vec<String> {
     }
     let slips = (word.len() / 4).min(2);
     // A slip leaves the start or the end as it is, so only the words around those are measured.
-    let kept = if slips == 0 { word.len() } else { (word.len() - 1) / 2 };
+    let kept = if slips == 0 {
+        word.len()
+    } else {
+        (word.len() - 1) / 2
+    };
     let ends = format!(r"(?-u)\b{}|{}\b", &word[..kept], &word[word.len() - kept..]);
-    let Ok(finder) = RegexBuilder::new(&ends).case_insensitive(true).build() else { return Vec::new() };
+    let Ok(finder) = RegexBuilder::new(&ends).case_insensitive(true).build() else {
+        return Vec::new();
+    };
     let counts: Mutex<FxHashMap<(usize, String), usize>> = Mutex::default();
     scope.codebase.search_by(&scope.files, |text| {
         let words = finder.find_iter(text).map(|found| {
-            let before =
-                text[..found.start()].iter().rev().take(word.len() + 3).take_while(|&&byte| is_word_byte(byte));
-            let after = text[found.end()..].iter().take(word.len() + 3).take_while(|&&byte| is_word_byte(byte));
+            let before = text[..found.start()]
+                .iter()
+                .rev()
+                .take(word.len() + 3)
+                .take_while(|&&byte| is_word_byte(byte));
+            let after = text[found.end()..]
+                .iter()
+                .take(word.len() + 3)
+                .take_while(|&&byte| is_word_byte(byte));
             &text[found.start() - before.count()..found.end() + after.count()]
         });
-        for other in
-            words.filter(|other| other.len().abs_diff(word.len()) <= slips && *other != word.as_bytes()).unique()
+        for other in words
+            .filter(|other| other.len().abs_diff(word.len()) <= slips && *other != word.as_bytes())
+            .unique()
         {
             let distance = distance(other, word.as_bytes());
             if let Some(mut counts) = (distance <= slips).then(|| counts.lock().ok()).flatten() {
-                *counts.entry((distance, other.to_str_lossy().into_owned())).or_default() += 1;
+                *counts
+                    .entry((distance, other.to_str_lossy().into_owned()))
+                    .or_default() += 1;
             }
         }
         false
     });
     let counts = counts.into_inner().unwrap_or_default().into_iter();
-    let ranked = counts.map(|((distance, other), files)| (distance, std::cmp::Reverse(files), other)).sorted();
-    ranked.take(MAX_SUGGESTIONS).map(|(_, _, other)| other).collect()
+    let ranked = counts
+        .map(|((distance, other), files)| (distance, std::cmp::Reverse(files), other))
+        .sorted();
+    ranked
+        .take(MAX_SUGGESTIONS)
+        .map(|(_, _, other)| other)
+        .collect()
 }
 
 /// How many letters must be added, dropped, replaced or swapped with the next, leaving case aside.

@@ -42,7 +42,12 @@ impl<'q> Scope<'q> {
             .filter(|&file| codebase.is_source(file) || codebase.is_submodule(file))
             .partition(|&file| selection.contains(codebase.path(file)));
         others.retain(|&file| codebase.is_source(file));
-        Scope { codebase, files, others, kinds }
+        Scope {
+            codebase,
+            files,
+            others,
+            kinds,
+        }
     }
 
     pub fn files(&self) -> &[FileId] {

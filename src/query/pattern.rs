@@ -32,7 +32,8 @@ pub struct Pattern {
 enum Finder {
     /// Matches the words themselves.
     Exact(Regex),
-    /// A user's regex could run across words, so each word is tried alone in the texts that pass this.
+    /// A user's regex could run across words, so each word is tried alone in the texts that pass
+    /// this.
     EachWord(Option<Regex>),
 }
 
@@ -53,25 +54,39 @@ impl Pattern {
         Pattern::of_parts(word, &[word], false, Spelling::default())
     }
 
-    fn of_parts(name: &str, parts: &[&str], is_rooted: bool, spelling: Spelling) -> Result<Pattern> {
+    fn of_parts(
+        name: &str,
+        parts: &[&str],
+        is_rooted: bool,
+        spelling: Spelling,
+    ) -> Result<Pattern> {
         let compile = |source: String| compile(&source, name, spelling);
         let last = parts.last().copied().unwrap_or_default();
         let in_name = |part: &&str| {
             let respelled = notations().find_map(|notation| (notation.respell)(part));
-            format!(r#"{}{}"?"#, sigil(), translate(respelled.as_deref().unwrap_or(part), "[^:]"))
+            format!(
+                r#"{}{}"?"#,
+                sigil(),
+                translate(respelled.as_deref().unwrap_or(part), "[^:]")
+            )
         };
         let start = if is_rooted { "^" } else { "(?:^|::)" };
         let edges = [r"(?-u:\b{start-half})", r"(?-u:\b{end-half})"];
-        let end = if last.ends_with(|end: char| end.is_ascii_punctuation() && !"_*?\"".contains(end)) {
-            ""
-        } else {
-            edges[1]
-        };
+        let end =
+            if last.ends_with(|end: char| end.is_ascii_punctuation() && !"_*?\"".contains(end)) {
+                ""
+            } else {
+                edges[1]
+            };
         let is_plain = !spelling.ignore_case && !has_wildcards(last);
         Ok(Pattern {
             text: name.to_owned(),
             plain: is_plain.then(|| last.to_owned()),
-            finder: Finder::Exact(compile(format!("{}{}{end}", edges[0], translate(last, r"\w")))?),
+            finder: Finder::Exact(compile(format!(
+                "{}{}{end}",
+                edges[0],
+                translate(last, r"\w")
+            ))?),
             word: compile(format!("^{}$", in_name(&last)))?,
             qualified: (is_rooted || parts.len() > 1)
                 .then(|| compile(format!("{start}{}$", parts.iter().map(in_name).join("::"))))
@@ -130,9 +145,11 @@ impl Pattern {
                 Box::new(found.filter(|&span| !span.is_empty() && !is_part_of_operator(text, span)))
             }
             Finder::EachWord(Some(sieve)) if !sieve.is_match(text) => Box::new(std::iter::empty()),
-            Finder::EachWord(_) => {
-                Box::new(WORD.find_iter(text).filter(|word| self.word.is_match(word.as_bytes())).map(span))
-            }
+            Finder::EachWord(_) => Box::new(
+                WORD.find_iter(text)
+                    .filter(|word| self.word.is_match(word.as_bytes()))
+                    .map(span),
+            ),
         }
     }
 
@@ -146,10 +163,15 @@ impl Pattern {
 
     /// The items of a file that may hold the last part.
     pub(super) fn items(&self, codebase: &Codebase, file: FileId) -> Vec<ItemId> {
-        let Ok(text) = codebase.text(file) else { return Vec::new() };
+        let Ok(text) = codebase.text(file) else {
+            return Vec::new();
+        };
         let words = match self.plain() {
             Some(word) => Words::new([word]),
-            None => Words::new(self.spans(text.bytes()).filter_map(|span| text.slice(span).to_str().ok())),
+            None => Words::new(
+                self.spans(text.bytes())
+                    .filter_map(|span| text.slice(span).to_str().ok()),
+            ),
         };
         codebase.program(file).items_with(file, &words)
     }
@@ -161,20 +183,41 @@ fn notations() -> impl Iterator<Item = &'static Notation> {
 }
 
 fn split(name: &str) -> Vec<&str> {
-    notations().map(|notation| (notation.split)(name)).max_by_key(Vec::len).unwrap_or_default()
+    notations()
+        .map(|notation| (notation.split)(name))
+        .max_by_key(Vec::len)
+        .unwrap_or_default()
 }
 
 fn sigil() -> String {
-    format!("(?:{})", notations().map(|notation| notation.sigil).chain([""]).join("|"))
+    format!(
+        "(?:{})",
+        notations()
+            .map(|notation| notation.sigil)
+            .chain([""])
+            .join("|")
+    )
 }
 
 fn compile(regex: &str, name: &str, spelling: Spelling) -> Result<Regex> {
-    RegexBuilder::new(regex).case_insensitive(spelling.ignore_case).build().map_err(|error| {
-        let message = error.to_string();
-        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-        let advice = if spelling.regex { "without --regex, only * and ? are special" } else { "try a shorter one" };
-        anyhow!("bad pattern '{name}': {cause}; {advice}")
-    })
+    RegexBuilder::new(regex)
+        .case_insensitive(spelling.ignore_case)
+        .build()
+        .map_err(|error| {
+            let message = error.to_string();
+            let cause = message
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .trim_start_matches("error: ")
+                .trim_end_matches('.');
+            let advice = if spelling.regex {
+                "without --regex, only * and ? are special"
+            } else {
+                "try a shorter one"
+            };
+            anyhow!("bad pattern '{name}': {cause}; {advice}")
+        })
 }
 
 fn has_wildcards(part: &str) -> bool {
@@ -199,6 +242,9 @@ fn translate(part: &str, any: &str) -> String {
 
 /// True for the `operator=` in `operator==`.
 fn is_part_of_operator(text: &[u8], span: Span) -> bool {
-    let is_symbol = |at: u32| text.get(at as usize).is_some_and(|byte| b"=+-<>&|*".contains(byte));
+    let is_symbol = |at: u32| {
+        text.get(at as usize)
+            .is_some_and(|byte| b"=+-<>&|*".contains(byte))
+    };
     is_symbol(span.end - 1) && is_symbol(span.end)
 }

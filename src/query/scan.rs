@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::pattern::Pattern;
 use crate::languages::Codebase;
 use crate::model::{
-    CouldBe, Declaration, Depth, Detail, FileId, Filter, Interned, ItemId, Kind, Name, Occurrences, Route, Site,
-    Skipped, Span, Symbol, is_word_byte,
+    CouldBe, Declaration, Depth, Detail, FileId, Filter, Interned, ItemId, Kind, Name, Occurrences,
+    Route, Site, Skipped, Span, Symbol, is_word_byte,
 };
 use crate::progress;
 
@@ -58,7 +58,10 @@ pub(super) struct Scan {
 
 impl Located {
     pub(super) fn new(codebase: &Codebase, symbol: &Arc<Symbol>) -> Located {
-        Located { symbol: symbol.clone(), site: codebase.site(symbol.file, symbol.at) }
+        Located {
+            symbol: symbol.clone(),
+            site: codebase.site(symbol.file, symbol.at),
+        }
     }
 }
 
@@ -88,13 +91,17 @@ impl Occurrence {
 
     /// True if it has no known target, but could mean this symbol.
     pub fn may_mean(&self, codebase: &Codebase, symbol: &Located) -> bool {
-        let Meaning::Unresolved { could_be, .. } = self.meaning else { return false };
+        let Meaning::Unresolved { could_be, .. } = self.meaning else {
+            return false;
+        };
         let is_in_reach = || !symbol.is_file_local || self.file == symbol.file;
         self.word == symbol.word
             && !symbol.is_local
             && match could_be {
                 CouldBe::Nothing => false,
-                CouldBe::Member => symbol.is_member && (codebase.is_header(self.file) || is_in_reach()),
+                CouldBe::Member => {
+                    symbol.is_member && (codebase.is_header(self.file) || is_in_reach())
+                }
                 CouldBe::Global => !symbol.is_member && is_in_reach(),
                 CouldBe::Tag => symbol.kind.is_tag(),
                 CouldBe::Anything => codebase.is_header(self.file) || is_in_reach(),
@@ -106,8 +113,15 @@ impl Scan {
     /// The occurrences of a pattern's last part in some files, on all cores.
     pub fn of(codebase: &Codebase, pattern: &Pattern, files: &[FileId]) -> Scan {
         let search = pattern.search(codebase, files);
-        let mut scan = Scan::of_items(codebase, pattern, &search.found, |file| pattern.items(codebase, file));
-        scan.skipped.extend(search.unreadable.iter().filter_map(|&file| codebase.unreadable(file)));
+        let mut scan = Scan::of_items(codebase, pattern, &search.found, |file| {
+            pattern.items(codebase, file)
+        });
+        scan.skipped.extend(
+            search
+                .unreadable
+                .iter()
+                .filter_map(|&file| codebase.unreadable(file)),
+        );
         scan
     }
 
@@ -128,12 +142,19 @@ impl Scan {
                 scan.add_declarations(codebase, pattern, &found);
                 scan.add_references(codebase, file, &found);
             }
-            scan.skipped.extend(codebase.skipped(file, &problems).filter(|_| !scan.occurrences.is_empty()));
+            scan.skipped.extend(
+                codebase
+                    .skipped(file, &problems)
+                    .filter(|_| !scan.occurrences.is_empty()),
+            );
             scan
         };
         progress::plan(files.len());
-        let scans: Vec<Scan> =
-            files.par_iter().with_max_len(1).map(|file| progress::step(|| scan_file(file))).collect();
+        let scans: Vec<Scan> = files
+            .par_iter()
+            .with_max_len(1)
+            .map(|file| progress::step(|| scan_file(file)))
+            .collect();
         Scan::default().with(scans)
     }
 
@@ -146,7 +167,8 @@ impl Scan {
             self.skipped.extend(other.skipped);
         }
         let key = |found: &Occurrence| {
-            let declared = matches!(found.meaning, Meaning::Declares(_)).then(|| found.symbols()[0].id);
+            let declared =
+                matches!(found.meaning, Meaning::Declares(_)).then(|| found.symbols()[0].id);
             (found.file, found.span.start, declared)
         };
         self.occurrences.sort_by_key(key);
@@ -164,12 +186,19 @@ impl Scan {
         for Declaration { symbol, bases, .. } in &found.declarations {
             if pattern.matches_word(&symbol.word) {
                 self.add_declared(codebase, symbol);
-                self.generators.extend(found.generator.filter(|_| symbol.is_local && symbol.kind != Kind::Parameter));
+                self.generators.extend(
+                    found
+                        .generator
+                        .filter(|_| symbol.is_local && symbol.kind != Kind::Parameter),
+                );
             }
             for (base, site) in bases {
                 self.inheritances.push(Inheritance {
                     heir: Located::new(codebase, symbol),
-                    base: Located { symbol: base.clone(), site: site.clone() },
+                    base: Located {
+                        symbol: base.clone(),
+                        site: site.clone(),
+                    },
                 });
             }
         }
@@ -178,15 +207,25 @@ impl Scan {
     fn add_references(&mut self, codebase: &Codebase, file: FileId, found: &Occurrences) {
         for reference in &found.references {
             let targets = reference.targets.iter().filter(|target| !target.is_builtin);
-            // A name that a macro pastes together is written nowhere, so its uses are the way to it.
+            // A name that a macro pastes together is written nowhere, so its uses are the way to
+            // it.
             for made in targets.clone().filter(|target| target.is_generated) {
                 self.add_declared(codebase, made);
             }
-            let is_undeclared = reference.route == Route::Alone && targets.clone().all(|target| target.is_generated);
-            self.generators.extend(found.generator.filter(|_| is_undeclared));
+            let is_undeclared = reference.route == Route::Alone
+                && targets.clone().all(|target| target.is_generated);
+            self.generators
+                .extend(found.generator.filter(|_| is_undeclared));
             let meaning = match &reference.written {
-                Some(written) => Meaning::Unresolved { could_be: reference.could_be, written: written.clone() },
-                None => Meaning::Refers(targets.map(|target| Located::new(codebase, target)).collect()),
+                Some(written) => Meaning::Unresolved {
+                    could_be: reference.could_be,
+                    written: written.clone(),
+                },
+                None => Meaning::Refers(
+                    targets
+                        .map(|target| Located::new(codebase, target))
+                        .collect(),
+                ),
             };
             let (word, at) = (reference.word, reference.at);
             self.occurrences.push(Occurrence {
@@ -214,13 +253,19 @@ impl Scan {
 
 /// The name at an offset, or the word that stands for it there.
 fn span_at(codebase: &Codebase, file: FileId, at: u32, name: &str) -> Span {
-    let rest = codebase.text(file).map_or(&[][..], |text| &text.bytes()[at as usize..]);
+    let rest = codebase
+        .text(file)
+        .map_or(&[][..], |text| &text.bytes()[at as usize..]);
     let length = match (rest.strip_prefix(name.as_bytes()), rest) {
         (Some(after), _) if after.first().is_none_or(|&next| !is_word_byte(next)) => name.len(),
         (_, [sigil, b'"', quoted @ ..]) if !is_word_byte(*sigil) => {
             quoted.iter().take_while(|&&byte| byte != b'"').count() + 3
         }
-        _ => rest.iter().take_while(|&&byte| is_word_byte(byte)).count().max(1),
+        _ => rest
+            .iter()
+            .take_while(|&&byte| is_word_byte(byte))
+            .count()
+            .max(1),
     };
     Span::new(at, at + length as u32)
 }

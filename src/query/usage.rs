@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Scope;
 use super::scan::Located;
 use crate::model::{
-    Certainty, Declaration, Depth, Detail, FileId, Filter, Interned, ItemId, Kind, Name, Occurrences, Skipped, Symbol,
-    SymbolId, TokenKind,
+    Certainty, Declaration, Depth, Detail, FileId, Filter, Interned, ItemId, Kind, Name,
+    Occurrences, Skipped, Symbol, SymbolId, TokenKind,
 };
 
 /// A qualified name, with the file if it is local to one.
@@ -19,7 +19,10 @@ struct Namesakes(Name, Option<FileId>);
 impl Namesakes {
     fn of(symbol: &Symbol) -> Namesakes {
         // A source file's macro reaches into the headers that it includes.
-        Namesakes(symbol.name.clone(), (symbol.is_file_local && symbol.kind != Kind::Macro).then_some(symbol.file))
+        Namesakes(
+            symbol.name.clone(),
+            (symbol.is_file_local && symbol.kind != Kind::Macro).then_some(symbol.file),
+        )
     }
 }
 
@@ -29,11 +32,13 @@ pub(super) struct Usage {
     pub defined: Vec<Located>,
     /// Referred to, perhaps referred to, or in no need of a reference.
     in_use: FxHashSet<SymbolId>,
-    /// Which overload or alternative a use means is less sure than its name, so it counts for all of them.
+    /// Which overload or alternative a use means is less sure than its name, so it counts for all
+    /// of them.
     names_in_use: FxHashSet<Namesakes>,
     pub public: FxHashSet<SymbolId>,
     pub placeholders: FxHashSet<SymbolId>,
-    /// The classes that are arguments of templates outside the snapshot, which may call any public method.
+    /// The classes that are arguments of templates outside the snapshot, which may call any public
+    /// method.
     lent: FxHashSet<SymbolId>,
     /// The class of each public method.
     classes: FxHashMap<SymbolId, SymbolId>,
@@ -49,10 +54,19 @@ pub(super) struct Usage {
 impl Usage {
     pub fn of(scope: &Scope, file: FileId, is_public: bool) -> Usage {
         let (codebase, program) = (scope.codebase, scope.codebase.program(file));
-        let (mut usage, mut problems, mut understood) = (Usage::default(), Vec::new(), FxHashSet::default());
-        // A file that is no source file, such as a list for an X-macro, means something only where it is included.
-        let count = if codebase.is_source(file) { program.items(file).len() } else { 0 };
-        for found in program.occurrences(file, &Filter::new(0..count as ItemId, Depth::Whole, Detail::Usage)) {
+        let (mut usage, mut problems, mut understood) =
+            (Usage::default(), Vec::new(), FxHashSet::default());
+        // A file that is no source file, such as a list for an X-macro, means something only where
+        // it is included.
+        let count = if codebase.is_source(file) {
+            program.items(file).len()
+        } else {
+            0
+        };
+        for found in program.occurrences(
+            file,
+            &Filter::new(0..count as ItemId, Depth::Whole, Detail::Usage),
+        ) {
             problems.extend(found.problem);
             for declaration in &found.declarations {
                 let symbol = &declaration.symbol;
@@ -63,13 +77,19 @@ impl Usage {
                     usage.add_declaration(scope, declaration, is_public);
                 }
             }
-            let known = found.references.iter().filter(|one| !one.is_absent && one.certainty != Certainty::Unknown);
+            let known = found
+                .references
+                .iter()
+                .filter(|one| !one.is_absent && one.certainty != Certainty::Unknown);
             understood.extend(known.map(|reference| reference.at));
             usage.add_uses(found);
         }
 
         for token in codebase.tokens(file) {
-            if matches!(token.kind, TokenKind::Word | TokenKind::Keyword(_) | TokenKind::Number) {
+            if matches!(
+                token.kind,
+                TokenKind::Word | TokenKind::Keyword(_) | TokenKind::Number
+            ) {
                 let word = token.word();
                 usage.words.insert(word);
                 if !understood.contains(&token.at) {
@@ -86,7 +106,12 @@ impl Usage {
     }
 
     fn add_declaration(&mut self, scope: &Scope, declaration: &Declaration, is_public: bool) {
-        let Declaration { symbol, exposure, bases, .. } = declaration;
+        let Declaration {
+            symbol,
+            exposure,
+            bases,
+            ..
+        } = declaration;
         if exposure.needs_no_reference {
             self.in_use.insert(symbol.id);
             self.in_use.extend(bases.iter().map(|(base, _)| base.id));
@@ -98,7 +123,8 @@ impl Usage {
         if exposure.holds_a_place {
             self.placeholders.insert(symbol.id);
         }
-        self.classes.extend(exposure.class.map(|class| (symbol.id, class)));
+        self.classes
+            .extend(exposure.class.map(|class| (symbol.id, class)));
         if symbol.is_definition && scope.holds(symbol.file) && scope.allows(symbol.kind) {
             self.defined.push(Located::new(scope.codebase, symbol));
         }
@@ -108,8 +134,16 @@ impl Usage {
     fn add_uses(&mut self, found: Occurrences) {
         let mut used = found.hidden.owners.iter().collect_vec();
         for reference in &found.references {
-            let caller = found.holder(reference.at).filter(|holder| holder.kind.is_function()).map(|caller| caller.id);
-            used.extend(reference.targets.iter().filter(|target| !target.is_local && Some(target.id) != caller));
+            let caller = found
+                .holder(reference.at)
+                .filter(|holder| holder.kind.is_function())
+                .map(|caller| caller.id);
+            used.extend(
+                reference
+                    .targets
+                    .iter()
+                    .filter(|target| !target.is_local && Some(target.id) != caller),
+            );
         }
         for symbol in used {
             self.in_use.insert(symbol.id);
@@ -143,19 +177,31 @@ impl Usage {
         let namesakes = Namesakes::of(symbol);
         self.in_use.contains(&symbol.id)
             || self.names_in_use.contains(&namesakes)
-            || self.classes.get(&symbol.id).is_some_and(|class| self.lent.contains(class))
+            || self
+                .classes
+                .get(&symbol.id)
+                .is_some_and(|class| self.lent.contains(class))
             || self.unsure.contains(&symbol.word)
             || self.may_paste(&symbol.word)
     }
 
-    /// True if a name is a word of the code between a prefix and a suffix that macros paste, or with one of them.
+    /// True if a name is a word of the code between a prefix and a suffix that macros paste, or
+    /// with one of them.
     fn may_paste(&self, name: &str) -> bool {
-        let is_in =
-            |set: &FxHashSet<Interned>, piece: &str| Interned::existing(piece).is_some_and(|word| set.contains(&word));
+        let is_in = |set: &FxHashSet<Interned>, piece: &str| {
+            Interned::existing(piece).is_some_and(|word| set.contains(&word))
+        };
         let cuts = || name.char_indices().map(|(at, _)| at).skip(1);
-        let starts = cuts().filter(|&at| is_in(&self.prefixes, &name[..at])).chain([0]);
-        let ends = cuts().filter(|&at| is_in(&self.suffixes, &name[at..])).chain([name.len()]).collect_vec();
-        let mut middles = starts.cartesian_product(ends).filter_map(|(start, end)| name.get(start..end));
+        let starts = cuts()
+            .filter(|&at| is_in(&self.prefixes, &name[..at]))
+            .chain([0]);
+        let ends = cuts()
+            .filter(|&at| is_in(&self.suffixes, &name[at..]))
+            .chain([name.len()])
+            .collect_vec();
+        let mut middles = starts
+            .cartesian_product(ends)
+            .filter_map(|(start, end)| name.get(start..end));
         middles.any(|middle| middle != name && is_in(&self.words, middle))
     }
 }

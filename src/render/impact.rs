@@ -13,12 +13,19 @@ pub fn sentence(impact: &Impact) -> Option<String> {
         (0, 1) => Some(format!("1 {noun}, not updated")),
         (_, 0) => Some(format!("{}, all updated", count(all, noun))),
         (0, _) => Some(format!("{}, none updated", count(all, noun))),
-        (updated, _) => Some(format!("{}, {updated} updated, {left} not", count(all, noun))),
+        (updated, _) => Some(format!(
+            "{}, {updated} updated, {left} not",
+            count(all, noun)
+        )),
     };
     let parts = [
         tally("reference", impact.references(), impact.untouched.len()),
         (impact.rebound > 0).then(|| format!("another symbol now answers {}", impact.rebound)),
-        tally("overrider", impact.overriders.len(), impact.untouched_overriders().count()),
+        tally(
+            "overrider",
+            impact.overriders.len(),
+            impact.untouched_overriders().count(),
+        ),
         (!impact.unsure.is_empty()).then(|| count(impact.unsure.len(), "unsure use")),
         impact.gap.map(gap),
     ];
@@ -29,7 +36,9 @@ pub fn gap(gap: Gap) -> String {
     match gap {
         Gap::Unnamed => "its uses are not traced, as they need not name it".to_owned(),
         Gap::Common { searched, holders } => {
-            format!("searched {searched} of {holders} unchanged files with its name (--impact-files)")
+            format!(
+                "searched {searched} of {holders} unchanged files with its name (--impact-files)"
+            )
         }
     }
 }

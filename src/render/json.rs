@@ -1,55 +1,19 @@
-//! The JSON documents. They have types of their own, so that no refactoring changes them by accident.
+//! The JSON documents of `diff` and `review`. Like all, they have types of their own, so that no
+//! refactoring changes them by accident.
 
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::api::Api;
+use super::document::{document, is_false};
 use super::findings::Findings;
 use crate::compare::{self, FileStatus};
 use crate::model::{
-    Certainty, ChangeKind, Contents, Kind, Mention, ReferenceChange, Sides, Site, SiteChange, SitePair, Skipped,
-    SymbolChange,
+    Certainty, ChangeKind, Contents, Kind, Mention, ReferenceChange, Sides, Site, SiteChange,
+    SitePair, SymbolChange,
 };
 use crate::review::{self, Foldable};
-
-const VERSION: u32 = 1;
-
-#[derive(Serialize, JsonSchema)]
-pub struct Document<'r, T> {
-    #[schemars(extend("const" = VERSION))]
-    version: u32,
-    #[serde(flatten)]
-    report: T,
-    skipped: &'r [Skipped],
-}
-
-pub(super) fn document(report: impl Serialize, skipped: &[Skipped]) -> String {
-    pretty(&Document { version: VERSION, report, skipped })
-}
-
-pub(super) fn pretty(value: &impl Serialize) -> String {
-    escape_unsafe(serde_json::to_string_pretty(value).expect("reports have only string keys")) + "\n"
-}
-
-/// JSON allows raw characters that a terminal would act on. They occur only inside strings.
-pub(super) fn escape_unsafe(text: String) -> String {
-    let needs_escape = |character: char| character >= '\x7f' && super::terminal::is_unsafe(character);
-    if text.is_ascii() && !text.contains('\x7f') {
-        return text;
-    }
-    text.chars()
-        .map(
-            |character| {
-                if needs_escape(character) { format!("\\u{:04x}", u32::from(character)) } else { character.to_string() }
-            },
-        )
-        .collect()
-}
-
-pub(super) fn is_false(flag: &bool) -> bool {
-    !flag
-}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Diff<'r> {
@@ -182,35 +146,84 @@ struct Reference<'r> {
 
 /// For `diff` and `show` too, whose review has no verdict.
 pub fn review(review: &review::Review, foldable: &Foldable) -> String {
-    let listed = review.comparison.symbols.iter().filter(|symbol| symbol.is_listed());
+    let listed = review
+        .comparison
+        .symbols
+        .iter()
+        .filter(|symbol| symbol.is_listed());
     let diff = Diff {
-        symbols: listed.map(|one| symbol(one, review.impacts.of(one), foldable)).collect(),
+        symbols: listed
+            .map(|one| symbol(one, review.impacts.of(one), foldable))
+            .collect(),
         conditions: review.account.conditions.iter().map(condition).collect(),
         comments: review.account.comments.iter().map(kept_symbol).collect(),
-        files: review.account.files.iter().map(file).sorted_by_key(|file| file.path).collect(),
+        files: review
+            .account
+            .files
+            .iter()
+            .map(file)
+            .sorted_by_key(|file| file.path)
+            .collect(),
     };
     let skipped = &review.comparison.skipped;
-    let Some(verdict) = &review.verdict else { return document(diff, skipped) };
-    document(Review { findings: Findings::of(&verdict.findings), api: review.api.as_ref().map(Api::of), diff }, skipped)
+    let Some(verdict) = &review.verdict else {
+        return document(diff, skipped);
+    };
+    document(
+        Review {
+            findings: Findings::of(&verdict.findings),
+            api: review.api.as_ref().map(Api::of),
+            diff,
+        },
+        skipped,
+    )
 }
 
 fn condition(change: &compare::ConditionChange) -> Condition<'_> {
-    let Sides { old, new } = change.tests.as_ref().map(|tests| tests.iter().map(|test| test.as_str()).collect());
-    Condition { old, new, symbols: change.symbols.iter().map(kept_symbol).collect() }
+    let Sides { old, new } = change
+        .tests
+        .as_ref()
+        .map(|tests| tests.iter().map(|test| test.as_str()).collect());
+    Condition {
+        old,
+        new,
+        symbols: change.symbols.iter().map(kept_symbol).collect(),
+    }
 }
 
 fn kept_symbol(symbol: &compare::KeptSymbol) -> KeptSymbol<'_> {
-    KeptSymbol { name: &symbol.name, kind: symbol.kind, site: &symbol.site }
+    KeptSymbol {
+        name: &symbol.name,
+        kind: symbol.kind,
+        site: &symbol.site,
+    }
 }
 
 fn file(file: &compare::FileChange) -> File<'_> {
-    let &compare::FileChange { status, contents, executable, .. } = file;
-    File { path: &file.path, old_path: file.old_path.as_deref(), status, contents, executable }
+    let &compare::FileChange {
+        status,
+        contents,
+        executable,
+        ..
+    } = file;
+    File {
+        path: &file.path,
+        old_path: file.old_path.as_deref(),
+        status,
+        contents,
+        executable,
+    }
 }
 
 fn impact<'r>(impact: &'r crate::review::impact::Impact) -> Impact<'r> {
     let uses = |mentions: &'r [Mention]| {
-        mentions.iter().map(|mention| Use { site: &mention.site, within: mention.within.as_deref() }).collect()
+        mentions
+            .iter()
+            .map(|mention| Use {
+                site: &mention.site,
+                within: mention.within.as_deref(),
+            })
+            .collect()
     };
     let overriders = impact.overriders.iter().map(|one| Overrider {
         name: one.mention.within.as_deref().unwrap_or_default(),
@@ -234,11 +247,19 @@ fn symbol<'r>(
     foldable: &Foldable,
 ) -> Symbol<'r> {
     let sites = |definitions: bool| {
-        symbol.sites.iter().filter(|pair| pair.is_definition == definitions).filter_map(declaration).collect()
+        symbol
+            .sites
+            .iter()
+            .filter(|pair| pair.is_definition == definitions)
+            .filter_map(declaration)
+            .collect()
     };
     Symbol {
         name: &symbol.name,
-        old_name: symbol.old_name.as_deref().filter(|_| symbol.has(ChangeKind::Renamed)),
+        old_name: symbol
+            .old_name
+            .as_deref()
+            .filter(|_| symbol.has(ChangeKind::Renamed)),
         kind: symbol.kind,
         changes: &symbol.changes,
         follows_rename: symbol.follows_rename,
@@ -254,14 +275,31 @@ fn symbol<'r>(
 }
 
 fn declaration(pair: &SitePair) -> Option<Declaration<'_>> {
-    let Sides { old, new } = Sides::from_fn(|side| pair.versions[side].as_ref().map(|version| &version.site));
-    let Sides { old: old_signature, new: new_signature } =
-        Sides::from_fn(|side| pair.versions[side].as_ref().map(|version| version.signature.as_str()));
-    Some(Declaration { change: pair.change?, old, new, old_signature, new_signature })
+    let Sides { old, new } =
+        Sides::from_fn(|side| pair.versions[side].as_ref().map(|version| &version.site));
+    let Sides {
+        old: old_signature,
+        new: new_signature,
+    } = Sides::from_fn(|side| {
+        pair.versions[side]
+            .as_ref()
+            .map(|version| version.signature.as_str())
+    });
+    Some(Declaration {
+        change: pair.change?,
+        old,
+        new,
+        old_signature,
+        new_signature,
+    })
 }
 
 fn reference(reference: &ReferenceChange) -> Reference<'_> {
-    let Sides { old, new } = Sides::from_fn(|side| reference.mentions[side].as_ref().map(|mention| &mention.site));
+    let Sides { old, new } = Sides::from_fn(|side| {
+        reference.mentions[side]
+            .as_ref()
+            .map(|mention| &mention.site)
+    });
     Reference {
         change: reference.change,
         old,

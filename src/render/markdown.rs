@@ -5,10 +5,15 @@ use super::terminal::visible;
 /// A code span, on one line.
 pub fn code(source: &str) -> String {
     let source = visible(source);
-    let longest = source.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let longest = source
+        .split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
     let fence = "`".repeat(longest + 1);
     // A span loses one space from each end, if it has one at both.
-    let needs_padding = source.is_empty() || source.starts_with(['`', ' ']) || source.ends_with(['`', ' ']);
+    let needs_padding =
+        source.is_empty() || source.starts_with(['`', ' ']) || source.ends_with(['`', ' ']);
     let padding = if needs_padding { " " } else { "" };
     format!("{fence}{padding}{source}{padding}{fence}")
 }
@@ -16,7 +21,12 @@ pub fn code(source: &str) -> String {
 /// Prose, on one line. It is safe in a table's cell too.
 pub fn text(prose: &str) -> String {
     let prose = visible(prose);
-    let words: Vec<String> = prose.split(' ').filter(|word| !word.is_empty()).enumerate().map(word).collect();
+    let words: Vec<String> = prose
+        .split(' ')
+        .filter(|word| !word.is_empty())
+        .enumerate()
+        .map(word)
+        .collect();
     words.join(" ")
 }
 
@@ -24,10 +34,21 @@ pub fn text(prose: &str) -> String {
 fn word((nth, word): (usize, &str)) -> String {
     let lower = word.to_ascii_lowercase();
     let is_emoji = word.split(':').skip(1).count() > 1 && !word.contains("::");
-    if word.contains(['@', '#']) || ["://", "www.", "gh-"].iter().any(|sign| lower.contains(sign)) || is_emoji {
+    if word.contains(['@', '#'])
+        || ["://", "www.", "gh-"]
+            .iter()
+            .any(|sign| lower.contains(sign))
+        || is_emoji
+    {
         return word
             .split('|')
-            .map(|part| if part.is_empty() { String::new() } else { code(part) })
+            .map(|part| {
+                if part.is_empty() {
+                    String::new()
+                } else {
+                    code(part)
+                }
+            })
             .collect::<Vec<_>>()
             .join("\\|");
     }

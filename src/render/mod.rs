@@ -3,6 +3,7 @@
 mod account;
 pub mod api;
 pub mod ci;
+mod document;
 pub mod findings;
 pub mod html;
 mod impact;
@@ -23,7 +24,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// A path as part of a URL.
 fn url_path(path: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 

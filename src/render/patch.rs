@@ -24,7 +24,8 @@ fn words(text: &str) -> Vec<&str> {
         let end = if class(first) == 0 {
             first.len_utf8()
         } else {
-            rest.find(|next| class(next) != class(first)).unwrap_or(rest.len())
+            rest.find(|next| class(next) != class(first))
+                .unwrap_or(rest.len())
         };
         words.push(&rest[..end]);
         rest = &rest[end..];
@@ -32,7 +33,8 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// The lines of both texts. Each side's words have the first of its styles, or the second if the other side lacks them.
+/// The lines of both texts. Each side's words have the first of its styles, or the second if the
+/// other side lacks them.
 pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> Sides<Vec<Line>> {
     let words = texts.map(words);
     let operations = similar::capture_diff_slices(Algorithm::Patience, &words.old, &words.new);
@@ -40,20 +42,34 @@ pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> 
     Sides::from_fn(|side| {
         let mut lines = vec![Line::default()];
         for operation in &operations {
-            let text =
-                words[side][if side == Side::Old { operation.old_range() } else { operation.new_range() }].concat();
+            let text = words[side][if side == Side::Old {
+                operation.old_range()
+            } else {
+                operation.new_range()
+            }]
+            .concat();
             for (nth, piece) in text.split('\n').enumerate() {
-                let line = if nth == 0 { lines.pop().unwrap_or_default() } else { Line::default() };
-                let (start, core) = (piece.len() - piece.trim_start().len(), piece.trim());
-                let [open, close] = if brackets { Sides::new(["[-", "-]"], ["{+", "+}"])[side] } else { [""; 2] };
-                let [same, changed] = styles[side];
-                lines.push(if operation.tag() != DiffTag::Equal && is_related && !core.is_empty() {
-                    line.add(&piece[..start], same)
-                        .add([open, core, close].concat(), changed)
-                        .add(&piece[start + core.len()..], same)
+                let line = if nth == 0 {
+                    lines.pop().unwrap_or_default()
                 } else {
-                    line.add(piece, same)
-                });
+                    Line::default()
+                };
+                let (start, core) = (piece.len() - piece.trim_start().len(), piece.trim());
+                let [open, close] = if brackets {
+                    Sides::new(["[-", "-]"], ["{+", "+}"])[side]
+                } else {
+                    [""; 2]
+                };
+                let [same, changed] = styles[side];
+                lines.push(
+                    if operation.tag() != DiffTag::Equal && is_related && !core.is_empty() {
+                        line.add(&piece[..start], same)
+                            .add([open, core, close].concat(), changed)
+                            .add(&piece[start + core.len()..], same)
+                    } else {
+                        line.add(piece, same)
+                    },
+                );
             }
         }
         lines.truncate(texts[side].lines().count());
@@ -62,30 +78,51 @@ pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> 
 }
 
 fn sources(pair: &SitePair) -> Sides<&str> {
-    Sides::from_fn(|side| pair.versions[side].as_ref().map_or("", |version| version.source.as_str()))
+    Sides::from_fn(|side| {
+        pair.versions[side]
+            .as_ref()
+            .map_or("", |version| version.source.as_str())
+    })
 }
 
 fn line_diff(pair: &SitePair) -> TextDiff<'_, '_, str> {
     let Sides { old, new } = sources(pair);
-    TextDiff::configure().algorithm(Algorithm::Patience).diff_lines(old, new)
+    TextDiff::configure()
+        .algorithm(Algorithm::Patience)
+        .diff_lines(old, new)
 }
 
 /// The numbers of the lines that differ, on each side.
 pub fn changed_lines(pair: &SitePair) -> Sides<Vec<u32>> {
     let diff = line_diff(pair);
     Sides::from_fn(|side| {
-        let first = pair.versions[side].as_ref().map_or(0, |version| version.first_line);
-        let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
-        let indices =
-            changed.flat_map(|operation| if side == Side::Old { operation.old_range() } else { operation.new_range() });
+        let first = pair.versions[side]
+            .as_ref()
+            .map_or(0, |version| version.first_line);
+        let changed = diff
+            .ops()
+            .iter()
+            .filter(|operation| operation.tag() != DiffTag::Equal);
+        let indices = changed.flat_map(|operation| {
+            if side == Side::Old {
+                operation.old_range()
+            } else {
+                operation.new_range()
+            }
+        });
         indices.map(|index| first + index as u32).collect()
     })
 }
 
 /// How many lines went and came, leaving indentation aside.
 pub fn line_counts(pair: &SitePair) -> Sides<usize> {
-    let Sides { old, new } =
-        sources(pair).map(|source| source.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>());
+    let Sides { old, new } = sources(pair).map(|source| {
+        source
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+    });
     let changed = similar::capture_diff_slices(Algorithm::Myers, &old, &new)
         .into_iter()
         .filter(|operation| operation.tag() != DiffTag::Equal);
@@ -104,7 +141,9 @@ pub fn print(terminal: &mut Terminal, pair: &SitePair) {
 pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
     let diff = line_diff(pair);
     let number = |side: Side, index: usize| {
-        pair.versions[side].as_ref().map_or(0, |version| version.first_line as usize + index)
+        pair.versions[side]
+            .as_ref()
+            .map_or(0, |version| version.first_line as usize + index)
     };
     for (nth, hunk) in diff.grouped_ops(context).iter().enumerate() {
         if nth > 0 && context > 0 {
@@ -118,12 +157,17 @@ pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
                     .collect::<String>()
             };
             let gutter = |side: Side, index: usize, sign: &str, style| {
-                Line::of(format!("  {:>6} ", number(side, index)), DIM).add(sign, style).plain(" ")
+                Line::of(format!("  {:>6} ", number(side, index)), DIM)
+                    .add(sign, style)
+                    .plain(" ")
             };
             for (index, line) in operation.new_range().zip(text(ChangeTag::Equal).lines()) {
                 terminal.line(gutter(Side::New, index, " ", PLAIN).plain(line));
             }
-            let Sides { old: gone, new: came } = marked(
+            let Sides {
+                old: gone,
+                new: came,
+            } = marked(
                 Sides::new(&text(ChangeTag::Delete), &text(ChangeTag::Insert)),
                 Sides::new([RED, RED.reversed()], [GREEN, GREEN.reversed()]),
                 !terminal.has_colour(),
@@ -147,8 +191,15 @@ pub fn around_difference(texts: &Sides<String>, room: usize) -> Sides<String> {
         .find(|((_, one), other)| one != other)
         .map_or(texts.old.len().min(texts.new.len()), |((at, _), _)| at);
     let excess = texts.old.len().max(texts.new.len()).saturating_sub(room);
-    let starts =
-        texts.old[..shared].match_indices([' ', '(']).map(|(at, _)| at + 1).filter(|&at| at + room / 5 < shared);
-    let start = starts.take_while_inclusive(|&at| at <= excess).last().filter(|_| excess > 0);
-    texts.as_ref().map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
+    let starts = texts.old[..shared]
+        .match_indices([' ', '('])
+        .map(|(at, _)| at + 1)
+        .filter(|&at| at + room / 5 < shared);
+    let start = starts
+        .take_while_inclusive(|&at| at <= excess)
+        .last()
+        .filter(|_| excess > 0);
+    texts
+        .as_ref()
+        .map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
 }

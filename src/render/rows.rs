@@ -7,7 +7,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::json::escape_unsafe;
+use super::document::escape_unsafe;
 use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, Terminal, YELLOW, position};
 use crate::model::{Certainty, FileId, Kind, Occurrences, Site, Symbol, SymbolId};
 use crate::snapshot::Snapshot;
@@ -54,7 +54,11 @@ fn ids<S: serde::Serializer>(targets: &[Arc<Symbol>], serializer: S) -> Result<S
 }
 
 fn role(is_definition: bool) -> &'static str {
-    if is_definition { "definition" } else { "declaration" }
+    if is_definition {
+        "definition"
+    } else {
+        "declaration"
+    }
 }
 
 pub enum Row<'r> {
@@ -63,10 +67,21 @@ pub enum Row<'r> {
 }
 
 /// What an item declares, and then what it uses.
-pub fn of_item<'r>(snapshot: &Snapshot, file: FileId, found: &'r Occurrences) -> impl Iterator<Item = Row<'r>> {
-    let declared =
-        found.declarations.iter().map(move |one| Row::Declared(snapshot.site(file, one.symbol.at), &one.symbol));
-    declared.chain(found.references.iter().map(move |one| Row::Reference(snapshot.site(file, one.at), one)))
+pub fn of_item<'r>(
+    snapshot: &Snapshot,
+    file: FileId,
+    found: &'r Occurrences,
+) -> impl Iterator<Item = Row<'r>> {
+    let declared = found
+        .declarations
+        .iter()
+        .map(move |one| Row::Declared(snapshot.site(file, one.symbol.at), &one.symbol));
+    declared.chain(
+        found
+            .references
+            .iter()
+            .map(move |one| Row::Reference(snapshot.site(file, one.at), one)),
+    )
 }
 
 /// Rows of JSON, in pieces small enough for their memory to be used again.
@@ -77,15 +92,20 @@ const PIECE_BYTES: usize = 32 << 10;
 
 impl JsonLines {
     pub fn add(&mut self, row: &Row) {
-        let mut piece =
-            self.0.pop_if(|piece| piece.len() < PIECE_BYTES * 7 / 8).unwrap_or_else(|| Vec::with_capacity(PIECE_BYTES));
+        let mut piece = self
+            .0
+            .pop_if(|piece| piece.len() < PIECE_BYTES * 7 / 8)
+            .unwrap_or_else(|| Vec::with_capacity(PIECE_BYTES));
         serde_json::to_writer(&mut piece, &occurrence(row)).expect("rows have only string keys");
         piece.push(b'\n');
         self.0.push(piece);
     }
 
     pub fn finish(self) -> Vec<String> {
-        self.0.into_iter().map(|piece| escape_unsafe(String::from_utf8(piece).expect("JSON is UTF-8"))).collect()
+        self.0
+            .into_iter()
+            .map(|piece| escape_unsafe(String::from_utf8(piece).expect("JSON is UTF-8")))
+            .collect()
     }
 }
 
@@ -102,15 +122,17 @@ fn occurrence<'r>(row: &'r Row) -> Occurrence<'r> {
             local: symbol.is_local,
             generated: symbol.is_generated,
         }),
-        Row::Reference(Site { path, line, column }, reference) => Occurrence::Reference(Reference {
-            role: "reference",
-            path,
-            line: *line,
-            column: *column,
-            text: reference.word.as_str(),
-            targets: &reference.targets,
-            certainty: reference.certainty,
-        }),
+        Row::Reference(Site { path, line, column }, reference) => {
+            Occurrence::Reference(Reference {
+                role: "reference",
+                path,
+                line: *line,
+                column: *column,
+                text: reference.word.as_str(),
+                targets: &reference.targets,
+                certainty: reference.certainty,
+            })
+        }
     }
 }
 
@@ -123,11 +145,21 @@ pub fn print(terminal: &mut Terminal, row: &Row) {
             .plain(format!(" {} ", symbol.kind.word()))
             .add(&symbol.name, BOLD),
         Row::Reference(_, reference) => {
-            let line = line.add("reference ", CYAN).add(reference.word, BOLD).plain(" → ");
-            let names = reference.targets.iter().map(|target| &target.name).unique().join(", ");
+            let line = line
+                .add("reference ", CYAN)
+                .add(reference.word, BOLD)
+                .plain(" → ");
+            let names = reference
+                .targets
+                .iter()
+                .map(|target| &target.name)
+                .unique()
+                .join(", ");
             match reference.certainty {
                 Certainty::Resolved => line.plain(names),
-                Certainty::Candidates => line.add(format!("one of {}: ", reference.targets.len()), YELLOW).plain(names),
+                Certainty::Candidates => line
+                    .add(format!("one of {}: ", reference.targets.len()), YELLOW)
+                    .plain(names),
                 Certainty::Outside => line.add("outside the snapshot", DIM),
                 Certainty::Unknown => line.add("unknown", YELLOW),
             }

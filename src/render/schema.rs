@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
-use super::json::{self, Document};
-use super::{api, findings, queries, rows};
+use super::document::{Document, pretty};
+use super::{api, findings, json, queries, rows};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Name {
@@ -36,7 +36,10 @@ pub fn schema(name: Name) -> String {
 }
 
 fn of<T: JsonSchema>(commands: &str) -> String {
-    let mut schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
+    let mut schema = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>();
     schema.insert("title".to_owned(), format!("git symdiff {commands}").into());
-    json::pretty(&schema)
+    pretty(&schema)
 }

@@ -1,8 +1,8 @@
 //! What a reviewer needs besides the comparison.
 //!
 //! `impact` says which uses of a changed symbol the change left alone. A `Review` puts that next to
-//! the findings and the API changes. `stories` and `foldable` arrange its symbols for a listing. For
-//! a page, `excerpts` picks the code to show and `page_index` says what its names mean.
+//! the findings and the API changes. `stories` and `foldable` arrange its symbols for a listing.
+//! For a page, `excerpts` picks the code to show and `page_index` says what its names mean.
 
 pub mod excerpts;
 mod foldable;
@@ -38,9 +38,17 @@ impl Review {
     ) -> Review {
         let of_verdict = verdict.iter().flat_map(|verdict| &verdict.skipped);
         let of_api = api.iter().flat_map(|api| &api.skipped);
-        comparison.skipped.extend(of_verdict.chain(of_api).chain(&impacts.skipped).cloned());
+        comparison
+            .skipped
+            .extend(of_verdict.chain(of_api).chain(&impacts.skipped).cloned());
         once_each(&mut comparison.skipped);
-        Review { comparison, account, impacts, verdict, api }
+        Review {
+            comparison,
+            account,
+            impacts,
+            verdict,
+            api,
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Arranges a comparison's symbols into stories: a class with its members, a rename with its updates.
+//! Arranges a comparison's symbols into stories: a class with its members, a rename with its
+//! updates.
 
 use std::hash::Hash;
 
@@ -33,7 +34,8 @@ impl Heading {
             (ChangeKind::Moved, Heading::Moved),
         ];
         let only_declarations = symbol.changed_sites().all(|pair| {
-            !pair.is_definition && (symbol.changes.is_empty() || pair.versions.iter().any(Option::is_none))
+            !pair.is_definition
+                && (symbol.changes.is_empty() || pair.versions.iter().any(Option::is_none))
         });
         match ranked.into_iter().find(|&(change, _)| symbol.has(change)) {
             _ if symbol.follows_rename => Heading::Follows,
@@ -76,7 +78,9 @@ impl Story<'_> {
             whole.untouched.extend(part.untouched.iter().cloned());
             whole.unsure.extend(part.unsure.iter().cloned());
             whole.overriders.extend(part.overriders.iter().cloned());
-            whole.gap = whole.gap.or(part.gap.filter(|gap| matches!(gap, Gap::Common { .. })));
+            whole.gap = whole
+                .gap
+                .or(part.gap.filter(|gap| matches!(gap, Gap::Common { .. })));
         }
         Some(whole)
     }
@@ -90,12 +94,17 @@ impl Story<'_> {
                 .map(SitePair::latest)
                 .any(|class| class.site.path == *path && class.lines().contains(line))
         };
-        self.folded.iter().flat_map(|member| member.changed_sites()).filter(move |pair| !is_inside(&pair.latest().site))
+        self.folded
+            .iter()
+            .flat_map(|member| member.changed_sites())
+            .filter(move |pair| !is_inside(&pair.latest().site))
     }
 
     /// True if what is folded into it are its members, and not what else its macro use makes.
     pub fn holds_members(&self) -> bool {
-        self.folded.first().is_some_and(|first| first.name.owners().any(|owner| *owner == *self.symbol.name))
+        self.folded
+            .first()
+            .is_some_and(|first| first.name.owners().any(|owner| *owner == *self.symbol.name))
     }
 
     /// True for tests that come or go side by side: `TEST(Suite, One)`, `TEST(Suite, Two)`.
@@ -106,12 +115,16 @@ impl Story<'_> {
     }
 
     fn series(&self) -> Option<(&str, &str)> {
-        Some((self.symbol.name.split_last_argument()?.0, &self.symbol.site()?.path))
+        Some((
+            self.symbol.name.split_last_argument()?.0,
+            &self.symbol.site()?.path,
+        ))
     }
 
     /// The old and the new signature, if they differ.
     pub fn signatures(&self) -> Option<Sides<String>> {
-        let symbol = Some(self.symbol).filter(|symbol| symbol.has(ChangeKind::Signature) && !symbol.follows_rename)?;
+        let symbol = Some(self.symbol)
+            .filter(|symbol| symbol.has(ChangeKind::Signature) && !symbol.follows_rename)?;
         let versions = symbol
             .changed_sites()
             .filter_map(|pair| pair.versions.both())
@@ -122,18 +135,29 @@ impl Story<'_> {
 }
 
 /// With `unfold`, every symbol is a story of its own.
-pub fn arrange<'c>(symbols: impl IntoIterator<Item = &'c SymbolChange>, unfold: bool) -> Vec<Story<'c>> {
-    let is_whole =
-        |symbol: &SymbolChange| !unfold && (symbol.has(ChangeKind::Added) || symbol.has(ChangeKind::Removed));
+pub fn arrange<'c>(
+    symbols: impl IntoIterator<Item = &'c SymbolChange>,
+    unfold: bool,
+) -> Vec<Story<'c>> {
+    let is_whole = |symbol: &SymbolChange| {
+        !unfold && (symbol.has(ChangeKind::Added) || symbol.has(ChangeKind::Removed))
+    };
     let mut stories: Vec<Story> = Vec::new();
     let mut classes: FxHashMap<(&str, Heading), usize> = FxHashMap::default();
     let mut generators = FxHashMap::default();
     // Outer classes have shorter names, so they are met before their members.
-    let mut by_depth: Vec<&SymbolChange> = symbols.into_iter().filter(|symbol| symbol.is_listed()).collect();
+    let mut by_depth: Vec<&SymbolChange> = symbols
+        .into_iter()
+        .filter(|symbol| symbol.is_listed())
+        .collect();
     by_depth.sort_by_key(|symbol| symbol.name.owners().len());
     for symbol in by_depth {
         let heading = Heading::of(symbol);
-        let class = symbol.name.owners().find_map(|owner| classes.get(&(owner, heading))).copied();
+        let class = symbol
+            .name
+            .owners()
+            .find_map(|owner| classes.get(&(owner, heading)))
+            .copied();
         let generator = symbol
             .main_site()
             .map(SitePair::latest)
@@ -143,10 +167,16 @@ pub fn arrange<'c>(symbols: impl IntoIterator<Item = &'c SymbolChange>, unfold: 
             Some(story) => stories[story].folded.push(symbol),
             None => {
                 if is_whole(symbol) && symbol.kind.is_some_and(|kind| kind.is_type()) {
-                    classes.entry((&symbol.name, heading)).or_insert(stories.len());
+                    classes
+                        .entry((&symbol.name, heading))
+                        .or_insert(stories.len());
                 }
                 generators.extend(generator.map(|generator| (generator, stories.len())));
-                stories.push(Story { heading, symbol, folded: Vec::new() });
+                stories.push(Story {
+                    heading,
+                    symbol,
+                    folded: Vec::new(),
+                });
             }
         }
     }

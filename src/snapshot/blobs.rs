@@ -1,4 +1,5 @@
-//! What is known of each blob: shared by every snapshot of a run, and through the cache by later runs.
+//! What is known of each blob: shared by every snapshot of a run, and through the cache by later
+//! runs.
 
 use std::any::Any;
 use std::sync::atomic::AtomicBool;
@@ -37,15 +38,25 @@ pub trait SharedFacts: Any + Send + Sync {
 
 impl BlobStore {
     pub fn new(limits: Limits, cache: Option<Arc<Cache>>) -> BlobStore {
-        let word_index = cache.clone().map(|cache| WordIndex::new(cache, limits.file_bytes));
+        let word_index = cache
+            .clone()
+            .map(|cache| WordIndex::new(cache, limits.file_bytes));
         let (losses, blobs, shared) = Default::default();
-        BlobStore { limits, cache, losses, word_index, blobs, shared }
+        BlobStore {
+            limits,
+            cache,
+            losses,
+            word_index,
+            blobs,
+            shared,
+        }
     }
 
     /// The one value of a language's type of facts.
     pub fn shared<T: SharedFacts + Default>(&self) -> Arc<T> {
         let entry = self.shared.entry(std::any::TypeId::of::<T>());
-        let shared: Arc<dyn Any + Send + Sync> = entry.or_insert_with(|| Arc::new(T::default())).clone();
+        let shared: Arc<dyn Any + Send + Sync> =
+            entry.or_insert_with(|| Arc::new(T::default())).clone();
         shared.downcast().expect("it is filed under its own type")
     }
 
@@ -95,7 +106,12 @@ impl Blob {
     }
 
     /// `only` lists just this blob. If it turns out to be lost, its text is `length` spaces.
-    pub fn text_on_demand(&self, only: FileList, length: usize, losses: &Arc<Losses>) -> Option<&Arc<Text>> {
+    pub fn text_on_demand(
+        &self,
+        only: FileList,
+        length: usize,
+        losses: &Arc<Losses>,
+    ) -> Option<&Arc<Text>> {
         let (failure, losses) = (self.failure.clone(), losses.clone());
         let read = move || {
             read_text(&only, &only.entries[0], u32::MAX, <[u8]>::to_vec).unwrap_or_else(|why| {
@@ -103,7 +119,9 @@ impl Blob {
                 vec![b' '; length]
             })
         };
-        self.text.get_or_init(|| Some(Arc::new(Text::on_demand(read)))).as_ref()
+        self.text
+            .get_or_init(|| Some(Arc::new(Text::on_demand(read))))
+            .as_ref()
     }
 }
 

@@ -28,7 +28,11 @@ pub fn is_outside_library(path: &[u8]) -> bool {
 
 /// True for a file that is written for people, and that no build reads.
 pub fn is_prose(path: &[u8]) -> bool {
-    CONVENTIONS.prose.iter().any(|ending| path.ends_with_str(ending)) && !path.ends_with(b"CMakeLists.txt")
+    CONVENTIONS
+        .prose
+        .iter()
+        .any(|ending| path.ends_with_str(ending))
+        && !path.ends_with(b"CMakeLists.txt")
 }
 
 /// A sigil before the name does not count.
@@ -40,6 +44,8 @@ pub fn is_entry_point(name: &str) -> bool {
 fn is_in_folder(path: &[u8], names: &[String]) -> bool {
     path.rsplit_str("/").skip(1).any(|folder| {
         let name = folder.to_str_lossy().to_lowercase().replace(['_', '-'], "");
-        names.iter().any(|listed| listed == name.strip_suffix('s').unwrap_or(&name))
+        names
+            .iter()
+            .any(|listed| listed == name.strip_suffix('s').unwrap_or(&name))
     })
 }

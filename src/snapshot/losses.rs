@@ -1,4 +1,5 @@
-//! The files that the cache knew, but that then could not be read. What is worked out after that must not be kept.
+//! The files that the cache knew, but that then could not be read. What is worked out after that
+//! must not be kept.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -21,6 +22,9 @@ impl Losses {
     }
 
     pub fn all(&self) -> Vec<Skipped> {
-        self.0.lock().map(|lost| lost.iter().cloned().collect()).unwrap_or_default()
+        self.0
+            .lock()
+            .map(|lost| lost.iter().cloned().collect())
+            .unwrap_or_default()
     }
 }

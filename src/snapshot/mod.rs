@@ -27,7 +27,8 @@ use serde::de::DeserializeOwned;
 use crate::cache::{Cache, Key, Shelf};
 use crate::git::{BlobId, Entry, FileList};
 use crate::model::{
-    FileId, FilePair, FileType, Interned, LanguageName, Mention, Name, Place, Side, Sides, Site, Skipped, Text,
+    FileId, FilePair, FileType, Interned, LanguageName, Mention, Name, Place, Side, Sides, Site,
+    Skipped, Text,
 };
 use blobs::Blob;
 
@@ -52,8 +53,18 @@ impl Snapshot {
         store: Arc<BlobStore>,
         type_of: impl Fn(&BStr) -> Option<&'static FileType> + Sync,
     ) -> Snapshot {
-        let types = list.entries.par_iter().with_min_len(4096).map(|entry| type_of(entry.path.as_bstr())).collect();
-        Snapshot { opened: PerFile::new(list.entries.len()), list, store, types }
+        let types = list
+            .entries
+            .par_iter()
+            .with_min_len(4096)
+            .map(|entry| type_of(entry.path.as_bstr()))
+            .collect();
+        Snapshot {
+            opened: PerFile::new(list.entries.len()),
+            list,
+            store,
+            types,
+        }
     }
 
     /// All files. A language may use the ids after these for what it has built in.
@@ -66,21 +77,29 @@ impl Snapshot {
     }
 
     pub fn sources_of(&self, language: LanguageName) -> impl Iterator<Item = FileId> {
-        self.sources().filter(move |&file| self.is_in(file, language))
+        self.sources()
+            .filter(move |&file| self.is_in(file, language))
     }
 
     pub fn is_in(&self, file: FileId, language: LanguageName) -> bool {
-        self.file_type(file).is_some_and(|file_type| file_type.language == language)
+        self.file_type(file)
+            .is_some_and(|file_type| file_type.language == language)
     }
 
     pub fn find(&self, path: &(impl AsRef<[u8]> + ?Sized)) -> Option<FileId> {
-        self.list.find(path.as_ref().as_bstr()).map(|position| position as FileId)
+        self.list
+            .find(path.as_ref().as_bstr())
+            .map(|position| position as FileId)
     }
 
     /// The files whose paths start so.
     pub fn under(&self, folder: &[u8]) -> impl Iterator<Item = FileId> {
-        let first = self.list.entries.partition_point(|entry| entry.path.as_slice() < folder);
-        (first as FileId..self.ids().end).take_while(move |&file| self.path(file).starts_with(folder))
+        let first = self
+            .list
+            .entries
+            .partition_point(|entry| entry.path.as_slice() < folder);
+        (first as FileId..self.ids().end)
+            .take_while(move |&file| self.path(file).starts_with(folder))
     }
 
     pub fn entry(&self, file: FileId) -> &Entry {
@@ -88,7 +107,10 @@ impl Snapshot {
     }
 
     pub fn path(&self, file: FileId) -> &BStr {
-        self.list.entries.get(file as usize).map_or("<standard library>".into(), |entry| entry.path.as_bstr())
+        self.list
+            .entries
+            .get(file as usize)
+            .map_or("<standard library>".into(), |entry| entry.path.as_bstr())
     }
 
     pub fn blob(&self, file: FileId) -> BlobId {
@@ -104,18 +126,27 @@ impl Snapshot {
         *self.types.get(file as usize)?
     }
 
-    /// True if a language reads it. So does one that cannot be read, so that it is named with the reason.
+    /// True if a language reads it. So does one that cannot be read, so that it is named with the
+    /// reason.
     pub fn is_source(&self, file: FileId) -> bool {
-        let Some(file_type) = self.file_type(file) else { return false };
-        let Some(is_foreign) = file_type.is_foreign else { return true };
+        let Some(file_type) = self.file_type(file) else {
+            return false;
+        };
+        let Some(is_foreign) = file_type.is_foreign else {
+            return true;
+        };
         let path = self.path(file);
         let look = || self.with_text(file, |text| is_foreign(path, text));
-        !*self.open(file).is_foreign.get_or_init(|| self.remembered(file, ("foreign", path), look) == Some(true))
+        !*self
+            .open(file)
+            .is_foreign
+            .get_or_init(|| self.remembered(file, ("foreign", path), look) == Some(true))
     }
 
     /// Whatever is not a source file of its own can only be read by being included.
     pub fn is_header(&self, file: FileId) -> bool {
-        self.file_type(file).is_none_or(|file_type| file_type.is_header)
+        self.file_type(file)
+            .is_none_or(|file_type| file_type.is_header)
     }
 
     /// A file's text, which is then kept, or why it cannot be read.
@@ -135,12 +166,20 @@ impl Snapshot {
 
     /// As `text`, for a file whose length is known: it is read only if its bytes are asked for.
     pub fn text_on_demand(&self, file: FileId, length: usize) -> Option<&Arc<Text>> {
-        self.open(file).blob.text_on_demand(self.list.only(self.entry(file)), length, &self.store.losses)
+        self.open(file).blob.text_on_demand(
+            self.list.only(self.entry(file)),
+            length,
+            &self.store.losses,
+        )
     }
 
     /// Looks at a file's text, which is not kept unless it was in memory already.
     pub fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        if self.opened.get(file).is_some_and(|opened| opened.blob.is_loaded()) {
+        if self
+            .opened
+            .get(file)
+            .is_some_and(|opened| opened.blob.is_loaded())
+        {
             self.text(file).ok().map(|text| look(text.bytes()))
         } else {
             self.read(file, look).ok()
@@ -149,32 +188,58 @@ impl Snapshot {
 
     /// `None` if the file can be read.
     pub fn unreadable(&self, file: FileId) -> Option<Skipped> {
-        Some(Skipped::not_read(self.path(file).to_string(), self.text(file).err()?))
+        Some(Skipped::not_read(
+            self.path(file).to_string(),
+            self.text(file).err()?,
+        ))
     }
 
     pub fn site(&self, file: FileId, at: u32) -> Site {
         let (line, column) = self.text(file).map_or((1, 1), |text| text.position(at));
-        Site { path: self.open(file).path.clone(), line, column }
+        Site {
+            path: self.open(file).path.clone(),
+            line,
+            column,
+        }
     }
 
     pub fn place(&self, file: FileId, at: u32, length: usize) -> Place {
-        self.text(file).map(|text| Place::new(text, self.site(file, at), length)).unwrap_or_default()
+        self.text(file)
+            .map(|text| Place::new(text, self.site(file, at), length))
+            .unwrap_or_default()
     }
 
     pub fn mention(&self, file: FileId, at: u32, word: Interned, within: Option<Name>) -> Mention {
         let site = self.site(file, at);
-        let line = self.text(file).map(|text| text.shared_line(site.line)).unwrap_or_default();
-        Mention { site, length: word.len(), within, line }
+        let line = self
+            .text(file)
+            .map(|text| text.shared_line(site.line))
+            .unwrap_or_default();
+        Mention {
+            site,
+            length: word.len(),
+            within,
+            line,
+        }
     }
 
     /// `None` too if the file may change under its blob's id.
     pub fn cache(&self, file: FileId) -> Option<&Arc<Cache>> {
-        self.store.cache.as_ref().filter(|_| self.entry(file).is_fixed())
+        self.store
+            .cache
+            .as_ref()
+            .filter(|_| self.entry(file).is_fixed())
     }
 
-    /// Stands for something that depends on a file's contents and type, on the limits, and on `what`.
+    /// Stands for something that depends on a file's contents and type, on the limits, and on
+    /// `what`.
     pub fn key(&self, file: FileId, what: impl Hash) -> Key {
-        Key::of((self.blob(file), self.file_type(file).map(|file_type| file_type.name), self.store.limits, what))
+        Key::of((
+            self.blob(file),
+            self.file_type(file).map(|file_type| file_type.name),
+            self.store.limits,
+            what,
+        ))
     }
 
     /// What an earlier run made under the file's `key`, or else what `make` makes now.
@@ -184,7 +249,9 @@ impl Snapshot {
         what: impl Hash,
         make: impl FnOnce() -> Option<T>,
     ) -> Option<T> {
-        let Some(cache) = self.cache(file) else { return make() };
+        let Some(cache) = self.cache(file) else {
+            return make();
+        };
         self.recall(file, &what).or_else(|| {
             let value = make()?;
             if self.store.losses.is_empty() {
@@ -203,7 +270,10 @@ impl Snapshot {
 
     /// If the file then cannot be read, that is a loss, and no caller need name it.
     fn rely_on_cache(&self, file: FileId) {
-        self.open(file).blob.is_recalled.store(true, Ordering::Relaxed);
+        self.open(file)
+            .blob
+            .is_recalled
+            .store(true, Ordering::Relaxed);
     }
 
     fn open(&self, file: FileId) -> &Opened {
@@ -215,11 +285,18 @@ impl Snapshot {
     }
 
     fn read<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
-        blobs::read_text(&self.list, self.entry(file), self.store.limits.file_bytes, look)
+        blobs::read_text(
+            &self.list,
+            self.entry(file),
+            self.store.limits.file_bytes,
+            look,
+        )
     }
 }
 
 /// Names a side of a pair of files that cannot be read. Its symbols must not seem gone or new.
 pub fn unreadable_side(snapshots: Sides<&Snapshot>, files: FilePair) -> Option<Skipped> {
-    [Side::New, Side::Old].into_iter().find_map(|side| snapshots[side].unreadable(files[side]?))
+    [Side::New, Side::Old]
+        .into_iter()
+        .find_map(|side| snapshots[side].unreadable(files[side]?))
 }

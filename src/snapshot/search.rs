@@ -34,13 +34,21 @@ pub struct FilesByWord {
 impl FilesByWord {
     /// Sorted.
     pub fn of(&self, name: &str) -> &[FileId] {
-        self.by_word.get(searched_part(name)).map_or(&[], Vec::as_slice)
+        self.by_word
+            .get(searched_part(name))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The files that hold any of the words.
     pub fn any(self) -> Search {
         Search {
-            found: self.by_word.into_values().flatten().sorted_unstable().dedup().collect(),
+            found: self
+                .by_word
+                .into_values()
+                .flatten()
+                .sorted_unstable()
+                .dedup()
+                .collect(),
             unreadable: self.unreadable,
         }
     }
@@ -51,7 +59,14 @@ impl Snapshot {
     pub fn search(&self, words: &Words, files: &[FileId]) -> FilesByWord {
         let files = if words.is_empty() { &[] } else { files };
         let (mut answers, unknown) = self.look_up(words, files);
-        let held = |text: &[u8]| words.matches(text).into_iter().map(|(_, nth)| nth).unique().collect_vec();
+        let held = |text: &[u8]| {
+            words
+                .matches(text)
+                .into_iter()
+                .map(|(_, nth)| nth)
+                .unique()
+                .collect_vec()
+        };
         answers.extend(self.look_into(&unknown, held));
         answers.sort_unstable_by_key(|&(file, _)| file);
         let mut holders = FilesByWord::default();
@@ -61,7 +76,11 @@ impl Snapshot {
                 continue;
             };
             for nth in held {
-                holders.by_word.entry(words.words[nth]).or_default().push(file);
+                holders
+                    .by_word
+                    .entry(words.words[nth])
+                    .or_default()
+                    .push(file);
             }
         }
         holders
@@ -70,25 +89,45 @@ impl Snapshot {
     /// Those of `files` whose text passes a test. It reads every one of them.
     pub fn search_by(&self, files: &[FileId], is_wanted: impl Fn(&[u8]) -> bool + Sync) -> Search {
         let outcomes = self.look_into(files, is_wanted);
-        let with = |wanted| outcomes.iter().filter(|&&(_, outcome)| outcome == wanted).map(|&(file, _)| file).collect();
-        Search { found: with(Some(true)), unreadable: with(None) }
+        let with = |wanted| {
+            outcomes
+                .iter()
+                .filter(|&&(_, outcome)| outcome == wanted)
+                .map(|&(file, _)| file)
+                .collect()
+        };
+        Search {
+            found: with(Some(true)),
+            unreadable: with(None),
+        }
     }
 
     /// Lets later runs find the words of these files without reading them.
     pub fn index_words(&self, files: &[FileId]) {
-        let Some(word_index) = &self.store.word_index else { return };
-        let unknown = files.iter().copied().filter(|&file| !word_index.knows(self.blob(file))).collect_vec();
+        let Some(word_index) = &self.store.word_index else {
+            return;
+        };
+        let unknown = files
+            .iter()
+            .copied()
+            .filter(|&file| !word_index.knows(self.blob(file)))
+            .collect_vec();
         self.look_into(&unknown, |_| ());
     }
 
-    /// The files that the cache says hold some of the words, and the files that it cannot speak for.
+    /// The files that the cache says hold some of the words, and the files that it cannot speak
+    /// for.
     fn look_up(&self, words: &Words, files: &[FileId]) -> (Vec<Seen<Vec<usize>>>, Vec<FileId>) {
-        let are_plain = || !files.is_empty() && words.words.iter().all(|word| is_plain(word.as_bytes()));
+        let are_plain =
+            || !files.is_empty() && words.words.iter().all(|word| is_plain(word.as_bytes()));
         let Some(word_index) = self.store.word_index.as_ref().filter(|_| are_plain()) else {
             return (Vec::new(), files.to_vec());
         };
-        let blobs =
-            files.iter().map(|&file| Some(self.entry(file)).filter(|entry| entry.is_fixed()).map(|entry| entry.blob));
+        let blobs = files.iter().map(|&file| {
+            Some(self.entry(file))
+                .filter(|entry| entry.is_fixed())
+                .map(|entry| entry.blob)
+        });
         let (mut known, mut unknown) = (Vec::new(), Vec::new());
         for (&file, held) in files.iter().zip(word_index.look_up(&words.words, blobs)) {
             match held {
@@ -104,28 +143,47 @@ impl Snapshot {
     }
 
     /// Keeps no text that was not in memory already. The cache gets the words that it lacks.
-    fn look_into<T: Send>(&self, files: &[FileId], look: impl Fn(&[u8]) -> T + Sync) -> Vec<Seen<T>> {
+    fn look_into<T: Send>(
+        &self,
+        files: &[FileId],
+        look: impl Fn(&[u8]) -> T + Sync,
+    ) -> Vec<Seen<T>> {
         progress::plan(files.len());
         let look_into_some = |files: &[FileId]| {
-            let word_index = self.store.word_index.as_ref().filter(|word_index| word_index.has_room());
+            let word_index = self
+                .store
+                .word_index
+                .as_ref()
+                .filter(|word_index| word_index.has_room());
             let mut draft = Draft::default();
             let mut outcome = |file: FileId| {
                 self.with_text(file, |text| {
                     let entry = self.entry(file);
-                    let is_lacking = word_index.filter(|word_index| entry.is_fixed() && !word_index.knows(entry.blob));
+                    let is_lacking = word_index
+                        .filter(|word_index| entry.is_fixed() && !word_index.knows(entry.blob));
                     if is_lacking.is_some_and(|word_index| word_index.wants(text.len())) {
                         draft.add(entry.blob, text);
                     }
                     look(text)
                 })
             };
-            let outcomes = files.iter().map(|&file| (file, progress::step(|| outcome(file)))).collect_vec();
+            let outcomes = files
+                .iter()
+                .map(|&file| (file, progress::step(|| outcome(file))))
+                .collect_vec();
             if let Some(word_index) = word_index {
                 word_index.publish(draft);
             }
             outcomes
         };
-        let share = files.len().div_ceil(4 * rayon::current_num_threads()).clamp(LEAST_SHARE, VOLUME_BLOBS);
-        files.par_chunks(share).with_max_len(1).flat_map_iter(look_into_some).collect()
+        let share = files
+            .len()
+            .div_ceil(4 * rayon::current_num_threads())
+            .clamp(LEAST_SHARE, VOLUME_BLOBS);
+        files
+            .par_chunks(share)
+            .with_max_len(1)
+            .flat_map_iter(look_into_some)
+            .collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Says which blobs hold a word, without reading them.
 //!
-//! Blobs that are read together make a volume. A volume's words are hashed, sorted and cut into pages,
-//! so finding a word takes one small page from each volume.
+//! Blobs that are read together make a volume. A volume's words are hashed, sorted and cut into
+//! pages, so finding a word takes one small page from each volume.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -23,10 +23,12 @@ const PLACE: u64 = VOLUME_BLOBS as u64 - 1;
 
 const PAGE_POSTINGS: usize = 512;
 
-/// Each change adds a small volume. Past so many, the smallest are dropped, and their blobs make one new volume.
+/// Each change adds a small volume. Past so many, the smallest are dropped, and their blobs make
+/// one new volume.
 const MAX_VOLUMES: usize = 512;
 
-/// For a sparing cache a search indexes only so many bytes, as that costs more than the search itself.
+/// For a sparing cache a search indexes only so many bytes, as that costs more than the search
+/// itself.
 const SPARING_BYTES: usize = 1 << 20;
 
 pub(super) struct WordIndex {
@@ -77,7 +79,11 @@ impl Draft {
         self.recent.resize(RECENT, 0);
         for_each_word(text, |_, word| {
             let posting = posting(word, self.blobs.len());
-            if std::mem::replace(&mut self.recent[(posting >> PLACE_BITS) as usize % RECENT], posting) != posting {
+            if std::mem::replace(
+                &mut self.recent[(posting >> PLACE_BITS) as usize % RECENT],
+                posting,
+            ) != posting
+            {
                 self.postings.push(posting);
             }
         });
@@ -97,12 +103,15 @@ impl WordIndex {
 
     pub fn knows(&self, blob: BlobId) -> bool {
         let Catalogue { volumes, places } = self.catalogue();
-        places.get(&blob.prefix()).is_some_and(|&(nth, _)| !volumes[nth as usize].1.is_torn.load(Ordering::Relaxed))
+        places
+            .get(&blob.prefix())
+            .is_some_and(|&(nth, _)| !volumes[nth as usize].1.is_torn.load(Ordering::Relaxed))
     }
 
     /// Whether a search that has read so many bytes anyway should index them.
     pub fn wants(&self, bytes: usize) -> bool {
-        !self.cache.is_sparing() || self.indexed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= SPARING_BYTES
+        !self.cache.is_sparing()
+            || self.indexed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= SPARING_BYTES
     }
 
     pub fn has_room(&self) -> bool {
@@ -110,17 +119,29 @@ impl WordIndex {
     }
 
     /// For each blob, which of the words it holds, or `None` if that is not known.
-    pub fn look_up(&self, words: &[&str], blobs: impl Iterator<Item = Option<BlobId>>) -> Vec<Option<Vec<usize>>> {
+    pub fn look_up(
+        &self,
+        words: &[&str],
+        blobs: impl Iterator<Item = Option<BlobId>>,
+    ) -> Vec<Option<Vec<usize>>> {
         let Catalogue { volumes, places } = self.catalogue();
-        let places = blobs.map(|blob| places.get(&blob?.prefix()).copied()).collect_vec();
+        let places = blobs
+            .map(|blob| places.get(&blob?.prefix()).copied())
+            .collect_vec();
         let mut is_needed = vec![false; volumes.len()];
-        places.iter().flatten().for_each(|&(volume, _)| is_needed[volume as usize] = true);
+        for &(volume, _) in places.iter().flatten() {
+            is_needed[volume as usize] = true;
+        }
         let held: Vec<_> = volumes
             .par_iter()
             .zip(is_needed)
-            .map(|((key, volume), is_needed)| is_needed.then(|| self.consult(*key, volume, words))?)
+            .map(|((key, volume), is_needed)| {
+                is_needed.then(|| self.consult(*key, volume, words))?
+            })
             .collect();
-        let answer = |(volume, place): (u32, u32)| Some(held[volume as usize].as_ref()?[place as usize].clone());
+        let answer = |(volume, place): (u32, u32)| {
+            Some(held[volume as usize].as_ref()?[place as usize].clone())
+        };
         places.into_iter().map(|place| answer(place?)).collect()
     }
 
@@ -128,7 +149,9 @@ impl WordIndex {
         let mut held = vec![Vec::new(); volume.blobs.len()];
         for (nth, word) in words.iter().enumerate() {
             let hash = posting(word.as_bytes(), 0);
-            let Some(steps) = self.cache.get::<Vec<u64>>(Shelf::Words, Key::of((key, page_of(hash, volume.pages))))
+            let Some(steps) = self
+                .cache
+                .get::<Vec<u64>>(Shelf::Words, Key::of((key, page_of(hash, volume.pages))))
             else {
                 volume.is_torn.store(true, Ordering::Relaxed);
                 self.cache.remove(Shelf::Volumes, key);
@@ -138,29 +161,53 @@ impl WordIndex {
                 *sum += step;
                 Some(*sum)
             });
-            postings
-                .filter(|posting| posting & !PLACE == hash)
-                .for_each(|posting| held[(posting & PLACE) as usize].push(nth));
+            for posting in postings.filter(|posting| posting & !PLACE == hash) {
+                held[(posting & PLACE) as usize].push(nth);
+            }
         }
         Some(held)
     }
 
-    pub fn publish(&self, Draft { blobs, mut postings, .. }: Draft) {
+    pub fn publish(
+        &self,
+        Draft {
+            blobs,
+            mut postings,
+            ..
+        }: Draft,
+    ) {
         if blobs.is_empty() {
             return;
         }
         postings.sort_unstable();
         postings.dedup();
-        let (key, pages) = (Key::of((self.edition, &blobs)), (postings.len() / PAGE_POSTINGS) as u64 + 1);
+        let (key, pages) = (
+            Key::of((self.edition, &blobs)),
+            (postings.len() / PAGE_POSTINGS) as u64 + 1,
+        );
         let mut rest = postings.as_slice();
         for page in 0..pages {
             let own;
-            (own, rest) = rest.split_at(rest.partition_point(|&posting| page_of(posting, pages) <= page));
-            let steps = std::iter::once(&0).chain(own).zip(own).map(|(before, posting)| posting - before).collect_vec();
+            (own, rest) =
+                rest.split_at(rest.partition_point(|&posting| page_of(posting, pages) <= page));
+            let steps = std::iter::once(&0)
+                .chain(own)
+                .zip(own)
+                .map(|(before, posting)| posting - before)
+                .collect_vec();
             self.cache.put(Shelf::Words, Key::of((key, page)), &steps);
         }
         if self.has_room() {
-            self.cache.put(Shelf::Volumes, key, &Volume { edition: self.edition, blobs, pages, is_torn: false.into() });
+            self.cache.put(
+                Shelf::Volumes,
+                key,
+                &Volume {
+                    edition: self.edition,
+                    blobs,
+                    pages,
+                    is_torn: false.into(),
+                },
+            );
         }
     }
 
@@ -168,15 +215,29 @@ impl WordIndex {
         self.catalogue.get_or_init(|| {
             let mut volumes: Vec<(Key, Volume)> = self.cache.all(Shelf::Volumes);
             if volumes.len() > MAX_VOLUMES {
-                let worth = |volume: &Volume| if volume.edition == self.edition { volume.blobs.len() } else { 0 };
+                let worth = |volume: &Volume| {
+                    if volume.edition == self.edition {
+                        volume.blobs.len()
+                    } else {
+                        0
+                    }
+                };
                 volumes.sort_by_key(|(_, volume)| std::cmp::Reverse(worth(volume)));
-                volumes.drain(MAX_VOLUMES / 2..).for_each(|(key, _)| self.cache.remove(Shelf::Volumes, key));
+                for (key, _) in volumes.drain(MAX_VOLUMES / 2..) {
+                    self.cache.remove(Shelf::Volumes, key);
+                }
             }
             volumes.retain(|(_, volume)| volume.edition == self.edition);
             let mut places = FxHashMap::default();
             places.reserve(volumes.iter().map(|(_, volume)| volume.blobs.len()).sum());
             for (nth, (_, volume)) in volumes.iter().enumerate().rev() {
-                places.extend(volume.blobs.iter().zip(0..).map(|(&blob, place)| (blob, (nth as u32, place))));
+                places.extend(
+                    volume
+                        .blobs
+                        .iter()
+                        .zip(0..)
+                        .map(|(&blob, place)| (blob, (nth as u32, place))),
+                );
             }
             Catalogue { volumes, places }
         })

@@ -1,4 +1,4 @@
-//! `api`: its formats, settings, gate and errors. What counts as a break is in `tests/cases/api-*.case`.
+//! `api`: its formats, settings, gate and errors. What counts as a break is in `tests/cases/api`.
 
 use insta::assert_snapshot;
 
@@ -23,7 +23,10 @@ class Pool { public: void grow(); int size() const; private: int n; };
 /// `name class` for each entry.
 fn entries(repo: &Repo, arguments: &[&str]) -> Vec<String> {
     let report = repo.json(&[&["api"], arguments].concat());
-    list(&report, "entries").iter().map(|entry| format!("{} {}", text(entry, "name"), text(entry, "class"))).collect()
+    list(&report, "entries")
+        .iter()
+        .map(|entry| format!("{} {}", text(entry, "name"), text(entry, "class")))
+        .collect()
 }
 
 #[test]
@@ -93,7 +96,11 @@ fn backticks_and_control_characters_stay_inside_a_code_span() {
     let repo = Repo::with("== include/a.h\n");
     repo.commit("== include/a.h\n#define TICK \"`\u{202e}\x1b\"\n");
     let ran = repo.run(&["api", "HEAD~", "--format", "markdown"]);
-    assert!(ran.stdout.contains("``#define TICK \"`<U+202E><U+001B>\"``"), "{ran}");
+    assert!(
+        ran.stdout
+            .contains("``#define TICK \"`<U+202E><U+001B>\"``"),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -106,7 +113,10 @@ fn json_has_places_signatures_and_the_bump() {
         "old_signature": "int connect(const char *host, int port = 80)",
         "new_signature": "int connect(const char *host, int port)",
     });
-    assert_eq!((text(&report, "bump"), &list(&report, "entries")[0]), ("major", &first));
+    assert_eq!(
+        (text(&report, "bump"), &list(&report, "entries")[0]),
+        ("major", &first)
+    );
 }
 
 #[test]
@@ -140,26 +150,42 @@ fn an_unreadable_header_is_named_and_trips_the_gate() {
 
 #[test]
 fn a_changed_table_inside_an_enum_is_named() {
-    let repo = Repo::with("== include/a.h\nenum op {\n#include \"ops.def\"\n};\n== include/ops.def\nADD,\n");
+    let repo = Repo::with(
+        "== include/a.h\nenum op {\n#include \"ops.def\"\n};\n== include/ops.def\nADD,\n",
+    );
     repo.commit("== include/ops.def\nSUB,\n");
-    assert_eq!(text(&list(&repo.json(&["api", "HEAD~"]), "skipped")[0], "path"), "include/ops.def");
+    assert_eq!(
+        text(&list(&repo.json(&["api", "HEAD~"]), "skipped")[0], "path"),
+        "include/ops.def"
+    );
 }
 
 #[test]
 fn public_headers_are_found_or_named() {
     let repo = Repo::with("== README\n");
     repo.commit("== src/a.h\nint a();\n== src/b.h\nint b();\n== tests/t.h\nint t();\n== third_party/v.h\nint v();\n");
-    assert_eq!(entries(&repo, &["HEAD~"]), ["src/a.h added", "a added", "src/b.h added", "b added"]);
+    assert_eq!(
+        entries(&repo, &["HEAD~"]),
+        ["src/a.h added", "a added", "src/b.h added", "b added"]
+    );
     repo.write(".symdiff.toml", "[api]\nheaders = [\"src/b.h\"]\n");
     assert_eq!(entries(&repo, &["HEAD~"]), ["src/b.h added", "b added"]);
-    assert_eq!(entries(&repo, &["HEAD~", "--", "tests"]), ["tests/t.h added", "t added"]);
+    assert_eq!(
+        entries(&repo, &["HEAD~", "--", "tests"]),
+        ["tests/t.h added", "t added"]
+    );
 }
 
 #[test]
 fn settings_name_what_is_private() {
     let repo = Repo::with("== include/a.h\n");
-    repo.commit("== include/a.h\nnamespace lib { namespace impl { int x(); } int lib__y(); int z(); }\n");
-    repo.write(".symdiff.toml", "[api]\nprivate-namespaces = [\"impl\"]\nprivate-names = [\"lib__*\"]\n");
+    repo.commit(
+        "== include/a.h\nnamespace lib { namespace impl { int x(); } int lib__y(); int z(); }\n",
+    );
+    repo.write(
+        ".symdiff.toml",
+        "[api]\nprivate-namespaces = [\"impl\"]\nprivate-names = [\"lib__*\"]\n",
+    );
     assert_eq!(entries(&repo, &["HEAD~"]), ["lib::z added"]);
 }
 
@@ -171,7 +197,12 @@ fn no_public_header_is_an_error() {
     error: no public header found in either release; name them after --, as in -- 'src/*.h', or with headers = ["src/*.h"] under [api] in .symdiff.toml
     --- status 2
     "#);
-    assert_eq!(Repo::with_change(RELEASE).run(&["api", "HEAD~", "--", "nowhere"]).status, 2);
+    assert_eq!(
+        Repo::with_change(RELEASE)
+            .run(&["api", "HEAD~", "--", "nowhere"])
+            .status,
+        2
+    );
 }
 
 #[test]
@@ -187,7 +218,13 @@ fn each_entry_gets_the_commit_that_made_it() {
         repo.git(&["rev-parse", "HEAD"])
     });
     let report = repo.json(&["api", "HEAD~3", "--commits"]);
-    assert_eq!(list(&report, "entries").iter().map(|entry| text(entry, "commit")).collect::<Vec<_>>(), commits[..2]);
+    assert_eq!(
+        list(&report, "entries")
+            .iter()
+            .map(|entry| text(entry, "commit"))
+            .collect::<Vec<_>>(),
+        commits[..2]
+    );
 }
 
 #[test]
@@ -195,7 +232,10 @@ fn folders_need_no_repository() {
     let repo = Repo::folder();
     repo.write("one/a.h", "int f(int);\n");
     repo.write("two/a.h", "int g(void);\n");
-    assert_eq!(entries(&repo, &["--no-index", "one", "two"]), ["f breaking", "g added"]);
+    assert_eq!(
+        entries(&repo, &["--no-index", "one", "two"]),
+        ["f breaking", "g added"]
+    );
 }
 
 #[test]
@@ -207,8 +247,16 @@ fn a_removed_header_and_a_repeated_field_are_told_once() {
          == both/include/types.h\n#include \"list.h\"\nstruct a { FIELDS };\nstruct b { FIELDS };\n",
     );
     let ran = repo.run(&["api", "HEAD~", "--format", "markdown"]);
-    assert!(ran.stdout.contains("- `include/gone.h` (header): removed\n  - with `f`, `g`\n"), "{ran}");
-    assert!(ran.stdout.contains("- `a::tag` (field): `int tag`\n  - also in `b`\n"), "{ran}");
+    assert!(
+        ran.stdout
+            .contains("- `include/gone.h` (header): removed\n  - with `f`, `g`\n"),
+        "{ran}"
+    );
+    assert!(
+        ran.stdout
+            .contains("- `a::tag` (field): `int tag`\n  - also in `b`\n"),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -218,7 +266,10 @@ fn a_name_that_merely_holds_the_word_operator_is_no_operator() {
          == new/include/a.h\nint get_operator(int, int);\nstruct S {};\n",
     );
     assert_eq!(entries(&repo, &["HEAD~"]), ["get_operator breaking"]);
-    assert_eq!(repo.json(&["api", "HEAD~", "--commits"])["entries"][0]["commit"], repo.git(&["rev-parse", "HEAD"]));
+    assert_eq!(
+        repo.json(&["api", "HEAD~", "--commits"])["entries"][0]["commit"],
+        repo.git(&["rev-parse", "HEAD"])
+    );
 }
 
 #[test]
@@ -229,7 +280,10 @@ fn an_exception_specification_counts_for_what_it_means() {
          == new/include/a.h\nstruct S {\n  virtual void same() noexcept;\n  virtual void throwing() noexcept(false);\n\
          virtual void stricter() noexcept;\n  virtual void looser() noexcept(false);\n};\n",
     );
-    assert_eq!(entries(&repo, &["HEAD~"]), ["S::stricter breaking", "S::looser compatible"]);
+    assert_eq!(
+        entries(&repo, &["HEAD~"]),
+        ["S::stricter breaking", "S::looser compatible"]
+    );
 }
 
 #[test]
@@ -242,7 +296,10 @@ void f();
 [[deprecated("use " "\"g\"")]] void f();
 "#,
     );
-    assert_eq!(repo.json(&["api", "HEAD~"])["entries"][0]["note"], r#"use "g""#);
+    assert_eq!(
+        repo.json(&["api", "HEAD~"])["entries"][0]["note"],
+        r#"use "g""#
+    );
 }
 
 #[test]

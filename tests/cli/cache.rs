@@ -8,11 +8,18 @@ use rayon::prelude::*;
 use crate::cases;
 use crate::repo::{BINARY, Ran, Repo};
 
-const COMMANDS: [&[&str]; 4] =
-    [&["show", "--all", "--impact", "all"], &["check", "HEAD~", "HEAD"], &["index"], &["review", "HEAD~", "HEAD"]];
+const COMMANDS: [&[&str]; 4] = [
+    &["show", "--all", "--impact", "all"],
+    &["check", "HEAD~", "HEAD"],
+    &["index"],
+    &["review", "HEAD~", "HEAD"],
+];
 
 fn reports(repo: &Repo, flags: &[&str]) -> Vec<String> {
-    COMMANDS.iter().map(|command| repo.run(&[*command, flags].concat()).to_string()).collect()
+    COMMANDS
+        .iter()
+        .map(|command| repo.run(&[*command, flags].concat()).to_string())
+        .collect()
 }
 
 fn database(repo: &Repo) -> PathBuf {
@@ -23,7 +30,9 @@ fn database(repo: &Repo) -> PathBuf {
 fn project(count: usize) -> Repo {
     let others: String = (0..count)
         .map(|nth| {
-            let functions: String = (0..40).map(|k| format!("int f{nth}_{k}(int x) {{ return x + {k}; }}\n")).collect();
+            let functions: String = (0..40)
+                .map(|k| format!("int f{nth}_{k}(int x) {{ return x + {k}; }}\n"))
+                .collect();
             format!("== both/other{nth}.c\n{functions}")
         })
         .collect();
@@ -44,8 +53,16 @@ fn damage_object(repo: &Repo, revision: &str) {
 fn assert_same_reports(repo: &Repo, run: impl Fn(&[&str]) -> Ran) -> String {
     let warnings = COMMANDS.map(|command| {
         let (wanted, ran) = (repo.run(&[command, &["--no-cache"]].concat()), run(command));
-        assert_eq!((&ran.stdout, ran.status), (&wanted.stdout, wanted.status), "{command:?}: {}", ran.stderr);
-        assert!(ran.stderr.lines().all(|line| line.starts_with("warning: ")), "{ran}");
+        assert_eq!(
+            (&ran.stdout, ran.status),
+            (&wanted.stdout, wanted.status),
+            "{command:?}: {}",
+            ran.stderr
+        );
+        assert!(
+            ran.stderr.lines().all(|line| line.starts_with("warning: ")),
+            "{ran}"
+        );
         ran.stderr
     });
     warnings.concat()
@@ -66,18 +83,32 @@ fn reports_are_equal_cold_warm_and_without_on_one_thread_and_on_many() {
 #[test]
 fn its_flags_may_stand_before_the_command() {
     let repo = project(1);
-    assert_eq!(repo.run(&["--no-cache", "-j", "2", "check", "HEAD~", "HEAD"]).status, 1);
+    assert_eq!(
+        repo.run(&["--no-cache", "-j", "2", "check", "HEAD~", "HEAD"])
+            .status,
+        1
+    );
     assert!(!database(&repo).exists());
 }
 
 #[test]
 fn a_warm_search_reads_no_file_that_lacks_the_word() {
     let repo = project(3);
-    let commands: [&[&str]; 2] = [&["check", "HEAD~", "HEAD"], &["refs", "shut", "--rev", "HEAD"]];
+    let commands: [&[&str]; 2] = [
+        &["check", "HEAD~", "HEAD"],
+        &["refs", "shut", "--rev", "HEAD"],
+    ];
     let wanted = commands.map(|command| repo.run(command).to_string());
     damage_object(&repo, "HEAD:other1.c");
-    assert_eq!(commands.map(|command| repo.run(command).to_string()), wanted);
-    assert!(repo.run(&["check", "HEAD~", "HEAD", "--no-cache"]).stdout.contains("other1.c"));
+    assert_eq!(
+        commands.map(|command| repo.run(command).to_string()),
+        wanted
+    );
+    assert!(
+        repo.run(&["check", "HEAD~", "HEAD", "--no-cache"])
+            .stdout
+            .contains("other1.c")
+    );
 }
 
 #[test]
@@ -86,7 +117,10 @@ fn a_file_that_the_cache_knew_is_still_named_if_it_cannot_be_read() {
     assert_eq!(repo.run(&["check", "HEAD~", "HEAD"]).status, 1);
     damage_object(&repo, "HEAD:user.c");
     let ran = repo.run(&["check", "HEAD~", "HEAD"]);
-    assert!(ran.stdout.contains("user.c") && ran.stdout.contains("unread-file"), "{ran}");
+    assert!(
+        ran.stdout.contains("user.c") && ran.stdout.contains("unread-file"),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -104,11 +138,15 @@ fn what_a_macro_makes_follows_its_definition() {
 
 #[test]
 fn a_long_function_is_right_wherever_it_moves() {
-    let body: String = (0..80).map(|nth| format!("    int v{nth} = g(x), w{nth} = v{nth};\n")).collect();
+    let body: String = (0..80)
+        .map(|nth| format!("    int v{nth} = g(x), w{nth} = v{nth};\n"))
+        .collect();
     let long = format!("int f(int x) {{\n{body}    return 1 +* / 2;\n}}\n");
     let repo = Repo::with(&format!("== a.cc\n// one\n{long}"));
     repo.run(&["index"]);
-    repo.commit(&format!("== a.cc\nint g(int);\n\n{long}== b.cc\n{long}struct s {{\n{long}}};\n"));
+    repo.commit(&format!(
+        "== a.cc\nint g(int);\n\n{long}== b.cc\n{long}struct s {{\n{long}}};\n"
+    ));
     assert_eq!(reports(&repo, &[]), reports(&repo, &["--no-cache"]));
 }
 
@@ -116,11 +154,19 @@ fn a_long_function_is_right_wherever_it_moves() {
 fn settings_count_as_soon_as_they_change() {
     let repo = project(1);
     let before = reports(&repo, &[]);
-    for settings in ["max-file-size = 100", "max-nesting = 1", "[extensions]\nc = 'llvm-ir'"] {
+    for settings in [
+        "max-file-size = 100",
+        "max-nesting = 1",
+        "[extensions]\nc = 'llvm-ir'",
+    ] {
         repo.write(".symdiff.toml", settings);
         repo.write("deep.h", "int deep(void) { { return (1); } }\n");
         repo.git(&["add", "deep.h"]);
-        assert_eq!(reports(&repo, &[]), reports(&repo, &["--no-cache"]), "{settings}");
+        assert_eq!(
+            reports(&repo, &[]),
+            reports(&repo, &["--no-cache"]),
+            "{settings}"
+        );
         assert_ne!(reports(&repo, &[]), before);
     }
 }
@@ -131,7 +177,11 @@ fn a_damaged_cache_is_survived_and_mended() {
         |bytes| bytes.truncate(bytes.len() / 2),
         |bytes| bytes.truncate(50),
         |bytes| bytes.fill(b'x'),
-        |bytes| bytes.iter_mut().skip(200).step_by(997).for_each(|byte| *byte ^= 0x55),
+        |bytes| {
+            for byte in bytes.iter_mut().skip(200).step_by(997) {
+                *byte ^= 0x55;
+            }
+        },
         // Another version's tables.
         |bytes| *bytes = bstr::ByteSlice::replace(&bytes[..], "Facts", "Tales"),
     ];
@@ -159,8 +209,14 @@ fn a_cache_that_cannot_be_written_gives_a_warning() {
 fn a_full_disk_gives_a_warning() {
     let repo = project(8);
     let script = "trap '' XFSZ; ulimit -f 160; exec git-symdiff \"$@\"";
-    let on_full_disk =
-        |command: &[&str]| repo.command("sh").args(["-c", script, "sh"]).args(command).output().unwrap().into();
+    let on_full_disk = |command: &[&str]| {
+        repo.command("sh")
+            .args(["-c", script, "sh"])
+            .args(command)
+            .output()
+            .unwrap()
+            .into()
+    };
     assert!(assert_same_reports(&repo, on_full_disk).contains("cannot use the cache"));
     assert_same_reports(&repo, |command| repo.run(command));
 }
@@ -168,9 +224,15 @@ fn a_full_disk_gives_a_warning() {
 #[test]
 fn a_run_that_is_killed_as_it_writes_does_no_harm() {
     let repo = project(100);
-    let mut run = repo.command(BINARY).arg("index").stdout(Stdio::null()).spawn().unwrap();
+    let mut run = repo
+        .command(BINARY)
+        .arg("index")
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     let log = database(&repo).with_extension("db-wal");
-    while run.try_wait().unwrap().is_none() && log.metadata().map_or(0, |file| file.len()) < 200_000 {
+    while run.try_wait().unwrap().is_none() && log.metadata().map_or(0, |file| file.len()) < 200_000
+    {
         std::thread::yield_now();
     }
     run.kill().unwrap();
@@ -182,15 +244,23 @@ fn a_run_that_is_killed_as_it_writes_does_no_harm() {
 fn eight_processes_share_it() {
     let repo = project(8);
     std::thread::scope(|scope| {
-        (0..8).for_each(|_| _ = scope.spawn(|| assert_same_reports(&repo, |command| repo.run(command))))
+        for _ in 0..8 {
+            scope.spawn(|| assert_same_reports(&repo, |command| repo.run(command)));
+        }
     });
 }
 
 #[test]
 fn it_stays_within_its_bound() {
     let repo = project(200);
-    let bounded =
-        |command: &[&str]| repo.command(BINARY).env("SYMDIFF_CACHE_MIB", "1").args(command).output().unwrap().into();
+    let bounded = |command: &[&str]| {
+        repo.command(BINARY)
+            .env("SYMDIFF_CACHE_MIB", "1")
+            .args(command)
+            .output()
+            .unwrap()
+            .into()
+    };
     assert_same_reports(&repo, bounded);
     assert!(database(&repo).metadata().unwrap().len() <= 1 << 20);
     repo.run(&["index"]);
@@ -203,10 +273,22 @@ fn it_stays_within_its_bound() {
 fn linked_work_trees_share_it_and_it_can_be_cleared() {
     let repo = project(1);
     repo.git(&["worktree", "add", "-q", "../linked"]);
-    assert!(repo.run(&["cache"]).stdout.starts_with("0 B of at most 2.00 GiB in "));
+    assert!(
+        repo.run(&["cache"])
+            .stdout
+            .starts_with("0 B of at most 2.00 GiB in ")
+    );
     repo.run_in("../linked", &["show"]);
-    assert!(repo.run(&["cache", "size"]).stdout.contains(" KiB of at most"));
-    assert!(repo.run_in("../linked", &["cache", "clear"]).stdout.starts_with("Cleared "));
+    assert!(
+        repo.run(&["cache", "size"])
+            .stdout
+            .contains(" KiB of at most")
+    );
+    assert!(
+        repo.run_in("../linked", &["cache", "clear"])
+            .stdout
+            .starts_with("Cleared ")
+    );
     assert!(!database(&repo).exists());
 }
 
@@ -215,19 +297,35 @@ fn a_named_folder_is_used_and_its_other_files_are_left() {
     let repo = project(1);
     repo.write("../elsewhere/notes", "mine");
     let run = |command: &[&str]| {
-        repo.command(BINARY).env("SYMDIFF_CACHE_DIR", "../elsewhere").args(command).output().unwrap()
+        repo.command(BINARY)
+            .env("SYMDIFF_CACHE_DIR", "../elsewhere")
+            .args(command)
+            .output()
+            .unwrap()
     };
     run(&["show"]);
     assert!(repo.root.join("../elsewhere/symdiff.db").exists() && !database(&repo).exists());
     run(&["cache", "clear"]);
-    assert_eq!(std::fs::read_dir(repo.root.join("../elsewhere")).unwrap().count(), 1);
+    assert_eq!(
+        std::fs::read_dir(repo.root.join("../elsewhere"))
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn a_bad_size_is_an_error_only_where_the_cache_is_used() {
     let repo = project(0);
     let status = |flags: &[&str]| {
-        repo.command(BINARY).arg("show").args(flags).env("SYMDIFF_CACHE_MIB", "lots").output().unwrap().status.code()
+        repo.command(BINARY)
+            .arg("show")
+            .args(flags)
+            .env("SYMDIFF_CACHE_MIB", "lots")
+            .output()
+            .unwrap()
+            .status
+            .code()
     };
     assert_eq!((status(&[]), status(&["--no-cache"])), (Some(2), Some(0)));
 }
@@ -236,12 +334,28 @@ fn a_bad_size_is_an_error_only_where_the_cache_is_used() {
 fn parses_are_right_in_every_version_of_a_file() {
     let repo = project(0);
     let members = |count: usize| {
-        (0..count).map(|nth| format!("    int m{nth}(int x) {{ return x + {nth}; }}\n")).collect::<String>()
+        (0..count)
+            .map(|nth| format!("    int m{nth}(int x) {{ return x + {nth}; }}\n"))
+            .collect::<String>()
     };
     // The file shifts, grows past the size of one record, is renamed inside, and shrinks.
-    for (lead, class, count) in [("", "A", 9), ("// note\n", "A", 9), ("", "A", 900), ("", "m3", 900), ("", "A", 9)] {
-        repo.commit(&format!("== a.cc\n{lead}struct {class} {{\n{}    m3(int);\n}};\n", members(count)));
-        assert_eq!(assert_same_reports(&repo, |command| repo.run(command)).matches("cache").count(), 0);
+    for (lead, class, count) in [
+        ("", "A", 9),
+        ("// note\n", "A", 9),
+        ("", "A", 900),
+        ("", "m3", 900),
+        ("", "A", 9),
+    ] {
+        repo.commit(&format!(
+            "== a.cc\n{lead}struct {class} {{\n{}    m3(int);\n}};\n",
+            members(count)
+        ));
+        assert_eq!(
+            assert_same_reports(&repo, |command| repo.run(command))
+                .matches("cache")
+                .count(),
+            0
+        );
     }
 }
 
@@ -262,7 +376,9 @@ mod shared {
     /// SQLite's other files exist while this is kept.
     fn hold_open(repo: &Repo) -> rusqlite::Connection {
         let connection = rusqlite::Connection::open(database(repo)).unwrap();
-        connection.query_row("SELECT count(*) FROM Facts", [], |_| Ok(())).unwrap();
+        connection
+            .query_row("SELECT count(*) FROM Facts", [], |_| Ok(()))
+            .unwrap();
         connection
     }
 
@@ -272,18 +388,48 @@ mod shared {
 
     #[test]
     fn its_permissions_are_those_that_git_gives_its_own_files() {
-        let values = ["umask", "false", "0", "group", "true", "1", "all", "world", "everybody", "2", "0640", "0666"];
-        for (value, umask) in values.into_iter().flat_map(|value| [(value, "077"), (value, "002")]) {
+        let values = [
+            "umask",
+            "false",
+            "0",
+            "group",
+            "true",
+            "1",
+            "all",
+            "world",
+            "everybody",
+            "2",
+            "0640",
+            "0666",
+        ];
+        for (value, umask) in values
+            .into_iter()
+            .flat_map(|value| [(value, "077"), (value, "002")])
+        {
             let repo = Repo::with("== a.c\nint a;\n");
             repo.git(&["config", "core.sharedRepository", value]);
             let branch = format!("umask {umask}; git branch folder/file");
-            assert!(repo.command("sh").args(["-c", &branch]).status().unwrap().success());
+            assert!(
+                repo.command("sh")
+                    .args(["-c", &branch])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
             index_under(&repo, umask);
             let (git, _open) = (repo.root.join(".git"), hold_open(&repo));
-            assert_eq!(mode(&git.join("symdiff")), mode(&git.join("refs/heads/folder")), "{value} {umask}");
+            assert_eq!(
+                mode(&git.join("symdiff")),
+                mode(&git.join("refs/heads/folder")),
+                "{value} {umask}"
+            );
             for file in ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"] {
                 let wanted = mode(&git.join("refs/heads/folder/file"));
-                assert_eq!(mode(&git.join("symdiff").join(file)), wanted, "{value} {umask} {file}");
+                assert_eq!(
+                    mode(&git.join("symdiff").join(file)),
+                    wanted,
+                    "{value} {umask} {file}"
+                );
             }
         }
     }
@@ -298,8 +444,18 @@ mod shared {
 
         let named = repo.root.join("named");
         let script = "umask 077; SYMDIFF_CACHE_DIR=named git-symdiff index";
-        assert!(repo.command("sh").args(["-c", script]).output().unwrap().status.success());
-        assert_eq!([mode(&named), mode(&named.join("symdiff.db"))], [0o700, 0o600]);
+        assert!(
+            repo.command("sh")
+                .args(["-c", script])
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        assert_eq!(
+            [mode(&named), mode(&named.join("symdiff.db"))],
+            [0o700, 0o600]
+        );
     }
 
     #[test]
@@ -316,13 +472,29 @@ mod shared {
         repo.git(&["init", "-q", "--shared=group"]);
         repo.git(&["config", "--global", "safe.directory", "*"]);
         // The build's own folder may be closed to other users.
-        assert!(repo.command("cp").arg(BINARY).arg(home).status().unwrap().success());
+        assert!(
+            repo.command("cp")
+                .arg(BINARY)
+                .arg(home)
+                .status()
+                .unwrap()
+                .success()
+        );
         let mut sizes = Vec::new();
         for user in [12346, 12347] {
-            let functions: String = (0..500).map(|nth| format!("int f{user}_{nth}(void);\n")).collect();
+            let functions: String = (0..500)
+                .map(|nth| format!("int f{user}_{nth}(void);\n"))
+                .collect();
             repo.commit(&format!("== a{user}.h\n{functions}"));
             let mut command = repo.command(home.join("git-symdiff").to_str().unwrap());
-            let ran = Ran::from(command.uid(user).gid(GROUP).args(["index", "--rev", "HEAD"]).output().unwrap());
+            let ran = Ran::from(
+                command
+                    .uid(user)
+                    .gid(GROUP)
+                    .args(["index", "--rev", "HEAD"])
+                    .output()
+                    .unwrap(),
+            );
             assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
             sizes.push(database(&repo).metadata().unwrap().len());
         }

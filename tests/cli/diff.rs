@@ -63,8 +63,14 @@ fn all_unfolds_members() {
 #[test]
 fn filters_pick_by_kind_and_name() {
     let repo = Repo::with_change(CHANGE);
-    assert_eq!(repo.changes(&["show", "--kind", "field,struct"]), ["Ring added", "Ring::radius added"]);
-    assert_eq!(repo.changes(&["show", "--name", "Ring::l*", "--name", "print"]), ["Ring::length added", "print body"]);
+    assert_eq!(
+        repo.changes(&["show", "--kind", "field,struct"]),
+        ["Ring added", "Ring::radius added"]
+    );
+    assert_eq!(
+        repo.changes(&["show", "--name", "Ring::l*", "--name", "print"]),
+        ["Ring::length added", "print body"]
+    );
 }
 
 #[test]
@@ -76,10 +82,22 @@ fn locals_and_outside_names_are_listed_on_request() {
             .map(|symbol| text(symbol, "name").to_owned())
             .collect::<Vec<_>>()
     };
-    for (flag, name) in [("--locals", "print::size"), ("--locals", "Box::area::scale"), ("--external", "puts")] {
-        assert!(!names(&[]).contains(&name.to_owned()) && names(&[flag]).contains(&name.to_owned()), "{flag} {name}");
+    for (flag, name) in [
+        ("--locals", "print::size"),
+        ("--locals", "Box::area::scale"),
+        ("--external", "puts"),
+    ] {
+        assert!(
+            !names(&[]).contains(&name.to_owned()) && names(&[flag]).contains(&name.to_owned()),
+            "{flag} {name}"
+        );
     }
-    assert!(!repo.changes(&["show", "--locals"]).iter().any(|line| line.starts_with("print::box")));
+    assert!(
+        !repo
+            .changes(&["show", "--locals"])
+            .iter()
+            .any(|line| line.starts_with("print::box"))
+    );
 }
 
 #[test]
@@ -99,18 +117,32 @@ fn says_why_there_is_nothing_to_list() {
     let repo = Repo::with("== a.c\nint f(void) { return 1; }\n== notes.txt\none\n");
     assert_eq!(repo.run(&[]).stdout, "No change.\n");
     repo.write("notes.txt", "two\n");
-    assert_eq!(repo.run(&[]).stdout, "files     not source: notes.txt\n\nNo C, C++ or LLVM IR file was touched.\n");
+    assert_eq!(
+        repo.run(&[]).stdout,
+        "files     not source: notes.txt\n\nNo C, C++ or LLVM IR file was touched.\n"
+    );
     repo.write("a.c", "/* One. */\nint f(void)\n{\n    return 1;\n}\n");
-    assert!(repo.run(&[]).stdout.contains("only comments or white space: a.c"));
+    assert!(
+        repo.run(&[])
+            .stdout
+            .contains("only comments or white space: a.c")
+    );
     repo.write("a.c", "#include <stdio.h>\nint f(void) { return 1; }\n");
     assert!(repo.run(&[]).stdout.contains("+#include stdio.h"));
 }
 
 #[test]
 fn an_argument_that_a_macro_drops_is_not_called_white_space() {
-    let repo = Repo::with("== a.c\n#define FLAG(name, help) int name;\nFLAG(verbose, \"Say more\")\n");
-    repo.write("a.c", "#define FLAG(name, help) int name;\nFLAG(verbose, \"Say all\")\n");
-    assert_eq!(repo.run(&[]).stdout, "files     code: a.c\n\nNo symbol changed.\n");
+    let repo =
+        Repo::with("== a.c\n#define FLAG(name, help) int name;\nFLAG(verbose, \"Say more\")\n");
+    repo.write(
+        "a.c",
+        "#define FLAG(name, help) int name;\nFLAG(verbose, \"Say all\")\n",
+    );
+    assert_eq!(
+        repo.run(&[]).stdout,
+        "files     code: a.c\n\nNo symbol changed.\n"
+    );
 }
 
 #[test]
@@ -125,7 +157,11 @@ fn revisions_mean_what_they_mean_to_git() {
     repo.git(&["add", "c.c"]);
     repo.write("c.c", "struct staged {};\n#define UNSTAGED 1\n");
     let expect = |arguments: &[&str], wanted: &[&str]| {
-        assert_eq!(repo.changes(&[&["diff"], arguments].concat()), wanted, "{arguments:?}")
+        assert_eq!(
+            repo.changes(&[&["diff"], arguments].concat()),
+            wanted,
+            "{arguments:?}"
+        )
     };
     expect(&[], &["UNSTAGED added"]);
     expect(&["--staged"], &["staged added"]);
@@ -157,8 +193,14 @@ fn no_index_compares_files_and_folders_outside_a_repository() {
     folder.write("one/x.c", "int f(void) { return 1; }\n");
     folder.write("two/x.c", "int f(void) { return 2; }\n");
     folder.write("two/y.c", "int g;\n");
-    assert_eq!(folder.changes(&["diff", "--no-index", "one", "two"]), ["f body", "g added"]);
-    assert_eq!(folder.changes(&["diff", "--no-index", "one/x.c", "two/x.c"]), ["f body"]);
+    assert_eq!(
+        folder.changes(&["diff", "--no-index", "one", "two"]),
+        ["f body", "g added"]
+    );
+    assert_eq!(
+        folder.changes(&["diff", "--no-index", "one/x.c", "two/x.c"]),
+        ["f body"]
+    );
 }
 
 #[test]
@@ -169,10 +211,16 @@ fn bad_arguments_get_one_message_and_status_two() {
         (repo.run(&["show", "HEAD:a.c"]), "is not a commit"),
         (repo.run(&["index", "--rev", "v9"]), "unknown revision 'v9'"),
         (folder.run(&[]), "is not in a git repository"),
-        (folder.run(&["--no-index", "gone", "."]), "cannot read 'gone'"),
+        (
+            folder.run(&["--no-index", "gone", "."]),
+            "cannot read 'gone'",
+        ),
     ] {
         assert!(
-            ran.status == 2 && ran.stdout.is_empty() && ran.stderr.lines().count() == 1 && ran.stderr.contains(message),
+            ran.status == 2
+                && ran.stdout.is_empty()
+                && ran.stderr.lines().count() == 1
+                && ran.stderr.contains(message),
             "{ran}"
         );
     }
@@ -199,9 +247,18 @@ fn colour_follows_the_flag_then_no_color_then_git() {
 #[test]
 fn source_cannot_steer_the_terminal() {
     let repo = Repo::with("== a.c\nvoid say(const char *);\nvoid f(void) {}\n");
-    repo.write("a.c", "void say(const char *);\nvoid f(void) { say(\"\x1b[2J\u{202e}\u{9b}\"); }\n");
+    repo.write(
+        "a.c",
+        "void say(const char *);\nvoid f(void) { say(\"\x1b[2J\u{202e}\u{9b}\"); }\n",
+    );
     for flags in [&[][..], &["-p"], &["--format", "json"]] {
-        assert!(!repo.run(flags).stdout.contains(['\x1b', '\u{202e}', '\u{9b}']), "{flags:?}");
+        assert!(
+            !repo
+                .run(flags)
+                .stdout
+                .contains(['\x1b', '\u{202e}', '\u{9b}']),
+            "{flags:?}"
+        );
     }
     assert!(repo.run(&["-p"]).stdout.contains("<U+001B>[2J<U+202E>"));
 }
@@ -211,7 +268,14 @@ fn a_chain_of_small_renames_is_followed() {
     let old = "struct Timer {\n    int ms() const { return ms_; }\n    int ms_;\n};\nint twice(Timer timer) { return timer.ms() * 2; }\n";
     let repo = Repo::with(&format!("== a.cc\n{old}"));
     repo.write("a.cc", old.replace("ms", "delay"));
-    assert_eq!(repo.changes(&["diff"]), ["Timer::delay renamed,body", "Timer::delay_ renamed", "twice body"]);
+    assert_eq!(
+        repo.changes(&["diff"]),
+        [
+            "Timer::delay renamed,body",
+            "Timer::delay_ renamed",
+            "twice body"
+        ]
+    );
     let report = repo.json(&["diff", "--name", "twice"]);
     assert_eq!(list(&report, "symbols")[0]["follows_rename"], true);
 }
@@ -226,7 +290,8 @@ fn index_says_how_sure_each_reference_is() {
 
 #[test]
 fn settings_exclude_paths_and_add_extensions() {
-    let repo = Repo::with("== .symdiff.toml\nexclude = [\"vendor\"]\n[extensions]\npde = \"c++\"\n");
+    let repo =
+        Repo::with("== .symdiff.toml\nexclude = [\"vendor\"]\n[extensions]\npde = \"c++\"\n");
     repo.commit("== vendor/z.c\nint z;\n== sketch.pde\nvoid setup() {}\n");
     assert_eq!(repo.changes(&["show"]), ["setup added"]);
 }

@@ -1,4 +1,5 @@
-//! The commands and settings in the README, the manual and the help work, and the README shows what is printed.
+//! The commands and settings in the README, the manual and the help work, and the README shows what
+//! is printed.
 
 use std::path::Path;
 
@@ -32,7 +33,9 @@ int after();
 fn project() -> Repo {
     let repo = Repo::with(PROJECT);
     for (nth, tag) in ["v1.0", "v1.1", "v1.2.0", "v1.3.0"].into_iter().enumerate() {
-        repo.commit(&format!("== src/open.cc\n#include \"lib.h\"\nint Socket::open() {{ return {nth}; }}\n"));
+        repo.commit(&format!(
+            "== src/open.cc\n#include \"lib.h\"\nint Socket::open() {{ return {nth}; }}\n"
+        ));
         repo.git(&["tag", tag]);
     }
     repo.git(&["checkout", "-qb", "topic"]);
@@ -49,21 +52,35 @@ struct Code {
 
 fn code_in_pages() -> Vec<Code> {
     let top = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = std::fs::read_dir(top.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = std::fs::read_dir(top.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut found = Vec::new();
-    for path in pages.chain([top.join("README.md")]).filter(|path| path.extension().is_some_and(|end| end == "md")) {
+    for path in pages
+        .chain([top.join("README.md")])
+        .filter(|path| path.extension().is_some_and(|end| end == "md"))
+    {
         let code = |language: &str, text: &str| Code {
             page: path.file_name().unwrap().display().to_string(),
             language: language.to_owned(),
             text: text.to_owned(),
         };
         let mut block = None;
-        for event in Parser::new_ext(&std::fs::read_to_string(&path).unwrap(), Options::ENABLE_TABLES) {
+        for event in Parser::new_ext(
+            &std::fs::read_to_string(&path).unwrap(),
+            Options::ENABLE_TABLES,
+        ) {
             match event {
                 Event::Code(span) => found.push(code("", &span)),
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => block = Some(code(&language, "")),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                    block = Some(code(&language, ""))
+                }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => block = Some(code("", "")),
-                Event::Text(text) => block.iter_mut().for_each(|block| block.text.push_str(&text)),
+                Event::Text(text) => {
+                    if let Some(block) = &mut block {
+                        block.text.push_str(&text);
+                    }
+                }
                 Event::End(TagEnd::CodeBlock) => found.extend(block.take()),
                 _ => {}
             }
@@ -72,21 +89,37 @@ fn code_in_pages() -> Vec<Code> {
     found
 }
 
-/// What follows `git symdiff` in a line, up to any remark, pipe or redirection. `None` for a synopsis too.
+/// What follows `git symdiff` in a line, up to any remark, pipe or redirection. `None` for a
+/// synopsis too.
 fn arguments(line: &str) -> Option<&str> {
     let (before, rest) = line.split_once("git symdiff")?;
-    let quoted = if before.ends_with('\'') { rest.split('\'').next()? } else { rest };
-    let arguments = [" #", " | ", " > ", "   "].iter().try_fold(quoted, |text, end| text.split(end).next())?;
+    let quoted = if before.ends_with('\'') {
+        rest.split('\'').next()?
+    } else {
+        rest
+    };
+    let arguments = [" #", " | ", " > ", "   "]
+        .iter()
+        .try_fold(quoted, |text, end| text.split(end).next())?;
     let is_placeholder = |word: &str| {
-        word.starts_with('[') || !word.is_empty() && word != "HEAD" && word.chars().all(|letter| letter.is_uppercase())
+        word.starts_with('[')
+            || (!word.is_empty()
+                && word != "HEAD"
+                && word.chars().all(|letter| letter.is_uppercase()))
     };
     (!arguments.split(' ').any(is_placeholder)).then_some(arguments)
 }
 
-/// How a command failed, if it did. In the project, each query finds something and only a gate may trip.
+/// How a command failed, if it did. In the project, each query finds something and only a gate may
+/// trip.
 fn failure(repo: &Repo, arguments: &str) -> Option<String> {
     // Not through git, which would hand `--help` to `man`.
-    let ran = Ran::from(repo.command("sh").args(["-c", &format!("git-symdiff{arguments}")]).output().unwrap());
+    let ran = Ran::from(
+        repo.command("sh")
+            .args(["-c", &format!("git-symdiff{arguments}")])
+            .output()
+            .unwrap(),
+    );
     let is_gate = arguments.contains("--fail-on") || arguments.contains("--exit-code");
     (ran.status > i32::from(is_gate)).then(|| format!("git symdiff{arguments}\n{ran}"))
 }
@@ -94,13 +127,26 @@ fn failure(repo: &Repo, arguments: &str) -> Option<String> {
 #[test]
 fn every_command_in_the_pages_and_the_help_works() {
     let (repo, pieces, helps) = (project(), code_in_pages(), manual::helps());
-    let in_pages = pieces.iter().flat_map(|code| code.text.lines().map(|line| (code.page.as_str(), line)));
-    let in_help = helps.iter().flat_map(|(_, help)| manual::examples(help)).map(|line| ("--help", line));
-    let commands: Vec<_> = in_pages.chain(in_help).filter_map(|(page, line)| Some((page, arguments(line)?))).collect();
-    for expected in [("README.md", " main...HEAD"), ("hooks.md", " hook uninstall"), ("--help", " check --explain")] {
+    let in_pages = pieces
+        .iter()
+        .flat_map(|code| code.text.lines().map(|line| (code.page.as_str(), line)));
+    let in_help = helps
+        .iter()
+        .flat_map(|(_, help)| manual::examples(help))
+        .map(|line| ("--help", line));
+    let commands: Vec<_> = in_pages
+        .chain(in_help)
+        .filter_map(|(page, line)| Some((page, arguments(line)?)))
+        .collect();
+    for expected in [
+        ("README.md", " main...HEAD"),
+        ("hooks.md", " hook uninstall"),
+        ("--help", " check --explain"),
+    ] {
         assert!(commands.contains(&expected), "{expected:?} was not found");
     }
-    let failed = |&(page, arguments): &(&str, &str)| Some(format!("{page}: {}", failure(&repo, arguments)?));
+    let failed =
+        |&(page, arguments): &(&str, &str)| Some(format!("{page}: {}", failure(&repo, arguments)?));
     let failures: Vec<String> = commands.iter().filter_map(failed).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
@@ -108,7 +154,11 @@ fn every_command_in_the_pages_and_the_help_works() {
 #[test]
 fn a_stale_command_is_noticed() {
     let repo = project();
-    for line in ["$ git symdiff check --gone  # remark", "git symdiff xref Gone", "echo 'git symdiff v9' >> hook"] {
+    for line in [
+        "$ git symdiff check --gone  # remark",
+        "git symdiff xref Gone",
+        "echo 'git symdiff v9' >> hook",
+    ] {
         assert!(failure(&repo, arguments(line).unwrap()).is_some(), "{line}");
     }
 }
@@ -129,7 +179,10 @@ fn every_block_of_settings_is_accepted() {
 #[test]
 fn the_example_in_the_readme_is_real() {
     let readme = include_str!("../../README.md");
-    let arguments = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    let arguments = readme
+        .lines()
+        .find_map(|line| line.strip_prefix("cargo run --release -- "))
+        .unwrap();
     let output = Repo::folder()
         .command(BINARY)
         .current_dir(env!("CARGO_MANIFEST_DIR"))
@@ -137,5 +190,8 @@ fn the_example_in_the_readme_is_real() {
         .output()
         .unwrap();
     let listing = String::from_utf8(output.stdout).unwrap();
-    assert!(listing.contains("renamed") && readme.contains(&listing), "{listing}");
+    assert!(
+        listing.contains("renamed") && readme.contains(&listing),
+        "{listing}"
+    );
 }

@@ -1,4 +1,5 @@
-//! `hook install` and `hook uninstall` among the hooks that a user has. `.ci/hook-managers` tries the real managers.
+//! `hook install` and `hook uninstall` among the hooks that a user has. `.ci/hook-managers` tries
+//! the real managers.
 #![cfg(unix)]
 
 use std::collections::BTreeMap;
@@ -34,7 +35,10 @@ fn commit(repo: &Repo) -> Ran {
 fn assert_lint_runs(repo: &Repo) {
     repo.write("dirty", "");
     let ran = commit(repo);
-    assert!(ran.status != 0 && ran.stderr.contains("lint failed"), "{ran}");
+    assert!(
+        ran.status != 0 && ran.stderr.contains("lint failed"),
+        "{ran}"
+    );
     std::fs::remove_file(repo.root.join("dirty")).unwrap();
 }
 
@@ -51,7 +55,9 @@ fn files(repo: &Repo, folder: &str) -> BTreeMap<PathBuf, String> {
         let path = entry.unwrap().into_path();
         let contents = match path.read_link() {
             Ok(target) => target.display().to_string(),
-            Err(_) => String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned(),
+            Err(_) => {
+                String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned()
+            }
         };
         found.insert(path, contents);
     }
@@ -78,7 +84,10 @@ fn install_released(repo: &Repo, folder: &str, name: &str) {
     if repo.root.join(&path).exists() {
         rename(repo, &path, &format!("{path}.before-symdiff"));
     }
-    let script = std::fs::read_to_string(format!("{}/tests/released-hooks/{name}", env!("CARGO_MANIFEST_DIR")));
+    let script = std::fs::read_to_string(format!(
+        "{}/tests/released-hooks/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ));
     write_script(repo, &path, "");
     repo.write(&path, script.unwrap());
 }
@@ -87,7 +96,10 @@ fn install_released(repo: &Repo, folder: &str, name: &str) {
 fn install_husky(repo: &Repo) {
     repo.git(&["config", "core.hooksPath", ".husky/_"]);
     write_script(repo, ".husky/_/pre-commit", r#". "$(dirname "$0")/h""#);
-    repo.write(".husky/_/h", r#"s=$(dirname "$(dirname "$0")")/$(basename "$0"); [ -f "$s" ] || exit 0; sh "$s""#);
+    repo.write(
+        ".husky/_/h",
+        r#"s=$(dirname "$(dirname "$0")")/$(basename "$0"); [ -f "$s" ] || exit 0; sh "$s""#,
+    );
     repo.write(".husky/pre-commit", LINT);
 }
 
@@ -101,7 +113,11 @@ const SETUPS: &[fn(&Repo)] = &[
     },
     |repo| {
         repo.write("scripts/lint", LINT);
-        write_script(repo, "scripts/dispatch", r#". "$(dirname "$(readlink -f "$0")")/lint""#);
+        write_script(
+            repo,
+            "scripts/dispatch",
+            r#". "$(dirname "$(readlink -f "$0")")/lint""#,
+        );
         link(repo, HOOK, "../../scripts/dispatch");
     },
     |repo| {
@@ -110,15 +126,26 @@ const SETUPS: &[fn(&Repo)] = &[
     },
     |repo| {
         write_script(repo, ".git/hooks/pre-commit.d/pre-commit", LINT);
-        write_script(repo, HOOK, r#"for part in "$0.d"/*; do "$part" || exit; done"#);
+        write_script(
+            repo,
+            HOOK,
+            r#"for part in "$0.d"/*; do "$part" || exit; done"#,
+        );
     },
     |repo| {
         write_script(repo, "scripts/pre-commit", LINT);
-        write_script(repo, HOOK, r#"exec "$(dirname "$0")/../../scripts/$(basename "$0")""#);
+        write_script(
+            repo,
+            HOOK,
+            r#"exec "$(dirname "$0")/../../scripts/$(basename "$0")""#,
+        );
     },
     |repo| {
         write_script(repo, HOOK, "");
-        repo.write(HOOK, "#!/usr/bin/env perl\nif ($0 =~ m{/pre-commit$} && -e 'dirty') { die 'lint failed' }\n");
+        repo.write(
+            HOOK,
+            "#!/usr/bin/env perl\nif ($0 =~ m{/pre-commit$} && -e 'dirty') { die 'lint failed' }\n",
+        );
     },
     |repo| {
         write_script(repo, HOOK, LINT);
@@ -138,7 +165,11 @@ fn an_earlier_hook_keeps_its_name_and_its_neighbours() {
         assert_both_run(&repo);
         hook(&repo, &["uninstall"]);
         assert_eq!(files(&repo, ".git/hooks"), before);
-        assert!(!files(&repo, ".git").keys().any(|path| path.to_str().unwrap().contains(".git/hooks.")));
+        assert!(
+            !files(&repo, ".git")
+                .keys()
+                .any(|path| path.to_str().unwrap().contains(".git/hooks."))
+        );
     }
 }
 
@@ -165,10 +196,20 @@ fn what_an_earlier_hook_writes_beside_itself_is_kept() {
 fn an_earlier_pre_push_gets_its_arguments_and_input() {
     let repo = Repo::with("== a.c\nint a;\n");
     repo.git(&["init", "-q", "--bare", "../remote"]);
-    write_script(&repo, ".git/hooks/pre-push", r#"read -r from _; echo "${0##*/} $1 $from"; exit 1"#);
+    write_script(
+        &repo,
+        ".git/hooks/pre-push",
+        r#"read -r from _; echo "${0##*/} $1 $from"; exit 1"#,
+    );
     hook(&repo, &["install", "pre-push"]);
     let ran = repo.try_git(&["push", "../remote", "main"]);
-    assert!(ran.status == 1 && ran.to_string().contains("pre-push ../remote refs/heads/main"), "{ran}");
+    assert!(
+        ran.status == 1
+            && ran
+                .to_string()
+                .contains("pre-push ../remote refs/heads/main"),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -193,7 +234,10 @@ fn a_later_pre_commit_install_turns_nothing_off() {
 fn assert_declined(repo: &Repo, folder: &str, arguments: &[&str], lines: &str) {
     let before = files(repo, folder);
     let ran = repo.run(&[&["hook", "install"], arguments].concat());
-    assert!(ran.status == 2 && ran.stdout.contains(lines) && ran.stderr.contains("not installed"), "{ran}");
+    assert!(
+        ran.status == 2 && ran.stdout.contains(lines) && ran.stderr.contains("not installed"),
+        "{ran}"
+    );
     assert_eq!(files(repo, folder), before);
 }
 
@@ -201,7 +245,10 @@ fn assert_declined(repo: &Repo, folder: &str, arguments: &[&str], lines: &str) {
 fn the_hooks_of_a_manager_are_left_alone() {
     for (script, lines) in [
         (FRAMEWORK, "        entry: git-symdiff check\n"),
-        (r#"call_lefthook run "pre-commit""#, "      run: git symdiff check --staged --quiet\n"),
+        (
+            r#"call_lefthook run "pre-commit""#,
+            "      run: git symdiff check --staged --quiet\n",
+        ),
         ("# OVERCOMMIT_DISABLE", "Have overcommit run this"),
     ] {
         let repo = Repo::new();
@@ -210,7 +257,12 @@ fn the_hooks_of_a_manager_are_left_alone() {
     }
     let repo = Repo::new();
     install_husky(&repo);
-    assert_declined(&repo, ".husky", &[], ".husky/pre-commit:\n    git symdiff check --staged --quiet\n");
+    assert_declined(
+        &repo,
+        ".husky",
+        &[],
+        ".husky/pre-commit:\n    git symdiff check --staged --quiet\n",
+    );
 }
 
 #[test]
@@ -220,7 +272,11 @@ fn a_tracked_or_shared_folder_is_changed_with_a_warning() {
         write_script(&repo, &format!("{folder}/pre-commit"), LINT);
         repo.git(&["add", "."]);
         repo.git(&["config", "core.hooksPath", folder]);
-        assert!(repo.run(&["hook", "install"]).stderr.contains("these hooks"));
+        assert!(
+            repo.run(&["hook", "install"])
+                .stderr
+                .contains("these hooks")
+        );
         assert_both_run(&repo);
     }
 }
@@ -259,7 +315,10 @@ fn released_hooks_work_and_are_upgraded_and_removed() {
         if upgrades {
             hook(&repo, &["install", "pre-commit", "pre-push"]);
             assert_eq!(repo.read(HOOK), include_str!("../../hooks/pre-commit"));
-            assert_eq!(repo.read(".git/hooks/pre-push"), include_str!("../../hooks/pre-push"));
+            assert_eq!(
+                repo.read(".git/hooks/pre-push"),
+                include_str!("../../hooks/pre-push")
+            );
         }
         assert!(commit(&repo).stderr.starts_with("earlier\n"));
         assert_refused(commit(&repo));
@@ -323,15 +382,29 @@ fn lines_that_the_user_added_survive() {
         } else {
             hook(&repo, &["install", name]);
         }
-        let text = repo.read(&path).replacen("\n", "\necho first\n", 1).replacen("\nfi\n", "\nfi\necho middle\n", 1);
+        let text = repo
+            .read(&path)
+            .replacen("\n", "\necho first\n", 1)
+            .replacen("\nfi\n", "\nfi\necho middle\n", 1);
         repo.write(&path, text + "echo last\n");
         for action in ["install", "uninstall", "install", "uninstall"] {
             hook(&repo, &[action, name]);
             let ran = Ran::from(repo.command("sh").arg(&path).output().unwrap());
             let mut printed: Vec<&str> = ran.stdout.lines().collect();
-            assert_eq!(printed.extract_if(.., |line| *line == "earlier").count(), usize::from(has_earlier), "{ran}");
-            assert_eq!((printed, ran.status), (vec!["first", "middle", "last"], 0), "{ran}");
-            assert_eq!(repo.read(&path).contains("git-symdiff"), action == "install");
+            assert_eq!(
+                printed.extract_if(.., |line| *line == "earlier").count(),
+                usize::from(has_earlier),
+                "{ran}"
+            );
+            assert_eq!(
+                (printed, ran.status),
+                (vec!["first", "middle", "last"], 0),
+                "{ran}"
+            );
+            assert_eq!(
+                repo.read(&path).contains("git-symdiff"),
+                action == "install"
+            );
         }
     }
 }
@@ -340,7 +413,12 @@ fn lines_that_the_user_added_survive() {
 fn a_check_that_the_user_edited_is_neither_overwritten_nor_cut_up() {
     let edits: [fn(String) -> String; 2] = [
         |text| text.replace("--quiet", "--quiet --fail-on warning"),
-        |text| text.replace("git-symdiff check", "if [ -z \"$SKIP\" ]; then\ngit-symdiff check") + "fi\n",
+        |text| {
+            text.replace(
+                "git-symdiff check",
+                "if [ -z \"$SKIP\" ]; then\ngit-symdiff check",
+            ) + "fi\n"
+        },
     ];
     for edit in edits {
         let repo = Repo::new();

@@ -8,13 +8,26 @@ use crate::repo::{Ran, Repo};
 
 fn hooked() -> Repo {
     let repo = half_renamed();
-    assert_eq!(repo.run(&["hook", "install", "pre-commit", "pre-merge-commit", "pre-push"]).status, 0);
+    assert_eq!(
+        repo.run(&[
+            "hook",
+            "install",
+            "pre-commit",
+            "pre-merge-commit",
+            "pre-push"
+        ])
+        .status,
+        0
+    );
     repo
 }
 
 #[track_caller]
 pub fn assert_refused(ran: Ran) {
-    assert!(ran.status != 0 && ran.to_string().contains("[dangling-reference]"), "{ran}");
+    assert!(
+        ran.status != 0 && ran.to_string().contains("[dangling-reference]"),
+        "{ran}"
+    );
 }
 
 pub fn write_script(repo: &Repo, path: &str, body: &str) {
@@ -40,9 +53,16 @@ fn a_commit_is_judged_by_what_it_will_hold() {
 fn a_first_commit_is_checked() {
     let repo = Repo::new();
     repo.run(&["hook", "install"]);
-    repo.write("a.c", "int f(void) { return 1; }\nint f(void) { return 2; }\n");
+    repo.write(
+        "a.c",
+        "int f(void) { return 1; }\nint f(void) { return 2; }\n",
+    );
     repo.git(&["add", "."]);
-    assert!(repo.try_git(&["commit", "-m", "first"]).stderr.contains("[duplicate-definition]"));
+    assert!(
+        repo.try_git(&["commit", "-m", "first"])
+            .stderr
+            .contains("[duplicate-definition]")
+    );
     repo.write("a.c", "int f(void) { return 1; }\n");
     repo.git(&["commit", "-qam", "first"]);
 }
@@ -51,7 +71,15 @@ fn a_first_commit_is_checked() {
 fn a_linked_work_tree_is_judged_by_its_own_index() {
     let repo = hooked();
     repo.git(&["worktree", "add", "-q", "linked"]);
-    repo.git(&["-C", "linked", "commit", "-q", "--allow-empty", "-m", "nothing"]);
+    repo.git(&[
+        "-C",
+        "linked",
+        "commit",
+        "-q",
+        "--allow-empty",
+        "-m",
+        "nothing",
+    ]);
     rename_in(&repo, &["linked/timer.h", "linked/timer.c"]);
     assert_refused(repo.try_git(&["-C", "linked", "commit", "-am", "half"]));
 }
@@ -62,7 +90,9 @@ fn diverged() -> Repo {
     rename_in(&repo, &["win/loop.c"]);
     repo.git(&["commit", "-qam", "rename"]);
     repo.git(&["switch", "-qc", "topic", "HEAD~"]);
-    repo.commit("== poll.c\n#include \"timer.h\"\nint poll_time(void) { return next_timeout(1); }\n");
+    repo.commit(
+        "== poll.c\n#include \"timer.h\"\nint poll_time(void) { return next_timeout(1); }\n",
+    );
     repo
 }
 
@@ -103,13 +133,22 @@ fn installing_where_hooks_are_turned_off_names_the_setting() {
     let repo = Repo::new();
     repo.git(&["config", "core.hooksPath", "/dev/null"]);
     let ran = repo.run(&["hook", "install"]);
-    assert!(ran.status == 2 && ran.stderr.contains("core.hooksPath"), "{ran}");
+    assert!(
+        ran.status == 2 && ran.stderr.contains("core.hooksPath"),
+        "{ran}"
+    );
 }
 
 #[test]
 fn a_commit_in_a_rebase_is_judged_against_the_one_before_it() {
     let repo = diverged();
-    repo.git(&["-c", "sequence.editor=sed -i.orig s/^pick/edit/", "rebase", "-qi", "main"]);
+    repo.git(&[
+        "-c",
+        "sequence.editor=sed -i.orig s/^pick/edit/",
+        "rebase",
+        "-qi",
+        "main",
+    ]);
     repo.write("timer.h", "");
     repo.write("timer.c", "");
     assert_refused(repo.try_git(&["commit", "-am", "drop"]));
@@ -131,7 +170,11 @@ fn pushes_of_old_new_and_deleted_branches() {
     repo.git(&["push", "-q", "origin", ":spare", "HEAD~:refs/heads/earlier"]);
     rename_in(&repo, &["win/loop.c"]);
     repo.commit_all("the rest");
-    assert_eq!(repo.try_git(&["push", "-q", "origin", "main", "main:fresh"]).to_string(), "");
+    assert_eq!(
+        repo.try_git(&["push", "-q", "origin", "main", "main:fresh"])
+            .to_string(),
+        ""
+    );
 }
 
 #[test]
@@ -161,7 +204,9 @@ fn installing_never_overwrites_another_hook() {
     assert_eq!(repo.run(&["hook", "install"]).status, 2);
     assert!(
         repo.read(".git/hooks/pre-commit").contains("two")
-            && repo.read(".git/hooks/pre-commit.before-symdiff").contains("one")
+            && repo
+                .read(".git/hooks/pre-commit.before-symdiff")
+                .contains("one")
     );
 }
 
@@ -171,5 +216,8 @@ fn a_hook_that_cannot_check_says_so_and_blocks_nothing() {
     repo.write(".symdiff.toml", "nonsense");
     repo.git(&["add", "."]);
     let ran = repo.try_git(&["commit", "-m", "half"]);
-    assert!(ran.status == 0 && ran.stderr.contains("NOT checked"), "{ran}");
+    assert!(
+        ran.status == 0 && ran.stderr.contains("NOT checked"),
+        "{ran}"
+    );
 }

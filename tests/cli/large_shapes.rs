@@ -16,25 +16,41 @@ fn named<'r>(rows: &'r [Value], field: &str, name: &str) -> Vec<&'r Value> {
 #[test]
 fn each_of_many_overloads_is_one_symbol_and_is_picked() {
     const COUNT: usize = 200;
-    let declared = repeated(COUNT, |n| format!("struct T{n} {{}}; using A{n} = T{n}; int f(const T{n}&);\n"));
+    let declared = repeated(COUNT, |n| {
+        format!("struct T{n} {{}}; using A{n} = T{n}; int f(const T{n}&);\n")
+    });
     let defined = repeated(COUNT, |n| format!("int f(const A{n}&) {{ return 0; }}\n"));
     let repo = Repo::with(&format!(
         "== f.hpp\n{declared}== f.cc\n#include \"f.hpp\"\n{defined}== use.cc\n#include \"f.hpp\"\nint g(T7 t) {{ return f(t); }}\n"
     ));
     let rows = repo.rows();
-    let symbols = named(&rows, "name", "f").iter().map(|row| row["symbol"].clone()).collect_vec();
+    let symbols = named(&rows, "name", "f")
+        .iter()
+        .map(|row| row["symbol"].clone())
+        .collect_vec();
     assert_eq!(symbols[..COUNT], symbols[COUNT..]);
     assert_eq!(symbols.iter().unique().count(), COUNT);
-    assert_eq!(list(named(&rows, "text", "f")[0], "targets"), &symbols[7..8]);
+    assert_eq!(
+        list(named(&rows, "text", "f")[0], "targets"),
+        &symbols[7..8]
+    );
 }
 
 #[test]
 fn each_use_of_a_macro_with_many_lives_finds_its_own() {
     let lives = repeated(150, |n| format!("#define X {n}\nint v{n} = X;\n#undef X\n"));
     let rows = Repo::with(&format!("== a.c\n{lives}")).rows();
-    let defined = named(&rows, "name", "X").iter().map(|row| vec![row["symbol"].clone()]).collect_vec();
-    let uses = named(&rows, "text", "X").into_iter().filter(|row| row["line"].as_u64().unwrap() % 3 == 2);
-    assert_eq!(uses.map(|row| list(row, "targets").to_vec()).collect_vec(), defined);
+    let defined = named(&rows, "name", "X")
+        .iter()
+        .map(|row| vec![row["symbol"].clone()])
+        .collect_vec();
+    let uses = named(&rows, "text", "X")
+        .into_iter()
+        .filter(|row| row["line"].as_u64().unwrap() % 3 == 2);
+    assert_eq!(
+        uses.map(|row| list(row, "targets").to_vec()).collect_vec(),
+        defined
+    );
     assert_eq!(defined.iter().unique().count(), 150);
 }
 
@@ -51,10 +67,22 @@ fn a_declarator_does_not_change_with_its_neighbours() {
 
 #[test]
 fn too_many_branches_in_one_function_are_named_even_if_a_macro_makes_its_head() {
-    let branches: String = (1..20).map(|nth| format!("#elif SIZE == {nth}\n{nth}\n")).collect();
-    for head in ["int size(void)", "#define TASK(name) int name\nTASK(size)\n(void)"] {
-        let repo = Repo::with(&format!("== a.c\n{head} {{ return\n#if 0\n0\n{branches}#endif\n; }}\n"));
-        assert!(repo.run(&["index"]).stderr.contains("too many #if branches"), "{head}");
+    let branches: String = (1..20)
+        .map(|nth| format!("#elif SIZE == {nth}\n{nth}\n"))
+        .collect();
+    for head in [
+        "int size(void)",
+        "#define TASK(name) int name\nTASK(size)\n(void)",
+    ] {
+        let repo = Repo::with(&format!(
+            "== a.c\n{head} {{ return\n#if 0\n0\n{branches}#endif\n; }}\n"
+        ));
+        assert!(
+            repo.run(&["index"])
+                .stderr
+                .contains("too many #if branches"),
+            "{head}"
+        );
     }
 }
 
@@ -63,19 +91,28 @@ fn a_huge_table_changes_with_any_entry_but_not_with_its_layout() {
     let table = |entries: String| format!("int rows[][2] = {{{entries} {{last, 0}}}};\n");
     let old = table(repeated(30_000, |n| format!("{{{n}, -1}},")));
     let changes = |new: String| {
-        let repo =
-            Repo::with_change(&format!("== old/a.c\nenum {{ last }};\n{old}== new/a.c\nenum {{ last }};\n{new}"));
+        let repo = Repo::with_change(&format!(
+            "== old/a.c\nenum {{ last }};\n{old}== new/a.c\nenum {{ last }};\n{new}"
+        ));
         assert_eq!(named(&repo.rows(), "text", "last").len(), 1);
         repo.changes(&["show"])
     };
-    assert!(changes(table(repeated(30_000, |n| format!("{{ {n},-1 }}, /* row */\n")))).is_empty());
+    assert!(
+        changes(table(repeated(30_000, |n| format!(
+            "{{ {n},-1 }}, /* row */\n"
+        ))))
+        .is_empty()
+    );
     assert_eq!(changes(old.replace("{77,", "{78,")), ["rows body"]);
 }
 
 #[test]
 fn template_arguments_count_as_nesting() {
     let skipped = |count: usize| {
-        let repo = Repo::with(&format!("== a.cc\nint a;\nint x = {}0;\n", "a<".repeat(count)));
+        let repo = Repo::with(&format!(
+            "== a.cc\nint a;\nint x = {}0;\n",
+            "a<".repeat(count)
+        ));
         assert_eq!(named(&repo.rows(), "text", "a").len(), count);
         repo.run(&["index"]).stderr
     };
@@ -86,9 +123,17 @@ fn template_arguments_count_as_nesting() {
 #[test]
 fn each_of_a_crowd_of_alike_macros_is_renamed_to_its_own() {
     let macros = |prefix: &str| repeated(1200, |n| format!("#define {prefix}_REG{n} {}\n", n % 2));
-    let repo = Repo::with_change(&format!("== old/a.h\n{}== new/a.h\n{}", macros("A"), macros("B")));
+    let repo = Repo::with_change(&format!(
+        "== old/a.h\n{}== new/a.h\n{}",
+        macros("A"),
+        macros("B")
+    ));
     let (_, report) = repo.json_in(".", &["show"]);
     let symbols = list(&report, "symbols");
     assert_eq!(symbols.len(), 1200);
-    assert!(symbols.iter().all(|symbol| symbol["old_name"] == symbol["name"].as_str().unwrap().replace('B', "A")));
+    assert!(
+        symbols
+            .iter()
+            .all(|symbol| symbol["old_name"] == symbol["name"].as_str().unwrap().replace('B', "A"))
+    );
 }

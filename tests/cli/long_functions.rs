@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::repo::{Repo, list, place, text};
 
-const TYPES: &str = "struct A { void run(); A next(); };\nstruct B { void run(); B next(); };\nvoid idle(int);\n";
+const TYPES: &str =
+    "struct A { void run(); A next(); };\nstruct B { void run(); B next(); };\nvoid idle(int);\n";
 
 /// Statements that make a function long, on one line.
 fn filler() -> String {
@@ -14,11 +15,19 @@ fn filler() -> String {
 /// `name change` for each reference to a `run` that the change from `old` to `new` lists.
 fn rebound(source: &str, [old, new]: [&str; 2]) -> Vec<String> {
     let side = |varying, edit| {
-        format!("{TYPES}{source}\n").replace('@', varying).replace('%', &format!("{} idle({edit});", filler()))
+        format!("{TYPES}{source}\n")
+            .replace('@', varying)
+            .replace('%', &format!("{} idle({edit});", filler()))
     };
-    let repo = Repo::with_change(&format!("== old/a.cc\n{}== new/a.cc\n{}", side(old, "-1"), side(new, "-2")));
+    let repo = Repo::with_change(&format!(
+        "== old/a.cc\n{}== new/a.cc\n{}",
+        side(old, "-1"),
+        side(new, "-2")
+    ));
     let report = repo.json(&["show"]);
-    let runs = list(&report, "symbols").iter().filter(|symbol| text(symbol, "name").ends_with("run"));
+    let runs = list(&report, "symbols")
+        .iter()
+        .filter(|symbol| text(symbol, "name").ends_with("run"));
     let changes = runs.flat_map(|symbol| {
         list(symbol, "references")
             .iter()
@@ -50,12 +59,25 @@ fn a_statement_that_did_not_change_is_listed_if_its_meaning_did() {
         "namespace ns_A { A x; } namespace ns_B { B x; }\nvoid f() { using namespace ns_@; % x.run(); }",
         "auto make() { return @(); }\nvoid f() { % make().run(); }",
     ] {
-        assert_eq!(rebound(source, ["A", "B"]), ["A::run removed", "B::run added"], "{source}");
+        assert_eq!(
+            rebound(source, ["A", "B"]),
+            ["A::run removed", "B::run added"],
+            "{source}"
+        );
     }
-    assert_eq!(rebound("void f() { A x; % { @ % x.run(); } }", ["", "B x;"]), ["A::run removed", "B::run added"]);
+    assert_eq!(
+        rebound("void f() { A x; % { @ % x.run(); } }", ["", "B x;"]),
+        ["A::run removed", "B::run added"]
+    );
     let across = ["{ A x; x.run(); } { B x; }", "{ A x; } { B x; x.run(); }"];
-    assert_eq!(rebound("void f() { % @ }", across), ["A::run removed", "B::run added"]);
-    let counted_on = ["{ A x; x.run(1); } { B x; x.run(2); }", "{ A x; x.run(2); } { B x; x.run(3); }"];
+    assert_eq!(
+        rebound("void f() { % @ }", across),
+        ["A::run removed", "B::run added"]
+    );
+    let counted_on = [
+        "{ A x; x.run(1); } { B x; x.run(2); }",
+        "{ A x; x.run(2); } { B x; x.run(3); }",
+    ];
     assert!(rebound("void f() { % @ }", counted_on).is_empty());
     assert!(rebound("void f() { A x; @ other; % x.run(); }", ["A", "B"]).is_empty());
 }
@@ -80,30 +102,53 @@ fn a_search_finds_the_declarations_that_a_use_depends_on() {
         "A x; { B x; % x.run(); } auto f = [&] { %\nx.run(); };",
         "using namespace inside; %\ny.run();",
     ];
-    let functions: String =
-        bodies.iter().enumerate().map(|(nth, body)| format!("void f{nth}(int n) {{ {body} }}\n")).collect();
-    let user =
-        format!("#include \"types.hpp\"\nB x; namespace inside {{ A y; }}\n{}", functions.replace('%', &filler()));
+    let functions: String = bodies
+        .iter()
+        .enumerate()
+        .map(|(nth, body)| format!("void f{nth}(int n) {{ {body} }}\n"))
+        .collect();
+    let user = format!(
+        "#include \"types.hpp\"\nB x; namespace inside {{ A y; }}\n{}",
+        functions.replace('%', &filler())
+    );
     let renamed = TYPES.replacen("run", "walk", 1);
-    let repo =
-        Repo::with_change(&format!("== old/types.hpp\n{TYPES}== new/types.hpp\n{renamed}== both/user.cc\n{user}"));
+    let repo = Repo::with_change(&format!(
+        "== old/types.hpp\n{TYPES}== new/types.hpp\n{renamed}== both/user.cc\n{user}"
+    ));
     let verdict = repo.json(&["check", "HEAD~", "HEAD"]);
-    let wanted = (0..bodies.len()).map(|nth| format!("user.cc:{}", 4 + 2 * nth)).collect_vec();
-    assert_eq!(list(&verdict, "findings").iter().map(place).collect_vec(), wanted);
+    let wanted = (0..bodies.len())
+        .map(|nth| format!("user.cc:{}", 4 + 2 * nth))
+        .collect_vec();
+    assert_eq!(
+        list(&verdict, "findings").iter().map(place).collect_vec(),
+        wanted
+    );
     assert!(list(&verdict, "skipped").is_empty());
 }
 
 #[test]
 fn code_that_does_not_parse_is_named_where_it_was_edited() {
     let side = |edit| format!("void f() {{ {}\n{edit} }}\n", filler());
-    let repo = Repo::with_change(&format!("== old/a.cc\n{}== new/a.cc\n{}", side("idle(1);"), side("idle(1 +* / 2);")));
+    let repo = Repo::with_change(&format!(
+        "== old/a.cc\n{}== new/a.cc\n{}",
+        side("idle(1);"),
+        side("idle(1 +* / 2);")
+    ));
     assert_eq!(list(&repo.json(&["show"]), "skipped")[0]["line"], 2);
 }
 
 #[test]
 fn a_finding_is_doubted_for_code_anywhere_in_its_function() {
-    let user = format!("#include \"a.h\"\nvoid f(int c) {{ if (c AND c) c++; {} idle(gone); }}\n", filler());
-    let repo = Repo::with_change(&format!("== old/a.h\nint gone;\n== new/a.h\n\n== both/a.cc\n{user}"));
+    let user = format!(
+        "#include \"a.h\"\nvoid f(int c) {{ if (c AND c) c++; {} idle(gone); }}\n",
+        filler()
+    );
+    let repo = Repo::with_change(&format!(
+        "== old/a.h\nint gone;\n== new/a.h\n\n== both/a.cc\n{user}"
+    ));
     let (status, verdict) = repo.json_in(".", &["check", "HEAD~", "HEAD"]);
-    assert_eq!((status, text(&list(&verdict, "findings")[0], "level")), (0, "warning"));
+    assert_eq!(
+        (status, text(&list(&verdict, "findings")[0], "level")),
+        (0, "warning")
+    );
 }

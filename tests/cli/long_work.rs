@@ -27,12 +27,25 @@ fn wait_until_started(repo: &Repo) {
 #[test]
 fn a_terminal_gets_a_bar_which_is_cleared_and_a_pipe_gets_none() {
     let repo = held_up();
-    let piped = repo.command(BINARY).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let piped = repo
+        .command(BINARY)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     wait_until_started(&repo);
     // With no bar, it gives up and the test fails.
     let mut on_terminal = repo.command("script");
-    on_terminal.env("TERM", "xterm").args(["-qec", "timeout --foreground 120 git-symdiff --no-pager", "/dev/null"]);
-    let mut on_terminal = on_terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    on_terminal.env("TERM", "xterm").args([
+        "-qec",
+        "timeout --foreground 120 git-symdiff --no-pager",
+        "/dev/null",
+    ]);
+    let mut on_terminal = on_terminal
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut screen, mut seen, mut byte) = (on_terminal.stdout.take().unwrap(), Vec::new(), [0]);
     while !seen.ends_with(b"steps") {
         screen.read_exact(&mut byte).expect("a bar");
@@ -42,7 +55,10 @@ fn a_terminal_gets_a_bar_which_is_cleared_and_a_pipe_gets_none() {
     let mut rest = String::new();
     screen.read_to_string(&mut rest).unwrap();
     let after_clearing = rest.rsplit_once("\x1b[2K").unwrap().1;
-    assert!(after_clearing.contains("changed") && !after_clearing.contains("steps"), "{rest:?}");
+    assert!(
+        after_clearing.contains("changed") && !after_clearing.contains("steps"),
+        "{rest:?}"
+    );
     assert!(on_terminal.wait().unwrap().success());
     assert_eq!(piped.wait_with_output().unwrap().stderr, b"");
 }
@@ -51,8 +67,15 @@ fn a_terminal_gets_a_bar_which_is_cleared_and_a_pipe_gets_none() {
 fn an_interrupt_ends_it_in_the_middle_of_its_work() {
     let repo = held_up();
     // A shell that runs the tests in the background hands down an ignored SIGINT.
-    let mut run = repo.command("env").args(["--default-signal=INT", BINARY]).spawn().unwrap();
+    let mut run = repo
+        .command("env")
+        .args(["--default-signal=INT", BINARY])
+        .spawn()
+        .unwrap();
     wait_until_started(&repo);
-    repo.command("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
+    repo.command("sh")
+        .args(["-c", &format!("kill -INT {}", run.id())])
+        .status()
+        .unwrap();
     assert_eq!(run.wait().unwrap().signal(), Some(2));
 }

@@ -12,6 +12,7 @@ mod formats;
 mod hook_setups;
 mod hooks;
 mod large_shapes;
+mod layers;
 mod long_functions;
 mod long_work;
 mod manual;
@@ -28,7 +29,11 @@ fn no_test_file_is_left_out() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli")).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
-        let is_module = path.extension().is_some_and(|extension| extension == "rs") && name != "main";
-        assert!(!is_module || include_str!("main.rs").contains(&format!("mod {name};")), "{name} is not run");
+        let is_module =
+            path.extension().is_some_and(|extension| extension == "rs") && name != "main";
+        assert!(
+            !is_module || include_str!("main.rs").contains(&format!("mod {name};")),
+            "{name} is not run"
+        );
     }
 }

@@ -57,17 +57,33 @@ int run(struct loop *loop) { return loop->backend ? ERR_AGAIN : 0; }
 
 /// `path:line` of each match of `defs` or `refs`.
 fn matches(repo: &Repo, arguments: &[&str]) -> Vec<String> {
-    list(&repo.json(arguments), "matches").iter().map(place).collect()
+    list(&repo.json(arguments), "matches")
+        .iter()
+        .map(place)
+        .collect()
 }
 
 fn names(repo: &Repo, arguments: &[&str]) -> Vec<String> {
-    list(&repo.json(arguments), "symbols").iter().map(|symbol| text(symbol, "name").to_owned()).collect()
+    list(&repo.json(arguments), "symbols")
+        .iter()
+        .map(|symbol| text(symbol, "name").to_owned())
+        .collect()
 }
 
 /// `subject name words` for each entry of `log`.
 fn history(repo: &Repo, arguments: &[&str]) -> Vec<String> {
-    let entry = |entry| format!("{} {} {}", text(entry, "subject"), text(entry, "name"), entry["changes"]);
-    list(&repo.json(arguments), "commits").iter().map(|commit| entry(commit).replace('"', "")).collect()
+    let entry = |entry| {
+        format!(
+            "{} {} {}",
+            text(entry, "subject"),
+            text(entry, "name"),
+            entry["changes"]
+        )
+    };
+    list(&repo.json(arguments), "commits")
+        .iter()
+        .map(|commit| entry(commit).replace('"', ""))
+        .collect()
 }
 
 #[test]
@@ -83,8 +99,14 @@ fn defs_lists_definitions_and_their_uses_in_the_defining_files() {
 
     3 lines in 1 file, 2 with a definition (*)
     ");
-    assert_eq!(matches(&repo, &["defs", "shape", "--only"]), ["src/use.cc:5", "src/use.cc:8"]);
-    assert_eq!(matches(&repo, &["defs", "measure::shape"]), ["src/use.cc:8", "src/use.cc:8"]);
+    assert_eq!(
+        matches(&repo, &["defs", "shape", "--only"]),
+        ["src/use.cc:5", "src/use.cc:8"]
+    );
+    assert_eq!(
+        matches(&repo, &["defs", "measure::shape"]),
+        ["src/use.cc:8", "src/use.cc:8"]
+    );
     assert_eq!(matches(&repo, &["defs", "area"]), ["include/shape.h:8"]);
     assert_eq!(
         matches(&repo, &["defs", "S*", "--kind", "struct", "--only"]),
@@ -99,9 +121,17 @@ fn refs_finds_comments_strings_includes_and_dead_code_only_when_asked() {
     src/use.cc:6:17:  return shape->area() + shape->area() + plot.area();
     src/use.cc:8:56:template <class T> int measure(T shape) { return shape.area(); }
     ");
-    let ours = repo.run(&["refs", "-i", "--text", "AREA", "--format", "grep"]).stdout;
-    assert_eq!(ours.trim_end(), repo.git(&["grep", "-inw", "--column", "AREA"]));
-    assert_eq!(repo.run(&["refs", "-c", "area"]).stdout, "include/shape.h:4\nsrc/use.cc:2\n");
+    let ours = repo
+        .run(&["refs", "-i", "--text", "AREA", "--format", "grep"])
+        .stdout;
+    assert_eq!(
+        ours.trim_end(),
+        repo.git(&["grep", "-inw", "--column", "AREA"])
+    );
+    assert_eq!(
+        repo.run(&["refs", "-c", "area"]).stdout,
+        "include/shape.h:4\nsrc/use.cc:2\n"
+    );
     assert_eq!(matches(&repo, &["refs", "template"]), ["src/use.cc:8"]);
 }
 
@@ -119,8 +149,18 @@ fn refs_resolves_a_qualified_name() {
 
     2 lines in 2 files; xref lists 1 unsure reference too
     ");
-    assert_eq!(matches(&repo, &["refs", "--regex", "(Tile|Plot)::ar.*", "--", "include"]).len(), 2);
-    assert_eq!(matches(&repo, &["refs", "operator=="]), ["include/shape.h:4"]);
+    assert_eq!(
+        matches(
+            &repo,
+            &["refs", "--regex", "(Tile|Plot)::ar.*", "--", "include"]
+        )
+        .len(),
+        2
+    );
+    assert_eq!(
+        matches(&repo, &["refs", "operator=="]),
+        ["include/shape.h:4"]
+    );
     assert_eq!(repo.run(&["refs", "operator="]).status, 1);
 }
 
@@ -129,14 +169,19 @@ fn queries_read_the_work_tree_or_a_revision() {
     let repo = Repo::with("== a.c\nint before;\n");
     repo.write("a.c", "int after;\n");
     assert_eq!(matches(&repo, &["defs", "after"]), ["a.c:1"]);
-    assert_eq!(matches(&repo, &["defs", "before", "--rev", "HEAD"]), ["a.c:1"]);
+    assert_eq!(
+        matches(&repo, &["defs", "before", "--rev", "HEAD"]),
+        ["a.c:1"]
+    );
     assert_eq!(repo.run(&["defs", "before"]).status, 1);
 }
 
 #[test]
 fn long_lines_are_cut_and_escapes_are_never_passed_on() {
     let padding = "1 + ".repeat(40);
-    let repo = Repo::with(&format!("== a.c\nint sum = {padding}needle + {padding}1;\nint needle; // \x1b[2J\n"));
+    let repo = Repo::with(&format!(
+        "== a.c\nint sum = {padding}needle + {padding}1;\nint needle; // \x1b[2J\n"
+    ));
     assert_snapshot!(repo.run(&["refs", "needle"]), @r"
     Lines Matching refs:needle
 
@@ -147,7 +192,12 @@ fn long_lines_are_cut_and_escapes_are_never_passed_on() {
     2 lines in 1 file
     ");
     for command in ["defs", "refs", "xref"] {
-        assert!(repo.run(&[command, "needle", "--format", "grep"]).stdout.contains("// <U+001B>[2J"), "{command}");
+        assert!(
+            repo.run(&[command, "needle", "--format", "grep"])
+                .stdout
+                .contains("// <U+001B>[2J"),
+            "{command}"
+        );
     }
 }
 
@@ -205,10 +255,22 @@ fn a_miss_or_a_mistake_says_what_to_try() {
 #[test]
 fn unread_files_are_named() {
     let repo = Repo::with("== a.c\nint word;\n== b.c\n\0word\n");
-    for arguments in [&["defs", "word"][..], &["refs", "word"], &["xref", "word"], &["unreferenced"], &["log", "word"]]
-    {
-        assert_eq!(repo.json(arguments)["skipped"][0]["path"], "b.c", "{arguments:?}");
-        assert!(repo.run(arguments).stderr.contains("b.c: not read: binary"), "{arguments:?}");
+    for arguments in [
+        &["defs", "word"][..],
+        &["refs", "word"],
+        &["xref", "word"],
+        &["unreferenced"],
+        &["log", "word"],
+    ] {
+        assert_eq!(
+            repo.json(arguments)["skipped"][0]["path"],
+            "b.c",
+            "{arguments:?}"
+        );
+        assert!(
+            repo.run(arguments).stderr.contains("b.c: not read: binary"),
+            "{arguments:?}"
+        );
     }
 }
 
@@ -234,10 +296,19 @@ fn xref_keeps_sure_and_unsure_references_apart() {
     ");
     let within = |line, column, name| json!({"path": "src/use.cc", "line": line, "column": column, "within": name});
     let symbol = &repo.json(&["xref", "Shape::area"])["symbols"][0];
-    assert_eq!(symbol["references"], json!([within(6, 17, "total"), within(6, 33, "total")]));
-    assert_eq!(symbol["unsure_references"], json!([within(8, 56, "measure")]));
+    assert_eq!(
+        symbol["references"],
+        json!([within(6, 17, "total"), within(6, 33, "total")])
+    );
+    assert_eq!(
+        symbol["unsure_references"],
+        json!([within(8, 56, "measure")])
+    );
     let square = &repo.json(&["xref", "Square"])["symbols"][0];
-    assert_eq!([&square["bases"], &square["derived"]], [&json!(["geo::Shape"]), &json!(["geo::Tile"])]);
+    assert_eq!(
+        [&square["bases"], &square["derived"]],
+        [&json!(["geo::Shape"]), &json!(["geo::Tile"])]
+    );
     let overrides = &repo.json(&["xref", "Tile::area"])["symbols"][0]["overrides"];
     assert_eq!(overrides, &json!(["geo::Shape::area", "geo::Square::area"]));
 }
@@ -260,10 +331,23 @@ fn xref_lists_the_candidates_of_an_ambiguous_name() {
 fn xref_by_position_tells_namesakes_apart() {
     let repo = Repo::with(SHAPES);
     assert_eq!(names(&repo, &["xref", "src/use.cc:6:12"]), ["total::shape"]);
-    assert_eq!(names(&repo, &["xref", "src/use.cc:8:50:"]), ["measure::shape"]);
-    assert_eq!(names(&repo, &["xref", "src/use.cc:6:47"]), ["geo::Plot::area"]);
-    assert_eq!(names(&repo, &["xref", "src/use.cc:8:56"]).len(), 4, "an unsure use may mean any method of its name");
-    assert_eq!(repo.json_in("src", &["xref", "../include/shape.h:7"]).1["symbols"][0]["name"], "geo::Square::side");
+    assert_eq!(
+        names(&repo, &["xref", "src/use.cc:8:50:"]),
+        ["measure::shape"]
+    );
+    assert_eq!(
+        names(&repo, &["xref", "src/use.cc:6:47"]),
+        ["geo::Plot::area"]
+    );
+    assert_eq!(
+        names(&repo, &["xref", "src/use.cc:8:56"]).len(),
+        4,
+        "an unsure use may mean any method of its name"
+    );
+    assert_eq!(
+        repo.json_in("src", &["xref", "../include/shape.h:7"]).1["symbols"][0]["name"],
+        "geo::Square::side"
+    );
     assert_snapshot!(repo.run_in("src", &["xref", "use.cc:5"]), @r"
     function total
 
@@ -286,7 +370,10 @@ fn xref_says_when_a_position_means_nothing_in_the_snapshot() {
 #[test]
 fn xref_does_not_call_a_symbol_unreferenced_for_want_of_paths() {
     let ran = Repo::with(SHAPES).run(&["xref", "Plot", "--", "include"]);
-    assert!(ran.stdout.ends_with("\n1 reference in other paths\n"), "{ran}");
+    assert!(
+        ran.stdout.ends_with("\n1 reference in other paths\n"),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -299,7 +386,12 @@ fn xref_tells_unrelated_headers_apart_and_sees_through_opaque_tags() {
     );
     let references = |name| {
         let report = repo.json(&["xref", name]);
-        let of = |symbol| list(symbol, "references").iter().map(place).collect::<Vec<_>>();
+        let of = |symbol| {
+            list(symbol, "references")
+                .iter()
+                .map(place)
+                .collect::<Vec<_>>()
+        };
         list(&report, "symbols").iter().map(of).collect::<Vec<_>>()
     };
     assert_eq!(references("item"), [["a/a.c:2"], ["b/b.c:2"]]);
@@ -317,8 +409,16 @@ fn names_that_macros_make_are_found_used_or_not() {
         ("ERR_BUSY", "loop.h:7"),
     ] {
         assert_eq!(matches(&repo, &["defs", name]), [site], "{name}");
-        assert_eq!(matches(&repo, &["defs", name, "--", "loop.h"]), [site], "{name}");
-        assert_eq!(place(&repo.json(&["xref", name])["symbols"][0]["definitions"][0]), site, "{name}");
+        assert_eq!(
+            matches(&repo, &["defs", name, "--", "loop.h"]),
+            [site],
+            "{name}"
+        );
+        assert_eq!(
+            place(&repo.json(&["xref", name])["symbols"][0]["definitions"][0]),
+            site,
+            "{name}"
+        );
     }
 }
 
@@ -366,8 +466,14 @@ listed();
 
     4 unreferenced definitions in 1 file; --public adds 1 of the public API; --kind field,enumerator adds 1 that hold a place
     ");
-    assert_eq!(names(&repo, &["unreferenced", "--public", "--kind", "function"]), ["exported", "spin"]);
-    assert_eq!(names(&repo, &["unreferenced", "--kind", "enumerator"]), ["Level::low"]);
+    assert_eq!(
+        names(&repo, &["unreferenced", "--public", "--kind", "function"]),
+        ["exported", "spin"]
+    );
+    assert_eq!(
+        names(&repo, &["unreferenced", "--kind", "enumerator"]),
+        ["Level::low"]
+    );
     assert_eq!(repo.run(&["unreferenced", "--", "include"]).status, 1);
 }
 
@@ -383,7 +489,11 @@ fn repo_with_history() -> Repo {
     for (subject, path, contents) in [
         ("add", "a.h", class("Sock", "shut", 1)),
         ("edit", "a.h", class("Sock", "shut", 2)),
-        ("use", "use.cc", "#include \"a.h\"\nint quit(Sock s) { return s.shut(0); }\n".to_owned()),
+        (
+            "use",
+            "use.cc",
+            "#include \"a.h\"\nint quit(Sock s) { return s.shut(0); }\n".to_owned(),
+        ),
         ("rename", "a.h", class("Sock", "close", 2)),
         ("class", "a.h", class("Socket", "close", 2)),
     ] {
@@ -407,8 +517,14 @@ fn log_follows_renames_of_the_symbol_its_class_and_its_file() {
         "add Sock::shut [added]",
     ];
     assert_eq!(history(&repo, &["log", "Socket::close"]), all);
-    assert_eq!(history(&repo, &["log", "Socket::close", "-n", "2"]), all[..2]);
-    assert_eq!(history(&repo, &["log", "close", "HEAD~6..HEAD~1"]), all[1..3]);
+    assert_eq!(
+        history(&repo, &["log", "Socket::close", "-n", "2"]),
+        all[..2]
+    );
+    assert_eq!(
+        history(&repo, &["log", "close", "HEAD~6..HEAD~1"]),
+        all[1..3]
+    );
     assert_eq!(history(&repo, &["log", "shut"]), all[1..]);
     assert_snapshot!(repo.run(&["log", "-p", "-n2", "close"]), @r"
     66b81376b4ab 2020-01-01 Test: again
@@ -440,7 +556,8 @@ fn log_goes_through_merges_and_leaves_an_earlier_bearer_of_the_name() {
         repo.write(path, contents);
         repo.commit_all(subject);
     };
-    let step = |name, by| format!("long {name}(long n) {{ if (n < 0) abort(); return n * n + {by}; }}\n");
+    let step =
+        |name, by| format!("long {name}(long n) {{ if (n < 0) abort(); return n * n + {by}; }}\n");
     commit("drop", "a.c", "");
     commit("add", "a.c", &step("step", 1));
     repo.git(&["checkout", "-qb", "side"]);
@@ -449,16 +566,32 @@ fn log_goes_through_merges_and_leaves_an_earlier_bearer_of_the_name() {
     commit("other", "b.c", "int other;\n");
     repo.git(&["merge", "-q", "--no-edit", "side"]);
     commit("rename", "a.c", &step("next", 2));
-    assert_eq!(history(&repo, &["log", "next"]), ["rename next [renamed]", "edit step [body]", "add step [added]"]);
+    assert_eq!(
+        history(&repo, &["log", "next"]),
+        [
+            "rename next [renamed]",
+            "edit step [body]",
+            "add step [added]"
+        ]
+    );
 }
 
 #[test]
 fn log_says_where_a_shallow_clone_ends() {
     let repo = repo_with_history();
-    repo.git(&["clone", "-q", "--depth=2", &format!("file://{}", repo.root.display()), "shallow"]);
+    repo.git(&[
+        "clone",
+        "-q",
+        "--depth=2",
+        &format!("file://{}", repo.root.display()),
+        "shallow",
+    ]);
     let (status, report) = repo.json_in("shallow", &["log", "close"]);
     assert_eq!((status, list(&report, "commits").len()), (0, 1));
-    assert!(text(&report["skipped"][0], "reason").contains("shallow"), "{report}");
+    assert!(
+        text(&report["skipped"][0], "reason").contains("shallow"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -468,14 +601,20 @@ fn unreferenced_takes_the_namespaces_for_private_that_api_does() {
          namespace internal_v2 { inline void two() {} }\n",
     );
     let report = repo.json(&["unreferenced"]);
-    let names: Vec<_> = list(&report, "symbols").iter().map(|symbol| text(symbol, "name")).collect();
+    let names: Vec<_> = list(&report, "symbols")
+        .iter()
+        .map(|symbol| text(symbol, "name"))
+        .collect();
     assert_eq!(names, ["details::one", "internal_v2::two"]);
 }
 
 #[test]
 fn a_position_finds_a_conversion_to_a_qualified_type() {
     let repo = Repo::with("== a.cc\nstruct Path {\n  operator std::string() const;\n};\n");
-    assert_eq!(repo.json(&["xref", "a.cc:2"])["symbols"][0]["name"], "Path::operator std::string");
+    assert_eq!(
+        repo.json(&["xref", "a.cc:2"])["symbols"][0]["name"],
+        "Path::operator std::string"
+    );
 }
 
 #[test]
@@ -483,27 +622,72 @@ fn untracked_files_are_read_when_asked_for_unless_git_ignores_them() {
     let repo = Repo::with("== .gitignore\nbuild/\n== src/a.c\nint shared;\n");
     repo.write(".git/info/exclude", "private.c\n");
     repo.write("../.config/git/ignore", "scratch.c\n");
-    for path in ["new/deep/b.c", "build/c.c", "private.c", "scratch.c", "nested/d.c"] {
-        repo.write(path, "extern int shared;\nstatic int fresh(void) { return shared; }\n");
+    for path in [
+        "new/deep/b.c",
+        "build/c.c",
+        "private.c",
+        "scratch.c",
+        "nested/d.c",
+    ] {
+        repo.write(
+            path,
+            "extern int shared;\nstatic int fresh(void) { return shared; }\n",
+        );
     }
     repo.git(&["init", "-q", "nested"]);
     let by_git = repo.git(&["grep", "--untracked", "-c", "shared"]);
     assert_eq!(by_git, "new/deep/b.c:2\nsrc/a.c:1");
-    assert_eq!(repo.run_in("src", &["refs", "shared", "-c", "--untracked"]).stdout.trim_end(), by_git);
+    assert_eq!(
+        repo.run_in("src", &["refs", "shared", "-c", "--untracked"])
+            .stdout
+            .trim_end(),
+        by_git
+    );
 
-    for query in [&["defs", "fresh"][..], &["refs", "fresh"], &["xref", "fresh"], &["xref", "new/deep/b.c:2"]] {
-        let (without, with) = (repo.run(query), repo.run(&[query, &["--untracked"]].concat()));
-        assert!(without.status != 0 && without.stderr.contains("--untracked"), "{without}");
-        assert!(with.status == 0 && with.stdout.contains("new/deep/b.c"), "{with}");
+    for query in [
+        &["defs", "fresh"][..],
+        &["refs", "fresh"],
+        &["xref", "fresh"],
+        &["xref", "new/deep/b.c:2"],
+    ] {
+        let (without, with) = (
+            repo.run(query),
+            repo.run(&[query, &["--untracked"]].concat()),
+        );
+        assert!(
+            without.status != 0 && without.stderr.contains("--untracked"),
+            "{without}"
+        );
+        assert!(
+            with.status == 0 && with.stdout.contains("new/deep/b.c"),
+            "{with}"
+        );
     }
     for command in ["unreferenced", "index"] {
         assert!(!repo.run(&[command]).stdout.contains("fresh"));
         assert!(repo.run(&[command, "--untracked"]).stdout.contains("fresh"));
     }
-    assert!(repo.run(&["index", "--untracked"]).stderr.contains("nested"));
-    assert!(!repo.run(&["refs", "fresh", "--", "src"]).stderr.contains("--untracked"));
-    assert!(repo.run(&["xref", "build/c.c:2", "--untracked"]).stderr.contains("ignores"));
-    assert_eq!(repo.run(&["refs", "fresh", "--untracked", "--rev", "HEAD"]).status, 2);
+    assert!(
+        repo.run(&["index", "--untracked"])
+            .stderr
+            .contains("nested")
+    );
+    assert!(
+        !repo
+            .run(&["refs", "fresh", "--", "src"])
+            .stderr
+            .contains("--untracked")
+    );
+    assert!(
+        repo.run(&["xref", "build/c.c:2", "--untracked"])
+            .stderr
+            .contains("ignores")
+    );
+    assert_eq!(
+        repo.run(&["refs", "fresh", "--untracked", "--rev", "HEAD"])
+            .status,
+        2
+    );
 }
 
 #[test]
@@ -516,15 +700,49 @@ fn an_ir_name_is_found_in_each_of_its_spellings() {
 @gx = global ptr @"cafés" /* not @g */
 "#,
     );
-    let names = [("g", 2), ("@g", 2), (r#"@"g""#, 2), ("m.ll:1:3", 2), (r#"@"a\5Cb""#, 3), (r#"@"cafés""#, 4)];
+    let names = [
+        ("g", 2),
+        ("@g", 2),
+        (r#"@"g""#, 2),
+        ("m.ll:1:3", 2),
+        (r#"@"a\5Cb""#, 3),
+        (r#"@"cafés""#, 4),
+    ];
     for (name, line) in names {
         let report = repo.json(&["xref", name]);
-        let [symbol] = list(&report, "symbols") else { panic!("{name}: {report}") };
-        let [definitions, references] =
-            ["definitions", "references"].map(|field| list(symbol, field).iter().map(place).collect::<Vec<_>>());
-        assert_eq!([definitions, references], [[format!("m.ll:{}", line - 1)], [format!("m.ll:{line}")]], "{name}");
+        let [symbol] = list(&report, "symbols") else {
+            panic!("{name}: {report}")
+        };
+        let [definitions, references] = ["definitions", "references"]
+            .map(|field| list(symbol, field).iter().map(place).collect::<Vec<_>>());
+        assert_eq!(
+            [definitions, references],
+            [[format!("m.ll:{}", line - 1)], [format!("m.ll:{line}")]],
+            "{name}"
+        );
     }
     for name in ["g", "@g", r#"@"g""#] {
         assert_eq!(repo.run(&["refs", name, "-c"]).stdout, "m.ll:2\n", "{name}");
     }
+}
+
+#[test]
+fn dump_shows_each_stage_of_a_file_and_is_in_no_help() {
+    let repo = Repo::with(
+        "== a.c\nint one;\nint two(void) { return one; }\n== b.ll\n@three = global i32 3\n",
+    );
+    for (path, name) in [("a.c", "two"), ("b.ll", "@three")] {
+        let ran = repo.run(&["dump", path]);
+        let stages: Vec<&str> = ran.stdout.split("== ").skip(1).collect();
+        assert!(
+            stages.len() >= 4 && stages[0].starts_with("tokens"),
+            "{ran}"
+        );
+        assert!(stages.last().unwrap().starts_with("occurrences"), "{ran}");
+        assert!(
+            stages.iter().filter(|stage| stage.contains(name)).count() >= 3,
+            "{ran}"
+        );
+    }
+    assert!(!repo.run(&["-h"]).stdout.contains("dump"));
 }

@@ -39,8 +39,27 @@ impl fmt::Display for Ran {
         if !self.stderr.is_empty() {
             write!(out, "--- stderr\n{}", self.stderr)?;
         }
-        if self.status != 0 { writeln!(out, "--- status {}", self.status) } else { Ok(()) }
+        if self.status != 0 {
+            writeln!(out, "--- status {}", self.status)
+        } else {
+            Ok(())
+        }
     }
+}
+
+/// The files of this project with some extension, in and below a folder: each one's path from that
+/// folder, and its text.
+pub fn project_files(folder: &str, extension: &str) -> Vec<(String, String)> {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(&top).sort_by_file_name() {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|own| own == extension) {
+            let name = path.strip_prefix(&top).unwrap().display().to_string();
+            files.push((name, std::fs::read_to_string(path).unwrap()));
+        }
+    }
+    files
 }
 
 /// The `== name` sections of a text.
@@ -84,10 +103,13 @@ impl Repo {
         for side in ["old", "new"] {
             repo.git(&["rm", "-rq", "--ignore-unmatch", "."]);
             for (name, contents) in sections(case) {
-                name.split_once('/')
+                for (_, path) in name
+                    .split_once('/')
                     .into_iter()
                     .filter(|(part, _)| [side, "both"].contains(part))
-                    .for_each(|(_, path)| repo.write(path, &contents));
+                {
+                    repo.write(path, &contents);
+                }
             }
             repo.commit_all(side);
         }
@@ -106,22 +128,34 @@ impl Repo {
 
     /// Writes the `== path` sections of a text, and commits.
     pub fn commit(&self, files: &str) {
-        sections(files).into_iter().for_each(|(path, contents)| self.write(path, contents));
+        for (path, contents) in sections(files) {
+            self.write(path, contents);
+        }
         self.commit_all("change");
     }
 
     pub fn commit_all(&self, message: &str) {
         self.git(&["add", "-A"]);
-        self.git(&["commit", "-q", "--allow-empty", "--no-verify", "-m", message]);
+        self.git(&[
+            "commit",
+            "-q",
+            "--allow-empty",
+            "--no-verify",
+            "-m",
+            message,
+        ]);
     }
 
     /// A command that runs at the top of the repository, with the binary on its `PATH`.
     pub fn command(&self, program: &str) -> Command {
         let inherited = std::env::var_os("PATH").unwrap();
-        let path =
-            std::iter::once(Path::new(BINARY).parent().unwrap().to_owned()).chain(std::env::split_paths(&inherited));
+        let path = std::iter::once(Path::new(BINARY).parent().unwrap().to_owned())
+            .chain(std::env::split_paths(&inherited));
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().env("PATH", std::env::join_paths(path).unwrap());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .env("PATH", std::env::join_paths(path).unwrap());
         command
             .env("HOME", self.home.path())
             .env("GIT_CONFIG_NOSYSTEM", "1")
@@ -150,13 +184,25 @@ impl Repo {
     }
 
     pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Ran {
-        self.command(BINARY).current_dir(self.root.join(folder)).args(arguments).output().unwrap().into()
+        self.command(BINARY)
+            .current_dir(self.root.join(folder))
+            .args(arguments)
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// The exit status and the JSON document of a command, whose name comes first.
     pub fn json_in(&self, folder: &str, arguments: &[&str]) -> (i32, Value) {
-        let ran = self.run_in(folder, &[&arguments[..1], &["--format", "json"], &arguments[1..]].concat());
-        (ran.status, serde_json::from_str(&ran.stdout).unwrap_or_else(|error| panic!("{arguments:?}: {error}: {ran}")))
+        let ran = self.run_in(
+            folder,
+            &[&arguments[..1], &["--format", "json"], &arguments[1..]].concat(),
+        );
+        (
+            ran.status,
+            serde_json::from_str(&ran.stdout)
+                .unwrap_or_else(|error| panic!("{arguments:?}: {error}: {ran}")),
+        )
     }
 
     pub fn json(&self, arguments: &[&str]) -> Value {
@@ -172,16 +218,23 @@ impl Repo {
     pub fn rows(&self) -> Vec<Value> {
         let ran = self.run(&["index", "--format", "jsonl"]);
         assert_eq!(ran.status, 0, "{ran}");
-        ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        ran.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
 pub fn list<'v>(document: &'v Value, field: &str) -> &'v [Value] {
-    document[field].as_array().unwrap_or_else(|| panic!("no list {field} in {document}"))
+    document[field]
+        .as_array()
+        .unwrap_or_else(|| panic!("no list {field} in {document}"))
 }
 
 pub fn text<'v>(document: &'v Value, field: &str) -> &'v str {
-    document[field].as_str().unwrap_or_else(|| panic!("no text {field} in {document}"))
+    document[field]
+        .as_str()
+        .unwrap_or_else(|| panic!("no text {field} in {document}"))
 }
 
 /// `path:line`.
@@ -191,10 +244,18 @@ pub fn place(site: &Value) -> String {
 
 pub fn changes(report: &Value) -> Vec<String> {
     let words = |symbol: &Value| {
-        list(symbol, "changes").iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(",")
+        list(symbol, "changes")
+            .iter()
+            .map(|word| word.as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(",")
     };
-    let changed = list(report, "symbols").iter().filter(|symbol| !words(symbol).is_empty());
-    let mut lines: Vec<String> = changed.map(|symbol| format!("{} {}", text(symbol, "name"), words(symbol))).collect();
+    let changed = list(report, "symbols")
+        .iter()
+        .filter(|symbol| !words(symbol).is_empty());
+    let mut lines: Vec<String> = changed
+        .map(|symbol| format!("{} {}", text(symbol, "name"), words(symbol)))
+        .collect();
     lines.sort();
     lines
 }

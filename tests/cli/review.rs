@@ -42,7 +42,11 @@ int farther() { return dial(6); }
 
 fn impact(repo: &Repo, name: &str, flags: &[&str]) -> Value {
     let report = repo.json(&[&["show"], flags].concat());
-    list(&report, "symbols").iter().find(|symbol| symbol["name"] == name).expect(name)["impact"].clone()
+    list(&report, "symbols")
+        .iter()
+        .find(|symbol| symbol["name"] == name)
+        .expect(name)["impact"]
+        .clone()
 }
 
 fn untouched(impact: &Value) -> Vec<String> {
@@ -59,8 +63,18 @@ fn a_reference_is_untouched_while_its_statement_is() {
 #[test]
 fn overriders_are_followed_through_any_number_of_classes() {
     let put = impact(&Repo::with_change(CHANGE), "Sink::put", &[]);
-    let overriders: Value = list(&put, "overriders").iter().map(|one| json!([one["name"], one["updated"]])).collect();
-    assert_eq!(overriders, json!([["File::put", true], ["Pipe::put", false], ["Tee::put", false]]));
+    let overriders: Value = list(&put, "overriders")
+        .iter()
+        .map(|one| json!([one["name"], one["updated"]]))
+        .collect();
+    assert_eq!(
+        overriders,
+        json!([
+            ["File::put", true],
+            ["Pipe::put", false],
+            ["Tee::put", false]
+        ])
+    );
 }
 
 #[test]
@@ -107,7 +121,10 @@ int main(void) { return own(); }
 ",
     );
     assert_eq!(impact(&repo, "shared", &[]), Value::Null);
-    assert_eq!(untouched(&impact(&repo, "shared", &["--impact", "all"])), ["b.c:2"]);
+    assert_eq!(
+        untouched(&impact(&repo, "shared", &["--impact", "all"])),
+        ["b.c:2"]
+    );
     assert_eq!(impact(&repo, "own", &["--impact", "all"])["references"], 1);
 }
 
@@ -116,22 +133,40 @@ fn a_bounded_search_says_so_and_impact_can_be_turned_off() {
     let repo = Repo::with_change(CHANGE);
     let dial = impact(&repo, "dial", &["--impact-files", "1"]);
     assert_eq!(untouched(&dial).len(), 2);
-    assert!(text(&dial, "incomplete").starts_with("searched 1 of 2 unchanged files"), "{dial}");
+    assert!(
+        text(&dial, "incomplete").starts_with("searched 1 of 2 unchanged files"),
+        "{dial}"
+    );
     assert_eq!(impact(&repo, "dial", &["--impact", "none"]), Value::Null);
 }
 
 #[test]
 fn a_constructor_says_that_its_uses_are_not_traced() {
-    let repo = Repo::with_change("== old/a.h\nstruct A { A(int); };\n== new/a.h\nstruct A { A(long); };\n");
+    let repo = Repo::with_change(
+        "== old/a.h\nstruct A { A(int); };\n== new/a.h\nstruct A { A(long); };\n",
+    );
     assert!(text(&impact(&repo, "A::A", &[]), "incomplete").contains("not traced"));
 }
 
 #[test]
 fn a_review_leads_with_what_breaks() {
     let ran = Repo::with_change(CHANGE).run(&["review", "HEAD^", "HEAD"]);
-    let parts = ["'retry' was removed", "Public API", "Symbols", "4 references, 1 updated, 3 not", "! c.cc:2"];
-    let offsets = parts.map(|part| ran.stdout.find(part).unwrap_or_else(|| panic!("{part}: {ran}")));
-    assert!(offsets.is_sorted() && ran.status == 0 && ran.stderr.is_empty(), "{ran}");
+    let parts = [
+        "'retry' was removed",
+        "Public API",
+        "Symbols",
+        "4 references, 1 updated, 3 not",
+        "! c.cc:2",
+    ];
+    let offsets = parts.map(|part| {
+        ran.stdout
+            .find(part)
+            .unwrap_or_else(|| panic!("{part}: {ran}"))
+    });
+    assert!(
+        offsets.is_sorted() && ran.status == 0 && ran.stderr.is_empty(),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -142,15 +177,25 @@ fn a_review_agrees_with_the_commands_that_it_sums_up() {
     assert_eq!(review["findings"], of("check")["findings"]);
     assert_eq!(review["api"]["entries"], of("api")["entries"]);
     assert_eq!(review["symbols"], of("diff")["symbols"]);
-    assert_eq!(repo.run(&["review", "HEAD^", "HEAD", "--fail-on", "error"]).status, 1);
-    assert_eq!(repo.json(&["review", "HEAD^", "HEAD", "--", "a.cc"])["api"]["entries"], json!([]));
+    assert_eq!(
+        repo.run(&["review", "HEAD^", "HEAD", "--fail-on", "error"])
+            .status,
+        1
+    );
+    assert_eq!(
+        repo.json(&["review", "HEAD^", "HEAD", "--", "a.cc"])["api"]["entries"],
+        json!([])
+    );
 }
 
 #[test]
 fn a_review_needs_no_public_header() {
     let repo = Repo::with_change("== old/a.c\nint a;\n== new/a.c\nlong a;\n");
     let (status, review) = repo.json_in(".", &["review", "HEAD^", "HEAD"]);
-    assert_eq!((status, &review["api"], list(&review, "symbols").len()), (0, &Value::Null, 1));
+    assert_eq!(
+        (status, &review["api"], list(&review, "symbols").len()),
+        (0, &Value::Null, 1)
+    );
 }
 
 #[test]
@@ -167,6 +212,13 @@ void log(double);
 void f() { log(1); }
 ",
     );
-    assert!(repo.run(&["show"]).stdout.contains("1 reference, not updated; another symbol now answers 1"));
-    assert_eq!(impact(&Repo::with_change(CHANGE), "retry", &[])["rebound"], 0);
+    assert!(
+        repo.run(&["show"])
+            .stdout
+            .contains("1 reference, not updated; another symbol now answers 1")
+    );
+    assert_eq!(
+        impact(&Repo::with_change(CHANGE), "retry", &[])["rebound"],
+        0
+    );
 }

@@ -16,7 +16,11 @@ fn add(repo: &Repo, name: &str) {
 /// ```
 fn history(flags: &[&str]) -> Option<Repo> {
     let repo = Repo::folder();
-    if repo.try_git(&[&["init", "-q", "-b", "main"], flags].concat()).status != 0 {
+    if repo
+        .try_git(&[&["init", "-q", "-b", "main"], flags].concat())
+        .status
+        != 0
+    {
         eprintln!("not tried: git is older than 2.45");
         return None;
     }
@@ -44,12 +48,19 @@ fn history(flags: &[&str]) -> Option<Repo> {
 }
 
 fn words<'w>(command: &[&'w str], form: &'w str) -> Vec<&'w str> {
-    command.iter().copied().chain(form.split_whitespace()).collect()
+    command
+        .iter()
+        .copied()
+        .chain(form.split_whitespace())
+        .collect()
 }
 
 /// `A a.h`, `D b.h` or `M c.h`, as git lists them.
 fn files_by_git(repo: &Repo, command: &[&str], form: &str) -> Vec<String> {
-    let listed = repo.git(&words(&[command, &["--name-status", "--no-renames"]].concat(), form));
+    let listed = repo.git(&words(
+        &[command, &["--name-status", "--no-renames"]].concat(),
+        form,
+    ));
     listed.lines().map(|line| line.replace('\t', " ")).collect()
 }
 
@@ -79,9 +90,16 @@ const OF_DIFF: &str = "
 
 #[test]
 fn diff_compares_what_git_diff_does() {
-    for repo in [history(&[]), history(&["--ref-format=reftable"])].into_iter().flatten() {
+    for repo in [history(&[]), history(&["--ref-format=reftable"])]
+        .into_iter()
+        .flatten()
+    {
         for form in OF_DIFF.split(',') {
-            assert_eq!(files(&repo, "diff", form), files_by_git(&repo, &["diff"], form), "{form}");
+            assert_eq!(
+                files(&repo, "diff", form),
+                files_by_git(&repo, &["diff"], form),
+                "{form}"
+            );
         }
     }
 }
@@ -94,15 +112,30 @@ fn what_git_diff_refuses_is_refused() {
     for form in forms.split(',') {
         assert_ne!(repo.try_git(&words(&["diff"], form)).status, 0, "{form}");
         let ran = repo.run(&words(&["diff"], form));
-        assert!(ran.status == 2 && ran.stderr.starts_with("error: "), "{form}: {ran}");
+        assert!(
+            ran.status == 2 && ran.stderr.starts_with("error: "),
+            "{form}: {ran}"
+        );
     }
 }
 
 #[test]
 fn show_and_a_commit_alone_are_against_the_first_parent() {
     let repo = history(&[]).unwrap();
-    for form in ["", "HEAD~^!", "HEAD~^-", "merge", "merge t.h", "merge [s].h", "e.h", "--color v1~"] {
-        assert_eq!(files(&repo, "show", form), files_by_git(&repo, &["show", "--format=", "--first-parent"], form));
+    for form in [
+        "",
+        "HEAD~^!",
+        "HEAD~^-",
+        "merge",
+        "merge t.h",
+        "merge [s].h",
+        "e.h",
+        "--color v1~",
+    ] {
+        assert_eq!(
+            files(&repo, "show", form),
+            files_by_git(&repo, &["show", "--format=", "--first-parent"], form)
+        );
     }
     assert_eq!(files(&repo, "diff", "merge^!"), ["A s.h", "A t.h"]);
     assert_eq!(files(&repo, "diff", "v1~^!"), ["A a.h"]);
@@ -117,7 +150,10 @@ fn log_walks_what_git_log_does() {
         let wanted = repo.git(&words(&["log", "--no-merges", "--format=%H"], form));
         let mut wanted: Vec<&str> = wanted.lines().collect();
         let report = repo.json(&words(&["log", "*"], form));
-        let mut found: Vec<&str> = list(&report, "commits").iter().map(|commit| text(commit, "commit")).collect();
+        let mut found: Vec<&str> = list(&report, "commits")
+            .iter()
+            .map(|commit| text(commit, "commit"))
+            .collect();
         wanted.sort_unstable();
         found.sort_unstable();
         assert_eq!(found, wanted, "{form}");
@@ -127,26 +163,50 @@ fn log_walks_what_git_log_does() {
 #[test]
 fn api_check_and_review_take_the_same_forms() {
     let repo = history(&[]).unwrap();
-    for form in ["HEAD~1^-", "merge^-2", "side ^v1", "other...side", "--merge-base other side", "v1 HEAD [cd].h"] {
+    for form in [
+        "HEAD~1^-",
+        "merge^-2",
+        "side ^v1",
+        "other...side",
+        "--merge-base other side",
+        "v1 HEAD [cd].h",
+    ] {
         let wanted = files_by_git(&repo, &["diff"], form);
         let report = repo.json(&words(&["api", "--commits"], form));
-        let functions = list(&report, "entries").iter().filter(|entry| entry["kind"] == "function");
+        let functions = list(&report, "entries")
+            .iter()
+            .filter(|entry| entry["kind"] == "function");
         let found = functions.map(|entry| format!("A {}.h", text(entry, "name")));
         assert_eq!(found.collect::<Vec<_>>(), wanted, "{form}");
         assert_eq!(files(&repo, "review", form), wanted, "{form}");
     }
-    let repo =
-        Repo::with_change("== old/a.h\nint f(void);\n== both/a.c\n#include \"a.h\"\nint g(void) { return f(); }\n");
+    let repo = Repo::with_change(
+        "== old/a.h\nint f(void);\n== both/a.c\n#include \"a.h\"\nint g(void) { return f(); }\n",
+    );
     repo.commit("== b.c\nint b;\n");
-    assert_eq!([repo.run(&["check", "HEAD~^-"]).status, repo.run(&["check", "HEAD^-"]).status], [1, 0]);
+    assert_eq!(
+        [
+            repo.run(&["check", "HEAD~^-"]).status,
+            repo.run(&["check", "HEAD^-"]).status
+        ],
+        [1, 0]
+    );
 }
 
 #[test]
 fn color_takes_only_its_own_values() {
     let repo = history(&[]).unwrap();
-    for (form, is_coloured) in [("--color v1", true), ("--color always v1", true), ("--color never v1", false)] {
+    for (form, is_coloured) in [
+        ("--color v1", true),
+        ("--color always v1", true),
+        ("--color never v1", false),
+    ] {
         let ran = repo.run(&words(&[], form));
-        assert_eq!((ran.status, ran.stdout.contains('\x1b')), (0, is_coloured), "{form}: {ran}");
+        assert_eq!(
+            (ran.status, ran.stdout.contains('\x1b')),
+            (0, is_coloured),
+            "{form}: {ran}"
+        );
     }
 }
 
@@ -154,13 +214,27 @@ fn color_takes_only_its_own_values() {
 #[cfg(unix)]
 fn with_server(folder: &str) -> Repo {
     use std::os::unix::fs::PermissionsExt;
-    let repo = Repo::with("== a.h\nint f(void);\n== a.c\n#include \"a.h\"\nint g(void) { return f(); }\n");
+    let repo =
+        Repo::with("== a.h\nint f(void);\n== a.c\n#include \"a.h\"\nint g(void) { return f(); }\n");
     let server = repo.root.parent().unwrap().join(folder);
-    repo.git(&["init", "-q", "--bare", "-b", "main", server.to_str().unwrap()]);
+    repo.git(&[
+        "init",
+        "-q",
+        "--bare",
+        "-b",
+        "main",
+        server.to_str().unwrap(),
+    ]);
     repo.git(&["remote", "add", "origin", server.to_str().unwrap()]);
     let manual = include_str!("../../docs/repositories.md");
     let hook = server.join("hooks/pre-receive");
-    repo.write(&hook, manual[manual.find("#!/bin/sh").unwrap()..].split("```").next().unwrap());
+    repo.write(
+        &hook,
+        manual[manual.find("#!/bin/sh").unwrap()..]
+            .split("```")
+            .next()
+            .unwrap(),
+    );
     std::fs::set_permissions(hook, std::fs::Permissions::from_mode(0o755)).unwrap();
     repo
 }
@@ -168,7 +242,8 @@ fn with_server(folder: &str) -> Repo {
 #[cfg(unix)]
 #[test]
 fn a_server_judges_a_push_that_is_in_quarantine() {
-    // With a colon, git quotes the path of the server's own objects. Above the limit, a push stays packed.
+    // With a colon, git quotes the path of the server's own objects. Above the limit, a push stays
+    // packed.
     for (folder, unpack_limit) in [("server.git", "100"), ("a:\"b\".git", "1")] {
         let repo = with_server(folder);
         repo.git(&["config", "--global", "receive.unpackLimit", unpack_limit]);
@@ -186,7 +261,10 @@ fn a_server_judges_a_push_that_is_in_quarantine() {
         }
         for target in ["main~2:refs/heads/old", ":old"] {
             let ran = push(target);
-            assert!(ran.status == 0 && ran.stderr.contains("nothing is compared"), "{target}: {ran}");
+            assert!(
+                ran.status == 0 && ran.stderr.contains("nothing is compared"),
+                "{target}: {ran}"
+            );
         }
     }
 }
@@ -196,9 +274,21 @@ fn a_server_judges_a_push_that_is_in_quarantine() {
 fn a_server_that_borrows_its_objects_judges_a_push_too() {
     let repo = with_server("server.git");
     repo.git(&["clone", "-q", "--bare", ".", "../pool.git"]);
-    repo.write("../server.git/objects/info/alternates", "../../pool.git/objects\n");
-    repo.git(&["-C", "../server.git", "update-ref", "refs/heads/main", &repo.git(&["rev-parse", "HEAD"])]);
+    repo.write(
+        "../server.git/objects/info/alternates",
+        "../../pool.git/objects\n",
+    );
+    repo.git(&[
+        "-C",
+        "../server.git",
+        "update-ref",
+        "refs/heads/main",
+        &repo.git(&["rev-parse", "HEAD"]),
+    ]);
     repo.commit("== a.h\nint other(void);\n");
     let ran = repo.try_git(&["push", "-q", "origin", "main"]);
-    assert!(ran.status == 1 && ran.stderr.contains("'f' was removed"), "{ran}");
+    assert!(
+        ran.status == 1 && ran.stderr.contains("'f' was removed"),
+        "{ran}"
+    );
 }

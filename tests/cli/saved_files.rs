@@ -4,7 +4,8 @@ use insta::assert_snapshot;
 
 use crate::repo::{Repo, list, text};
 
-const CLEAN: &str = "#define TWICE(x) \\\n    ((x) * 2)\n// naïve\nint größe(int n)\n{\n    return TWICE(n);\n}\n";
+const CLEAN: &str =
+    "#define TWICE(x) \\\n    ((x) * 2)\n// naïve\nint größe(int n)\n{\n    return TWICE(n);\n}\n";
 
 fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
@@ -12,7 +13,8 @@ fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn another_way_of_saving_a_file_is_no_change() {
-    let marked = [u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&format!("\u{feff}{CLEAN}"), order));
+    let marked =
+        [u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&format!("\u{feff}{CLEAN}"), order));
     let latin1_comment = [b"/* \xe9 */".as_slice(), CLEAN.as_bytes()].concat();
     let texts = [
         CLEAN.replace('\n', "\r\n"),
@@ -25,10 +27,17 @@ fn another_way_of_saving_a_file_is_no_change() {
     ];
     let repo = Repo::with(&format!("== A.CPP\n{CLEAN}"));
     assert_eq!(repo.changes(&["show"]), ["TWICE added", "größe added"]);
-    for bytes in texts.map(String::into_bytes).into_iter().chain(marked).chain([latin1_comment]) {
+    for bytes in texts
+        .map(String::into_bytes)
+        .into_iter()
+        .chain(marked)
+        .chain([latin1_comment])
+    {
         repo.write("A.CPP", &bytes);
         assert!(
-            repo.run(&[]).stdout.contains("No symbol changed: only white space"),
+            repo.run(&[])
+                .stdout
+                .contains("No symbol changed: only white space"),
             "{}",
             String::from_utf8_lossy(&bytes)
         );
@@ -46,15 +55,25 @@ fn a_latin1_letter_in_a_string_is_a_change() {
 
 #[test]
 fn line_ends_that_git_converts_are_no_change() {
-    for (attributes, autocrlf) in [("", "true"), ("", "input"), ("* text eol=crlf", "false"), ("* text=auto", "false")]
-    {
-        let repo = Repo::with(&format!("== .gitattributes\n{attributes}\n== a.cc\n{CLEAN}"));
+    for (attributes, autocrlf) in [
+        ("", "true"),
+        ("", "input"),
+        ("* text eol=crlf", "false"),
+        ("* text=auto", "false"),
+    ] {
+        let repo = Repo::with(&format!(
+            "== .gitattributes\n{attributes}\n== a.cc\n{CLEAN}"
+        ));
         repo.git(&["config", "core.autocrlf", autocrlf]);
         // This stops `git add` at one of the two endings, but not `git diff`.
         repo.git(&["config", "core.safecrlf", "true"]);
         for ending in ["\r\n", "\n"] {
             repo.write("a.cc", CLEAN.replace('\n', ending));
-            assert_eq!(repo.run(&[]).to_string(), "No change.\n", "{attributes} {autocrlf} {ending:?}");
+            assert_eq!(
+                repo.run(&[]).to_string(),
+                "No change.\n",
+                "{attributes} {autocrlf} {ending:?}"
+            );
             repo.write("a.cc", CLEAN.replace("* 2", "* 3").replace('\n', ending));
             assert_eq!(repo.changes(&["diff"]), ["TWICE body"]);
         }
@@ -67,16 +86,28 @@ fn a_working_tree_encoding_is_undone() {
     let encodings: [(&str, Encode); 5] = [
         ("UTF-16LE", |text| utf16(text, u16::to_le_bytes)),
         ("UTF-16BE", |text| utf16(text, u16::to_be_bytes)),
-        ("UTF-16LE-BOM", |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes)),
-        ("UTF-16", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
-        ("ISO-8859-1", |text| text.chars().map(|letter| letter as u8).collect()),
+        ("UTF-16LE-BOM", |text| {
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes)
+        }),
+        ("UTF-16", |text| {
+            utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)
+        }),
+        ("ISO-8859-1", |text| {
+            text.chars().map(|letter| letter as u8).collect()
+        }),
     ];
     for (name, encode) in encodings {
-        let repo = Repo::with(&format!("== .gitattributes\n*.cc text eol=crlf working-tree-encoding={name}\n"));
+        let repo = Repo::with(&format!(
+            "== .gitattributes\n*.cc text eol=crlf working-tree-encoding={name}\n"
+        ));
         let saved = CLEAN.replace('\n', "\r\n");
         repo.write("a.cc", encode(&saved));
         repo.commit_all(name);
-        assert_eq!(repo.changes(&["show"]), ["TWICE added", "größe added"], "{name}");
+        assert_eq!(
+            repo.changes(&["show"]),
+            ["TWICE added", "größe added"],
+            "{name}"
+        );
         repo.write("a.cc", encode(&saved.replace("(n)", "(n + 1)")));
         assert_eq!(repo.changes(&["diff"]), ["größe body"], "{name}");
     }
@@ -87,7 +118,9 @@ fn a_file_that_is_not_in_its_declared_encoding_is_named() {
     let repo = Repo::with(&format!("== a.cc\n{CLEAN}"));
     repo.write(".gitattributes", "*.cc working-tree-encoding=UTF-16LE\n");
     repo.write("a.cc", utf16(&format!("\u{feff}{CLEAN}"), u16::to_le_bytes));
-    assert!(text(&list(&repo.json(&["diff"]), "skipped")[0], "reason").contains("BOM is prohibited"));
+    assert!(
+        text(&list(&repo.json(&["diff"]), "skipped")[0], "reason").contains("BOM is prohibited")
+    );
 }
 
 const REGENERATED: &str = "\
@@ -133,18 +166,35 @@ fn generated_and_vendored_files_are_folded() {
     ");
     let line = "Folded: 3 symbols in 3 generated or vendored files: `a.pb.h`, `old/table.c`, `vendor/zip.c`.";
     for command in ["diff", "review"] {
-        let print = |flags: &[&str]| repo.run(&[&[command, "HEAD~", "HEAD"], flags].concat()).stdout;
+        let print = |flags: &[&str]| {
+            repo.run(&[&[command, "HEAD~", "HEAD"], flags].concat())
+                .stdout
+        };
         assert!(print(&["--format", "markdown"]).contains(line));
         for format in ["text", "markdown"] {
             assert!(!print(&["--format", format]).contains("inflate"));
             let all = print(&["--format", format, "--all"]);
-            assert!(all.contains("inflate") && !all.contains("generated or vendored"), "{all}");
+            assert!(
+                all.contains("inflate") && !all.contains("generated or vendored"),
+                "{all}"
+            );
         }
     }
-    assert!(repo.run(&["show", "--name", "inflate"]).stdout.contains("function inflate"));
+    assert!(
+        repo.run(&["show", "--name", "inflate"])
+            .stdout
+            .contains("function inflate")
+    );
     let report = repo.json(&["show"]);
-    let flagged = list(&report, "symbols").iter().filter(|symbol| symbol["linguist"] == true);
-    assert_eq!(flagged.map(|symbol| text(symbol, "name")).collect::<Vec<_>>(), ["parse", "table", "inflate"]);
+    let flagged = list(&report, "symbols")
+        .iter()
+        .filter(|symbol| symbol["linguist"] == true);
+    assert_eq!(
+        flagged
+            .map(|symbol| text(symbol, "name"))
+            .collect::<Vec<_>>(),
+        ["parse", "table", "inflate"]
+    );
 }
 
 #[test]
@@ -157,7 +207,10 @@ fn folded_files_still_count() {
     assert!(repo.run(&["xref", "own"]).stdout.contains("gen/a.c"));
     repo.write("gen/a.h", "");
     let listing = repo.run(&[]).stdout;
-    assert!(listing.contains("function made") && !listing.contains("inner"), "{listing}");
+    assert!(
+        listing.contains("function made") && !listing.contains("inner"),
+        "{listing}"
+    );
     let report = repo.json(&["check", "HEAD"]);
     let findings = list(&report, "findings").iter().map(crate::repo::place);
     assert_eq!(findings.collect::<Vec<_>>(), ["gen/a.c:2", "own.c:2"]);

@@ -23,17 +23,26 @@ const MANAGERS: &[(&str, &str)] = &[
 /// The manager that owns this hook.
 pub fn owner(folder: &Path, script: Script) -> Option<&'static str> {
     // Husky owns a whole folder, whose scripts do not name it.
-    if folder.ends_with(".husky") || folder.ends_with(".husky/_") || folder.join("husky.sh").exists() {
+    if folder.ends_with(".husky")
+        || folder.ends_with(".husky/_")
+        || folder.join("husky.sh").exists()
+    {
         return Some("husky");
     }
     let text = std::fs::read(folder.join(script.name())).ok()?;
-    MANAGERS.iter().find(|(_, words)| text.contains_str(words)).map(|&(name, _)| name)
+    MANAGERS
+        .iter()
+        .find(|(_, words)| text.contains_str(words))
+        .map(|&(name, _)| name)
 }
 
 /// The lines that make a manager run the check.
 pub fn advice(manager: &str, folder: &Path, scripts: &[Script]) -> String {
     let for_each = |lines: &dyn Fn(&str, &str) -> String| -> String {
-        scripts.iter().map(|script| lines(script.name(), script.command())).collect()
+        scripts
+            .iter()
+            .map(|script| lines(script.name(), script.command()))
+            .collect()
     };
     match manager {
         "pre-commit" | "prek" => {
@@ -58,14 +67,23 @@ Then run: {manager} install -t {}\n",
             )
         }
         "lefthook" => {
-            let hooks =
-                for_each(&|name, command| format!("{name}:\n  commands:\n    symdiff:\n      run: {command}\n"));
+            let hooks = for_each(&|name, command| {
+                format!("{name}:\n  commands:\n    symdiff:\n      run: {command}\n")
+            });
             format!("Add to lefthook.yml:\n\n{hooks}\nThen run: lefthook install\n")
         }
         "husky" => {
-            let own = if folder.ends_with("_") { folder.parent().unwrap_or(folder) } else { folder };
-            for_each(&|name, command| format!("Add to {}:\n    {command}\n", own.join(name).display()))
+            let own = if folder.ends_with("_") {
+                folder.parent().unwrap_or(folder)
+            } else {
+                folder
+            };
+            for_each(&|name, command| {
+                format!("Add to {}:\n    {command}\n", own.join(name).display())
+            })
         }
-        _ => for_each(&|name, command| format!("Have {manager} run this as a {name} hook:\n    {command}\n")),
+        _ => for_each(&|name, command| {
+            format!("Have {manager} run this as a {name} hook:\n    {command}\n")
+        }),
     }
 }

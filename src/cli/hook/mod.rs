@@ -57,10 +57,17 @@ impl Install {
             "git looks for hooks in {}, which is no folder; change or unset core.hooksPath",
             folder.display()
         );
-        let is_installed = |&script: &Script| !HookFiles::new(folder, script).installed().is_empty();
-        let (present, missing): (Vec<_>, Vec<_>) = self.hooks.into_iter().sorted().dedup().partition(is_installed);
+        let is_installed =
+            |&script: &Script| !HookFiles::new(folder, script).installed().is_empty();
+        let (present, missing): (Vec<_>, Vec<_>) = self
+            .hooks
+            .into_iter()
+            .sorted()
+            .dedup()
+            .partition(is_installed);
 
-        // Wherever ours are, they are upgraded: an older script may have turned the earlier hook off.
+        // Wherever ours are, they are upgraded: an older script may have turned the earlier hook
+        // off.
         for &script in &present {
             let hook = HookFiles::new(folder, script);
             report(output, &hook, hook.install())?;
@@ -79,9 +86,15 @@ impl Install {
             return Ok(());
         }
 
-        if let Some(manager) = missing.iter().find_map(|&script| managers::owner(folder, script)) {
+        if let Some(manager) = missing
+            .iter()
+            .find_map(|&script| managers::owner(folder, script))
+        {
             print(output, &managers::advice(manager, folder, &missing))?;
-            bail!("{} not installed: {manager} manages the hooks here; add the lines to its set-up", names(&missing));
+            bail!(
+                "{} not installed: {manager} manages the hooks here; add the lines to its set-up",
+                names(&missing)
+            );
         }
         if let Some(how) = how_shared(repository, folder)? {
             output::to_stderr(|terminal| terminal.warning(&format!("{} {how}", folder.display())));
@@ -97,14 +110,22 @@ impl Install {
                 report(output, &hook, hook.install())?;
             }
         }
-        ensure!(left_out.is_empty(), "{}; add the line by hand", left_out.join("; "));
+        ensure!(
+            left_out.is_empty(),
+            "{}; add the line by hand",
+            left_out.join("; ")
+        );
         Ok(())
     }
 }
 
 impl Uninstall {
     fn run(self, folder: &Path, output: &mut Output) -> Result<()> {
-        let scripts = if self.hooks.is_empty() { Script::value_variants() } else { &self.hooks };
+        let scripts = if self.hooks.is_empty() {
+            Script::value_variants()
+        } else {
+            &self.hooks
+        };
         // One hook that was edited does not keep the others installed.
         let mut outcome = Ok(());
         for &script in scripts {
@@ -117,15 +138,25 @@ impl Uninstall {
 
 /// How a change to the hooks folder would reach beyond this clone, if it would.
 fn how_shared(repository: &Repository, folder: &Path) -> Result<Option<&'static str>> {
-    let below = |top: &Path| folder.strip_prefix(top).or(folder.strip_prefix(top.canonicalize().ok()?)).ok();
+    let below = |top: &Path| {
+        folder
+            .strip_prefix(top)
+            .or(folder.strip_prefix(top.canonicalize().ok()?))
+            .ok()
+    };
     if below(&repository.common_folder()).is_some() {
         return Ok(None);
     }
     let Some(relative) = repository.work_tree().and_then(below) else {
-        return Ok(Some("is outside this repository, so others that use it get these hooks too"));
+        return Ok(Some(
+            "is outside this repository, so others that use it get these hooks too",
+        ));
     };
     let index = repository.list_files(Revision::Index, &|_| false)?;
-    let is_tracked = index.entries.iter().any(|entry| Path::new(&entry.path.to_string()).starts_with(relative));
+    let is_tracked = index
+        .entries
+        .iter()
+        .any(|entry| Path::new(&entry.path.to_string()).starts_with(relative));
     Ok(is_tracked.then_some("is tracked, so git status will show these hooks"))
 }
 
@@ -134,7 +165,11 @@ fn names(scripts: &[Script]) -> String {
 }
 
 fn line_to_add(hook: &HookFiles) -> String {
-    format!("Add near the top of {}:\n    {} || exit", hook.path.display(), hook.script.command())
+    format!(
+        "Add near the top of {}:\n    {} || exit",
+        hook.path.display(),
+        hook.script.command()
+    )
 }
 
 fn report(output: &mut Output, hook: &HookFiles, done: Result<String>) -> Result<()> {

@@ -17,9 +17,18 @@ pub const RUNNER: &str = include_str!("../../../hooks/symdiff-run-earlier");
 
 /// What turns the scripts of version 0.1.0 into today's.
 const UPGRADES: &[(&str, &str)] = &[
-    (r#"[ -x "$0.before-symdiff" ]"#, r#"[ -x "${0%.legacy}.before-symdiff" ]"#),
-    (r#" "$0.before-symdiff" "$@""#, r#" sh "$(dirname "$0")/symdiff-run-earlier" "${0%.legacy}" "$@""#),
-    ("\"git-symdiff could not do its job", "\"git-symdiff is not on PATH or could not do its job"),
+    (
+        r#"[ -x "$0.before-symdiff" ]"#,
+        r#"[ -x "${0%.legacy}.before-symdiff" ]"#,
+    ),
+    (
+        r#" "$0.before-symdiff" "$@""#,
+        r#" sh "$(dirname "$0")/symdiff-run-earlier" "${0%.legacy}" "$@""#,
+    ),
+    (
+        "\"git-symdiff could not do its job",
+        "\"git-symdiff is not on PATH or could not do its job",
+    ),
     // These exits would skip lines that a user adds at the end.
     ("\nexit $refused\n", "\n\n[ \"$refused\" = 0 ] || exit 1\n"),
     (
@@ -68,13 +77,17 @@ fn is_marked(text: &[u8]) -> bool {
 }
 
 fn upgraded(text: &[u8]) -> Vec<u8> {
-    UPGRADES.iter().fold(text.to_vec(), |text, (old, new)| text.replace(old, new))
+    UPGRADES
+        .iter()
+        .fold(text.to_vec(), |text, (old, new)| text.replace(old, new))
 }
 
 fn without(text: &[u8], paragraphs: &[&str]) -> Vec<u8> {
     let mut text = text.to_vec();
     for paragraph in paragraphs {
-        text = text.replace(format!("\n\n{paragraph}\n"), "\n").replace(format!("\n{paragraph}\n"), "\n");
+        text = text
+            .replace(format!("\n\n{paragraph}\n"), "\n")
+            .replace(format!("\n{paragraph}\n"), "\n");
     }
     text
 }
@@ -107,9 +120,15 @@ impl Script {
     }
 
     fn paragraphs(self) -> Paragraphs {
-        let mut chain: Vec<&str> = self.text()[SHEBANG.len()..].trim_end().split("\n\n").collect();
+        let mut chain: Vec<&str> = self.text()[SHEBANG.len()..]
+            .trim_end()
+            .split("\n\n")
+            .collect();
         let mark = chain.remove(0);
-        let last = chain.iter().position(|paragraph| paragraph.contains(RUNNER_NAME)).expect("every script chains");
+        let last = chain
+            .iter()
+            .position(|paragraph| paragraph.contains(RUNNER_NAME))
+            .expect("every script chains");
         let check = chain.split_off(last + 1);
         Paragraphs { mark, chain, check }
     }
@@ -141,6 +160,9 @@ impl Script {
             alone = without(&chaining, &chain[chain.len() - 1..]);
         }
         let has_lines = alone.trim() != SHEBANG.trim().as_bytes();
-        Some(Remainder { chaining, alone: has_lines.then_some(alone) })
+        Some(Remainder {
+            chaining,
+            alone: has_lines.then_some(alone),
+        })
     }
 }

@@ -32,6 +32,9 @@ impl Man {
 }
 
 fn print(text: &[u8]) -> Result<Outcome> {
-    Presentation::default().output(None).unpaged().write(&String::from_utf8_lossy(text))?;
+    Presentation::default()
+        .output(None)
+        .unpaged()
+        .write(&String::from_utf8_lossy(text))?;
     Ok(Outcome::Done)
 }

@@ -32,10 +32,15 @@ impl Markdown {
 }
 
 fn link_base(url: &str) -> Result<String, &'static str> {
-    let is_plain = url.chars().all(|character| character.is_ascii_graphic() && !"()<>\\\"`#?".contains(character));
-    match is_plain && (url.starts_with("https://") || url.starts_with("http://")) {
-        true => Ok(url.trim_end_matches('/').to_owned()),
-        false => Err("give a percent-encoded URL with no ? or #, such as https://HOST/OWNER/REPOSITORY/blob/COMMIT"),
+    let is_plain = url
+        .chars()
+        .all(|character| character.is_ascii_graphic() && !"()<>\\\"`#?".contains(character));
+    if is_plain && (url.starts_with("https://") || url.starts_with("http://")) {
+        Ok(url.trim_end_matches('/').to_owned())
+    } else {
+        Err(
+            "give a percent-encoded URL with no ? or #, such as https://HOST/OWNER/REPOSITORY/blob/COMMIT",
+        )
     }
 }
 
@@ -43,6 +48,8 @@ fn max_size(text: &str) -> Result<usize, String> {
     match text.parse() {
         Ok(0) => Ok(usize::MAX),
         Ok(bytes) if bytes >= LEAST_SIZE => Ok(bytes),
-        _ => Err(format!("give a number of bytes from {LEAST_SIZE} up, or 0 for no cap")),
+        _ => Err(format!(
+            "give a number of bytes from {LEAST_SIZE} up, or 0 for no cap"
+        )),
     }
 }

@@ -66,14 +66,27 @@ impl Tracing {
         if self.impact == Which::None {
             return Ok(Impacts::default());
         }
-        let most_files = if self.impact_files == 0 { usize::MAX } else { self.impact_files };
-        let options = impact::Options { edited: self.impact == Which::All, most_files };
-        Ok(impact::trace(inputs.sides(), comparison, options, everywhere(inputs)?))
+        let most_files = if self.impact_files == 0 {
+            usize::MAX
+        } else {
+            self.impact_files
+        };
+        let options = impact::Options {
+            edited: self.impact == Which::All,
+            most_files,
+        };
+        Ok(impact::trace(
+            inputs.sides(),
+            comparison,
+            options,
+            everywhere(inputs)?,
+        ))
     }
 }
 
 impl Showing {
-    /// `list` prints the text format. With `unfolds`, generated and vendored files are listed as others are.
+    /// `list` prints the text format. With `unfolds`, generated and vendored files are listed as
+    /// others are.
     pub fn write(
         &self,
         inputs: &Inputs<2>,
@@ -82,14 +95,25 @@ impl Showing {
         unfolds: bool,
         list: impl FnOnce(&mut Terminal, &Foldable),
     ) -> Result<()> {
-        let to_fold = || if unfolds { Foldable::default() } else { foldable(inputs.sides(), review) };
+        let to_fold = || {
+            if unfolds {
+                Foldable::default()
+            } else {
+                foldable(inputs.sides(), review)
+            }
+        };
         let mut output = self.presentation.output(inputs.repository.as_ref());
         match self.format {
             Format::Text => output.print(|terminal| list(terminal, &to_fold())),
             Format::Json => output.write(&json::review(review, &foldable(inputs.sides(), review))),
             Format::Markdown => {
                 let commit = title.is_commit.then_some(title.text.as_str());
-                output.write(&summary::review(review, commit, &to_fold(), &self.markdown.options()))
+                output.write(&summary::review(
+                    review,
+                    commit,
+                    &to_fold(),
+                    &self.markdown.options(),
+                ))
             }
             Format::Html => {
                 let page_index = page_index::build(inputs.sides(), &excerpts::of_review(review));
@@ -101,12 +125,26 @@ impl Showing {
 
 /// The new side's attributes speak for the files that it has, and the old side's for the rest.
 fn foldable(codebases @ Sides { old, new }: Sides<&Codebase>, review: &Review) -> Foldable {
-    let changed =
-        |side: Side| review.comparison.files.iter().filter_map(move |pair| Some(codebases[side].path(pair[side]?)));
+    let changed = |side: Side| {
+        review
+            .comparison
+            .files
+            .iter()
+            .filter_map(move |pair| Some(codebases[side].path(pair[side]?)))
+    };
     let mut paths = marked(new, changed(Side::New).collect());
-    paths.extend(marked(old, changed(Side::Old).filter(|path| new.find(path).is_none()).collect()));
+    paths.extend(marked(
+        old,
+        changed(Side::Old)
+            .filter(|path| new.find(path).is_none())
+            .collect(),
+    ));
     if !paths.is_empty() {
-        let impacts = review.comparison.symbols.iter().filter_map(|symbol| review.impacts.of(symbol));
+        let impacts = review
+            .comparison
+            .symbols
+            .iter()
+            .filter_map(|symbol| review.impacts.of(symbol));
         let users = impacts.flat_map(Foldable::users).map(BStr::new);
         paths.extend(marked(new, users.collect()));
     }
@@ -115,13 +153,20 @@ fn foldable(codebases @ Sides { old, new }: Sides<&Codebase>, review: &Review) -
 
 fn marked(codebase: &Codebase, paths: Vec<&BStr>) -> Vec<String> {
     let read = |path: &BStr| codebase.with_text(codebase.find(path)?, <[u8]>::to_vec);
-    git::generated_or_vendored(paths, read).into_iter().map(|path| path.to_str_lossy().into_owned()).collect()
+    git::generated_or_vendored(paths, read)
+        .into_iter()
+        .map(|path| path.to_str_lossy().into_owned())
+        .collect()
 }
 
 impl Title {
     /// What is compared, as it was asked for.
     pub fn of(revisions: &Revisions) -> Title {
-        let mut named: Vec<_> = revisions.revisions.iter().map(|revision| revision.to_string_lossy()).collect();
+        let mut named: Vec<_> = revisions
+            .revisions
+            .iter()
+            .map(|revision| revision.to_string_lossy())
+            .collect();
         if revisions.merge_base {
             named.insert(0, "--merge-base".into());
         }
@@ -131,6 +176,9 @@ impl Title {
             (false, true) => format!("--staged {}", named.join(" ")),
             (false, false) => named.join(" "),
         };
-        Title { text, is_commit: false }
+        Title {
+            text,
+            is_commit: false,
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! The comments that belong to an item. In any language, a comment is the text that yields no token.
+//! The comments that belong to an item. In any language, a comment is the text that yields no
+//! token.
 
 use bstr::ByteSlice;
 
@@ -15,27 +16,47 @@ pub struct CommentedFile<'c> {
 impl<'c> CommentedFile<'c> {
     pub fn open(codebase: &'c Codebase, file: FileId) -> Option<Self> {
         let program = codebase.program(file);
-        Some(CommentedFile { program, file, text: codebase.text(file).ok()?, items: program.items(file) })
+        Some(CommentedFile {
+            program,
+            file,
+            text: codebase.text(file).ok()?,
+            items: program.items(file),
+        })
     }
 
     pub fn comments(&self, id: ItemId) -> Comments<'_> {
-        let (item, first) = (self.items[id as usize], self.program.first_decoration(self.file, id) as usize);
+        let (item, first) = (
+            self.items[id as usize],
+            self.program.first_decoration(self.file, id) as usize,
+        );
         let start = self.items[first].span.start;
         let from = match self.items[..first].last() {
             None => 0,
             Some(previous) if previous.span.end <= start => previous.span.end,
-            Some(around) => around.body.filter(|_| around.holds != Holds::Nothing).map_or(start, |body| body.start),
+            Some(around) => around
+                .body
+                .filter(|_| around.holds != Holds::Nothing)
+                .map_or(start, |body| body.start),
         };
         let mut own: Vec<Span> = item.own_spans().collect();
-        let next = self.items[item.end as usize..].iter().find(|next| next.span.start >= item.span.end);
-        let rest = Span::new(item.span.end, next.map_or(self.text.whole().end, |next| next.span.start));
+        let next = self.items[item.end as usize..]
+            .iter()
+            .find(|next| next.span.start >= item.span.end);
+        let rest = Span::new(
+            item.span.end,
+            next.map_or(self.text.whole().end, |next| next.span.start),
+        );
         match self.text.slice(rest).find_byte(b'\n') {
             Some(length) => own.push(Span::new(rest.start, rest.start + length as u32)),
             None if next.is_none() => own.push(rest),
             // The rest of the line belongs to the next item.
             None => {}
         }
-        Comments { source: self, before: Span::new(from.min(start), start), own }
+        Comments {
+            source: self,
+            before: Span::new(from.min(start), start),
+            own,
+        }
     }
 
     fn tokens_in(&self, span: Span) -> Vec<Token<'_>> {
@@ -66,7 +87,11 @@ impl Comments<'_> {
 
     /// The lines right above the item, up to a blank one or one that has code.
     fn above(&self) -> Vec<u8> {
-        let start = self.source.tokens_in(self.before).last().map_or(self.before.start, |token| token.end());
+        let start = self
+            .source
+            .tokens_in(self.before)
+            .last()
+            .map_or(self.before.start, |token| token.end());
         let text = self.source.text.slice(Span::new(start, self.before.end));
         let mut comment = Vec::new();
         // The first line is the end of one that has code, unless the file starts with it.
@@ -95,5 +120,7 @@ impl Comments<'_> {
 
 /// Without white space, and the backslashes that join lines.
 fn printed(text: &[u8]) -> impl Iterator<Item = u8> {
-    text.iter().copied().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'\\')
+    text.iter()
+        .copied()
+        .filter(|&byte| !byte.is_ascii_whitespace() && byte != b'\\')
 }

@@ -1,7 +1,8 @@
 //! Accounts for all that a change touches besides the tokens of its symbols.
 //!
-//! `inventory` lists every changed file, `outside` what changed in one that belongs to no symbol, and `kept` the symbols
-//! that have another condition or other comments. Only a reviewer needs this, so `check`, `api` and `log` do not pay for it.
+//! `inventory` lists every changed file, `outside` what changed in one that belongs to no symbol,
+//! and `kept` the symbols that have another condition or other comments. Only a reviewer needs
+//! this, so `check`, `api` and `log` do not pay for it.
 
 mod comments;
 mod inventory;
@@ -54,7 +55,8 @@ pub struct FileNote {
 
 /// Symbols that other builds see now, for one reason.
 pub struct ConditionChange {
-    /// The tests that had to hold, and those that must hold now. Those that both sides make are left out.
+    /// The tests that had to hold, and those that must hold now. Those that both sides make are
+    /// left out.
     pub tests: ChangedTests,
     pub symbols: Vec<KeptSymbol>,
 }
@@ -72,9 +74,16 @@ impl Account {
     /// No filter may have taken symbols out of the comparison yet.
     pub fn of(codebases: Sides<&Codebase>, comparison: &Comparison) -> Account {
         let sifted = comparison.sifted.par_iter();
-        let notes: Vec<FileNote> = sifted.filter_map(|sifted| outside::note(codebases, sifted)).collect();
+        let notes: Vec<FileNote> = sifted
+            .filter_map(|sifted| outside::note(codebases, sifted))
+            .collect();
         let (conditions, comments) = kept::changes(codebases, comparison);
-        Account { files: inventory::list(codebases, comparison, &notes), notes, conditions, comments }
+        Account {
+            files: inventory::list(codebases, comparison, &notes),
+            notes,
+            conditions,
+            comments,
+        }
     }
 
     pub fn retain_symbols(&mut self, is_wanted: impl Fn(&KeptSymbol) -> bool) {

@@ -21,13 +21,21 @@ impl Sketch {
         let hash = |token: &Interned| token.precomputed_hash();
         // Punctuation is much the same everywhere, so it counts only beside a word.
         let is_word = |token: &Interned| {
-            token.starts_with(|first: char| !first.is_ascii_punctuation() || first == '_' || first == '"')
+            token.starts_with(|first: char| {
+                !first.is_ascii_punctuation() || first == '_' || first == '"'
+            })
         };
         let pairs = tokens
             .windows(2)
             .filter(|pair| pair.iter().any(is_word))
             .map(|pair| FxBuildHasher.hash_one((hash(&pair[0]), hash(&pair[1]))));
-        let hashes = tokens.iter().filter(|token| is_word(token)).map(hash).chain(pairs).sorted_unstable().collect();
+        let hashes = tokens
+            .iter()
+            .filter(|token| is_word(token))
+            .map(hash)
+            .chain(pairs)
+            .sorted_unstable()
+            .collect();
         Sketch {
             hashes,
             tokens: tokens.len(),
@@ -40,7 +48,12 @@ impl Sketch {
         if self.whole == other.whole {
             return 1.0;
         }
-        let shared = self.hashes.iter().merge_join_by(&other.hashes, Ord::cmp).filter(EitherOrBoth::is_both).count();
+        let shared = self
+            .hashes
+            .iter()
+            .merge_join_by(&other.hashes, Ord::cmp)
+            .filter(EitherOrBoth::is_both)
+            .count();
         (2.0 * shared as f32 / (self.hashes.len() + other.hashes.len()).max(1) as f32).min(0.99)
     }
 

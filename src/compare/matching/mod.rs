@@ -37,7 +37,8 @@ impl<'e> Group<'e> {
         self.partner.is_none() && !self.lives_on
     }
 
-    /// The files that held a second, third or later copy of a definition that is now in one new place.
+    /// The files that held a second, third or later copy of a definition that is now in one new
+    /// place.
     pub fn merged_into(&self, new: &Group) -> Vec<usize> {
         let is_copy = |site: &Declared| {
             new.sites.iter().any(|(entry, other)| {
@@ -46,12 +47,14 @@ impl<'e> Group<'e> {
                     && site.wording.tokens().eq(other.wording.tokens())
             })
         };
-        let arrivals =
-            new.sites.iter().filter(|(entry, site)| site.symbol.is_definition && !self.is_in(entry.pair)).count();
-        let copies = self
+        let arrivals = new
             .sites
             .iter()
-            .filter(|(entry, site)| site.symbol.is_definition && !new.is_in(entry.pair) && is_copy(site));
+            .filter(|(entry, site)| site.symbol.is_definition && !self.is_in(entry.pair))
+            .count();
+        let copies = self.sites.iter().filter(|(entry, site)| {
+            site.symbol.is_definition && !new.is_in(entry.pair) && is_copy(site)
+        });
         copies.skip(arrivals).map(|(entry, _)| entry.pair).collect()
     }
 
@@ -74,7 +77,11 @@ pub struct Matched<'e> {
     pub new_words: FxHashMap<Interned, Interned>,
 }
 
-pub fn match_symbols<'e>(codebases: Sides<&Codebase>, files: &[Sifted], entries: &'e Sides<Vec<Entry>>) -> Matched<'e> {
+pub fn match_symbols<'e>(
+    codebases: Sides<&Codebase>,
+    files: &[Sifted],
+    entries: &'e Sides<Vec<Entry>>,
+) -> Matched<'e> {
     let mut matched = Matched {
         groups: Sides::from_fn(|side| group(&entries[side])),
         new_names: FxHashMap::default(),
@@ -98,26 +105,41 @@ pub fn match_symbols<'e>(codebases: Sides<&Codebase>, files: &[Sifted], entries:
 fn group(entries: &[Entry]) -> Vec<Group<'_>> {
     let mut groups: Vec<Group> = Vec::new();
     let mut places: FxHashMap<SymbolId, usize> = FxHashMap::default();
-    for (entry, declared) in entries.iter().filter_map(|entry| Some((entry, entry.declared.as_ref()?))) {
+    for (entry, declared) in entries
+        .iter()
+        .filter_map(|entry| Some((entry, entry.declared.as_ref()?)))
+    {
         let place = *places.entry(declared.symbol.id).or_insert(groups.len());
         if place == groups.len() {
-            groups.push(Group { sites: Vec::new(), partner: None, lives_on: false });
+            groups.push(Group {
+                sites: Vec::new(),
+                partner: None,
+                lives_on: false,
+            });
         }
         groups[place].sites.push((entry, declared));
     }
     for group in &mut groups {
-        group.sites.sort_by_key(|(_, declared)| !declared.symbol.is_definition);
+        group
+            .sites
+            .sort_by_key(|(_, declared)| !declared.symbol.is_definition);
     }
     groups
 }
 
 impl<'e> Matched<'e> {
     pub fn singles(&self, side: Side) -> impl Iterator<Item = (usize, &Group<'e>)> {
-        self.groups[side].iter().enumerate().filter(|(_, group)| group.is_single())
+        self.groups[side]
+            .iter()
+            .enumerate()
+            .filter(|(_, group)| group.is_single())
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = Sides<&Group<'e>>> {
-        self.groups.old.iter().filter_map(|old| Some(Sides::new(old, &self.groups.new[old.partner?])))
+        self.groups
+            .old
+            .iter()
+            .filter_map(|old| Some(Sides::new(old, &self.groups.new[old.partner?])))
     }
 
     /// What an old qualified name is now, given the renames so far.
@@ -136,7 +158,9 @@ impl<'e> Matched<'e> {
         let mut parts = name.parts();
         parts.pop();
         let mut owners = name.owners().enumerate().rev();
-        if let Some((depth, new)) = owners.find_map(|(depth, owner)| Some((depth, self.new_names.get(owner)?))) {
+        if let Some((depth, new)) =
+            owners.find_map(|(depth, owner)| Some((depth, self.new_names.get(owner)?)))
+        {
             parts.splice(..=depth, new.parts());
         }
         parts
@@ -166,7 +190,11 @@ impl<'e> Matched<'e> {
             if token == main.symbol.word {
                 Interned::default()
             } else {
-                self.new_words.get(&token).filter(|_| side == Side::Old).copied().unwrap_or(token)
+                self.new_words
+                    .get(&token)
+                    .filter(|_| side == Side::Old)
+                    .copied()
+                    .unwrap_or(token)
             }
         };
         Sketch::of(main.wording.tokens().map(now))
@@ -178,7 +206,8 @@ impl<'e> Matched<'e> {
         let mut joined = false;
         for (_, Sides { old, new }) in scored {
             if self.groups.old[old].is_single() && self.groups.new[new].is_single() {
-                (self.groups.old[old].partner, self.groups.new[new].partner) = (Some(new), Some(old));
+                (self.groups.old[old].partner, self.groups.new[new].partner) =
+                    (Some(new), Some(old));
                 self.note_rename(old, new);
                 joined = true;
             }
@@ -192,38 +221,58 @@ impl<'e> Matched<'e> {
             self.new_names.insert(&old.symbol.name, &new.symbol.name);
         }
         if old.symbol.word != new.symbol.word {
-            self.renamed_words.insert((old.symbol.word, new.symbol.word));
+            self.renamed_words
+                .insert((old.symbol.word, new.symbol.word));
             self.new_words.insert(old.symbol.word, new.symbol.word);
         }
     }
 
     fn same_id(&mut self) {
-        let new: FxHashMap<SymbolId, usize> =
-            self.singles(Side::New).map(|(nth, group)| (group.main().symbol.id, nth)).collect();
+        let new: FxHashMap<SymbolId, usize> = self
+            .singles(Side::New)
+            .map(|(nth, group)| (group.main().symbol.id, nth))
+            .collect();
         let pairs = self
             .singles(Side::Old)
-            .filter_map(|(old, group)| Some((1.0, Sides::new(old, *new.get(&group.main().symbol.id)?))))
+            .filter_map(|(old, group)| {
+                Some((1.0, Sides::new(old, *new.get(&group.main().symbol.id)?)))
+            })
             .collect();
         self.join_best(pairs);
     }
 
     /// Overloads whose parameters changed, and file-local symbols whose file did.
     fn same_name(&mut self) {
-        let old = self
-            .singles(Side::Old)
-            .into_group_map_by(|(_, group)| (self.expected_name(group), group.main().symbol.kind.family()));
-        let new = self
-            .singles(Side::New)
-            .into_group_map_by(|(_, group)| (group.main().symbol.name.clone(), group.main().symbol.kind.family()));
+        let old = self.singles(Side::Old).into_group_map_by(|(_, group)| {
+            (self.expected_name(group), group.main().symbol.kind.family())
+        });
+        let new = self.singles(Side::New).into_group_map_by(|(_, group)| {
+            (
+                group.main().symbol.name.clone(),
+                group.main().symbol.kind.family(),
+            )
+        });
         let mut scored = Vec::new();
-        for (olds, news) in old.iter().filter_map(|(key, olds)| Some((olds, new.get(key)?))) {
-            let sketches = Sides::new((Side::Old, olds), (Side::New, news))
-                .map(|(side, groups)| groups.iter().map(|(_, group)| self.sketch(side, group)).collect::<Vec<_>>());
-            for ((&(one, old), old_sketch), (&(other, new), new_sketch)) in
-                olds.iter().zip(&sketches.old).cartesian_product(news.iter().zip(&sketches.new).collect::<Vec<_>>())
+        for (olds, news) in old
+            .iter()
+            .filter_map(|(key, olds)| Some((olds, new.get(key)?)))
+        {
+            let sketches =
+                Sides::new((Side::Old, olds), (Side::New, news)).map(|(side, groups)| {
+                    groups
+                        .iter()
+                        .map(|(_, group)| self.sketch(side, group))
+                        .collect::<Vec<_>>()
+                });
+            for ((&(one, old), old_sketch), (&(other, new), new_sketch)) in olds
+                .iter()
+                .zip(&sketches.old)
+                .cartesian_product(news.iter().zip(&sketches.new).collect::<Vec<_>>())
             {
-                let (likeness, is_near) = (old_sketch.likeness(new_sketch), old.shares_file_with(new));
-                let are_strangers = !is_near && (old.main().symbol.is_file_local || new.main().symbol.is_file_local);
+                let (likeness, is_near) =
+                    (old_sketch.likeness(new_sketch), old.shares_file_with(new));
+                let are_strangers = !is_near
+                    && (old.main().symbol.is_file_local || new.main().symbol.is_file_local);
                 let needed = if are_strangers {
                     0.5
                 } else if olds.len() + news.len() > 2 {
@@ -231,10 +280,10 @@ impl<'e> Matched<'e> {
                 } else {
                     0.0
                 };
-                scored.extend(
-                    (likeness >= needed)
-                        .then_some((likeness + if is_near { 0.5 } else { 0.0 }, Sides::new(one, other))),
-                );
+                scored.extend((likeness >= needed).then_some((
+                    likeness + if is_near { 0.5 } else { 0.0 },
+                    Sides::new(one, other),
+                )));
             }
         }
         self.join_best(scored);
@@ -244,26 +293,44 @@ impl<'e> Matched<'e> {
     fn find_survivors(&mut self, side: Side, codebases: Sides<&Codebase>, files: &[Sifted]) {
         let other = codebases[side.other()];
         let mut questions: FxHashMap<FileId, Vec<usize>> = FxHashMap::default();
-        for (nth, group) in self.singles(side).filter(|(_, group)| !group.main().symbol.is_local) {
+        for (nth, group) in self
+            .singles(side)
+            .filter(|(_, group)| !group.main().symbol.is_local)
+        {
             // A file that came or went has no other version, but what it includes may.
-            let places = group.sites.iter().flat_map(|(entry, declared)| match files[entry.pair].pair[side.other()] {
-                Some(file) => vec![file],
-                None if declared.symbol.is_file_local => Vec::new(),
-                None => codebases[side]
-                    .imported(entry.open.file)
-                    .filter_map(|file| other.find(codebases[side].path(file)))
-                    .collect(),
+            let places = group.sites.iter().flat_map(|(entry, declared)| {
+                match files[entry.pair].pair[side.other()] {
+                    Some(file) => vec![file],
+                    None if declared.symbol.is_file_local => Vec::new(),
+                    None => codebases[side]
+                        .imported(entry.open.file)
+                        .filter_map(|file| other.find(codebases[side].path(file)))
+                        .collect(),
+                }
             });
-            places.unique().for_each(|file| questions.entry(file).or_default().push(nth));
+            for file in places.unique() {
+                questions.entry(file).or_default().push(nth);
+            }
         }
         let groups = &self.groups[side];
         let ask = |(file, asked): (FileId, Vec<usize>)| {
-            let symbols = asked.iter().map(|&nth| &*groups[nth].main().symbol).collect_vec();
+            let symbols = asked
+                .iter()
+                .map(|&nth| &*groups[nth].main().symbol)
+                .collect_vec();
             let answers = other.program(file).has_symbols(file, &symbols);
-            asked.into_iter().zip(answers).filter_map(|(nth, is_there)| is_there.then_some(nth))
+            asked
+                .into_iter()
+                .zip(answers)
+                .filter_map(|(nth, is_there)| is_there.then_some(nth))
         };
-        let survivors: Vec<usize> =
-            questions.into_iter().collect_vec().into_par_iter().with_max_len(1).flat_map_iter(ask).collect();
+        let survivors: Vec<usize> = questions
+            .into_iter()
+            .collect_vec()
+            .into_par_iter()
+            .with_max_len(1)
+            .flat_map_iter(ask)
+            .collect();
         for nth in survivors {
             self.groups[side][nth].lives_on = true;
         }

@@ -17,7 +17,8 @@ use crate::model::{Form, Interned, Kind, Side, Sides};
 /// So many tokens are unlikely to be the same by chance.
 const SUBSTANTIAL: usize = 20;
 
-/// With more candidate pairs than this, only near ones in one scope, with equal tokens or with equal words are weighed.
+/// With more candidate pairs than this, only near ones in one scope, with equal tokens or with
+/// equal words are weighed.
 const MAX_PAIRS: usize = 250_000;
 
 /// However many symbols there are, each is weighed against so many of each of those kinds.
@@ -36,7 +37,10 @@ struct Single<'m, 'e> {
 
 /// True if it found any.
 pub fn find(matched: &mut Matched, entries: &Sides<Vec<Entry>>) -> bool {
-    if Side::BOTH.iter().any(|&side| matched.singles(side).next().is_none()) {
+    if Side::BOTH
+        .iter()
+        .any(|&side| matched.singles(side).next().is_none())
+    {
         return false;
     }
     let replacements = replacements(matched, entries);
@@ -47,13 +51,21 @@ pub fn find(matched: &mut Matched, entries: &Sides<Vec<Entry>>) -> bool {
     })
 }
 
-fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> Vec<(f32, Sides<usize>)> {
+fn score_all(
+    matched: &Matched,
+    replacements: &Replacements,
+    is_type: bool,
+) -> Vec<(f32, Sides<usize>)> {
     let Sides { old, new } = Sides::from_fn(|side| {
-        let wanted = matched
-            .singles(side)
-            .filter(|(_, group)| group.main().wording.contents.is_empty() != is_type && !group.main().symbol.is_local);
-        let nameable =
-            wanted.filter(|(_, group)| !matches!(group.main().symbol.kind, Kind::Constructor | Kind::Destructor));
+        let wanted = matched.singles(side).filter(|(_, group)| {
+            group.main().wording.contents.is_empty() != is_type && !group.main().symbol.is_local
+        });
+        let nameable = wanted.filter(|(_, group)| {
+            !matches!(
+                group.main().symbol.kind,
+                Kind::Constructor | Kind::Destructor
+            )
+        });
         let parent = |group: &Group| {
             if side == Side::Old {
                 matched.expected_name(group).owner().to_owned()
@@ -62,7 +74,12 @@ fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> V
             }
         };
         nameable
-            .map(|(nth, group)| Single { nth, group, sketch: matched.sketch(side, group), parent: parent(group) })
+            .map(|(nth, group)| Single {
+                nth,
+                group,
+                sketch: matched.sketch(side, group),
+                parent: parent(group),
+            })
             .collect::<Vec<_>>()
     });
     let is_crowded = old.len() * new.len() > MAX_PAIRS;
@@ -77,8 +94,10 @@ fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> V
             vec![0]
         }
     };
-    let mut by_key =
-        new.iter().flat_map(|single| keys(single).into_iter().map(move |key| (key, single))).into_group_map();
+    let mut by_key = new
+        .iter()
+        .flat_map(|single| keys(single).into_iter().map(move |key| (key, single)))
+        .into_group_map();
     let most_rivals = (MAX_PAIRS / old.len().max(1)).max(LEAST_RIVALS);
     let position = |single: &Single| (single.group.entry().pair, single.group.entry().open.item);
     for rivals in by_key.values_mut() {
@@ -89,11 +108,16 @@ fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> V
         let mut rivals = Vec::new();
         for alike in keys(one).iter().filter_map(|key| by_key.get(key)) {
             let nearest = alike.partition_point(|other| position(other) < position(one));
-            let first = nearest.saturating_sub(most_rivals / 2).min(alike.len().saturating_sub(most_rivals));
+            let first = nearest
+                .saturating_sub(most_rivals / 2)
+                .min(alike.len().saturating_sub(most_rivals));
             rivals.extend(alike[first..].iter().take(most_rivals));
         }
         for other in rivals.into_iter().unique_by(|other: &&Single| other.nth) {
-            scored.extend(score(one, other, replacements).map(|score| (score, Sides::new(one.nth, other.nth))));
+            scored.extend(
+                score(one, other, replacements)
+                    .map(|score| (score, Sides::new(one.nth, other.nth))),
+            );
         }
     }
     scored
@@ -103,20 +127,29 @@ fn score_all(matched: &Matched, replacements: &Replacements, is_type: bool) -> V
 fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32> {
     let (before, after) = (old.group.main(), new.group.main());
     let uses_followed = replacements.contains(&(before.symbol.word, after.symbol.word));
-    let (same_parent, same_word) = (old.parent == new.parent, before.symbol.word == after.symbol.word);
+    let (same_parent, same_word) = (
+        old.parent == new.parent,
+        before.symbol.word == after.symbol.word,
+    );
     let size = old.sketch.tokens.min(new.sketch.tokens);
     let is_member = before.version.in_class || after.version.in_class;
-    let is_operator = [before, after].iter().any(|one| one.symbol.name.form() == Form::Operator);
+    let is_operator = [before, after]
+        .iter()
+        .any(|one| one.symbol.name.form() == Form::Operator);
     if before.symbol.kind.family() != after.symbol.kind.family()
-        || same_parent && same_word
-        || is_operator && !same_word
+        || (same_parent && same_word)
+        || (is_operator && !same_word)
         || before.symbol.is_generated != after.symbol.is_generated
     {
         return None;
     }
     let is_near = old.group.shares_file_with(new.group);
     let names = LazyCell::new(|| {
-        TextDiff::from_chars(before.symbol.word.to_lowercase(), after.symbol.word.to_lowercase()).ratio()
+        TextDiff::from_chars(
+            before.symbol.word.to_lowercase(),
+            after.symbol.word.to_lowercase(),
+        )
+        .ratio()
     });
     let is_same_in_place = || {
         old.sketch.whole == new.sketch.whole
@@ -128,7 +161,9 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
         if size < SUBSTANTIAL { 0.3 } else { 0.4 }
     } else if same_word && (size >= SUBSTANTIAL || !is_member) {
         0.7
-    } else if (uses_followed && size >= SUBSTANTIAL / 2) || (same_parent && is_near && size >= SUBSTANTIAL) {
+    } else if (uses_followed && size >= SUBSTANTIAL / 2)
+        || (same_parent && is_near && size >= SUBSTANTIAL)
+    {
         0.8
     } else if size >= 2 * SUBSTANTIAL {
         0.9
@@ -144,7 +179,11 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
     let bonus = |holds: bool, worth: f32| if holds { worth } else { 0.0 };
     let distance = before.version.site.line.abs_diff(after.version.site.line) as f32;
     Some(
-        likeness + bonus(uses_followed, 1.0) + bonus(same_parent, 0.3) + bonus(is_near, 0.1) + 0.2 * *names
+        likeness
+            + bonus(uses_followed, 1.0)
+            + bonus(same_parent, 0.3)
+            + bonus(is_near, 0.1)
+            + 0.2 * *names
             - distance * 1e-6,
     )
 }
@@ -153,23 +192,43 @@ fn replacements(matched: &Matched, entries: &Sides<Vec<Entry>>) -> Replacements 
     let mut found = Replacements::default();
     let mut note = |old: &[Interned], new: &[Interned]| {
         for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
-            if let DiffOp::Replace { old_index, old_len, new_index, new_len } = operation
+            if let DiffOp::Replace {
+                old_index,
+                old_len,
+                new_index,
+                new_len,
+            } = operation
                 && old_len == new_len
                 && old_len <= 3
             {
-                found.extend(old[old_index..][..old_len].iter().copied().zip(new[new_index..].iter().copied()));
+                found.extend(
+                    old[old_index..][..old_len]
+                        .iter()
+                        .copied()
+                        .zip(new[new_index..].iter().copied()),
+                );
             }
         }
     };
-    for Sides { old, new } in matched.pairs().map(|groups| groups.map(|group| &group.main().wording)) {
+    for Sides { old, new } in matched
+        .pairs()
+        .map(|groups| groups.map(|group| &group.main().wording))
+    {
         note(&old.signature, &new.signature);
         note(&old.body, &new.body);
     }
     // Uses outside any symbol, such as those in `#if`.
     let Sides { old, new } = Sides::from_fn(|side| {
-        let nameless = entries[side].iter().filter(|entry| entry.declared.is_none());
+        let nameless = entries[side]
+            .iter()
+            .filter(|entry| entry.declared.is_none());
         nameless
-            .flat_map(|entry| entry.references.iter().map(|reference| (entry.pair, reference.word)))
+            .flat_map(|entry| {
+                entry
+                    .references
+                    .iter()
+                    .map(|reference| (entry.pair, reference.word))
+            })
             .into_group_map()
     });
     for (pair, words) in &old {

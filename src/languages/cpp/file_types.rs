@@ -9,7 +9,12 @@ use crate::model::{FileType, LanguageName};
 pub const LANGUAGE: LanguageName = "c++";
 
 const fn file_type(name: &'static str, is_header: bool) -> FileType {
-    FileType { language: LANGUAGE, name, is_header, is_foreign: None }
+    FileType {
+        language: LANGUAGE,
+        name,
+        is_header,
+        is_foreign: None,
+    }
 }
 
 const C: FileType = file_type("c", false);
@@ -17,7 +22,10 @@ const CPP: FileType = file_type("c++", false);
 /// A header of either language.
 const HEADER: FileType = file_type("header", true);
 const CPP_HEADER: FileType = file_type("c++-header", true);
-const FRAGMENT: FileType = FileType { is_foreign: Some(is_other_language), ..HEADER };
+const FRAGMENT: FileType = FileType {
+    is_foreign: Some(is_other_language),
+    ..HEADER
+};
 
 pub const SETTABLE: [&FileType; 3] = [&C, &CPP, &HEADER];
 
@@ -29,8 +37,8 @@ pub fn of_extension(extension: &[u8]) -> Option<&'static FileType> {
         b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"cp" | b"cu" | b"hip" | b"ino" => &CPP,
         b"h" => &HEADER,
         b"inc" | b"inl" => &FRAGMENT,
-        b"hh" | b"hpp" | b"hxx" | b"h++" | b"ipp" | b"tcc" | b"tpp" | b"txx" | b"icc" | b"cuh" | b"cppm" | b"ixx"
-        | b"ccm" | b"cxxm" => &CPP_HEADER,
+        b"hh" | b"hpp" | b"hxx" | b"h++" | b"ipp" | b"tcc" | b"tpp" | b"txx" | b"icc" | b"cuh"
+        | b"cppm" | b"ixx" | b"ccm" | b"cxxm" => &CPP_HEADER,
         _ => return None,
     })
 }

@@ -2,16 +2,29 @@
 
 use bstr::ByteSlice;
 
-const DIRECTIVES: &str =
-    "define elif else embed endif error if ifdef ifndef import include include_next line pragma undef warning";
+const DIRECTIVES: &str = "define elif else embed endif error if ifdef ifndef import include include_next line pragma undef warning";
 
-/// True if the name, or the way that the text begins, is that of another language. In doubt it is C.
+/// True if the name, or the way that the text begins, is that of another language. In doubt it is
+/// C.
 pub fn is_other_language(path: &[u8], text: &[u8]) -> bool {
-    let name = path.rsplit_str("/").next().unwrap_or(path).to_ascii_lowercase();
-    if name.split_str(".").any(|part| matches!(part, b"makefile" | b"gnumakefile" | b"mk" | b"cmake")) {
+    let name = path
+        .rsplit_str("/")
+        .next()
+        .unwrap_or(path)
+        .to_ascii_lowercase();
+    if name
+        .split_str(".")
+        .any(|part| matches!(part, b"makefile" | b"gnumakefile" | b"mk" | b"cmake"))
+    {
         return true;
     }
-    let Some(line) = text.lines().map(<[u8]>::trim_ascii).find(|line| !line.is_empty()) else { return false };
+    let Some(line) = text
+        .lines()
+        .map(<[u8]>::trim_ascii)
+        .find(|line| !line.is_empty())
+    else {
+        return false;
+    };
     match line {
         [b'#', rest @ ..] => !is_directive(rest.trim_ascii_start()),
         [b'<', b'?' | b'%' | b'!', ..] | [b'{', b'$', ..] | [b';' | b'%' | b'@', ..] => true,
@@ -24,15 +37,23 @@ pub fn is_other_language(path: &[u8], text: &[u8]) -> bool {
 /// `rest` follows a `#`. A number marks a line in the output of a preprocessor.
 fn is_directive(rest: &[u8]) -> bool {
     let word = first_word(rest);
-    DIRECTIVES.split(' ').any(|directive| directive.as_bytes() == word) || word.first().is_some_and(u8::is_ascii_digit)
+    DIRECTIVES
+        .split(' ')
+        .any(|directive| directive.as_bytes() == word)
+        || word.first().is_some_and(u8::is_ascii_digit)
 }
 
 fn is_assignment(line: &[u8]) -> bool {
     let rest = line[first_word(line).len()..].trim_ascii_start();
-    ["=", ":=", "?=", "+="].iter().any(|operator| rest.starts_with_str(operator))
+    ["=", ":=", "?=", "+="]
+        .iter()
+        .any(|operator| rest.starts_with_str(operator))
 }
 
 fn first_word(text: &[u8]) -> &[u8] {
-    let length = text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let length = text
+        .iter()
+        .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        .count();
     &text[..length]
 }

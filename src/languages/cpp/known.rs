@@ -22,5 +22,7 @@ pub static KNOWN: LazyLock<Known> =
     LazyLock::new(|| toml::from_str(include_str!("known.toml")).expect("a valid table"));
 
 pub fn is_private_by_convention(namespace: &str) -> bool {
-    namespace.split([':', '_']).any(|part| KNOWN.private_namespaces.contains(part))
+    namespace
+        .split([':', '_'])
+        .any(|part| KNOWN.private_namespaces.contains(part))
 }

@@ -96,6 +96,9 @@ impl Language for Cpp {
         programs: Sides<&'p dyn Program>,
         options: &'p ApiOptions,
     ) -> Option<Box<dyn PublicApi + 'p>> {
-        Some(Box::new(api::HeaderApi::new(programs.map(|program| program.downcast()), options)))
+        Some(Box::new(api::HeaderApi::new(
+            programs.map(|program| program.downcast()),
+            options,
+        )))
     }
 }

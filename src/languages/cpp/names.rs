@@ -7,7 +7,8 @@ pub fn parts(name: &str) -> Vec<&str> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, _) in name.match_indices("::") {
         let part = &name[start..at];
-        let is_open = part.matches('(').count() > part.matches(')').count() || part.matches('"').count() % 2 == 1;
+        let is_open = part.matches('(').count() > part.matches(')').count()
+            || part.matches('"').count() % 2 == 1;
         if !is_open && !part.starts_with("operator ") {
             parts.push(part);
             start = at + 2;
@@ -18,23 +19,37 @@ pub fn parts(name: &str) -> Vec<&str> {
 }
 
 pub fn last_part(name: &str) -> &str {
-    if name.contains(':') { parts(name).pop().unwrap_or(name) } else { name }
+    if name.contains(':') {
+        parts(name).pop().unwrap_or(name)
+    } else {
+        name
+    }
 }
 
 /// A name, and then each one around it.
 pub fn outwards(name: &str) -> impl Iterator<Item = &str> {
     let ends = name.rmatch_indices("::").map(|(end, _)| end);
-    [name.len()].into_iter().chain(ends).map(|end| &name[..end]).filter(|outer| !outer.is_empty())
+    [name.len()]
+        .into_iter()
+        .chain(ends)
+        .map(|end| &name[..end])
+        .filter(|outer| !outer.is_empty())
 }
 
 /// True for `operator==` and `operator bool`, but not for `operator_count`.
 pub fn is_operator(word: &str) -> bool {
     let rest = word.strip_prefix("operator");
-    rest.is_some_and(|rest| rest.starts_with(|first: char| !first.is_alphanumeric() && first != '_'))
+    rest.is_some_and(|rest| {
+        rest.starts_with(|first: char| !first.is_alphanumeric() && first != '_')
+    })
 }
 
 pub fn join(outer: &str, name: &str) -> String {
-    if outer.is_empty() || name.is_empty() { [outer, name].concat() } else { [outer, "::", name].concat() }
+    if outer.is_empty() || name.is_empty() {
+        [outer, name].concat()
+    } else {
+        [outer, "::", name].concat()
+    }
 }
 
 pub fn qualified_name(text: &str) -> Name {

@@ -10,7 +10,9 @@ use super::syntax::ItemKind;
 use super::{compare, occurrences};
 use crate::git::Pathspecs;
 use crate::languages::program::{Import, MacroDefinition, Program};
-use crate::model::{ComparedItem, FileId, Filter, Item, ItemId, Occurrences, Problem, Span, Symbol, Token};
+use crate::model::{
+    ComparedItem, FileId, Filter, Item, ItemId, Occurrences, Problem, Span, Symbol, Token,
+};
 use crate::snapshot::Snapshot;
 
 impl Program for CppProgram {
@@ -19,15 +21,24 @@ impl Program for CppProgram {
     }
 
     fn items(&self, file: FileId) -> Vec<Item> {
-        self.files.items(file).map(|item| item.get().as_item()).collect()
+        self.files
+            .items(file)
+            .map(|item| item.get().as_item())
+            .collect()
     }
 
     fn tokens(&self, file: FileId, span: Span) -> Vec<Token<'_>> {
-        self.files.read(file).map(|part| part.facts.tokens_in(span)).unwrap_or_default()
+        self.files
+            .read(file)
+            .map(|part| part.facts.tokens_in(span))
+            .unwrap_or_default()
     }
 
     fn statements(&self, file: FileId, span: Span) -> Vec<Vec<Token<'_>>> {
-        self.files.read(file).map(|part| part.facts.statements(span)).unwrap_or_default()
+        self.files
+            .read(file)
+            .map(|part| part.facts.statements(span))
+            .unwrap_or_default()
     }
 
     fn compared_items(&self, file: FileId) -> Vec<ComparedItem> {
@@ -35,7 +46,9 @@ impl Program for CppProgram {
     }
 
     fn token_hash(&self, file: FileId, item: ItemId) -> u64 {
-        self.files.item(file, item).map_or(0, |item| compare::items::hash_of_tokens(self, item))
+        self.files
+            .item(file, item)
+            .map_or(0, |item| compare::items::hash_of_tokens(self, item))
     }
 
     fn occurrences(&self, file: FileId, filter: &Filter) -> Vec<Occurrences> {
@@ -46,28 +59,48 @@ impl Program for CppProgram {
         with_resolver(self, file, |resolver| {
             let is_there = |symbol: &&Symbol| {
                 let namesakes = find_by_name(resolver, &symbol.name, symbol.word);
-                namesakes.into_iter().any(|entity| resolver.symbol(entity).id == symbol.id)
+                namesakes
+                    .into_iter()
+                    .any(|entity| resolver.symbol(entity).id == symbol.id)
             };
             symbols.iter().map(is_there).collect()
         })
     }
 
     fn problems(&self, file: FileId, met: &[Problem]) -> Vec<Problem> {
-        let Some(part) = self.files.read(file) else { return Vec::new() };
-        [&part.facts.skeleton.problems, met, self.macros.problems(file)].concat()
+        let Some(part) = self.files.read(file) else {
+            return Vec::new();
+        };
+        [
+            &part.facts.skeleton.problems,
+            met,
+            self.macros.problems(file),
+        ]
+        .concat()
     }
 
     fn stages(&self, file: FileId) -> Vec<(&'static str, String)> {
-        let Some(part) = self.files.read(file) else { return Vec::new() };
+        let Some(part) = self.files.read(file) else {
+            return Vec::new();
+        };
         let (mut expansions, mut trees) = (String::new(), String::new());
         for item in part.items() {
             for made in self.macros.parts(item) {
                 expansions += &format!("{}: {}\n", item.id, made.facts.text.bytes().as_bstr());
             }
             let body = part.facts.whole(item.id);
-            trees += &format!("{}: {:#?}\n", item.id, body.as_ref().unwrap_or(item.outline()));
+            trees += &format!(
+                "{}: {:#?}\n",
+                item.id,
+                body.as_ref().unwrap_or(item.outline())
+            );
         }
-        let visible = self.includes.visible(file).iter().map(|&seen| self.path(seen)).join("\n");
+        let visible = self
+            .includes
+            .visible(file)
+            .iter()
+            .map(|&seen| self.path(seen))
+            .join("\n");
         vec![
             ("skeleton", format!("{:#?}", part.facts.skeleton)),
             ("visible files", visible),
@@ -79,7 +112,11 @@ impl Program for CppProgram {
     fn imports(&self, file: FileId) -> Vec<Import<'_>> {
         self.includes
             .of(file)
-            .map(|(include, targets)| Import { path: &include.path, at: include.at, targets })
+            .map(|(include, targets)| Import {
+                path: &include.path,
+                at: include.at,
+                targets,
+            })
             .collect()
     }
 
@@ -88,16 +125,25 @@ impl Program for CppProgram {
     }
 
     fn directives(&self, file: FileId) -> &[Span] {
-        self.files.read(file).map_or(&[], |part| &part.facts.skeleton.directives)
+        self.files
+            .read(file)
+            .map_or(&[], |part| &part.facts.skeleton.directives)
     }
 
     fn first_decoration(&self, file: FileId, item: ItemId) -> ItemId {
-        self.files.item(file, item).map_or(item, |item| self.macros.first_decoration(item).id)
+        self.files
+            .item(file, item)
+            .map_or(item, |item| self.macros.first_decoration(item).id)
     }
 
     fn may_declare(&self, file: FileId, item: ItemId, is_wanted: &dyn Fn(&str) -> bool) -> bool {
-        let Some(item) = self.files.item(file, item) else { return false };
-        if matches!(item.get().kind, ItemKind::Macro { .. } | ItemKind::MacroUse { .. }) {
+        let Some(item) = self.files.item(file, item) else {
+            return false;
+        };
+        if matches!(
+            item.get().kind,
+            ItemKind::Macro { .. } | ItemKind::MacroUse { .. }
+        ) {
             return true;
         }
         let body = item.part.facts.body(item.id);
@@ -106,13 +152,26 @@ impl Program for CppProgram {
     }
 
     fn macro_defined_by(&self, file: FileId, item: ItemId) -> Option<MacroDefinition> {
-        let item = self.files.item(file, item).filter(|item| matches!(item.get().kind, ItemKind::Macro { .. }))?;
-        let pastes = item.part.facts.text.slice(item.get().span).contains_str("##");
-        Some(MacroDefinition { name: item.get().name, pastes })
+        let item = self
+            .files
+            .item(file, item)
+            .filter(|item| matches!(item.get().kind, ItemKind::Macro { .. }))?;
+        let pastes = item
+            .part
+            .facts
+            .text
+            .slice(item.get().span)
+            .contains_str("##");
+        Some(MacroDefinition {
+            name: item.get().name,
+            pastes,
+        })
     }
 
     fn is_macro_use(&self, file: FileId, item: ItemId) -> bool {
-        self.files.item(file, item).is_some_and(|item| matches!(item.get().kind, ItemKind::MacroUse { .. }))
+        self.files
+            .item(file, item)
+            .is_some_and(|item| matches!(item.get().kind, ItemKind::MacroUse { .. }))
     }
 
     fn public_files(&self, named: Option<Pathspecs>, excluded: Option<Pathspecs>) -> Vec<FileId> {
@@ -132,7 +191,9 @@ impl Program for CppProgram {
     }
 
     fn weight(&self, file: FileId) -> u32 {
-        self.files.part(file).map_or(0, |part| part.facts.skeleton.length())
+        self.files
+            .part(file)
+            .map_or(0, |part| part.facts.skeleton.length())
     }
 
     fn finish_with(&self, file: FileId) {

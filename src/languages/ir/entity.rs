@@ -23,9 +23,18 @@ pub struct Entity {
 
 /// Without `with_body`, only the head of a function is read.
 pub fn read(source: &[u8], item: Item, with_body: bool) -> Option<Entity> {
-    let head = lines(source, Span::new(item.span.start, item.body.map_or(item.span.end, |body| body.start))).concat();
+    let head = lines(
+        source,
+        Span::new(
+            item.span.start,
+            item.body.map_or(item.span.end, |body| body.start),
+        ),
+    )
+    .concat();
     let is_function = !head.first()?.is_word();
-    let nth = head.iter().position(|token| !is_function || token.text.starts_with(b"@"))?;
+    let nth = head
+        .iter()
+        .position(|token| !is_function || token.text.starts_with(b"@"))?;
     let kind = kind(&head);
     let value = match kind {
         Kind::Function => item.body.map(|body| body.start - 1),
@@ -35,21 +44,38 @@ pub fn read(source: &[u8], item: Item, with_body: bool) -> Option<Entity> {
     };
     let parameters = is_function.then(|| parameters(&head[nth + 1..]));
 
-    let named = parameters.iter().flatten().filter(|(_, name)| !name.is_empty());
-    let mut locals = named.map(|&(extent, name)| (name, extent.name.start, Kind::Parameter)).collect_vec();
-    let body = item.body.filter(|_| with_body).map(|body| lines(source, body)).unwrap_or_default();
+    let named = parameters
+        .iter()
+        .flatten()
+        .filter(|(_, name)| !name.is_empty());
+    let mut locals = named
+        .map(|&(extent, name)| (name, extent.name.start, Kind::Parameter))
+        .collect_vec();
+    let body = item
+        .body
+        .filter(|_| with_body)
+        .map(|body| lines(source, body))
+        .unwrap_or_default();
     for line in &body {
         if starts_with_label(line) {
             locals.push((name_of_label(&line[0]), line[0].at, Kind::Label));
         }
-        for pair in line.windows(2).filter(|pair| pair[0].text.starts_with(b"%") && pair[1].text == b"=") {
+        for pair in line
+            .windows(2)
+            .filter(|pair| pair[0].text.starts_with(b"%") && pair[1].text == b"=")
+        {
             locals.push((name_of(&pair[0]), pair[0].at, Kind::Variable));
         }
     }
 
-    let declared: FxHashSet<u32> = locals.iter().map(|&(_, at, _)| at).chain([head[nth].at]).collect();
-    let is_use =
-        |token: &&Token| token.is_word() && matches!(token.text[0], b'@' | b'%') && !declared.contains(&token.at);
+    let declared: FxHashSet<u32> = locals
+        .iter()
+        .map(|&(_, at, _)| at)
+        .chain([head[nth].at])
+        .collect();
+    let is_use = |token: &&Token| {
+        token.is_word() && matches!(token.text[0], b'@' | b'%') && !declared.contains(&token.at)
+    };
     let uses = head.iter().chain(body.iter().flatten()).filter(is_use);
     Some(Entity {
         name: name_of(&head[nth]),
@@ -61,7 +87,9 @@ pub fn read(source: &[u8], item: Item, with_body: bool) -> Option<Entity> {
         extent: Extent {
             own: item.span,
             name: head[nth].span(),
-            value: value.map(|start| Span::new(start, item.span.end)).unwrap_or_default(),
+            value: value
+                .map(|start| Span::new(start, item.span.end))
+                .unwrap_or_default(),
         },
         parameters,
         locals,
@@ -73,20 +101,32 @@ fn kind(head: &[Token]) -> Kind {
     match head[0].text {
         b"define" | b"declare" => Kind::Function,
         [b'%', ..] => Kind::Struct,
-        _ if head.iter().any(|token| matches!(token.text, b"alias" | b"ifunc")) => Kind::Alias,
+        _ if head
+            .iter()
+            .any(|token| matches!(token.text, b"alias" | b"ifunc")) =>
+        {
+            Kind::Alias
+        }
         _ => Kind::Variable,
     }
 }
 
 /// The first token after the type in `@x = global TYPE VALUE`.
 fn initialiser<'t, 'a>(head: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
-    let ty = &head[head.iter().position(|token| matches!(token.text, b"global" | b"constant"))? + 1..];
+    let ty = &head[head
+        .iter()
+        .position(|token| matches!(token.text, b"global" | b"constant"))?
+        + 1..];
     let mut depth = 0;
     let ends_type = |pair: &[Token]| {
-        depth += nesting(&pair[0]) + i32::from(pair[0].text == b"<") - i32::from(pair[0].text == b">");
+        depth +=
+            nesting(&pair[0]) + i32::from(pair[0].text == b"<") - i32::from(pair[0].text == b">");
         depth == 0 && !matches!(pair[1].text, b"*" | b"(" | b"addrspace")
     };
-    ty.windows(2).position(ends_type).map(|last| &ty[last + 1]).filter(|first| first.text != b",")
+    ty.windows(2)
+        .position(ends_type)
+        .map(|last| &ty[last + 1])
+        .filter(|first| first.text != b",")
 }
 
 /// `tokens` starts at the `(`.
@@ -96,10 +136,13 @@ fn parameters(tokens: &[Token]) -> Vec<(Extent, Interned)> {
         depth += nesting(token);
         depth == 0
     });
-    let list = tokens.get(1..close.unwrap_or(0)).unwrap_or_default().split(|token| {
-        depth += nesting(token);
-        depth == 0 && token.text == b","
-    });
+    let list = tokens
+        .get(1..close.unwrap_or(0))
+        .unwrap_or_default()
+        .split(|token| {
+            depth += nesting(token);
+            depth == 0 && token.text == b","
+        });
     let read = |parameter: &[Token]| {
         let (first, last) = (parameter.first()?, parameter.last()?);
         let name = Some(last).filter(|last| parameter.len() > 1 && last.text.starts_with(b"%"));

@@ -57,7 +57,11 @@ pub fn lines(source: &[u8], span: Span) -> Vec<Vec<Token<'_>>> {
             Ok(Raw::String) => TokenKind::String,
             _ => TokenKind::Punctuation,
         };
-        line.push(Token { kind, at: span.start + range.start as u32, text: &text[range] });
+        line.push(Token {
+            kind,
+            at: span.start + range.start as u32,
+            text: &text[range],
+        });
     }
     lines.extend((!line.is_empty()).then_some(line));
     lines
@@ -65,7 +69,8 @@ pub fn lines(source: &[u8], span: Span) -> Vec<Vec<Token<'_>>> {
 
 /// How a token changes the depth of brackets.
 pub fn nesting(token: &Token) -> i32 {
-    i32::from(matches!(token.text, b"(" | b"[" | b"{")) - i32::from(matches!(token.text, b")" | b"]" | b"}"))
+    i32::from(matches!(token.text, b"(" | b"[" | b"{"))
+        - i32::from(matches!(token.text, b")" | b"]" | b"}"))
 }
 
 /// True for `name:`, where the name may be any keyword too.

@@ -23,7 +23,12 @@ use program::IrProgram;
 
 pub struct Ir;
 
-const FILE_TYPE: FileType = FileType { language: names::LANGUAGE, name: "llvm-ir", is_header: false, is_foreign: None };
+const FILE_TYPE: FileType = FileType {
+    language: names::LANGUAGE,
+    name: "llvm-ir",
+    is_header: false,
+    is_foreign: None,
+};
 
 const NOTATION: Notation = Notation {
     split: |name| vec![name],

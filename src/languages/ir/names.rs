@@ -20,8 +20,14 @@ pub fn respell(name: &[u8]) -> Option<String> {
     let (sigil, bytes) = (sigil.as_bstr(), unescape(rest.strip_suffix(b"\"")?));
     // `%0` is a number, and `%"0"` a name.
     let is_bare = bytes.first().is_some_and(|first| !first.is_ascii_digit())
-        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(byte));
-    Some(if is_bare { format!("{sigil}{}", bytes.as_bstr()) } else { format!("{sigil}\"{}\"", escape(&bytes)) })
+        && bytes
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(byte));
+    Some(if is_bare {
+        format!("{sigil}{}", bytes.as_bstr())
+    } else {
+        format!("{sigil}\"{}\"", escape(&bytes))
+    })
 }
 
 /// The name that a word stands for.
@@ -34,8 +40,16 @@ pub(super) fn name_of_label(label: &Token) -> Interned {
     if label.text.iter().all(u8::is_ascii_digit) {
         return Interned::new(&format!("%{}", label.word()));
     }
-    let quoted = [b"%\"", label.text.trim_with(|character| character == '"'), b"\""].concat();
-    name_of(&Token { text: &quoted, ..*label })
+    let quoted = [
+        b"%\"",
+        label.text.trim_with(|character| character == '"'),
+        b"\"",
+    ]
+    .concat();
+    name_of(&Token {
+        text: &quoted,
+        ..*label
+    })
 }
 
 /// A token as it is compared. It ends where it did, so that what follows stays next to it.
@@ -44,7 +58,11 @@ pub(super) fn respelled(token: Token) -> Token {
         return token;
     }
     let text = name_of(&token).as_str().as_bytes();
-    Token { text, at: token.at + token.text.len().saturating_sub(text.len()) as u32, ..token }
+    Token {
+        text,
+        at: token.at + token.text.len().saturating_sub(text.len()) as u32,
+        ..token
+    }
 }
 
 fn unescape(mut text: &[u8]) -> Vec<u8> {
@@ -72,7 +90,9 @@ fn escape(bytes: &[u8]) -> String {
         for character in chunk.valid().chars() {
             match character {
                 '\\' => text.push_str(r"\\"),
-                '"' | '\0'..='\x1F' | '\x7F' => text.push_str(&format!(r"\{:02X}", character as u8)),
+                '"' | '\0'..='\x1F' | '\x7F' => {
+                    text.push_str(&format!(r"\{:02X}", character as u8))
+                }
                 _ => text.push(character),
             }
         }

@@ -14,7 +14,8 @@ use super::resolve::Resolver;
 use super::split::{Module, split};
 use crate::languages::program::Program;
 use crate::model::{
-    ComparedItem, FileId, Filter, Item, ItemId, Occurrences, Problem, Span, Symbol, Token, hash_tokens,
+    ComparedItem, FileId, Filter, Item, ItemId, Occurrences, Problem, Span, Symbol, Token,
+    hash_tokens,
 };
 use crate::snapshot::{PerFile, Snapshot};
 
@@ -25,7 +26,10 @@ pub struct IrProgram {
 
 impl IrProgram {
     pub fn new(snapshot: Arc<Snapshot>) -> IrProgram {
-        IrProgram { modules: PerFile::new(snapshot.ids().len()), snapshot }
+        IrProgram {
+            modules: PerFile::new(snapshot.ids().len()),
+            snapshot,
+        }
     }
 
     fn source(&self, file: FileId) -> &[u8] {
@@ -37,7 +41,12 @@ impl IrProgram {
     }
 
     fn resolver(&self, file: FileId) -> Resolver<'_> {
-        Resolver::new(self.module(file), self.source(file), file, self.snapshot.path(file))
+        Resolver::new(
+            self.module(file),
+            self.source(file),
+            file,
+            self.snapshot.path(file),
+        )
     }
 }
 
@@ -56,7 +65,9 @@ impl Program for IrProgram {
 
     fn statements(&self, file: FileId, span: Span) -> Vec<Vec<Token<'_>>> {
         let lines = lines(self.source(file), span).into_iter();
-        lines.map(|line| line.into_iter().map(respelled).collect()).collect()
+        lines
+            .map(|line| line.into_iter().map(respelled).collect())
+            .collect()
     }
 
     fn compared_items(&self, file: FileId) -> Vec<ComparedItem> {
@@ -71,17 +82,31 @@ impl Program for IrProgram {
     }
 
     fn token_hash(&self, file: FileId, item: ItemId) -> u64 {
-        hash_tokens(&essence(&self.tokens(file, self.module(file).items[item as usize].span)))
+        hash_tokens(&essence(
+            &self.tokens(file, self.module(file).items[item as usize].span),
+        ))
     }
 
     fn occurrences(&self, file: FileId, filter: &Filter) -> Vec<Occurrences> {
         let mut resolver = self.resolver(file);
-        filter.items.iter().map(|&(item, depth)| resolver.occurrences(item, depth, filter)).collect()
+        filter
+            .items
+            .iter()
+            .map(|&(item, depth)| resolver.occurrences(item, depth, filter))
+            .collect()
     }
 
     fn has_symbols(&self, file: FileId, symbols: &[&Symbol]) -> Vec<bool> {
         let mut resolver = self.resolver(file);
-        symbols.iter().map(|symbol| resolver.globals(symbol.word).iter().any(|own| own.id == symbol.id)).collect()
+        symbols
+            .iter()
+            .map(|symbol| {
+                resolver
+                    .globals(symbol.word)
+                    .iter()
+                    .any(|own| own.id == symbol.id)
+            })
+            .collect()
     }
 
     fn problems(&self, file: FileId, _: &[Problem]) -> Vec<Problem> {
@@ -89,7 +114,14 @@ impl Program for IrProgram {
     }
 
     fn stages(&self, file: FileId) -> Vec<(&'static str, String)> {
-        let entities = self.module(file).items.iter().map(|&item| entity::read(self.source(file), item, true));
-        vec![("entities", format!("{:#?}", entities.flatten().collect_vec()))]
+        let entities = self
+            .module(file)
+            .items
+            .iter()
+            .map(|&item| entity::read(self.source(file), item, true));
+        vec![(
+            "entities",
+            format!("{:#?}", entities.flatten().collect_vec()),
+        )]
     }
 }

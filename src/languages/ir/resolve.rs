@@ -13,8 +13,8 @@ use super::lexer::lines;
 use super::names::{self, is_intrinsic};
 use super::split::Module;
 use crate::model::{
-    Certainty, CouldBe, Declaration, Depth, Description, Detail, Exposure, Extent, FileId, Filter, Form, Interned,
-    ItemId, Kind, Name, Occurrences, Reference, Span, Symbol, SymbolId, Token,
+    Certainty, CouldBe, Declaration, Depth, Description, Detail, Exposure, Extent, FileId, Filter,
+    Form, Interned, ItemId, Kind, Name, Occurrences, Reference, Span, Symbol, SymbolId, Token,
 };
 use crate::snapshot::conventions::is_entry_point;
 
@@ -28,13 +28,24 @@ pub struct Resolver<'m> {
 
 impl<'m> Resolver<'m> {
     pub fn new(module: &'m Module, source: &'m [u8], file: FileId, path: &'m BStr) -> Self {
-        Resolver { module, source, file, path, globals: FxHashMap::default() }
+        Resolver {
+            module,
+            source,
+            file,
+            path,
+            globals: FxHashMap::default(),
+        }
     }
 
     pub fn occurrences(&mut self, id: ItemId, depth: Depth, filter: &Filter) -> Occurrences {
-        let mut found = Occurrences { item: id, ..Occurrences::default() };
+        let mut found = Occurrences {
+            item: id,
+            ..Occurrences::default()
+        };
         let item = self.module.items[id as usize];
-        let Some(entity) = entity::read(self.source, item, !matches!(depth, Depth::Outline)) else { return found };
+        let Some(entity) = entity::read(self.source, item, !matches!(depth, Depth::Outline)) else {
+            return found;
+        };
         let owner = self.global(&entity);
         let describes = filter.detail == Detail::Description;
         found.declarations.push(Declaration {
@@ -73,9 +84,15 @@ impl<'m> Resolver<'m> {
                 continue;
             }
             match locals.get(&word) {
-                Some(local) if filter.with_locals => found.references.push(reference(word, at, [local.clone()].into())),
+                Some(local) if filter.with_locals => {
+                    found
+                        .references
+                        .push(reference(word, at, [local.clone()].into()))
+                }
                 Some(_) => {}
-                None => found.references.push(reference(word, at, self.globals(word).into())),
+                None => found
+                    .references
+                    .push(reference(word, at, self.globals(word).into())),
             }
         }
         found
@@ -85,22 +102,37 @@ impl<'m> Resolver<'m> {
     pub fn globals(&mut self, name: Interned) -> &[Arc<Symbol>] {
         if !self.globals.contains_key(&name) {
             let items = self.module.by_name.get(&name).into_iter().flatten();
-            let entities = items.filter_map(|&id| entity::read(self.source, self.module.items[id as usize], false));
-            let symbols = entities.map(|entity| self.global(&entity)).sorted_by_key(|symbol| !symbol.is_definition);
-            self.globals.insert(name, symbols.unique_by(|symbol| symbol.id).collect());
+            let entities = items
+                .filter_map(|&id| entity::read(self.source, self.module.items[id as usize], false));
+            let symbols = entities
+                .map(|entity| self.global(&entity))
+                .sorted_by_key(|symbol| !symbol.is_definition);
+            self.globals
+                .insert(name, symbols.unique_by(|symbol| symbol.id).collect());
         }
         &self.globals[&name]
     }
 
     fn global(&self, entity: &Entity) -> Arc<Symbol> {
-        let symbol = self.symbol(SymbolId::of_namespace(""), entity.name, entity.kind, entity.extent.name.start, 0);
-        Arc::new(Symbol { is_definition: entity.is_definition, ..symbol })
+        let symbol = self.symbol(
+            SymbolId::of_namespace(""),
+            entity.name,
+            entity.kind,
+            entity.extent.name.start,
+            0,
+        );
+        Arc::new(Symbol {
+            is_definition: entity.is_definition,
+            ..symbol
+        })
     }
 
     /// `block` tells a local from its namesakes in other definitions of the function.
     fn symbol(&self, outer: SymbolId, word: Interned, kind: Kind, at: u32, block: u64) -> Symbol {
         Symbol {
-            id: outer.with((word.as_str(), kind.family(), block, Some(self.path))).with(None::<FileId>),
+            id: outer
+                .with((word.as_str(), kind.family(), block, Some(self.path)))
+                .with(None::<FileId>),
             name: Name::new(&[&word], "::", Form::Word),
             word,
             kind,
@@ -119,11 +151,20 @@ impl<'m> Resolver<'m> {
     fn describe(&self, entity: &Entity) -> Description {
         let Extent { own, name, value } = entity.extent;
         let tokens = essence(&lines(self.source, own).concat());
-        let (body, head): (Vec<Token>, Vec<Token>) = tokens.into_iter().partition(|token| value.contains(token.at));
+        let (body, head): (Vec<Token>, Vec<Token>) = tokens
+            .into_iter()
+            .partition(|token| value.contains(token.at));
         let parameters = entity.parameters.as_deref();
         Description {
             arity: parameters.map(|all| (all.len(), all.len())),
-            ..Description::new(entity.kind, own, name, &head, &body, parameters.unwrap_or_default())
+            ..Description::new(
+                entity.kind,
+                own,
+                name,
+                &head,
+                &body,
+                parameters.unwrap_or_default(),
+            )
         }
     }
 }
@@ -140,7 +181,11 @@ fn declaration(symbol: &Arc<Symbol>, own: Span, description: Option<Description>
 }
 
 fn reference(word: Interned, at: u32, targets: SmallVec<[Arc<Symbol>; 1]>) -> Reference {
-    let reference = Reference { word, at, ..Reference::default() };
+    let reference = Reference {
+        word,
+        at,
+        ..Reference::default()
+    };
     match targets.len() {
         0 => Reference {
             certainty: Certainty::Outside,
@@ -149,7 +194,15 @@ fn reference(word: Interned, at: u32, targets: SmallVec<[Arc<Symbol>; 1]>) -> Re
             written: Some(Name::plain(&word)),
             ..reference
         },
-        1 => Reference { certainty: Certainty::Resolved, targets, ..reference },
-        _ => Reference { certainty: Certainty::Candidates, targets, ..reference },
+        1 => Reference {
+            certainty: Certainty::Resolved,
+            targets,
+            ..reference
+        },
+        _ => Reference {
+            certainty: Certainty::Candidates,
+            targets,
+            ..reference
+        },
     }
 }

@@ -10,7 +10,8 @@ use super::names::is_intrinsic;
 use crate::languages::program::Program;
 use crate::languages::rules::{Fault, Rule, duplicates, each_file, lost_names, newly_unreferenced};
 use crate::model::{
-    Depth, Detail, FileId, Filter, Interned, ItemId, Level, Name, Reference, RuleName, Side, Site, SymbolChange, Words,
+    Depth, Detail, FileId, Filter, Interned, ItemId, Level, Name, Reference, RuleName, Side, Site,
+    SymbolChange, Words,
 };
 
 pub const ALL: [Rule; 3] = [
@@ -20,7 +21,9 @@ pub const ALL: [Rule; 3] = [
         level: Level::Error,
         spans_files: false,
         suspects: lost_names::suspects,
-        faults: |program, questions| each_file(questions, |file, words| undeclared(program, file, words)),
+        faults: |program, questions| {
+            each_file(questions, |file, words| undeclared(program, file, words))
+        },
     },
     Rule {
         name: RuleName::DuplicateDefinition,
@@ -28,18 +31,28 @@ pub const ALL: [Rule; 3] = [
         level: Level::Error,
         spans_files: false,
         suspects: duplicates::suspects,
-        faults: |program, questions| each_file(questions, |file, words| redefined(program, file, words)),
+        faults: |program, questions| {
+            each_file(questions, |file, words| redefined(program, file, words))
+        },
     },
     newly_unreferenced::RULE,
 ];
 
 fn undeclared(program: &dyn Program, file: FileId, words: &[Interned]) -> Vec<Fault> {
     let words = Words::new(words);
-    let filter = Filter::new(program.items_with(file, &words), Depth::Words(&words), Detail::Names);
+    let filter = Filter::new(
+        program.items_with(file, &words),
+        Depth::Words(&words),
+        Detail::Names,
+    );
     let is_certain = program.problems(file, &[]).is_empty();
     let mut faults = Vec::new();
-    for Reference { word, at, targets, .. } in
-        program.occurrences(file, &filter).into_iter().flat_map(|found| found.references)
+    for Reference {
+        word, at, targets, ..
+    } in program
+        .occurrences(file, &filter)
+        .into_iter()
+        .flat_map(|found| found.references)
     {
         if !targets.is_empty() || is_intrinsic(&word) {
             continue;
@@ -53,9 +66,14 @@ fn undeclared(program: &dyn Program, file: FileId, words: &[Interned]) -> Vec<Fa
             is_certain,
             explain: Box::new(move |change| {
                 let old = change.old_version(file)?;
-                let was_here = |symbol: &&SymbolChange| symbol.versions(Side::Old).any(|version| version.file == old);
+                let was_here = |symbol: &&SymbolChange| {
+                    symbol
+                        .versions(Side::Old)
+                        .any(|version| version.file == old)
+                };
                 let symbol = lost_names::with_word(change, &word).find(was_here)?;
-                let doubt = (!is_certain).then(|| "the code around it was only partly understood".to_owned());
+                let doubt = (!is_certain)
+                    .then(|| "the code around it was only partly understood".to_owned());
                 Some(lost_names::explain(symbol, doubt))
             }),
         });
@@ -68,15 +86,27 @@ fn redefined(program: &dyn Program, file: FileId, words: &[Interned]) -> Vec<Fau
     let filter = Filter {
         with_references: false,
         with_locals: false,
-        ..Filter::new(program.items_with(file, &words), Depth::Outline, Detail::Names)
+        ..Filter::new(
+            program.items_with(file, &words),
+            Depth::Outline,
+            Detail::Names,
+        )
     };
     let found = program.occurrences(file, &filter);
-    let declared = found.iter().filter_map(|found| Some((found.item, &found.declarations.first()?.symbol)));
+    let declared = found
+        .iter()
+        .filter_map(|found| Some((found.item, &found.declarations.first()?.symbol)));
     let defined = declared.filter(|(_, symbol)| symbol.is_definition && words.has(symbol.word));
     let mut faults = Vec::new();
-    for (id, all) in defined.into_group_map_by(|(_, symbol)| symbol.id).into_iter().filter(|(_, all)| all.len() > 1) {
-        let sites: Arc<[(ItemId, Site)]> =
-            all.iter().map(|(item, symbol)| (*item, program.site(file, symbol.at))).collect();
+    for (id, all) in defined
+        .into_group_map_by(|(_, symbol)| symbol.id)
+        .into_iter()
+        .filter(|(_, all)| all.len() > 1)
+    {
+        let sites: Arc<[(ItemId, Site)]> = all
+            .iter()
+            .map(|(item, symbol)| (*item, program.site(file, symbol.at)))
+            .collect();
         for (own, symbol) in all {
             let sites = sites.clone();
             faults.push(Fault {
@@ -87,7 +117,12 @@ fn redefined(program: &dyn Program, file: FileId, words: &[Interned]) -> Vec<Fau
                 is_certain: true,
                 explain: Box::new(move |change| {
                     let others = sites.iter().filter(|(item, _)| *item != own);
-                    duplicates::explain(change, id, (file, own), others.map(|(item, site)| ((file, *item), site, None)))
+                    duplicates::explain(
+                        change,
+                        id,
+                        (file, own),
+                        others.map(|(item, site)| ((file, *item), site, None)),
+                    )
                 }),
             });
         }

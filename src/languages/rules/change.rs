@@ -27,22 +27,44 @@ pub struct Change<'c> {
 }
 
 impl<'c> Change<'c> {
-    pub fn new(language: LanguageName, programs: Sides<&'c dyn Program>, comparison: &'c Comparison) -> Change<'c> {
-        let symbols =
-            comparison.symbols.iter().filter(|symbol| symbol.language == language && !symbol.local).collect_vec();
+    pub fn new(
+        language: LanguageName,
+        programs: Sides<&'c dyn Program>,
+        comparison: &'c Comparison,
+    ) -> Change<'c> {
+        let symbols = comparison
+            .symbols
+            .iter()
+            .filter(|symbol| symbol.language == language && !symbol.local)
+            .collect_vec();
         let mut by_word: FxHashMap<&str, Vec<_>> = FxHashMap::default();
         for &symbol in &symbols {
-            for word in [symbol.name.word(), symbol.former_name().word()].into_iter().dedup() {
+            for word in [symbol.name.word(), symbol.former_name().word()]
+                .into_iter()
+                .dedup()
+            {
                 by_word.entry(word).or_default().push(symbol);
             }
         }
         let counterparts = Sides::from_fn(|side| {
-            let pairs = comparison.files.iter().filter_map(|pair| Some((pair[side]?, pair[side.other()])));
-            pairs.filter(|&(file, _)| programs[side].is_in(file, language)).collect()
+            let pairs = comparison
+                .files
+                .iter()
+                .filter_map(|pair| Some((pair[side]?, pair[side.other()])));
+            pairs
+                .filter(|&(file, _)| programs[side].is_in(file, language))
+                .collect()
         });
-        let by_id =
-            Sides::from_fn(|side| symbols.iter().filter_map(|&symbol| Some((symbol.ids[side]?, symbol))).collect());
-        let new_names = symbols.iter().filter_map(|symbol| Some((symbol.old_name.as_ref()?, &symbol.name))).collect();
+        let by_id = Sides::from_fn(|side| {
+            symbols
+                .iter()
+                .filter_map(|&symbol| Some((symbol.ids[side]?, symbol)))
+                .collect()
+        });
+        let new_names = symbols
+            .iter()
+            .filter_map(|symbol| Some((symbol.old_name.as_ref()?, &symbol.name)))
+            .collect();
         Change {
             old: programs.old,
             new: programs.new,
@@ -57,8 +79,14 @@ impl<'c> Change<'c> {
     }
 
     /// The symbols that pass a test.
-    pub fn those(&self, is_wanted: impl Fn(&SymbolChange) -> bool) -> impl Iterator<Item = &'c SymbolChange> {
-        self.symbols.iter().copied().filter(move |symbol| is_wanted(symbol))
+    pub fn those(
+        &self,
+        is_wanted: impl Fn(&SymbolChange) -> bool,
+    ) -> impl Iterator<Item = &'c SymbolChange> {
+        self.symbols
+            .iter()
+            .copied()
+            .filter(move |symbol| is_wanted(symbol))
     }
 
     /// The symbols whose name ends in a word, or did.
@@ -85,7 +113,10 @@ impl<'c> Change<'c> {
 
     /// Each changed file of one side, with its version on the other. Sorted.
     pub fn files(&self, side: Side) -> impl Iterator<Item = (FileId, Option<FileId>)> {
-        self.counterparts[side].iter().map(|(&file, &other)| (file, other)).sorted_unstable()
+        self.counterparts[side]
+            .iter()
+            .map(|(&file, &other)| (file, other))
+            .sorted_unstable()
     }
 
     pub fn touches(&self, side: Side, file: FileId) -> bool {
@@ -94,18 +125,30 @@ impl<'c> Change<'c> {
 
     pub fn old_version(&self, new: FileId) -> Option<FileId> {
         let unchanged = || self.old.find(self.new.path(new));
-        self.counterparts.new.get(&new).copied().unwrap_or_else(unchanged)
+        self.counterparts
+            .new
+            .get(&new)
+            .copied()
+            .unwrap_or_else(unchanged)
     }
 
     pub fn new_version(&self, old: FileId) -> Option<FileId> {
         let unchanged = || self.new.find(self.old.path(old));
-        self.counterparts.old.get(&old).copied().unwrap_or_else(unchanged)
+        self.counterparts
+            .old
+            .get(&old)
+            .copied()
+            .unwrap_or_else(unchanged)
     }
 
     /// The files of the new snapshot that declared a symbol before the change or do now.
     pub fn homes(&self, symbol: &SymbolChange) -> Vec<Option<FileId>> {
-        let earlier = symbol.versions(Side::Old).map(|version| self.new_version(version.file));
-        earlier.chain(symbol.versions(Side::New).map(|version| Some(version.file))).collect()
+        let earlier = symbol
+            .versions(Side::Old)
+            .map(|version| self.new_version(version.file));
+        earlier
+            .chain(symbol.versions(Side::New).map(|version| Some(version.file)))
+            .collect()
     }
 
     /// Suspects a symbol's old word wherever the symbol could be seen.
@@ -115,6 +158,9 @@ impl<'c> Change<'c> {
 
     /// Suspects a symbol's new word in the changed files that declare it.
     pub fn where_declared(&self, symbol: &SymbolChange) -> Vec<Suspect> {
-        symbol.versions(Side::New).map(|version| Suspect::new(symbol.name.word(), Reach::In(version.file))).collect()
+        symbol
+            .versions(Side::New)
+            .map(|version| Suspect::new(symbol.name.word(), Reach::In(version.file)))
+            .collect()
     }
 }

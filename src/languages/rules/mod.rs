@@ -76,12 +76,19 @@ pub type Explain = Box<dyn Fn(&Change) -> Option<Explanation> + Send + Sync>;
 
 impl Suspect {
     pub fn new(word: &str, reach: Reach) -> Suspect {
-        Suspect { word: Interned::new(word), reach, symbol: None }
+        Suspect {
+            word: Interned::new(word),
+            reach,
+            symbol: None,
+        }
     }
 }
 
 /// Looks into each file of some questions once, on all cores, in the order of the files.
-pub fn each_file<T: Send>(questions: &[Question], look: impl Fn(FileId, &[Interned]) -> Vec<T> + Sync) -> Vec<T> {
+pub fn each_file<T: Send>(
+    questions: &[Question],
+    look: impl Fn(FileId, &[Interned]) -> Vec<T> + Sync,
+) -> Vec<T> {
     let mut words: BTreeMap<FileId, Vec<Interned>> = BTreeMap::new();
     for question in questions {
         for &file in &question.files {
@@ -89,6 +96,12 @@ pub fn each_file<T: Send>(questions: &[Question], look: impl Fn(FileId, &[Intern
         }
     }
     progress::plan(words.len());
-    let files = words.into_iter().collect_vec().into_par_iter().with_max_len(1);
-    files.flat_map_iter(|(file, words)| progress::step(|| look(file, &words))).collect()
+    let files = words
+        .into_iter()
+        .collect_vec()
+        .into_par_iter()
+        .with_max_len(1);
+    files
+        .flat_map_iter(|(file, words)| progress::step(|| look(file, &words)))
+        .collect()
 }

@@ -8,8 +8,8 @@ use super::change::Change;
 use super::{Fault, Question, Reach, Rule, Suspect};
 use crate::languages::program::Program;
 use crate::model::{
-    ChangeKind, Declaration, Depth, Detail, Explanation, Filter, Form, Level, RuleName, Side, SiteChange, SymbolChange,
-    SymbolId, Words,
+    ChangeKind, Declaration, Depth, Detail, Explanation, Filter, Form, Level, RuleName, Side,
+    SiteChange, SymbolChange, SymbolId, Words,
 };
 
 /// A word that more files hold is taken to be in use, since proving otherwise would cost more than
@@ -29,7 +29,10 @@ pub const RULE: Rule = Rule {
 
 fn is_abandoned(symbol: &SymbolChange) -> bool {
     !symbol.references.is_empty()
-        && symbol.references.iter().all(|reference| reference.change == SiteChange::Removed)
+        && symbol
+            .references
+            .iter()
+            .all(|reference| reference.change == SiteChange::Removed)
         && symbol.updated.is_empty()
         && !symbol.has(ChangeKind::Removed)
         && !symbol.generated
@@ -39,9 +42,15 @@ fn is_abandoned(symbol: &SymbolChange) -> bool {
 fn suspects(change: &Change) -> Vec<Suspect> {
     let mut suspects = Vec::new();
     for symbol in change.those(is_abandoned) {
-        let suspect = |reach| Suspect { symbol: symbol.ids.new, ..Suspect::new(symbol.name.word(), reach) };
+        let suspect = |reach| Suspect {
+            symbol: symbol.ids.new,
+            ..Suspect::new(symbol.name.word(), reach)
+        };
         if symbol.is_file_local {
-            let files = symbol.references.iter().filter_map(|lost| change.new.find(&*lost.latest().site.path));
+            let files = symbol
+                .references
+                .iter()
+                .filter_map(|lost| change.new.find(&*lost.latest().site.path));
             suspects.extend(files.map(|file| suspect(Reach::In(file))));
         } else {
             suspects.push(suspect(Reach::Rare(MAX_FILES)));
@@ -51,15 +60,26 @@ fn suspects(change: &Change) -> Vec<Suspect> {
 }
 
 fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
-    questions.par_iter().flat_map_iter(|question| unreferenced(program, question)).collect()
+    questions
+        .par_iter()
+        .flat_map_iter(|question| unreferenced(program, question))
+        .collect()
 }
 
 fn unreferenced(program: &dyn Program, question: &Question) -> Vec<Fault> {
     let words = Words::new([question.word]);
     let mut unused: FxHashSet<SymbolId> = question.symbols.iter().copied().collect();
     for &file in &question.files {
-        let filter = Filter::new(program.items_with(file, &words), Depth::Words(&words), Detail::Names);
-        for reference in program.occurrences(file, &filter).iter().flat_map(|found| &found.references) {
+        let filter = Filter::new(
+            program.items_with(file, &words),
+            Depth::Words(&words),
+            Detail::Names,
+        );
+        for reference in program
+            .occurrences(file, &filter)
+            .iter()
+            .flat_map(|found| &found.references)
+        {
             if reference.targets.is_empty() {
                 return Vec::new();
             }
@@ -76,10 +96,20 @@ fn unreferenced(program: &dyn Program, question: &Question) -> Vec<Fault> {
     for &file in question.files.iter().sorted() {
         let filter = Filter {
             with_references: false,
-            ..Filter::new(program.items_with(file, &words), Depth::Outline, Detail::Description)
+            ..Filter::new(
+                program.items_with(file, &words),
+                Depth::Outline,
+                Detail::Description,
+            )
         };
-        for Declaration { symbol, description, .. } in
-            program.occurrences(file, &filter).into_iter().flat_map(|found| found.declarations)
+        for Declaration {
+            symbol,
+            description,
+            ..
+        } in program
+            .occurrences(file, &filter)
+            .into_iter()
+            .flat_map(|found| found.declarations)
         {
             let is_virtual = description.is_some_and(|description| description.is_virtual);
             if symbol.is_definition && !is_virtual && unused.remove(&symbol.id) {
@@ -100,5 +130,8 @@ fn unreferenced(program: &dyn Program, question: &Question) -> Vec<Fault> {
 fn explain(symbol: &SymbolChange) -> Option<Explanation> {
     let lost = &symbol.references.first()?.latest().site;
     let message = format!("'{}' is no longer referred to", symbol.name);
-    Some(Explanation::new(&symbol.name, message, None::<String>).caused_at(Some(lost), "the last reference was here"))
+    Some(
+        Explanation::new(&symbol.name, message, None::<String>)
+            .caused_at(Some(lost), "the last reference was here"),
+    )
 }

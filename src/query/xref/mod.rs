@@ -53,7 +53,11 @@ impl CrossReference<'_> {
 
     /// Its definition, or else its declaration.
     pub fn site(&self) -> &Site {
-        self.definitions.iter().chain(&self.declarations).next().map_or(&self.named.site, |place| &place.site)
+        self.definitions
+            .iter()
+            .chain(&self.declarations)
+            .next()
+            .map_or(&self.named.site, |place| &place.site)
     }
 }
 
@@ -63,36 +67,68 @@ pub fn xref<'q>(scope: &Scope<'q>, target: &Target) -> Result<Report<'q>> {
         scope.codebase.survey();
         (chosen, scan) = find(scope, target)?;
     }
-    let (chosen, miss) = chosen.map_or_else(|miss| (Vec::new(), Some(miss)), |chosen| (chosen, None));
-    let mentions =
-        scan.occurrences.iter().flat_map(|found| found.symbols().iter().map(move |symbol| (symbol.id, found)));
+    let (chosen, miss) =
+        chosen.map_or_else(|miss| (Vec::new(), Some(miss)), |chosen| (chosen, None));
+    let mentions = scan
+        .occurrences
+        .iter()
+        .flat_map(|found| found.symbols().iter().map(move |symbol| (symbol.id, found)));
     let mentions = mentions.into_group_map();
-    let unresolved =
-        scan.occurrences.iter().filter(|found| found.symbols().is_empty()).into_group_map_by(|found| found.word);
+    let unresolved = scan
+        .occurrences
+        .iter()
+        .filter(|found| found.symbols().is_empty())
+        .into_group_map_by(|found| found.word);
     let describe = |named: Located| {
-        let possible =
-            unresolved.get(&named.word).into_iter().flatten().filter(|found| found.may_mean(scope.codebase, &named));
-        let found = mentions.get(&named.id).into_iter().flatten().chain(possible).copied();
+        let possible = unresolved
+            .get(&named.word)
+            .into_iter()
+            .flatten()
+            .filter(|found| found.may_mean(scope.codebase, &named));
+        let found = mentions
+            .get(&named.id)
+            .into_iter()
+            .flatten()
+            .chain(possible)
+            .copied();
         let found = found.sorted_by_key(|found| (found.file, found.span.start));
         describe(scope, named, found, &scan.inheritances)
     };
-    let symbols = chosen.into_iter().map(describe).sorted_by_cached_key(|symbol| symbol.site().clone()).collect();
-    Ok(Report { symbols, miss, skipped: scan.skipped })
+    let symbols = chosen
+        .into_iter()
+        .map(describe)
+        .sorted_by_cached_key(|symbol| symbol.site().clone())
+        .collect();
+    Ok(Report {
+        symbols,
+        miss,
+        skipped: scan.skipped,
+    })
 }
 
-/// Only a survey tells apart namesakes in unrelated headers, and ties an opaque tag to its definition.
+/// Only a survey tells apart namesakes in unrelated headers, and ties an opaque tag to its
+/// definition.
 fn needs_survey(codebase: &Codebase, chosen: &[Located], scan: &Scan) -> bool {
-    let ids: FxHashSet<SymbolId> =
-        chosen.iter().filter(|symbol| symbol.kind != Kind::Namespace).map(|symbol| symbol.id).collect();
+    let ids: FxHashSet<SymbolId> = chosen
+        .iter()
+        .filter(|symbol| symbol.kind != Kind::Namespace)
+        .map(|symbol| symbol.id)
+        .collect();
     let mut first_headers: FxHashMap<SymbolId, FileId> = FxHashMap::default();
     scan.occurrences.iter().any(|found| match &found.meaning {
         Meaning::Declares(symbol)
-            if symbol.is_definition && ids.contains(&symbol.id) && codebase.is_header(found.file) =>
+            if symbol.is_definition
+                && ids.contains(&symbol.id)
+                && codebase.is_header(found.file) =>
         {
             *first_headers.entry(symbol.id).or_insert(found.file) != found.file
         }
-        Meaning::Unresolved { could_be: CouldBe::Tag, .. } => {
-            let is_in_source = |symbol: &Located| symbol.is_file_local && found.may_mean(codebase, symbol);
+        Meaning::Unresolved {
+            could_be: CouldBe::Tag,
+            ..
+        } => {
+            let is_in_source =
+                |symbol: &Located| symbol.is_file_local && found.may_mean(codebase, symbol);
             chosen.iter().any(is_in_source)
         }
         _ => false,
@@ -105,9 +141,15 @@ fn describe<'q, 's>(
     occurrences: impl Iterator<Item = &'s Occurrence>,
     inheritances: &[Inheritance],
 ) -> CrossReference<'q> {
-    let (up, down) = (relatives(&named, inheritances, true), relatives(&named, inheritances, false));
-    let ([bases, derived], [overrides, overridden_by]) =
-        if named.kind.is_function() { (Default::default(), [up, down]) } else { ([up, down], Default::default()) };
+    let (up, down) = (
+        relatives(&named, inheritances, true),
+        relatives(&named, inheritances, false),
+    );
+    let ([bases, derived], [overrides, overridden_by]) = if named.kind.is_function() {
+        (Default::default(), [up, down])
+    } else {
+        ([up, down], Default::default())
+    };
     let mut symbol = CrossReference {
         generated: false,
         is_implicit: is_called_implicitly(named.kind, &named.name),
@@ -126,7 +168,11 @@ fn describe<'q, 's>(
         let list = match &found.meaning {
             Meaning::Declares(declared) => {
                 symbol.generated |= declared.is_generated;
-                if declared.is_definition { &mut symbol.definitions } else { &mut symbol.declarations }
+                if declared.is_definition {
+                    &mut symbol.definitions
+                } else {
+                    &mut symbol.declarations
+                }
             }
             _ if !scope.holds(found.file) => {
                 symbol.elsewhere += 1;
@@ -138,7 +184,12 @@ fn describe<'q, 's>(
         list.extend(scope.codebase.text(found.file).ok().map(|text| {
             let site = scope.codebase.site(found.file, found.span.start);
             let line = text.line(site.line);
-            XrefLine { site, length: found.span.range().len(), line, within: found.within.clone() }
+            XrefLine {
+                site,
+                length: found.span.range().len(),
+                line,
+                within: found.within.clone(),
+            }
         }));
     }
     symbol

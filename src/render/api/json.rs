@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::{ApiChange, Audit, Bump, Class, Sides, Site};
-use crate::render::json::{document, is_false};
+use crate::render::document::{document, is_false};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Api<'r> {
@@ -41,7 +41,10 @@ struct Entry<'r> {
 
 impl Api<'_> {
     pub fn of(report: &Audit) -> Api<'_> {
-        Api { bump: report.bump().word(), entries: report.entries.iter().map(entry).collect() }
+        Api {
+            bump: report.bump().word(),
+            entries: report.entries.iter().map(entry).collect(),
+        }
     }
 }
 
@@ -50,8 +53,14 @@ pub fn json(report: &Audit) -> String {
 }
 
 fn entry(entry: &ApiChange) -> Entry<'_> {
-    let Sides { old, new } = entry.versions.as_ref().map(|version| version.as_ref().map(|version| &version.site));
-    let Sides { old: old_signature, new: new_signature } = entry.signatures();
+    let Sides { old, new } = entry
+        .versions
+        .as_ref()
+        .map(|version| version.as_ref().map(|version| &version.site));
+    let Sides {
+        old: old_signature,
+        new: new_signature,
+    } = entry.signatures();
     Entry {
         name: &entry.name,
         kind: entry.kind_word(),

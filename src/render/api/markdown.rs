@@ -12,14 +12,22 @@ use crate::render::markdown::{code, text};
 const MOST_NAMES: usize = 16;
 
 pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
-    let mut blocks = vec![format!("## API changes from {} to {}", code(old), code(new))];
-    blocks.push(match report.entries.is_empty() {
-        true => format!("{}.", totals(report)),
-        false => {
-            format!("{}. By source compatibility, this is a **{}** release.", totals(report), report.bump().word())
-        }
+    let mut blocks = vec![format!(
+        "## API changes from {} to {}",
+        code(old),
+        code(new)
+    )];
+    let totals = totals(report);
+    blocks.push(if report.entries.is_empty() {
+        format!("{totals}.")
+    } else {
+        let bump = report.bump().word();
+        format!("{totals}. By source compatibility, this is a **{bump}** release.")
     });
-    for class in Class::ALL.into_iter().filter(|&class| report.of(class).next().is_some()) {
+    for class in Class::ALL
+        .into_iter()
+        .filter(|&class| report.of(class).next().is_some())
+    {
         blocks.push(format!("### {}", title(class)));
         for (path, stories) in by_header(report, class) {
             blocks.push(format!("#### {}", code(path)));
@@ -29,7 +37,11 @@ pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
     if !report.skipped.is_empty() {
         blocks.push("### Not fully compared".to_owned());
         blocks.push(
-            report.skipped.iter().map(|file| format!("- {}: {}", code(&file.path), text(&file.reason))).join("\n"),
+            report
+                .skipped
+                .iter()
+                .map(|file| format!("- {}: {}", code(&file.path), text(&file.reason)))
+                .join("\n"),
         );
     }
     blocks.join("\n\n") + "\n"
@@ -38,34 +50,76 @@ pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
 /// The entries of a class as list items, each with what `link` makes of its side and site.
 pub fn items(report: &Audit, class: Class, link: &dyn Fn(Side, &Site) -> String) -> Vec<String> {
     let placed = |story: ApiStory| {
-        let side = if story.entry.versions.new.is_some() { Side::New } else { Side::Old };
+        let side = if story.entry.versions.new.is_some() {
+            Side::New
+        } else {
+            Side::Old
+        };
         item(&story, &format!(", {}", link(side, story.entry.site())))
     };
-    by_header(report, class).into_iter().flat_map(|(_, stories)| stories).map(placed).collect()
+    by_header(report, class)
+        .into_iter()
+        .flat_map(|(_, stories)| stories)
+        .map(placed)
+        .collect()
 }
 
 fn item(story: &ApiStory, place: &str) -> String {
     let entry = story.entry;
-    let members = if entry.members > 0 { format!(", {}", count(entry.members, "member")) } else { String::new() };
-    let mut item = format!("- {} ({}{members}{place})", code(&entry.name), entry.kind_word());
+    let members = if entry.members > 0 {
+        format!(", {}", count(entry.members, "member"))
+    } else {
+        String::new()
+    };
+    let mut item = format!(
+        "- {} ({}{members}{place})",
+        code(&entry.name),
+        entry.kind_word()
+    );
     let (old, latest) = signatures(entry);
     let told = (!entry.is_plain()).then(|| entry.reasons.iter().map(reason).join("; "));
     let told = told.or(entry.note.as_deref().map(text));
     // With nothing else to say, the signature fits on the line.
-    let (summary, latest) = if told.is_none() && old.is_none() { (latest.map(code), None) } else { (told, latest) };
+    let (summary, latest) = if told.is_none() && old.is_none() {
+        (latest.map(code), None)
+    } else {
+        (told, latest)
+    };
     item.extend(summary.map(|summary| format!(": {summary}")));
     item.extend(entry.accepted.then_some(" (accepted)"));
-    item.extend(entry.commit.as_ref().map(|commit| format!(" ({:.12})", commit.id)));
+    item.extend(
+        entry
+            .commit
+            .as_ref()
+            .map(|commit| format!(" ({:.12})", commit.id)),
+    );
     item.extend(old.map(|old| format!("\n  - was {}", code(old))));
-    item.extend(latest.map(|latest| format!("\n  - {}{}", if old.is_some() { "now " } else { "" }, code(latest))));
+    item.extend(latest.map(|latest| {
+        format!(
+            "\n  - {}{}",
+            if old.is_some() { "now " } else { "" },
+            code(latest)
+        )
+    }));
     if let Some((lead, names)) = story.rest() {
-        let shown = names.iter().take(MOST_NAMES).map(|name| code(name)).join(", ");
-        let more = names.len().checked_sub(MOST_NAMES).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
+        let shown = names
+            .iter()
+            .take(MOST_NAMES)
+            .map(|name| code(name))
+            .join(", ");
+        let more = names
+            .len()
+            .checked_sub(MOST_NAMES)
+            .filter(|&more| more > 0)
+            .map(|more| format!(" and {more} more"));
         item += &format!("\n  - {lead} {shown}{}", more.unwrap_or_default());
     }
     item
 }
 
 fn reason(reason: &Reason) -> String {
-    [reason.words.to_owned()].into_iter().chain(reason.subject.as_deref().map(code)).join(" ")
+    [reason.words.to_owned()]
+        .into_iter()
+        .chain(reason.subject.as_deref().map(code))
+        .join(" ")
 }

@@ -17,12 +17,22 @@ use crate::model::{ApiChange, Audit, Class, Name, Sides};
 /// "2 breaking (1 accepted), 5 added", or that there is nothing.
 fn totals(report: &Audit) -> String {
     let total = |class: Class| {
-        let (all, accepted) = (report.of(class).count(), report.of(class).filter(|entry| entry.accepted).count());
-        let accepted = if accepted > 0 { format!(" ({accepted} accepted)") } else { String::new() };
+        let (all, accepted) = (
+            report.of(class).count(),
+            report.of(class).filter(|entry| entry.accepted).count(),
+        );
+        let accepted = if accepted > 0 {
+            format!(" ({accepted} accepted)")
+        } else {
+            String::new()
+        };
         (all > 0).then(|| format!("{all} {}{accepted}", class.word()))
     };
     match Class::ALL.into_iter().filter_map(total).join(", ") {
-        totals if totals.is_empty() => format!("No API change found in {}", count(report.headers, "public header")),
+        totals if totals.is_empty() => format!(
+            "No API change found in {}",
+            count(report.headers, "public header")
+        ),
         totals => totals,
     }
 }
@@ -51,13 +61,18 @@ impl ApiStory<'_> {
 /// The old signature if it differs, and the newest one, unless that only repeats the name.
 fn signatures(entry: &ApiChange) -> (Option<&str>, Option<&str>) {
     let only_names = |text: &&str| {
-        let word = text.strip_prefix(entry.kind_word()).or(text.strip_prefix("#define")).unwrap_or(text).trim_start();
+        let word = text
+            .strip_prefix(entry.kind_word())
+            .or(text.strip_prefix("#define"))
+            .unwrap_or(text)
+            .trim_start();
         entry.name.word() == word
     };
     match entry.signatures() {
-        Sides { old: Some(old), new: Some(new) } if old != new && entry.class != Class::Deprecated => {
-            (Some(old), Some(new))
-        }
+        Sides {
+            old: Some(old),
+            new: Some(new),
+        } if old != new && entry.class != Class::Deprecated => (Some(old), Some(new)),
         Sides { old, new } => (None, new.or(old).filter(|text| !only_names(text))),
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{description, fingerprinted};
 use crate::check::Verdict;
 use crate::model::Level;
-use crate::render::json::pretty;
+use crate::render::document::pretty;
 
 pub fn code_quality(verdict: &Verdict) -> String {
     let issues = fingerprinted(verdict).map(|(finding, fingerprint)| {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{columns, description, fingerprinted};
 use crate::check::{self, Verdict};
 use crate::model::{Finding, RuleName};
-use crate::render::json::pretty;
+use crate::render::document::pretty;
 use crate::render::terminal::visible;
 use crate::render::url_path;
 
@@ -14,7 +14,10 @@ use crate::render::url_path;
 const MOST_RESULTS: usize = 25_000;
 
 pub fn log(verdict: &Verdict) -> String {
-    let results: Value = fingerprinted(verdict).take(MOST_RESULTS).map(result).collect();
+    let results: Value = fingerprinted(verdict)
+        .take(MOST_RESULTS)
+        .map(result)
+        .collect();
     let skipped = verdict.skipped.iter().map(|file| {
         let location = json!({"physicalLocation": {"artifactLocation": artifact(&file.path)}});
         json!({"level": "warning", "message": message(&file.reason), "locations": [location]})
@@ -43,7 +46,11 @@ pub fn log(verdict: &Verdict) -> String {
 
 fn rule(rule: RuleName) -> Value {
     let whole = check::explain(rule);
-    let first_sentence = whole.split_inclusive(". ").next().unwrap_or(&whole).trim_end();
+    let first_sentence = whole
+        .split_inclusive(". ")
+        .next()
+        .unwrap_or(&whole)
+        .trim_end();
     json!({
         "id": rule.word(),
         "shortDescription": {"text": first_sentence},
@@ -55,7 +62,9 @@ fn rule(rule: RuleName) -> Value {
 fn result((finding, fingerprint): (&Finding, String)) -> Value {
     let site = &finding.place.site;
     let region = match columns(&finding.place) {
-        Some([start, end]) => json!({"startLine": site.line, "startColumn": start, "endColumn": end}),
+        Some([start, end]) => {
+            json!({"startLine": site.line, "startColumn": start, "endColumn": end})
+        }
         None => json!({"startLine": site.line}),
     };
     json!({
@@ -74,6 +83,9 @@ fn artifact(path: &str) -> Value {
 
 /// Even in plain text, square brackets make a link and braces a placeholder.
 fn message(text: &str) -> Value {
-    let text = visible(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    let text = visible(text)
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
     json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::check::Verdict;
 use crate::model::{Finding, Level, RuleName, Site};
-use crate::render::json::document;
+use crate::render::document::document;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Findings<'r> {
@@ -36,12 +36,17 @@ struct Cause<'r> {
 
 impl Findings<'_> {
     pub fn of(findings: &[Finding]) -> Findings<'_> {
-        Findings { findings: findings.iter().map(entry).collect() }
+        Findings {
+            findings: findings.iter().map(entry).collect(),
+        }
     }
 }
 
 fn entry(finding: &Finding) -> Entry<'_> {
-    let cause = finding.cause.as_ref().map(|(site, message)| Cause { site, message });
+    let cause = finding
+        .cause
+        .as_ref()
+        .map(|(site, message)| Cause { site, message });
     Entry {
         rule: finding.rule,
         level: finding.level,

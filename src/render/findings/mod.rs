@@ -25,19 +25,26 @@ fn style(level: Level) -> Style {
 }
 
 fn heading(site: &Site, level: Level) -> Line {
-    Line::of(format!("{}:{}: ", position(site), site.column), BOLD).add(level.word(), style(level)).plain(": ")
+    Line::of(format!("{}:{}: ", position(site), site.column), BOLD)
+        .add(level.word(), style(level))
+        .plain(": ")
 }
 
 pub fn print(terminal: &mut Terminal, verdict: &Verdict, all: bool) {
     print_each(terminal, &verdict.findings.iter().collect_vec(), all);
-    terminal.skipped(&super::ci::unnamed(verdict));
+    terminal.skipped(&verdict.unnamed());
     terminal.line(Line::of(summary(verdict), BOLD));
 }
 
 pub(super) fn print_each(terminal: &mut Terminal, findings: &[&Finding], all: bool) {
-    for group in findings.chunk_by(|one, next| (one.level, one.rule, &one.name) == (next.level, next.rule, &next.name))
-    {
-        let (shown, hidden) = group.split_at(if all || group.len() <= PER_CAUSE + 1 { group.len() } else { PER_CAUSE });
+    for group in findings.chunk_by(|one, next| {
+        (one.level, one.rule, &one.name) == (next.level, next.rule, &next.name)
+    }) {
+        let (shown, hidden) = group.split_at(if all || group.len() <= PER_CAUSE + 1 {
+            group.len()
+        } else {
+            PER_CAUSE
+        });
         for finding in shown {
             terminal.line(
                 heading(&finding.place.site, finding.level)
@@ -47,13 +54,25 @@ pub(super) fn print_each(terminal: &mut Terminal, findings: &[&Finding], all: bo
             excerpt(terminal, &finding.place, style(finding.level));
         }
         if !hidden.is_empty() {
-            let files = hidden.iter().map(|finding| &finding.place.site.path).unique().count();
+            let files = hidden
+                .iter()
+                .map(|finding| &finding.place.site.path)
+                .unique()
+                .count();
             terminal.line(Line::of(
-                format!("… and {} more in {} (--all lists them)", hidden.len(), count(files, "file")),
+                format!(
+                    "… and {} more in {} (--all lists them)",
+                    hidden.len(),
+                    count(files, "file")
+                ),
                 DIM,
             ));
         }
-        for (site, how) in shown.iter().filter_map(|finding| finding.cause.as_ref()).unique() {
+        for (site, how) in shown
+            .iter()
+            .filter_map(|finding| finding.cause.as_ref())
+            .unique()
+        {
             terminal.line(heading(site, Level::Note).plain(how));
         }
         for doubt in shown
@@ -62,19 +81,33 @@ pub(super) fn print_each(terminal: &mut Terminal, findings: &[&Finding], all: bo
             .filter_map(|finding| finding.doubt.as_ref())
             .unique()
         {
-            terminal.line(Line::of("note", style(Level::Note)).plain(": not an error: ").plain(doubt));
+            terminal.line(
+                Line::of("note", style(Level::Note))
+                    .plain(": not an error: ")
+                    .plain(doubt),
+            );
         }
         terminal.gap();
     }
 }
 
 pub fn summary(verdict: &Verdict) -> String {
-    let counts = verdict.findings.iter().map(|finding| finding.level).dedup_with_count();
-    match counts.map(|(number, level)| count(number, level.word())).join(", ") {
+    let counts = verdict
+        .findings
+        .iter()
+        .map(|finding| finding.level)
+        .dedup_with_count();
+    match counts
+        .map(|(number, level)| count(number, level.word()))
+        .join(", ")
+    {
         counts if !counts.is_empty() => counts,
         _ if !verdict.skipped.is_empty() => "Nothing is broken in what could be read.".to_owned(),
         _ if verdict.files == 0 => "Nothing is broken: no source file changed.".to_owned(),
-        _ => format!("Nothing is broken by the change to {}.", count(verdict.files, "source file")),
+        _ => format!(
+            "Nothing is broken by the change to {}.",
+            count(verdict.files, "source file")
+        ),
     }
 }
 
@@ -86,10 +119,17 @@ fn excerpt(terminal: &mut Terminal, place: &Place, style: Style) {
     let start = (place.site.column as usize - 1).min(place.line.len());
     let word = start..(start + place.length).min(place.line.len());
     let width = Line::of(place.line[word.clone()].to_str_lossy(), PLAIN).width();
-    let line = Line::source(&place.line, &[(word, style)], terminal.width.saturating_sub(gutter.len()).max(60));
+    let line = Line::source(
+        &place.line,
+        &[(word, style)],
+        terminal.width.saturating_sub(gutter.len()).max(60),
+    );
     let caret = Line::of(format!("{:>1$}", "| ", gutter.len()), DIM)
         .pad_to(gutter.len() + line.column_of(style))
-        .add(format!("^{}", "~".repeat(width.saturating_sub(1))), GREEN.bold());
+        .add(
+            format!("^{}", "~".repeat(width.saturating_sub(1))),
+            GREEN.bold(),
+        );
     terminal.line(Line::of(gutter, DIM).join(line));
     terminal.line(caret);
 }

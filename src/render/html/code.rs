@@ -60,38 +60,90 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn of(page_index: &'a PageIndex) -> Files<'a> {
-        let numbers = page_index.paths.iter().enumerate().map(|(nth, (&(side, _), path))| ((side, path.as_str()), nth));
-        Files { numbers: numbers.collect(), page_index }
+        let numbers = page_index
+            .paths
+            .iter()
+            .enumerate()
+            .map(|(nth, (&(side, _), path))| ((side, path.as_str()), nth));
+        Files {
+            numbers: numbers.collect(),
+            page_index,
+        }
     }
 
-    pub fn range(&self, side: Side, site: &Site, lines: std::ops::RangeInclusive<u32>) -> Option<Range> {
-        Some(Range(*self.numbers.get(&(side, &*site.path))?, site.line, *lines.start(), *lines.end()))
+    pub fn range(
+        &self,
+        side: Side,
+        site: &Site,
+        lines: std::ops::RangeInclusive<u32>,
+    ) -> Option<Range> {
+        Some(Range(
+            *self.numbers.get(&(side, &*site.path))?,
+            site.line,
+            *lines.start(),
+            *lines.end(),
+        ))
     }
 
     pub fn row(&self, side: Side, site: &Site, remark: &str) -> Option<Row> {
-        Some(Row(*self.numbers.get(&(side, &*site.path))?, site.line, visible(remark)))
+        Some(Row(
+            *self.numbers.get(&(side, &*site.path))?,
+            site.line,
+            visible(remark),
+        ))
     }
 
     /// The whole of what is declared at a site.
     pub fn home(&self, side: Side, site: &Site, name: &str) -> Option<Range> {
-        let namesakes = self.page_index.symbols.iter().filter(|symbol| *symbol.name == *name);
-        let mut homes = namesakes.flat_map(|symbol| symbol.definitions.iter().chain(&symbol.declarations));
+        let namesakes = self
+            .page_index
+            .symbols
+            .iter()
+            .filter(|symbol| *symbol.name == *name);
+        let mut homes =
+            namesakes.flat_map(|symbol| symbol.definitions.iter().chain(&symbol.declarations));
         let is_there = |home: &&Home| {
             home.line.number == site.line
-                && self.page_index.paths.get(&(side, home.line.file)).is_some_and(|path| **path == *site.path)
+                && self
+                    .page_index
+                    .paths
+                    .get(&(side, home.line.file))
+                    .is_some_and(|path| **path == *site.path)
         };
-        self.range(side, site, homes.find(is_there).map_or(site.line..=site.line, |home| home.extent.clone()))
+        self.range(
+            side,
+            site,
+            homes
+                .find(is_there)
+                .map_or(site.line..=site.line, |home| home.extent.clone()),
+        )
     }
 }
 
 pub fn files(page_index: &PageIndex) -> Vec<File> {
     let file = |(&(side, file), path): (_, &String)| {
-        let lines = page_index.lines.range(Line { side, file, number: 0 }..=Line { side, file, number: u32::MAX });
+        let lines = page_index.lines.range(
+            Line {
+                side,
+                file,
+                number: 0,
+            }..=Line {
+                side,
+                file,
+                number: u32::MAX,
+            },
+        );
         File {
             path: visible(path),
             old: side == Side::Old,
-            length: page_index.lengths.get(&(side, file)).copied().unwrap_or(u32::MAX),
-            lines: lines.map(|(line, code)| (line.number, pieces(code))).collect(),
+            length: page_index
+                .lengths
+                .get(&(side, file))
+                .copied()
+                .unwrap_or(u32::MAX),
+            lines: lines
+                .map(|(line, code)| (line.number, pieces(code)))
+                .collect(),
         }
     };
     page_index.paths.iter().map(file).collect()
@@ -106,25 +158,47 @@ fn pieces(code: &Code) -> Vec<Piece> {
             Role::Declaration => 1,
             Role::Definition => 2,
         };
-        pieces.extend((from < link.columns.start).then(|| Piece::Text(text(from..link.columns.start))));
-        pieces.push(Piece::Name(text(link.columns.clone()), role, link.symbols.clone()));
+        pieces.extend(
+            (from < link.columns.start).then(|| Piece::Text(text(from..link.columns.start))),
+        );
+        pieces.push(Piece::Name(
+            text(link.columns.clone()),
+            role,
+            link.symbols.clone(),
+        ));
         from = link.columns.end;
     }
     pieces.extend((from < end).then(|| Piece::Text(text(from..end))));
-    pieces.extend((end < code.text.len()).then(|| Piece::Text(format!("… ({} more bytes)", code.text.len() - end))));
+    pieces.extend(
+        (end < code.text.len())
+            .then(|| Piece::Text(format!("… ({} more bytes)", code.text.len() - end))),
+    );
     pieces
 }
 
 pub fn symbols(page_index: &PageIndex) -> Vec<SymbolRecord> {
-    let numbers: FxHashMap<_, usize> = page_index.paths.keys().enumerate().map(|(nth, &file)| (file, nth)).collect();
+    let numbers: FxHashMap<_, usize> = page_index
+        .paths
+        .keys()
+        .enumerate()
+        .map(|(nth, &file)| (file, nth))
+        .collect();
     let number = |line: &Line| numbers.get(&(line.side, line.file)).copied();
     let ranges = |homes: &[Home]| {
-        let range =
-            |Home { line, extent }: &Home| Some(Range(number(line)?, line.number, *extent.start(), *extent.end()));
+        let range = |Home { line, extent }: &Home| {
+            Some(Range(
+                number(line)?,
+                line.number,
+                *extent.start(),
+                *extent.end(),
+            ))
+        };
         homes.iter().filter_map(range).collect_vec()
     };
     let rows = |rows: &[(Line, Name)]| {
-        rows.iter().filter_map(|(line, remark)| Some(Row(number(line)?, line.number, visible(remark)))).collect_vec()
+        rows.iter()
+            .filter_map(|(line, remark)| Some(Row(number(line)?, line.number, visible(remark))))
+            .collect_vec()
     };
     let symbol = |symbol: &page_index::PageSymbol| SymbolRecord {
         name: visible(&symbol.name),

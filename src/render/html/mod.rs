@@ -30,21 +30,49 @@ struct Head {
 
 pub fn review(title: &str, review: &Review, page_index: &PageIndex) -> String {
     let entries = entries::of_review(review, &Files::of(page_index));
-    page(title, &headline(review), entries, page_index, &review.comparison.skipped)
+    page(
+        title,
+        &headline(review),
+        entries,
+        page_index,
+        &review.comparison.skipped,
+    )
 }
 
 pub fn xref(asked: &str, report: &xref::Report, page_index: &PageIndex) -> String {
     let entries = entries::of_xref(report, &Files::of(page_index));
-    page(asked, &format!("{}.", count(report.symbols.len(), "symbol")), entries, page_index, &report.skipped)
+    page(
+        asked,
+        &format!("{}.", count(report.symbols.len(), "symbol")),
+        entries,
+        page_index,
+        &report.skipped,
+    )
 }
 
-fn page(title: &str, headline: &str, mut entries: Vec<Entry>, page_index: &PageIndex, skipped: &[Skipped]) -> String {
-    let others = page_index.skipped.iter().filter(|file| skipped.iter().all(|known| known.path != file.path));
+fn page(
+    title: &str,
+    headline: &str,
+    mut entries: Vec<Entry>,
+    page_index: &PageIndex,
+    skipped: &[Skipped],
+) -> String {
+    let others = page_index
+        .skipped
+        .iter()
+        .filter(|file| skipped.iter().all(|known| known.path != file.path));
     entries.extend(entries::unread("Not fully read", skipped.iter()));
     entries.extend(entries::unread("May hide references", others));
-    let head = record(&Head { entries, files: page_index.paths.len() });
+    let head = record(&Head {
+        entries,
+        files: page_index.paths.len(),
+    });
     let (files, symbols) = (code::files(page_index), code::symbols(page_index));
-    let data = [head].into_iter().chain(files.iter().map(record)).chain(symbols.iter().map(record)).join("\n");
+    let data = [head]
+        .into_iter()
+        .chain(files.iter().map(record))
+        .chain(symbols.iter().map(record))
+        .join("\n");
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -94,5 +122,7 @@ fn page(title: &str, headline: &str, mut entries: Vec<Entry>, page_index: &PageI
 
 /// No `<` is left, so nothing in the data can end its element.
 fn record(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("the keys are strings and numbers").replace('<', "\\u003c")
+    serde_json::to_string(value)
+        .expect("the keys are strings and numbers")
+        .replace('<', "\\u003c")
 }

@@ -57,15 +57,21 @@ struct Listing<'t, 'c> {
 
 pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
     let sorted = options.foldable.sort(review);
-    let stories = stories::arrange(sorted.symbols.iter().copied(), options.detail == Detail::All);
+    let stories = stories::arrange(
+        sorted.symbols.iter().copied(),
+        options.detail == Detail::All,
+    );
     let common = common_namespace(&stories);
     let is_wide = |story: &Story| {
-        story
-            .symbol
-            .main_site()
-            .is_some_and(|main| story.symbol.name.len() + main.latest().site.path.len() + 4 * INDENT > terminal.width)
+        story.symbol.main_site().is_some_and(|main| {
+            story.symbol.name.len() + main.latest().site.path.len() + 4 * INDENT > terminal.width
+        })
     };
-    let left_out = if stories.iter().any(is_wide) { common } else { "" };
+    let left_out = if stories.iter().any(is_wide) {
+        common
+    } else {
+        ""
+    };
     let mut listing = Listing {
         terminal,
         options,
@@ -87,17 +93,23 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
             Heading::Follows if options.detail == Detail::Normal && !options.patches => {
                 listing.names(heading, &section, 12)
             }
-            _ => section
-                .chunk_by(|one, next| {
-                    one.is_in_series_with(next) && options.detail == Detail::Normal && !options.patches
-                })
-                .for_each(|series| listing.series(series)),
+            _ => {
+                for series in section.chunk_by(|one, next| {
+                    one.is_in_series_with(next)
+                        && options.detail == Detail::Normal
+                        && !options.patches
+                }) {
+                    listing.series(series);
+                }
+            }
         }
         listing.end_section();
     }
     listing.comments(&sorted.comments);
     if options.detail != Detail::Stat && !options.is_filtered {
-        sorted.notes.iter().for_each(|note| listing.file_note(note));
+        for note in &sorted.notes {
+            listing.file_note(note);
+        }
     }
     listing.folded_files(&sorted);
     if !options.is_filtered {
@@ -109,14 +121,23 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
 }
 
 pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
-    terminal.line(Line::of(format!("commit {id:.12}"), YELLOW).plain(" ").add(subject, BOLD));
+    terminal.line(
+        Line::of(format!("commit {id:.12}"), YELLOW)
+            .plain(" ")
+            .add(subject, BOLD),
+    );
     terminal.gap();
 }
 
 fn common_namespace<'c>(stories: &[Story<'c>]) -> &'c str {
-    let free = stories.iter().filter(|story| story.symbol.name.owners().len() > 1);
+    let free = stories
+        .iter()
+        .filter(|story| story.symbol.name.owners().len() > 1);
     let counts = free.map(|story| story.symbol.name.prefix()).counts();
-    counts.into_iter().max_by_key(|&(name, count)| (count, name)).map_or("", |(name, _)| name)
+    counts
+        .into_iter()
+        .max_by_key(|&(name, count)| (count, name))
+        .map_or("", |(name, _)| name)
 }
 
 fn style(heading: Heading) -> Style {
@@ -135,9 +156,12 @@ fn lead(heading: Heading) -> Line {
 
 /// `+2 -1 ~3`, without the counts that are zero.
 fn tally(added: usize, removed: usize, moved: usize) -> Line {
-    let parts =
-        [("+", added, GREEN), ("-", removed, RED), ("~", moved, CYAN)].into_iter().filter(|&(_, number, _)| number > 0);
-    parts.fold(Line::default(), |line, (sign, number, style)| line.plain(" ").add(format!("{sign}{number}"), style))
+    let parts = [("+", added, GREEN), ("-", removed, RED), ("~", moved, CYAN)]
+        .into_iter()
+        .filter(|&(_, number, _)| number > 0);
+    parts.fold(Line::default(), |line, (sign, number, style)| {
+        line.plain(" ").add(format!("{sign}{number}"), style)
+    })
 }
 
 impl<'c> Listing<'_, 'c> {
@@ -173,13 +197,24 @@ impl<'c> Listing<'_, 'c> {
     }
 
     fn file_note(&mut self, note: &FileNote) {
-        let includes = [(Side::Old, "-", RED), (Side::New, "+", GREEN)].into_iter().flat_map(|(side, sign, style)| {
-            note.includes[side].iter().map(move |path| Line::of(format!("{sign}#include {path}"), style))
-        });
+        let includes = [(Side::Old, "-", RED), (Side::New, "+", GREEN)]
+            .into_iter()
+            .flat_map(|(side, sign, style)| {
+                note.includes[side]
+                    .iter()
+                    .map(move |path| Line::of(format!("{sign}#include {path}"), style))
+            });
         let mut entries: Vec<Line> = includes.collect();
         self.fold(&mut entries, 4);
         let title = Line::of("file", DIM).pad_to(INDENT).plain(&note.path);
-        self.terminal.wrapped(if entries.is_empty() { title } else { title.plain(": ") }, entries);
+        self.terminal.wrapped(
+            if entries.is_empty() {
+                title
+            } else {
+                title.plain(": ")
+            },
+            entries,
+        );
         let room = self.terminal.width.saturating_sub(INDENT + 8).max(40);
         let row = |sign: &str, style, (number, text): &(u32, Vec<u8>)| {
             Line::of(format!("{sign} {number:<5} "), style).join(Line::source(text, &[], room))
@@ -192,15 +227,24 @@ impl<'c> Listing<'_, 'c> {
             .chain(note.lines.new.iter().map(|line| row("+", GREEN, line)))
             .collect();
         self.fold(&mut rows, 3);
-        rows.into_iter().for_each(|row| self.terminal.line(Line::of("    ", PLAIN).join(row)));
+        for row in rows {
+            self.terminal.line(Line::of("    ", PLAIN).join(row));
+        }
     }
 
     fn folded_files(&mut self, sorted: &Folding) {
-        let Some(sentence) = sorted.sentence() else { return };
-        let mut paths: Vec<Line> = sorted.folded_files.iter().map(|&path| Line::of(path, PLAIN)).collect();
+        let Some(sentence) = sorted.sentence() else {
+            return;
+        };
+        let mut paths: Vec<Line> = sorted
+            .folded_files
+            .iter()
+            .map(|&path| Line::of(path, PLAIN))
+            .collect();
         self.fold(&mut paths, 4);
         paths[0] = Line::of(format!("{sentence}: "), PLAIN).join(std::mem::take(&mut paths[0]));
-        self.terminal.wrapped(Line::of("folded", DIM).pad_to(INDENT), paths);
+        self.terminal
+            .wrapped(Line::of("folded", DIM).pad_to(INDENT), paths);
         self.has_folded = true;
     }
 
@@ -210,34 +254,72 @@ impl<'c> Listing<'_, 'c> {
             .map(|story| story.heading)
             .filter(|&heading| heading != Heading::References)
             .dedup_with_count();
-        let mut counts = counts.map(|(number, heading)| (number, heading.word())).collect_vec();
-        counts.push((sorted.conditions.iter().map(|change| change.symbols.len()).sum(), "under another condition"));
+        let mut counts = counts
+            .map(|(number, heading)| (number, heading.word()))
+            .collect_vec();
+        counts.push((
+            sorted
+                .conditions
+                .iter()
+                .map(|change| change.symbols.len())
+                .sum(),
+            "under another condition",
+        ));
         counts.push((sorted.folded_symbols, "folded"));
         counts.retain(|&(number, _)| number > 0);
-        let symbols = counts.iter().map(|(number, word)| format!("{number} {word}")).join(", ");
-        let references = references::tally_of(review.comparison.symbols.iter().flat_map(|symbol| &symbol.references));
+        let symbols = counts
+            .iter()
+            .map(|(number, word)| format!("{number} {word}"))
+            .join(", ");
+        let references = references::tally_of(
+            review
+                .comparison
+                .symbols
+                .iter()
+                .flat_map(|symbol| &symbol.references),
+        );
         let mut line = Line::of(&symbols, BOLD);
         if references.width() > 0 {
-            line = line.add(if symbols.is_empty() { "references" } else { "; references" }, BOLD).join(references);
+            line = line
+                .add(
+                    if symbols.is_empty() {
+                        "references"
+                    } else {
+                        "; references"
+                    },
+                    BOLD,
+                )
+                .join(references);
         }
         if line.width() == 0 {
             line = Line::of(self.why_nothing(review), PLAIN);
         }
-        let unknown = (self.options.unknown > 0)
-            .then(|| format!("--external lists {} of unknown meaning", count(self.options.unknown, "more reference")));
+        let unknown = (self.options.unknown > 0).then(|| {
+            format!(
+                "--external lists {} of unknown meaning",
+                count(self.options.unknown, "more reference")
+            )
+        });
         let hints = (self.has_folded && self.options.detail == Detail::Normal)
             .then(|| "--all unfolds".to_owned())
             .into_iter()
             .chain(unknown)
             .join("; ");
-        self.terminal.line(if hints.is_empty() { line } else { line.add(format!("  ({hints})"), DIM) });
+        self.terminal.line(if hints.is_empty() {
+            line
+        } else {
+            line.add(format!("  ({hints})"), DIM)
+        });
     }
 
     fn why_nothing(&self, review: &Review) -> &'static str {
         let files = &review.account.files;
         if files.is_empty() && review.comparison.skipped.is_empty() {
             "No change."
-        } else if files.iter().all(|file| file.contents == Contents::NotSource) {
+        } else if files
+            .iter()
+            .all(|file| file.contents == Contents::NotSource)
+        {
             "No C, C++ or LLVM IR file was touched."
         } else if self.options.is_filtered {
             "No changed symbol passes the filters."

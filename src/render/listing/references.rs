@@ -5,7 +5,9 @@ use owo_colors::Style;
 
 use super::{Detail, INDENT, Listing, lead, tally};
 use crate::model::{Certainty, Kind, Mention, ReferenceChange, SiteChange};
-use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, YELLOW, journey, position};
+use crate::render::terminal::{
+    BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, YELLOW, journey, position,
+};
 use crate::render::{count, impact};
 use crate::review::impact::Impact;
 use crate::review::stories::{Heading, Story};
@@ -21,16 +23,37 @@ const UNTOUCHED: usize = 3;
 const CODE_WIDTH: usize = 44;
 
 pub fn tally_of<'c>(references: impl Iterator<Item = &'c ReferenceChange> + Clone) -> Line {
-    let number = |change| references.clone().filter(|reference| reference.change == change).count();
-    tally(number(SiteChange::Added), number(SiteChange::Removed), number(SiteChange::Moved))
+    let number = |change| {
+        references
+            .clone()
+            .filter(|reference| reference.change == change)
+            .count()
+    };
+    tally(
+        number(SiteChange::Added),
+        number(SiteChange::Removed),
+        number(SiteChange::Moved),
+    )
 }
 
 impl<'c> Listing<'_, 'c> {
-    /// The symbols that did not change themselves. Calls that existing code gained or lost come first.
+    /// The symbols that did not change themselves. Calls that existing code gained or lost come
+    /// first.
     pub(super) fn references_only(&mut self, section: &[&Story<'c>]) {
-        let in_existing_code =
-            |story: &Story| story.symbol.references.iter().filter(|reference| !reference.with_holder).count();
-        let is_called = |story: &Story| story.symbol.kind.is_none_or(|kind| kind.is_function() || kind == Kind::Macro);
+        let in_existing_code = |story: &Story| {
+            story
+                .symbol
+                .references
+                .iter()
+                .filter(|reference| !reference.with_holder)
+                .count()
+        };
+        let is_called = |story: &Story| {
+            story
+                .symbol
+                .kind
+                .is_none_or(|kind| kind.is_function() || kind == Kind::Macro)
+        };
         let mut section = section.to_vec();
         section.sort_by_key(|story| {
             std::cmp::Reverse((
@@ -45,16 +68,24 @@ impl<'c> Listing<'_, 'c> {
         let (mut with_lines, mut named) = (0, Vec::new());
         for story in section {
             let symbol = story.symbol;
-            let has_new_line = symbol
-                .references
-                .iter()
-                .any(|reference| !reference.with_holder && !self.shown.contains(&line_key(reference)));
+            let has_new_line = symbol.references.iter().any(|reference| {
+                !reference.with_holder && !self.shown.contains(&line_key(reference))
+            });
             let counts = tally_of(symbol.references.iter());
-            if self.options.detail == Detail::All || has_new_line && with_lines < WITH_LINES && !self.options.patches {
+            if self.options.detail == Detail::All
+                || (has_new_line && with_lines < WITH_LINES && !self.options.patches)
+            {
                 self.terminal.line(
                     Line::of("  ", PLAIN)
                         .add(&*symbol.name, BOLD)
-                        .add(if symbol.kind.is_none() { " (not in the snapshot)" } else { "" }, DIM)
+                        .add(
+                            if symbol.kind.is_none() {
+                                " (not in the snapshot)"
+                            } else {
+                                ""
+                            },
+                            DIM,
+                        )
                         .plain(" ")
                         .join(counts),
                 );
@@ -71,13 +102,16 @@ impl<'c> Listing<'_, 'c> {
         }
     }
 
-    /// Shows up to `limit` lines that are not shown yet. What came or went with a whole definition is only counted.
+    /// Shows up to `limit` lines that are not shown yet. What came or went with a whole definition
+    /// is only counted.
     pub(super) fn reference_rows(&mut self, references: Vec<&'c ReferenceChange>, limit: usize) {
         let mut rows = 0;
         let mut hidden = Vec::new();
         for reference in references {
             let is_worth_a_row = !reference.with_holder && rows < limit && !self.options.patches;
-            if self.options.detail == Detail::All || is_worth_a_row && self.shown.insert(line_key(reference)) {
+            if self.options.detail == Detail::All
+                || (is_worth_a_row && self.shown.insert(line_key(reference)))
+            {
                 self.row(reference);
                 rows += 1;
             } else if !self.shown.contains(&line_key(reference)) {
@@ -86,25 +120,44 @@ impl<'c> Listing<'_, 'c> {
         }
         self.has_folded |= !hidden.is_empty();
         if rows > 0 && !hidden.is_empty() {
-            self.terminal.line(Line::of("    … not shown:", DIM).join(tally_of(hidden.iter().copied())));
+            self.terminal
+                .line(Line::of("    … not shown:", DIM).join(tally_of(hidden.iter().copied())));
         }
     }
 
     /// How many uses a symbol had, and those that the change left alone.
     pub(super) fn impact(&mut self, traced: &Impact) {
-        let Some(sentence) = impact::sentence(traced) else { return };
-        let style = if traced.leaves_something() { YELLOW } else { PLAIN };
-        self.terminal.line(Line::default().pad_to(INDENT).add(sentence, style));
+        let Some(sentence) = impact::sentence(traced) else {
+            return;
+        };
+        let style = if traced.leaves_something() {
+            YELLOW
+        } else {
+            PLAIN
+        };
+        self.terminal
+            .line(Line::default().pad_to(INDENT).add(sentence, style));
         let uses = traced.left_alone().collect_vec();
-        let limit =
-            if self.options.detail == Detail::All || uses.len() <= UNTOUCHED + 1 { uses.len() } else { UNTOUCHED };
+        let limit = if self.options.detail == Detail::All || uses.len() <= UNTOUCHED + 1 {
+            uses.len()
+        } else {
+            UNTOUCHED
+        };
         for (mention, remark) in &uses[..limit] {
-            let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+            let remark = remark
+                .map(|remark| format!(" ({remark})"))
+                .unwrap_or_default();
             self.mention(mention, ("!", YELLOW), &position(&mention.site), &remark);
         }
         if limit < uses.len() {
             self.has_folded = true;
-            self.terminal.line(Line::of(format!("    … {} not updated", count(uses.len() - limit, "more line")), DIM));
+            self.terminal.line(Line::of(
+                format!(
+                    "    … {} not updated",
+                    count(uses.len() - limit, "more line")
+                ),
+                DIM,
+            ));
         }
     }
 
@@ -115,8 +168,15 @@ impl<'c> Listing<'_, 'c> {
             SiteChange::Removed => ("-", RED),
             SiteChange::Moved | SiteChange::Modified => ("~", CYAN),
         };
-        let from = reference.mentions.old.as_ref().filter(|_| reference.change == SiteChange::Moved);
-        let place = from.map_or_else(|| position(&mention.site), |old| journey(&old.site, &mention.site));
+        let from = reference
+            .mentions
+            .old
+            .as_ref()
+            .filter(|_| reference.change == SiteChange::Moved);
+        let place = from.map_or_else(
+            || position(&mention.site),
+            |old| journey(&old.site, &mention.site),
+        );
         let doubt = match reference.certainty {
             Certainty::Candidates => " (unsure)",
             Certainty::Unknown => " (unknown)",
@@ -125,21 +185,41 @@ impl<'c> Listing<'_, 'c> {
         self.mention(mention, (sign, style), &place, doubt);
     }
 
-    fn mention(&mut self, mention: &Mention, (sign, style): (&str, Style), place: &str, doubt: &str) {
-        let line = Line::of("    ", PLAIN).add(sign, style).plain(" ").add(place, DIM).add(doubt, YELLOW).plain("  ");
+    fn mention(
+        &mut self,
+        mention: &Mention,
+        (sign, style): (&str, Style),
+        place: &str,
+        doubt: &str,
+    ) {
+        let line = Line::of("    ", PLAIN)
+            .add(sign, style)
+            .plain(" ")
+            .add(place, DIM)
+            .add(doubt, YELLOW)
+            .plain("  ");
         // The code matters more than the name of what holds it, which gives way as room runs out.
         let wanted = (mention.line.trim_ascii().len()).min(CODE_WIDTH);
-        let forms = mention
-            .within
-            .iter()
-            .flat_map(|name| [self.short(name), name.split_last_argument().map_or(name.word(), |(_, last)| last)]);
-        let within = forms
+        let forms = mention.within.iter().flat_map(|name| {
+            [
+                self.short(name),
+                name.split_last_argument()
+                    .map_or(name.word(), |(_, last)| last),
+            ]
+        });
+        let within = forms.into_iter().find(|form| {
+            !form.is_empty() && line.width() + form.len() + 2 + wanted <= self.terminal.width
+        });
+        let line = within
             .into_iter()
-            .find(|form| !form.is_empty() && line.width() + form.len() + 2 + wanted <= self.terminal.width);
-        let line = within.into_iter().fold(line, |line, name| line.add(name, MAGENTA).plain("  "));
+            .fold(line, |line, name| line.add(name, MAGENTA).plain("  "));
         let indentation = mention.line.len() - mention.line.trim_ascii_start().len();
         let start = (mention.site.column as usize - 1).saturating_sub(indentation);
-        let room = self.terminal.width.saturating_sub(line.width()).max(CODE_WIDTH);
+        let room = self
+            .terminal
+            .width
+            .saturating_sub(line.width())
+            .max(CODE_WIDTH);
         self.terminal.line(line.join(Line::source(
             &mention.line[indentation..],
             &[(start..start + mention.length, style.bold())],

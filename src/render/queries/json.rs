@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::model::{ChangeKind, Kind, Site, Skipped};
 use crate::query::{Located, Miss, lines, log, unreferenced, xref};
-use crate::render::json::{document, is_false};
+use crate::render::document::{document, is_false};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Matches<'r> {
@@ -110,7 +110,10 @@ pub fn lines(listing: &lines::Listing) -> String {
         lines::MatchRole::Code => MatchRole::Code,
         lines::MatchRole::Text => MatchRole::Text,
     };
-    let lines = listing.files.iter().flat_map(|file| file.lines.iter().map(move |line| (file, line)));
+    let lines = listing
+        .files
+        .iter()
+        .flat_map(|file| file.lines.iter().map(move |line| (file, line)));
     let matches = lines.flat_map(|(file, line)| {
         line.matches.iter().map(move |(range, found)| Match {
             path: &file.path,
@@ -120,18 +123,36 @@ pub fn lines(listing: &lines::Listing) -> String {
             role: role(*found),
         })
     });
-    document(Matches { matches: matches.collect(), suggestions: suggestions(listing.miss.as_ref()) }, &listing.skipped)
+    document(
+        Matches {
+            matches: matches.collect(),
+            suggestions: suggestions(listing.miss.as_ref()),
+        },
+        &listing.skipped,
+    )
 }
 
 pub fn xref(report: &xref::Report) -> String {
     let symbols = report.symbols.iter().map(symbol).collect();
-    document(Xref { symbols, suggestions: suggestions(report.miss.as_ref()) }, &report.skipped)
+    document(
+        Xref {
+            symbols,
+            suggestions: suggestions(report.miss.as_ref()),
+        },
+        &report.skipped,
+    )
 }
 
 fn symbol<'r>(symbol: &'r xref::CrossReference) -> Symbol<'r> {
     let sites = |places: &'r [xref::XrefLine]| places.iter().map(|place| &place.site).collect();
     let references = |places: &'r [xref::XrefLine]| {
-        places.iter().map(|place| Reference { site: &place.site, within: place.within.as_deref() }).collect()
+        places
+            .iter()
+            .map(|place| Reference {
+                site: &place.site,
+                within: place.within.as_deref(),
+            })
+            .collect()
     };
     let names = |relatives: &'r [Located]| relatives.iter().map(|named| &*named.name).collect();
     Symbol {
@@ -157,7 +178,12 @@ pub fn unreferenced(report: &unreferenced::Report) -> String {
         site: &symbol.named.site,
         public: symbol.is_public,
     });
-    document(Unreferenced { symbols: symbols.collect() }, &report.skipped)
+    document(
+        Unreferenced {
+            symbols: symbols.collect(),
+        },
+        &report.skipped,
+    )
 }
 
 pub fn log(entries: &[log::Entry], miss: Option<&Miss>, skipped: &[Skipped]) -> String {
@@ -174,5 +200,11 @@ pub fn log(entries: &[log::Entry], miss: Option<&Miss>, skipped: &[Skipped]) -> 
             site: symbol.site(),
         })
     });
-    document(Log { commits: commits.collect(), suggestions: suggestions(miss) }, skipped)
+    document(
+        Log {
+            commits: commits.collect(),
+            suggestions: suggestions(miss),
+        },
+        skipped,
+    )
 }

@@ -17,7 +17,10 @@ pub fn print(terminal: &mut Terminal, heading: &str, listing: &Listing) {
     for file in &listing.files {
         terminal.gap();
         terminal.line(Line::of(&file.path, MAGENTA));
-        let digits = file.lines.last().map_or(0, |last| last.number.to_string().len());
+        let digits = file
+            .lines
+            .last()
+            .map_or(0, |last| last.number.to_string().len());
         for line in &file.lines {
             let sign = match (defining, defines(line)) {
                 (0, _) => " ",
@@ -30,12 +33,19 @@ pub fn print(terminal: &mut Terminal, heading: &str, listing: &Listing) {
         }
     }
     terminal.gap();
-    let mut summary = format!("{} in {}", count(lines().count(), "line"), count(listing.files.len(), "file"));
+    let mut summary = format!(
+        "{} in {}",
+        count(lines().count(), "line"),
+        count(listing.files.len(), "file")
+    );
     if defining > 0 {
         summary += &format!(", {defining} with a definition (*)");
     }
     if listing.unsure > 0 {
-        summary += &format!("; xref lists {} too", count(listing.unsure, "unsure reference"));
+        summary += &format!(
+            "; xref lists {} too",
+            count(listing.unsure, "unsure reference")
+        );
     }
     terminal.line(Line::of(summary, DIM));
 }
@@ -58,7 +68,9 @@ pub fn print_counts(terminal: &mut Terminal, listing: &Listing) {
 }
 
 fn defines(line: &MatchedLine) -> bool {
-    line.matches.iter().any(|&(_, role)| role == MatchRole::Definition)
+    line.matches
+        .iter()
+        .any(|&(_, role)| role == MatchRole::Definition)
 }
 
 fn source(line: &MatchedLine, room: usize) -> Line {
@@ -69,7 +81,11 @@ fn source(line: &MatchedLine, room: usize) -> Line {
     };
     Line::source(
         &line.text,
-        &line.matches.iter().map(|(range, role)| (range.clone(), style(*role))).collect_vec(),
+        &line
+            .matches
+            .iter()
+            .map(|(range, role)| (range.clone(), style(*role)))
+            .collect_vec(),
         room,
     )
 }

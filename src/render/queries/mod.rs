@@ -34,7 +34,10 @@ pub fn print_miss(terminal: &mut Terminal, asked: &str, miss: &Miss) {
     };
     terminal.line(Line::default().plain(format!("no match for '{asked}'{why}")));
     if !miss.near.is_empty() {
-        terminal.wrapped(Line::default().plain("near names: "), miss.near.iter().map(|name| Line::of(name, BOLD)));
+        terminal.wrapped(
+            Line::default().plain("near names: "),
+            miss.near.iter().map(|name| Line::of(name, BOLD)),
+        );
     }
 }
 

@@ -6,33 +6,62 @@ use crate::render::count;
 use crate::render::terminal::{BOLD, DIM, Line, MAGENTA, Terminal};
 
 pub fn print(terminal: &mut Terminal, report: &Report) {
-    let files: Vec<_> = report.symbols.chunk_by(|one, next| one.named.site.path == next.named.site.path).collect();
-    let kind_width = report.symbols.iter().map(|symbol| symbol.named.kind.word().len()).max().unwrap_or(0);
+    let files: Vec<_> = report
+        .symbols
+        .chunk_by(|one, next| one.named.site.path == next.named.site.path)
+        .collect();
+    let kind_width = report
+        .symbols
+        .iter()
+        .map(|symbol| symbol.named.kind.word().len())
+        .max()
+        .unwrap_or(0);
     for symbols in &files {
         terminal.line(Line::of(&symbols[0].named.site.path, MAGENTA));
-        let digits = symbols.last().map_or(0, |last| last.named.site.line.to_string().len());
+        let digits = symbols
+            .last()
+            .map_or(0, |last| last.named.site.line.to_string().len());
         for symbol in *symbols {
-            let start = format!("{:>digits$} {:kind_width$} ", symbol.named.site.line, symbol.named.kind.word());
+            let start = format!(
+                "{:>digits$} {:kind_width$} ",
+                symbol.named.site.line,
+                symbol.named.kind.word()
+            );
             let remark = if symbol.is_public { ", public" } else { "" };
-            terminal.line(Line::of(start, DIM).add(&symbol.named.name, BOLD).plain(remark));
+            terminal.line(
+                Line::of(start, DIM)
+                    .add(&symbol.named.name, BOLD)
+                    .plain(remark),
+            );
         }
         terminal.gap();
     }
     let mut summary = match files.len() {
         0 => "no unreferenced definition".to_owned(),
-        files => format!("{} in {}", count(report.symbols.len(), "unreferenced definition"), count(files, "file")),
+        files => format!(
+            "{} in {}",
+            count(report.symbols.len(), "unreferenced definition"),
+            count(files, "file")
+        ),
     };
     if report.public > 0 {
         summary += &format!("; --public adds {} of the public API", report.public);
     }
     if report.placeholders > 0 {
-        summary += &format!("; --kind field,enumerator adds {} that hold a place", report.placeholders);
+        summary += &format!(
+            "; --kind field,enumerator adds {} that hold a place",
+            report.placeholders
+        );
     }
     terminal.line(Line::of(summary, DIM));
 }
 
 pub fn print_grep(terminal: &mut Terminal, report: &Report) {
     for named in report.symbols.iter().map(|symbol| &symbol.named) {
-        terminal.line(grep_start(&named.site).plain(format!("{} {}", named.kind.word(), named.name)));
+        terminal.line(grep_start(&named.site).plain(format!(
+            "{} {}",
+            named.kind.word(),
+            named.name
+        )));
     }
 }

@@ -16,7 +16,11 @@ const MAX_HOLDER: usize = 32;
 
 pub fn print(terminal: &mut Terminal, symbol: &CrossReference) {
     terminal.gap();
-    terminal.line(title(&symbol.named).plain(if symbol.generated { ", made by a macro" } else { "" }));
+    terminal.line(title(&symbol.named).plain(if symbol.generated {
+        ", made by a macro"
+    } else {
+        ""
+    }));
     places(terminal, symbol, "definition", &symbol.definitions);
     places(terminal, symbol, "declaration", &symbol.declarations);
     relatives(terminal, "derives from", &symbol.bases);
@@ -25,24 +29,33 @@ pub fn print(terminal: &mut Terminal, symbol: &CrossReference) {
     relatives(terminal, "overridden by", &symbol.overridden_by);
     places(terminal, symbol, "reference", &symbol.references);
     places(terminal, symbol, "unsure reference", &symbol.unsure);
-    let remark = match () {
-        _ if symbol.elsewhere > 0 => format!("{} in other paths", count(symbol.elsewhere, "reference")),
-        _ if symbol.is_implicit => "calls that do not spell out its name are not listed".to_owned(),
-        _ if !symbol.is_unreferenced() => return,
-        _ if !symbol.overrides.is_empty() => "unreferenced, but a call of what it overrides may reach it".to_owned(),
-        _ => "unreferenced".to_owned(),
+    let remark = if symbol.elsewhere > 0 {
+        format!("{} in other paths", count(symbol.elsewhere, "reference"))
+    } else if symbol.is_implicit {
+        "calls that do not spell out its name are not listed".to_owned()
+    } else if !symbol.is_unreferenced() {
+        return;
+    } else if symbol.overrides.is_empty() {
+        "unreferenced".to_owned()
+    } else {
+        "unreferenced, but a call of what it overrides may reach it".to_owned()
     };
     terminal.gap();
     terminal.line(Line::of(remark, YELLOW));
 }
 
 pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[CrossReference]) {
-    terminal.line(Line::default().plain(format!("'{asked}' may mean {}:", count(symbols.len(), "symbol"))));
+    terminal.line(Line::default().plain(format!(
+        "'{asked}' may mean {}:",
+        count(symbols.len(), "symbol")
+    )));
     terminal.gap();
     for symbol in symbols {
         let (site, sure) = (symbol.site(), symbol.references.len());
         let references = match symbol.unsure.len() {
-            _ if symbol.is_unreferenced() && !symbol.overrides.is_empty() => ", an override".to_owned(),
+            _ if symbol.is_unreferenced() && !symbol.overrides.is_empty() => {
+                ", an override".to_owned()
+            }
             _ if symbol.is_unreferenced() && !symbol.is_implicit => ", unreferenced".to_owned(),
             _ if symbol.is_unreferenced() => String::new(),
             0 if sure == 0 => ", referred to in other paths".to_owned(),
@@ -53,19 +66,35 @@ pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[CrossRe
         terminal.spread(title(&symbol.named).plain(references), place);
     }
     terminal.gap();
-    terminal.line(Line::of("Choose one by its qualified name or its position, or show each with --all.", DIM));
+    terminal.line(Line::of(
+        "Choose one by its qualified name or its position, or show each with --all.",
+        DIM,
+    ));
 }
 
 /// Sure occurrences as they are, and unsure ones with a word that says so.
 pub fn print_grep(terminal: &mut Terminal, symbol: &CrossReference) {
-    let sure = symbol.definitions.iter().chain(&symbol.declarations).chain(&symbol.references);
-    for (place, remark) in sure.map(|place| (place, "")).chain(symbol.unsure.iter().map(|place| (place, "[unsure] "))) {
-        terminal.line(grep_start(&place.site).plain(remark).plain(place.line.to_str_lossy()));
+    let sure = symbol
+        .definitions
+        .iter()
+        .chain(&symbol.declarations)
+        .chain(&symbol.references);
+    for (place, remark) in sure
+        .map(|place| (place, ""))
+        .chain(symbol.unsure.iter().map(|place| (place, "[unsure] ")))
+    {
+        terminal.line(
+            grep_start(&place.site)
+                .plain(remark)
+                .plain(place.line.to_str_lossy()),
+        );
     }
 }
 
 fn title(named: &Located) -> Line {
-    Line::of(named.kind.word(), DIM).plain(" ").add(&named.name, BOLD)
+    Line::of(named.kind.word(), DIM)
+        .plain(" ")
+        .add(&named.name, BOLD)
 }
 
 fn places(terminal: &mut Terminal, symbol: &CrossReference, noun: &str, places: &[XrefLine]) {
@@ -73,16 +102,35 @@ fn places(terminal: &mut Terminal, symbol: &CrossReference, noun: &str, places: 
         return;
     }
     // The namespace that the symbol itself is in would be the same on most rows.
-    let outermost = symbol.named.name.split_inclusive("::").next().filter(|part| part.ends_with("::")).unwrap_or("");
+    let outermost = symbol
+        .named
+        .name
+        .split_inclusive("::")
+        .next()
+        .filter(|part| part.ends_with("::"))
+        .unwrap_or("");
     let holder = |place: &XrefLine| {
         let name = place.within.as_deref().unwrap_or_default();
         let name = Line::of(name.strip_prefix(outermost).unwrap_or(name), CYAN);
         let excess = name.width().saturating_sub(MAX_HOLDER);
         name.cut(excess, MAX_HOLDER)
     };
-    let start = |place: &XrefLine| Line::default().plain("  ").add(position(&place.site), DIM).plain("  ");
-    let holder_column = places.iter().map(|place| start(place).width()).max().unwrap_or(0);
-    let widest = places.iter().map(|place| holder(place).width()).max().unwrap_or(0);
+    let start = |place: &XrefLine| {
+        Line::default()
+            .plain("  ")
+            .add(position(&place.site), DIM)
+            .plain("  ")
+    };
+    let holder_column = places
+        .iter()
+        .map(|place| start(place).width())
+        .max()
+        .unwrap_or(0);
+    let widest = places
+        .iter()
+        .map(|place| holder(place).width())
+        .max()
+        .unwrap_or(0);
     let source_column = holder_column + if widest == 0 { 0 } else { widest + 2 };
     terminal.gap();
     terminal.line(Line::of(count(places.len(), noun), BOLD));
@@ -90,15 +138,34 @@ fn places(terminal: &mut Terminal, symbol: &CrossReference, noun: &str, places: 
         let text = place.line.trim_ascii_start();
         let from = (place.site.column as usize - 1).saturating_sub(place.line.len() - text.len());
         let mark = (from..text.len().min(from + place.length), YELLOW.bold());
-        let source = Line::source(text, &[mark], terminal.width.saturating_sub(source_column).max(MIN_ROOM));
-        terminal.line(start(place).pad_to(holder_column).join(holder(place)).pad_to(source_column).join(source));
+        let source = Line::source(
+            text,
+            &[mark],
+            terminal.width.saturating_sub(source_column).max(MIN_ROOM),
+        );
+        terminal.line(
+            start(place)
+                .pad_to(holder_column)
+                .join(holder(place))
+                .pad_to(source_column)
+                .join(source),
+        );
     }
 }
 
 fn relatives(terminal: &mut Terminal, heading: &str, relatives: &[Located]) {
-    let start = |named: &Located| Line::default().plain("  ").add(position(&named.site), DIM).plain("  ");
-    let Some(column) = relatives.iter().map(|named| start(named).width()).max() else { return };
+    let start = |named: &Located| {
+        Line::default()
+            .plain("  ")
+            .add(position(&named.site), DIM)
+            .plain("  ")
+    };
+    let Some(column) = relatives.iter().map(|named| start(named).width()).max() else {
+        return;
+    };
     terminal.gap();
     terminal.line(Line::of(heading, BOLD));
-    relatives.iter().for_each(|named| terminal.line(start(named).pad_to(column).plain(&named.name)));
+    for named in relatives {
+        terminal.line(start(named).pad_to(column).plain(&named.name));
+    }
 }

@@ -30,7 +30,10 @@ pub fn short_code(source: &str) -> String {
     let source = source.trim();
     let shown = visible(source);
     if shown.len() > MOST_CODE {
-        code(&format!("{}…", &shown[..shown.floor_char_boundary(MOST_CODE)]))
+        code(&format!(
+            "{}…",
+            &shown[..shown.floor_char_boundary(MOST_CODE)]
+        ))
     } else {
         code(source)
     }
@@ -46,11 +49,27 @@ pub fn link(side: Side, site: &Site, options: &Options) -> String {
 
 pub fn finding(finding: &Finding, options: &Options) -> String {
     let place = &finding.place;
-    let mut item =
-        format!("- {}: {} ({})", link(Side::New, &place.site, options), text(&finding.message), finding.rule.word());
-    item.extend((place.length > 0).then(|| format!("\n  - {}", short_code(&place.line.to_str_lossy()))));
-    item.extend(finding.cause.iter().map(|(site, how)| format!("\n  - {}: {}", code(&position(site)), text(how))));
-    item.extend(finding.doubt.iter().map(|doubt| format!("\n  - doubt: {}", text(doubt))));
+    let mut item = format!(
+        "- {}: {} ({})",
+        link(Side::New, &place.site, options),
+        text(&finding.message),
+        finding.rule.word()
+    );
+    item.extend(
+        (place.length > 0).then(|| format!("\n  - {}", short_code(&place.line.to_str_lossy()))),
+    );
+    item.extend(
+        finding
+            .cause
+            .iter()
+            .map(|(site, how)| format!("\n  - {}: {}", code(&position(site)), text(how))),
+    );
+    item.extend(
+        finding
+            .doubt
+            .iter()
+            .map(|doubt| format!("\n  - doubt: {}", text(doubt))),
+    );
     item
 }
 
@@ -62,46 +81,96 @@ pub fn story(story: &Story, impact: Option<&Impact>, options: &Options) -> Strin
     };
     item.extend(symbol.kind.map(|kind| format!(" {}", kind.word())));
     item.extend(
-        symbol.old_name.iter().filter(|_| symbol.has(ChangeKind::Renamed)).map(|old| format!(" {} →", code(old))),
+        symbol
+            .old_name
+            .iter()
+            .filter(|_| symbol.has(ChangeKind::Renamed))
+            .map(|old| format!(" {} →", code(old))),
     );
     item += &format!(" {}", code(&symbol.name));
-    item.extend((!story.folded.is_empty()).then(|| format!(" with {}", count(story.folded.len(), "more symbol"))));
+    item.extend(
+        (!story.folded.is_empty())
+            .then(|| format!(" with {}", count(story.folded.len(), "more symbol"))),
+    );
     if let Some(main) = symbol.main_site() {
         let side = main.versions.latest_side();
-        let from = main.versions.old.iter().filter(|_| main.change == Some(SiteChange::Moved));
+        let from = main
+            .versions
+            .old
+            .iter()
+            .filter(|_| main.change == Some(SiteChange::Moved));
         item += ", ";
         item.extend(from.map(|old| format!("{} → ", link(Side::Old, &old.site, options))));
         item += &link(side, &main.latest().site, options);
     }
-    item.extend(impact.and_then(impact::sentence).or_else(|| references(story)).map(|told| format!(": {told}")));
+    item.extend(
+        impact
+            .and_then(impact::sentence)
+            .or_else(|| references(story))
+            .map(|told| format!(": {told}")),
+    );
     if let Some(signatures) = story.signatures() {
         let Sides { old, new } = around_difference(&signatures, MOST_CODE);
-        item += &format!("\n  - was {}\n  - now {}", short_code(&old), short_code(&new));
+        item += &format!(
+            "\n  - was {}\n  - now {}",
+            short_code(&old),
+            short_code(&new)
+        );
     }
-    let uses = impact.into_iter().flat_map(Impact::left_alone).collect_vec();
+    let uses = impact
+        .into_iter()
+        .flat_map(Impact::left_alone)
+        .collect_vec();
     for (mention, remark) in uses.iter().take(MOST_USES) {
-        let (place, line) = (link(Side::New, &mention.site, options), short_code(&mention.line.to_str_lossy()));
+        let (place, line) = (
+            link(Side::New, &mention.site, options),
+            short_code(&mention.line.to_str_lossy()),
+        );
         item += &format!("\n  - {}: {place} {line}", remark.unwrap_or("not updated"));
     }
-    item.extend((uses.len() > MOST_USES).then(|| format!("\n  - and {}", count(uses.len() - MOST_USES, "more line"))));
+    item.extend(
+        (uses.len() > MOST_USES)
+            .then(|| format!("\n  - and {}", count(uses.len() - MOST_USES, "more line"))),
+    );
     item
 }
 
 /// "2 references added, 1 reference removed".
 fn references(story: &Story) -> Option<String> {
-    let counts = story.symbol.references.iter().counts_by(|reference| reference.change);
-    let words = [(SiteChange::Added, "added"), (SiteChange::Removed, "removed"), (SiteChange::Moved, "moved")];
-    let told =
-        words.iter().filter_map(|(change, word)| Some(format!("{} {word}", count(*counts.get(change)?, "reference"))));
+    let counts = story
+        .symbol
+        .references
+        .iter()
+        .counts_by(|reference| reference.change);
+    let words = [
+        (SiteChange::Added, "added"),
+        (SiteChange::Removed, "removed"),
+        (SiteChange::Moved, "moved"),
+    ];
+    let told = words.iter().filter_map(|(change, word)| {
+        Some(format!(
+            "{} {word}",
+            count(*counts.get(change)?, "reference")
+        ))
+    });
     (!counts.is_empty()).then(|| told.collect_vec().join(", "))
 }
 
 pub fn folded_files(sorted: &Folding) -> Option<String> {
     let paths = sorted.folded_files.iter().map(|path| code(path));
-    let named = paths.filter(|path| path.len() <= MOST_CODE).take(MOST_FOLDED).collect_vec();
+    let named = paths
+        .filter(|path| path.len() <= MOST_CODE)
+        .take(MOST_FOLDED)
+        .collect_vec();
     let more = sorted.folded_files.len() - named.len();
-    let paths = named.into_iter().chain((more > 0).then(|| format!("and {more} more"))).join(", ");
-    Some(format!("Folded: {}: {paths}. `--all` unfolds.", sorted.sentence()?))
+    let paths = named
+        .into_iter()
+        .chain((more > 0).then(|| format!("and {more} more")))
+        .join(", ");
+    Some(format!(
+        "Folded: {}: {paths}. `--all` unfolds.",
+        sorted.sentence()?
+    ))
 }
 
 pub fn condition(change: &ConditionChange, options: &Options) -> String {
@@ -110,25 +179,46 @@ pub fn condition(change: &ConditionChange, options: &Options) -> String {
         item += &format!("\n  - {}", kept(symbol, options));
     }
     if change.symbols.len() > MOST_KEPT {
-        item += &format!("\n  - and {}", count(change.symbols.len() - MOST_KEPT, "more symbol"));
+        item += &format!(
+            "\n  - and {}",
+            count(change.symbols.len() - MOST_KEPT, "more symbol")
+        );
     }
     item
 }
 
 pub fn kept(symbol: &KeptSymbol, options: &Options) -> String {
-    format!("{} {}, {}", symbol.kind.word(), code(&symbol.name), link(Side::New, &symbol.site, options))
+    format!(
+        "{} {}, {}",
+        symbol.kind.word(),
+        code(&symbol.name),
+        link(Side::New, &symbol.site, options)
+    )
 }
 
 pub fn file(file: &FileChange) -> String {
-    format!("- {}: {}", account::file(file, code), account::contents(file.contents))
+    format!(
+        "- {}: {}",
+        account::file(file, code),
+        account::contents(file.contents)
+    )
 }
 
 pub fn file_note(note: &FileNote) -> String {
     let includes = [(Side::Old, "no longer includes"), (Side::New, "includes")]
         .into_iter()
         .filter(|&(side, _)| !note.includes[side].is_empty())
-        .map(|(side, verb)| format!("{verb} {}", note.includes[side].iter().map(|path| code(path)).join(", ")));
+        .map(|(side, verb)| {
+            format!(
+                "{verb} {}",
+                note.includes[side].iter().map(|path| code(path)).join(", ")
+            )
+        });
     let lines = note.lines.old.len().max(note.lines.new.len());
     let lines = (lines > 0).then(|| format!("{} changed", count(lines, "other line")));
-    format!("- {}: {}", code(&note.path), includes.chain(lines).join("; "))
+    format!(
+        "- {}: {}",
+        code(&note.path),
+        includes.chain(lines).join("; ")
+    )
 }

@@ -24,25 +24,47 @@ pub struct Options {
 const MOST_OPEN: usize = 40;
 
 fn open(title: &'static str, items: Vec<String>) -> Section {
-    Section { title, is_folded: false, items }
+    Section {
+        title,
+        is_folded: false,
+        items,
+    }
 }
 
 fn folded(title: &'static str, items: Vec<String>) -> Section {
-    Section { title, is_folded: true, items }
+    Section {
+        title,
+        is_folded: true,
+        items,
+    }
 }
 
 fn open_if_short(title: &'static str, items: Vec<String>) -> Section {
-    Section { title, is_folded: items.len() > MOST_OPEN, items }
+    Section {
+        title,
+        is_folded: items.len() > MOST_OPEN,
+        items,
+    }
 }
 
-fn at_level<'f>(findings: impl Iterator<Item = &'f Finding>, level: Level, options: &Options) -> Vec<String> {
-    findings.filter(|finding| finding.level == level).map(|finding| items::finding(finding, options)).collect()
+fn at_level<'f>(
+    findings: impl Iterator<Item = &'f Finding>,
+    level: Level,
+    options: &Options,
+) -> Vec<String> {
+    findings
+        .filter(|finding| finding.level == level)
+        .map(|finding| items::finding(finding, options))
+        .collect()
 }
 
 fn unread(skipped: &[Skipped]) -> Section {
     folded(
         "Not fully read",
-        skipped.iter().map(|file| format!("- {}: {}", code(&file.path), text(&file.reason))).collect(),
+        skipped
+            .iter()
+            .map(|file| format!("- {}: {}", code(&file.path), text(&file.reason)))
+            .collect(),
     )
 }
 
@@ -54,39 +76,81 @@ pub fn check(verdict: &Verdict, options: &Options) -> String {
         unread(&verdict.skipped),
         folded("Notes", at(Level::Note)),
     ];
-    fit(&format!("## What this change breaks\n\n**{}**", findings::summary(verdict)), &sections, options.most_bytes)
+    fit(
+        &format!(
+            "## What this change breaks\n\n**{}**",
+            findings::summary(verdict)
+        ),
+        &sections,
+        options.most_bytes,
+    )
 }
 
 /// For `diff` and `show` too, whose review has no findings and no API changes.
-pub fn review(review: &Review, commit: Option<&str>, foldable: &Foldable, options: &Options) -> String {
+pub fn review(
+    review: &Review,
+    commit: Option<&str>,
+    foldable: &Foldable,
+    options: &Options,
+) -> String {
     let sorted = foldable.sort(review);
     let stories = stories::arrange(sorted.symbols.iter().copied(), false);
-    let stories = stories.iter().map(|story| (story, story.impact(&review.impacts))).collect_vec();
+    let stories = stories
+        .iter()
+        .map(|story| (story, story.impact(&review.impacts)))
+        .collect_vec();
     let symbols = |is_wanted: &dyn Fn(&Story, bool) -> bool| {
         let wanted = stories.iter().filter(|(story, impact)| {
-            is_wanted(story, impact.as_ref().is_some_and(|impact| impact.leaves_something()))
+            is_wanted(
+                story,
+                impact
+                    .as_ref()
+                    .is_some_and(|impact| impact.leaves_something()),
+            )
         });
-        wanted.map(|(story, impact)| items::story(story, impact.as_ref(), options)).collect_vec()
+        wanted
+            .map(|(story, impact)| items::story(story, impact.as_ref(), options))
+            .collect_vec()
     };
-    let under = |headings: &[Heading]| symbols(&|story, leaves_uses| !leaves_uses && headings.contains(&story.heading));
+    let under = |headings: &[Heading]| {
+        symbols(&|story, leaves_uses| !leaves_uses && headings.contains(&story.heading))
+    };
     let of_api = |class| {
         let link = |side, site: &_| items::link(side, site, options);
-        review.api.as_ref().map(|report| api::items(report, class, &link)).unwrap_or_default()
+        review
+            .api
+            .as_ref()
+            .map(|report| api::items(report, class, &link))
+            .unwrap_or_default()
     };
     let at = |level| at_level(faults(review), level, options);
     // With no findings to lead with, the symbols are the point.
-    let lesser = if review.verdict.is_some() { folded } else { open_if_short };
+    let lesser = if review.verdict.is_some() {
+        folded
+    } else {
+        open_if_short
+    };
     let sections = [
         open("Errors", at(Level::Error)),
         open_if_short("Warnings", at(Level::Warning)),
         open("Breaking API changes", of_api(Class::Breaking)),
-        open_if_short("Changed, with uses not updated", symbols(&|_, leaves_uses| leaves_uses)),
+        open_if_short(
+            "Changed, with uses not updated",
+            symbols(&|_, leaves_uses| leaves_uses),
+        ),
         unread(&review.comparison.skipped),
         open_if_short("Deprecated API", of_api(Class::Deprecated)),
-        open_if_short("Removed, changed and renamed", under(&[Heading::Removed, Heading::Changed, Heading::Renamed])),
+        open_if_short(
+            "Removed, changed and renamed",
+            under(&[Heading::Removed, Heading::Changed, Heading::Renamed]),
+        ),
         open_if_short(
             "Under another condition",
-            sorted.conditions.iter().map(|change| items::condition(change, options)).collect(),
+            sorted
+                .conditions
+                .iter()
+                .map(|change| items::condition(change, options))
+                .collect(),
         ),
         folded("Notes", at(Level::Note)),
         folded("Added API", of_api(Class::Added)),
@@ -94,17 +158,39 @@ pub fn review(review: &Review, commit: Option<&str>, foldable: &Foldable, option
         lesser("Moved", under(&[Heading::Moved])),
         lesser("Added", under(&[Heading::Added])),
         lesser("Edited", under(&[Heading::Edited, Heading::Declared])),
-        folded("Changed files", review.account.files.iter().map(items::file).collect()),
+        folded(
+            "Changed files",
+            review.account.files.iter().map(items::file).collect(),
+        ),
         folded("Following a rename", under(&[Heading::Follows])),
-        folded("Outside symbols", sorted.notes.iter().copied().map(items::file_note).collect()),
+        folded(
+            "Outside symbols",
+            sorted.notes.iter().copied().map(items::file_note).collect(),
+        ),
         folded(
             "Only comments changed",
-            sorted.comments.iter().map(|symbol| format!("- {}", items::kept(symbol, options))).collect(),
+            sorted
+                .comments
+                .iter()
+                .map(|symbol| format!("- {}", items::kept(symbol, options)))
+                .collect(),
         ),
         folded("References only", under(&[Heading::References])),
     ];
-    let title = if review.verdict.is_some() { "Review by symbol" } else { "Changes by symbol" };
-    let commit = commit.map(|commit| format!("{}\n\n", items::short_code(commit))).unwrap_or_default();
-    let folded = items::folded_files(&sorted).map(|line| format!("\n\n{line}")).unwrap_or_default();
-    fit(&format!("## {title}\n\n{commit}**{}**{folded}", headline(review)), &sections, options.most_bytes)
+    let title = if review.verdict.is_some() {
+        "Review by symbol"
+    } else {
+        "Changes by symbol"
+    };
+    let commit = commit
+        .map(|commit| format!("{}\n\n", items::short_code(commit)))
+        .unwrap_or_default();
+    let folded = items::folded_files(&sorted)
+        .map(|line| format!("\n\n{line}"))
+        .unwrap_or_default();
+    fit(
+        &format!("## {title}\n\n{commit}**{}**{folded}", headline(review)),
+        &sections,
+        options.most_bytes,
+    )
 }

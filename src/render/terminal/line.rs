@@ -17,7 +17,8 @@ impl Line {
     }
 
     pub fn add(mut self, text: impl AsRef<str>, style: Style) -> Line {
-        self.0.extend((!text.as_ref().is_empty()).then(|| (visible(text.as_ref()), style)));
+        self.0
+            .extend((!text.as_ref().is_empty()).then(|| (visible(text.as_ref()), style)));
         self
     }
 
@@ -36,7 +37,11 @@ impl Line {
 
     /// Where the first text of a style begins.
     pub fn column_of(&self, style: Style) -> usize {
-        self.0.iter().take_while(|(_, other)| *other != style).map(|(text, _)| text.width()).sum()
+        self.0
+            .iter()
+            .take_while(|(_, other)| *other != style)
+            .map(|(text, _)| text.width())
+            .sum()
     }
 
     pub fn pad_to(self, column: usize) -> Line {
@@ -52,15 +57,22 @@ impl Line {
         }
         let indentation = text.len() - text.trim_start().len();
         let line = Line::marked(text.trim_end(), marks, indentation);
-        let column =
-            |offset: usize| visible(&text[indentation.min(offset)..offset.min(text.len())].to_str_lossy()).width();
-        let (first, last) =
-            marks.first().zip(marks.last()).map_or((0, 0), |(first, last)| (column(first.0.start), column(last.0.end)));
+        let column = |offset: usize| {
+            visible(&text[indentation.min(offset)..offset.min(text.len())].to_str_lossy()).width()
+        };
+        let (first, last) = marks
+            .first()
+            .zip(marks.last())
+            .map_or((0, 0), |(first, last)| {
+                (column(first.0.start), column(last.0.end))
+            });
         let context = room.saturating_sub(last - first) / 2;
         let start = if last < room {
             0
         } else {
-            first.saturating_sub(context.max(room / 8)).min(line.width().saturating_sub(room))
+            first
+                .saturating_sub(context.max(room / 8))
+                .min(line.width().saturating_sub(room))
         };
         line.cut(start, room)
     }
@@ -68,8 +80,11 @@ impl Line {
     fn marked(text: &[u8], marks: &[(Range<usize>, Style)], mut from: usize) -> Line {
         let mut line = Line::default();
         for (range, style) in marks {
-            if let Some((before, marked)) = text.get(from..range.start).zip(text.get(range.clone())) {
-                line = line.plain(before.to_str_lossy()).add(marked.to_str_lossy(), *style);
+            if let Some((before, marked)) = text.get(from..range.start).zip(text.get(range.clone()))
+            {
+                line = line
+                    .plain(before.to_str_lossy())
+                    .add(marked.to_str_lossy(), *style);
                 from = range.end;
             }
         }
@@ -79,7 +94,8 @@ impl Line {
     /// The `room` columns from `start`, with `…` where anything is cut off.
     pub fn cut(self, start: usize, room: usize) -> Line {
         let is_cut_right = self.width() > start + room;
-        let window = start + usize::from(start > 0)..(start + room).saturating_sub(usize::from(is_cut_right));
+        let window = start + usize::from(start > 0)
+            ..(start + room).saturating_sub(usize::from(is_cut_right));
         let (mut line, mut column) = (Line::of(if start > 0 { "…" } else { "" }, DIM), 0);
         for (text, style) in self.0 {
             let is_inside = |character: &char| {

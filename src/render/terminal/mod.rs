@@ -38,14 +38,16 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
-/// A line that no CI runner takes for a command. GitHub's acts on `::` after any white space at the start of a line, and on
-/// `##[` anywhere. Azure's acts on `##vso[` anywhere.
+/// A line that no CI runner takes for a command. GitHub's acts on `::` after any white space at the
+/// start of a line, and on `##[` anywhere. Azure's acts on `##vso[` anywhere.
 pub fn without_commands(mut line: String) -> String {
     if line.trim_start().starts_with("::") {
         line = line.replacen(':', "<U+003A>", 1);
     }
     if line.contains("##") {
-        line = line.replace("##[", "##<U+005B>").replace("##vso[", "##vso<U+005B>");
+        line = line
+            .replace("##[", "##<U+005B>")
+            .replace("##vso[", "##vso<U+005B>");
     }
     line
 }
@@ -72,7 +74,11 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(width: usize, colour: bool) -> Terminal {
-        Terminal { width, colour, text: String::new() }
+        Terminal {
+            width,
+            colour,
+            text: String::new(),
+        }
     }
 
     pub fn finish(self) -> String {
@@ -106,10 +112,15 @@ impl Terminal {
     /// `left`, and `right` at the right margin.
     pub(super) fn spread(&mut self, left: Line, right: Line) {
         let column = self.width.min(120).saturating_sub(right.width());
-        self.line(if right.width() == 0 { left } else { left.plain("  ").pad_to(column).join(right) });
+        self.line(if right.width() == 0 {
+            left
+        } else {
+            left.plain("  ").pad_to(column).join(right)
+        });
     }
 
-    /// Fills lines with comma-separated entries, after `lead` on the first and spaces on the others.
+    /// Fills lines with comma-separated entries, after `lead` on the first and spaces on the
+    /// others.
     pub(super) fn wrapped(&mut self, lead: Line, entries: impl IntoIterator<Item = Line>) {
         let indent = lead.width();
         let mut line = lead;
@@ -143,13 +154,21 @@ impl Terminal {
     pub fn skipped(&mut self, skipped: &[Skipped]) {
         for file in skipped {
             self.line(
-                Line::of("warning", YELLOW.bold()).plain(": ").add(&file.path, BOLD).plain(": ").plain(&file.reason),
+                Line::of("warning", YELLOW.bold())
+                    .plain(": ")
+                    .add(&file.path, BOLD)
+                    .plain(": ")
+                    .plain(&file.reason),
             );
         }
     }
 
     pub fn warning(&mut self, message: &str) {
-        self.line(Line::of("warning", YELLOW.bold()).plain(": ").plain(message));
+        self.line(
+            Line::of("warning", YELLOW.bold())
+                .plain(": ")
+                .plain(message),
+        );
     }
 
     pub fn error(&mut self, message: &str) {

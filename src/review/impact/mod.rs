@@ -1,6 +1,7 @@
 //! Who used a changed symbol, and which of those uses the change did not touch.
 //!
-//! The old snapshot says who used it. A use is untouched if the new snapshot has the same statement.
+//! The old snapshot says who used it. A use is untouched if the new snapshot has the same
+//! statement.
 
 mod subject;
 mod uses;
@@ -73,14 +74,21 @@ impl Impact {
     }
 
     pub fn untouched_overriders(&self) -> impl Iterator<Item = &Mention> {
-        self.overriders.iter().filter(|overrider| !overrider.updated).map(|overrider| &overrider.mention)
+        self.overriders
+            .iter()
+            .filter(|overrider| !overrider.updated)
+            .map(|overrider| &overrider.mention)
     }
 
     /// The lines that the change left alone, each with a remark if it is no plain reference.
     pub fn left_alone(&self) -> impl Iterator<Item = (&Mention, Option<&'static str>)> {
-        let overriders = self.untouched_overriders().map(|mention| (mention, Some("overrider")));
+        let overriders = self
+            .untouched_overriders()
+            .map(|mention| (mention, Some("overrider")));
         let references = self.untouched.iter().map(|mention| (mention, None));
-        let all = overriders.chain(references).chain(self.unsure.iter().map(|mention| (mention, Some("unsure"))));
+        let all = overriders
+            .chain(references)
+            .chain(self.unsure.iter().map(|mention| (mention, Some("unsure"))));
         all.unique_by(|&(mention, _)| (&mention.site.path, mention.site.line))
     }
 
@@ -97,26 +105,48 @@ pub fn trace(
     mut reported: Selection,
 ) -> Impacts {
     let old = codebases.old;
-    let subjects: Vec<Subject> = comparison.symbols.iter().filter_map(|symbol| subject(old, symbol, options)).collect();
+    let subjects: Vec<Subject> = comparison
+        .symbols
+        .iter()
+        .filter_map(|symbol| subject(old, symbol, options))
+        .collect();
     if subjects.is_empty() {
         return Impacts::default();
     }
     let named = || subjects.iter().filter(|subject| !subject.is_unnamed);
-    let pairs: FxHashMap<FileId, usize> =
-        comparison.files.iter().enumerate().filter_map(|(nth, pair)| Some((pair.old?, nth))).collect();
-    let sources = old.sources().filter(|&file| reported.contains(old.path(file))).collect_vec();
-    let far = named().filter(|subject| subject.reach != Reach::Homes).map(|subject| subject.word);
+    let pairs: FxHashMap<FileId, usize> = comparison
+        .files
+        .iter()
+        .enumerate()
+        .filter_map(|(nth, pair)| Some((pair.old?, nth)))
+        .collect();
+    let sources = old
+        .sources()
+        .filter(|&file| reported.contains(old.path(file)))
+        .collect_vec();
+    let far = named()
+        .filter(|subject| subject.reach != Reach::Homes)
+        .map(|subject| subject.word);
     let holders = old.search(&Words::new(far), &sources);
 
-    let chosen: Vec<_> =
-        subjects.par_iter().map(|subject| subject.files(old, &holders, &pairs, options.most_files)).collect();
-    let wanted =
-        subjects.iter().zip(&chosen).flat_map(|(subject, (files, _))| files.iter().map(|&file| (file, subject.word)));
+    let chosen: Vec<_> = subjects
+        .par_iter()
+        .map(|subject| subject.files(old, &holders, &pairs, options.most_files))
+        .collect();
+    let wanted = subjects
+        .iter()
+        .zip(&chosen)
+        .flat_map(|(subject, (files, _))| files.iter().map(|&file| (file, subject.word)));
     let old_plan = wanted.unique().into_group_map();
     let new_plan = new_plan(comparison, &old_plan, &subjects);
-    let (old_uses, new_uses) = rayon::join(|| scan(old, &old_plan), || scan(codebases.new, &new_plan));
+    let (old_uses, new_uses) =
+        rayon::join(|| scan(old, &old_plan), || scan(codebases.new, &new_plan));
 
-    let mut skipped: Vec<Skipped> = holders.unreadable.iter().filter_map(|&file| old.unreadable(file)).collect();
+    let mut skipped: Vec<Skipped> = holders
+        .unreadable
+        .iter()
+        .filter_map(|&file| old.unreadable(file))
+        .collect();
     let (mut changed, mut unchanged) = (Vec::new(), Vec::new());
     for (file, (uses, problem)) in old_uses {
         match pairs.get(&file) {
@@ -127,17 +157,34 @@ pub fn trace(
             }
         }
     }
-    let new_pairs: FxHashMap<FileId, usize> =
-        comparison.files.iter().enumerate().filter_map(|(nth, pair)| Some((pair.new?, nth))).collect();
-    let with_pair = |(file, (uses, _)): (FileId, (Vec<Use>, _))| std::iter::repeat(new_pairs[&file]).zip(uses);
+    let new_pairs: FxHashMap<FileId, usize> = comparison
+        .files
+        .iter()
+        .enumerate()
+        .filter_map(|(nth, pair)| Some((pair.new?, nth)))
+        .collect();
+    let with_pair =
+        |(file, (uses, _)): (FileId, (Vec<Use>, _))| std::iter::repeat(new_pairs[&file]).zip(uses);
     let now: Vec<(usize, Use)> = new_uses.into_iter().flat_map(with_pair).collect();
-    let fates = changed.iter().map(|(_, used)| used).zip(uses::survivors(&changed, &now));
+    let fates = changed
+        .iter()
+        .map(|(_, used)| used)
+        .zip(uses::survivors(&changed, &now));
     let fates = fates.chain(unchanged.iter().map(|used| (used, Some(used))));
     let by_word = fates.into_group_map_by(|(used, _)| used.word.as_str());
 
     let impacts = subjects.iter().zip(chosen).map(|(subject, (_, gap))| {
-        let fates = by_word.get(subject.word).filter(|_| !subject.is_unnamed).map_or(&[][..], Vec::as_slice);
-        (subject.id, Impact { gap, ..subject.impact(fates) })
+        let fates = by_word
+            .get(subject.word)
+            .filter(|_| !subject.is_unnamed)
+            .map_or(&[][..], Vec::as_slice);
+        (
+            subject.id,
+            Impact {
+                gap,
+                ..subject.impact(fates)
+            },
+        )
     });
     let mut by_old_id = impacts.collect();
     count_rebound(codebases.new, &subjects, &mut by_old_id);
@@ -147,14 +194,27 @@ pub fn trace(
 /// An overload, a base's member or a namesake may take over what a removed symbol leaves behind.
 fn count_rebound(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<SymbolId, Impact>) {
     let removed = || subjects.iter().filter(|subject| subject.is_removed);
-    let left =
-        removed().flat_map(|subject| impacts[&subject.id].untouched.iter().map(|mention| (mention, subject.word)));
+    let left = removed().flat_map(|subject| {
+        impacts[&subject.id]
+            .untouched
+            .iter()
+            .map(|mention| (mention, subject.word))
+    });
     let plan = left.filter_map(|(mention, word)| Some((new.find(&*mention.site.path)?, word)));
-    let uses = scan(new, &plan.unique().into_group_map()).into_iter().flat_map(|(_, (uses, _))| uses);
-    let resolved: FxHashSet<_> = uses.filter(Use::is_resolved).map(|used| used.mention.site).collect();
+    let uses = scan(new, &plan.unique().into_group_map())
+        .into_iter()
+        .flat_map(|(_, (uses, _))| uses);
+    let resolved: FxHashSet<_> = uses
+        .filter(Use::is_resolved)
+        .map(|used| used.mention.site)
+        .collect();
     for subject in removed() {
         impacts.entry(subject.id).and_modify(|impact| {
-            impact.rebound = impact.untouched.iter().filter(|mention| resolved.contains(&mention.site)).count();
+            impact.rebound = impact
+                .untouched
+                .iter()
+                .filter(|mention| resolved.contains(&mention.site))
+                .count();
         });
     }
 }
@@ -163,15 +223,32 @@ fn count_rebound(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<S
 type Plan<'w> = HashMap<FileId, Vec<&'w str>>;
 
 /// Each word is looked for again in the new version of the same files, and in new files.
-fn new_plan<'w>(comparison: &Comparison, old_plan: &Plan<'w>, subjects: &[Subject<'w>]) -> Plan<'w> {
-    let all = subjects.iter().filter(|subject| !subject.is_unnamed).map(|subject| subject.word).unique().collect_vec();
+fn new_plan<'w>(
+    comparison: &Comparison,
+    old_plan: &Plan<'w>,
+    subjects: &[Subject<'w>],
+) -> Plan<'w> {
+    let all = subjects
+        .iter()
+        .filter(|subject| !subject.is_unnamed)
+        .map(|subject| subject.word)
+        .unique()
+        .collect_vec();
     let words = |old: Option<FileId>| old.map_or(Some(&all), |old| old_plan.get(&old)).cloned();
-    comparison.files.iter().filter_map(|pair| Some((pair.new?, words(pair.old)?))).collect()
+    comparison
+        .files
+        .iter()
+        .filter_map(|pair| Some((pair.new?, words(pair.old)?)))
+        .collect()
 }
 
 type Scanned = (FileId, (Vec<Use>, Option<Skipped>));
 
 fn scan(codebase: &Codebase, plan: &Plan) -> Vec<Scanned> {
     let files = plan.iter().sorted_unstable().collect_vec();
-    files.into_par_iter().with_max_len(1).map(|(&file, words)| (file, uses::find(codebase, file, words))).collect()
+    files
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(&file, words)| (file, uses::find(codebase, file, words)))
+        .collect()
 }

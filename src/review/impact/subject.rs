@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::uses::{Meaning, Use};
 use super::{Gap, Impact, Options, Overrider};
 use crate::languages::Codebase;
-use crate::model::{ChangeKind, FileId, Form, Kind, Side, SymbolChange, SymbolId, is_called_implicitly};
+use crate::model::{
+    ChangeKind, FileId, Form, Kind, Side, SymbolChange, SymbolId, is_called_implicitly,
+};
 use crate::snapshot::FilesByWord;
 
 /// A symbol whose uses are traced.
@@ -33,21 +35,31 @@ pub enum Reach {
     Anywhere,
 }
 
-pub fn subject<'c>(old: &Codebase, symbol: &'c SymbolChange, options: Options) -> Option<Subject<'c>> {
+pub fn subject<'c>(
+    old: &Codebase,
+    symbol: &'c SymbolChange,
+    options: Options,
+) -> Option<Subject<'c>> {
     let (kind, name) = (symbol.kind?, symbol.former_name());
     let is_unnamed = is_called_implicitly(kind, name);
     // Nothing can name `TEST(Suite, Name)`.
     let is_nameless = name.form() == Form::MadeByMacro;
-    if !(symbol.may_break_users() || options.edited && symbol.has(ChangeKind::Body))
+    if !(symbol.may_break_users() || (options.edited && symbol.has(ChangeKind::Body)))
         || symbol.follows_rename
         || symbol.local
         || is_nameless
     {
         return None;
     }
-    let homes = symbol.versions(Side::Old).map(|version| version.file).unique().collect_vec();
+    let homes = symbol
+        .versions(Side::Old)
+        .map(|version| version.file)
+        .unique()
+        .collect_vec();
     let links = (kind.is_function() || kind == Kind::Variable)
-        && !symbol.versions(Side::Old).any(|version| version.in_class || version.is_file_local);
+        && !symbol
+            .versions(Side::Old)
+            .any(|version| version.in_class || version.is_file_local);
     let is_in_header = homes.iter().any(|&home| old.is_header(home));
     let reach = if links && (kind != Kind::Method || !is_in_header) {
         Reach::Anywhere
@@ -68,7 +80,8 @@ pub fn subject<'c>(old: &Codebase, symbol: &'c SymbolChange, options: Options) -
 }
 
 impl Subject<'_> {
-    /// The old files to look in. Past the bound, those whose paths are nearest to its own come first.
+    /// The old files to look in. Past the bound, those whose paths are nearest to its own come
+    /// first.
     pub fn files(
         &self,
         old: &Codebase,
@@ -82,17 +95,33 @@ impl Subject<'_> {
         if self.reach == Reach::Homes {
             return (self.homes.clone(), None);
         }
-        let (mut files, mut others): (Vec<FileId>, Vec<FileId>) =
-            holders.of(self.word).iter().partition(|file| changed.contains_key(file));
-        let gap = (others.len() > most).then_some(Gap::Common { searched: most, holders: others.len() });
-        let shared = |one, other| old.path(one).iter().zip(old.path(other).iter()).take_while(|(a, b)| a == b).count();
-        others.sort_by_cached_key(|&file| Reverse(self.homes.iter().map(|&home| shared(home, file)).max()));
+        let (mut files, mut others): (Vec<FileId>, Vec<FileId>) = holders
+            .of(self.word)
+            .iter()
+            .partition(|file| changed.contains_key(file));
+        let gap = (others.len() > most).then_some(Gap::Common {
+            searched: most,
+            holders: others.len(),
+        });
+        let shared = |one, other| {
+            old.path(one)
+                .iter()
+                .zip(old.path(other).iter())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        others.sort_by_cached_key(|&file| {
+            Reverse(self.homes.iter().map(|&home| shared(home, file)).max())
+        });
         others.truncate(most);
         // A header may lean on what its includers include.
         let may_see = |&file: &FileId| {
             self.reach == Reach::Anywhere
                 || old.is_header(file)
-                || self.homes.iter().any(|&home| old.program(file).sees(file, home))
+                || self
+                    .homes
+                    .iter()
+                    .any(|&home| old.program(file).sees(file, home))
         };
         files.extend(others.into_par_iter().filter(may_see).collect::<Vec<_>>());
         (files, gap)
@@ -108,7 +137,9 @@ impl Subject<'_> {
                     Some(now) => impact.untouched.push(now.clone()),
                     None => impact.updated += 1,
                 },
-                Meaning::Refers(targets) if targets.contains(&self.id) => impact.unsure.extend(now.cloned()),
+                Meaning::Refers(targets) if targets.contains(&self.id) => {
+                    impact.unsure.extend(now.cloned())
+                }
                 Meaning::AnyMember if matches!(self.kind, Kind::Method | Kind::Field) => {
                     impact.unsure.extend(now.cloned())
                 }
@@ -123,15 +154,22 @@ impl Subject<'_> {
                     && seen.insert(*method)
                 {
                     pending.push(*method);
-                    impact
-                        .overriders
-                        .push(Overrider { mention: now.unwrap_or(used).mention.clone(), updated: now.is_none() });
+                    impact.overriders.push(Overrider {
+                        mention: now.unwrap_or(used).mention.clone(),
+                        updated: now.is_none(),
+                    });
                 }
             }
         }
-        impact.untouched.sort_by(|one, other| one.site.cmp(&other.site));
-        impact.unsure.sort_by(|one, other| one.site.cmp(&other.site));
-        impact.overriders.sort_by(|one, other| one.mention.site.cmp(&other.mention.site));
+        impact
+            .untouched
+            .sort_by(|one, other| one.site.cmp(&other.site));
+        impact
+            .unsure
+            .sort_by(|one, other| one.site.cmp(&other.site));
+        impact
+            .overriders
+            .sort_by(|one, other| one.mention.site.cmp(&other.mention.site));
         impact
     }
 }

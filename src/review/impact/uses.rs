@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use crate::compare::Statements;
 use crate::languages::Codebase;
 use crate::model::{
-    Certainty, Declaration, Depth, Detail, FileId, Filter, Interned, Mention, Route, Skipped, SymbolId, Words,
+    Certainty, Declaration, Depth, Detail, FileId, Filter, Interned, Mention, Route, Skipped,
+    SymbolId, Words,
 };
 
 pub struct Use {
@@ -26,7 +27,10 @@ pub enum Meaning {
     /// A member of an object whose type is not known.
     AnyMember,
     /// It declares a method that overrides others.
-    Overrides { method: SymbolId, bases: Vec<SymbolId> },
+    Overrides {
+        method: SymbolId,
+        bases: Vec<SymbolId>,
+    },
 }
 
 impl Use {
@@ -40,7 +44,11 @@ pub fn find(codebase: &Codebase, file: FileId, words: &[&str]) -> (Vec<Use>, Opt
     let (program, words) = (codebase.program(file), Words::new(words));
     let filter = Filter {
         word: &|word| words.has(word),
-        ..Filter::new(program.items_with(file, &words), Depth::Words(&words), Detail::Relatives)
+        ..Filter::new(
+            program.items_with(file, &words),
+            Depth::Words(&words),
+            Detail::Relatives,
+        )
     };
     let items = program.items(file);
     let (mut uses, mut problems) = (Vec::new(), Vec::new());
@@ -56,27 +64,57 @@ pub fn find(codebase: &Codebase, file: FileId, words: &[&str]) -> (Vec<Use>, Opt
             })
         };
         for reference in &found.references {
-            let meaning = if reference.certainty == Certainty::Unknown && reference.route == Route::Object {
-                Meaning::AnyMember
-            } else {
-                Meaning::Refers(reference.targets.iter().map(|target| target.id).collect())
-            };
-            add(reference.word, reference.at, found.name_of_holder(reference.at), meaning);
+            let meaning =
+                if reference.certainty == Certainty::Unknown && reference.route == Route::Object {
+                    Meaning::AnyMember
+                } else {
+                    Meaning::Refers(reference.targets.iter().map(|target| target.id).collect())
+                };
+            add(
+                reference.word,
+                reference.at,
+                found.name_of_holder(reference.at),
+                meaning,
+            );
         }
-        for Declaration { symbol, is_qualified, bases, .. } in &found.declarations {
+        for Declaration {
+            symbol,
+            is_qualified,
+            bases,
+            ..
+        } in &found.declarations
+        {
             if symbol.kind.is_function() && !is_qualified && !bases.is_empty() {
                 let bases = bases.iter().map(|(base, _)| base.id).collect();
-                add(symbol.word, symbol.at, Some(symbol.name.clone()), Meaning::Overrides { method: symbol.id, bases });
+                add(
+                    symbol.word,
+                    symbol.at,
+                    Some(symbol.name.clone()),
+                    Meaning::Overrides {
+                        method: symbol.id,
+                        bases,
+                    },
+                );
             }
         }
     }
     program.finish_with(file);
-    (uses, codebase.skipped(file, &problems).filter(|_| !problems.is_empty()))
+    (
+        uses,
+        codebase
+            .skipped(file, &problems)
+            .filter(|_| !problems.is_empty()),
+    )
 }
 
 /// For each old use, the new one that it still is. Each comes with the number of its pair of files.
 pub fn survivors<'s>(old: &[(usize, Use)], new: &'s [(usize, Use)]) -> Vec<Option<&'s Use>> {
-    let mut pairing = Pairing { old, new, partners: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    let mut pairing = Pairing {
+        old,
+        new,
+        partners: vec![None; old.len()],
+        is_taken: vec![false; new.len()],
+    };
     pairing.by(|pair, used, _| Some((pair, used.mention.within.clone(), used.statement)));
     // What holds it was renamed, or it moved.
     pairing.by(|pair, used, _| Some((pair, used.statement)));
@@ -86,7 +124,11 @@ pub fn survivors<'s>(old: &[(usize, Use)], new: &'s [(usize, Use)]) -> Vec<Optio
         let is_wanted = matches!(used.meaning, Meaning::Refers(_)) && used.is_resolved() == is_old;
         is_wanted.then(|| (pair, used.mention.within.clone()))
     });
-    pairing.partners.into_iter().map(|partner| partner.map(|nth| &new[nth].1)).collect()
+    pairing
+        .partners
+        .into_iter()
+        .map(|partner| partner.map(|nth| &new[nth].1))
+        .collect()
 }
 
 struct Pairing<'s> {
@@ -105,9 +147,14 @@ impl Pairing<'_> {
                 waiting.entry((used.word, key)).or_default().push_back(nth);
             }
         }
-        for ((pair, used), partner) in self.old.iter().zip(&mut self.partners).filter(|(_, partner)| partner.is_none())
+        for ((pair, used), partner) in self
+            .old
+            .iter()
+            .zip(&mut self.partners)
+            .filter(|(_, partner)| partner.is_none())
         {
-            *partner = key(*pair, used, true).and_then(|key| waiting.get_mut(&(used.word, key))?.pop_front());
+            *partner = key(*pair, used, true)
+                .and_then(|key| waiting.get_mut(&(used.word, key))?.pop_front());
             if let Some(nth) = *partner {
                 self.is_taken[nth] = true;
             }

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::languages::Codebase;
 use crate::model::{
-    Certainty, Declaration, Depth, Detail, FileId, Filter, Holds, Interned, Item, ItemId, Kind, Name, Role, Side,
-    Skipped, Symbol, Text,
+    Certainty, Declaration, Depth, Detail, FileId, Filter, Holds, Interned, Item, ItemId, Kind,
+    Name, Role, Side, Skipped, Symbol, Text,
 };
 
 /// A line of a file on one side.
@@ -39,7 +39,11 @@ pub struct NameOnPage {
 /// The lines of an item. Those of a namespace end with its head.
 pub fn lines_of(text: &Text, item: Item) -> RangeInclusive<u32> {
     let lines = text.lines_of(item.span);
-    if item.holds == Holds::Declarations { *lines.start()..=*lines.start() } else { lines }
+    if item.holds == Holds::Declarations {
+        *lines.start()..=*lines.start()
+    } else {
+        lines
+    }
 }
 
 pub fn find(
@@ -49,7 +53,9 @@ pub fn find(
     items: Vec<ItemId>,
     is_wanted: &dyn Fn(Interned) -> bool,
 ) -> (Vec<NameOnPage>, Option<Skipped>) {
-    let Ok(text) = codebase.text(file) else { return Default::default() };
+    let Ok(text) = codebase.text(file) else {
+        return Default::default();
+    };
     let program = codebase.program(file);
     let at = |offset: u32, word: Interned, role: Role| {
         let (number, column) = text.position(offset);
@@ -66,7 +72,10 @@ pub fn find(
         }
     };
     let all_items = program.items(file);
-    let filter = Filter { word: is_wanted, ..Filter::new(items, Depth::Whole, Detail::Relatives) };
+    let filter = Filter {
+        word: is_wanted,
+        ..Filter::new(items, Depth::Whole, Detail::Relatives)
+    };
     let (mut names, mut problems) = (Vec::new(), Vec::new());
     for found in program.occurrences(file, &filter) {
         problems.extend(found.problem);
@@ -78,7 +87,16 @@ pub fn find(
             name.targets.push(symbol.clone());
             name.bases = bases
                 .iter()
-                .map(|(base, site)| (base.clone(), Line { side, file: base.file, number: site.line }))
+                .map(|(base, site)| {
+                    (
+                        base.clone(),
+                        Line {
+                            side,
+                            file: base.file,
+                            number: site.line,
+                        },
+                    )
+                })
                 .collect();
             if !symbol.is_local {
                 name.extent = lines_of(text, all_items[found.item as usize]);
@@ -86,9 +104,15 @@ pub fn find(
             names.push(name);
         }
         for reference in &found.references {
-            let linked = reference.targets.iter().filter(|to| to.kind != Kind::Namespace && !to.is_builtin);
+            let linked = reference
+                .targets
+                .iter()
+                .filter(|to| to.kind != Kind::Namespace && !to.is_builtin);
             let targets: SmallVec<_> = linked.cloned().collect();
-            if !targets.is_empty() || reference.is_absent || reference.certainty == Certainty::Unknown {
+            if !targets.is_empty()
+                || reference.is_absent
+                || reference.certainty == Certainty::Unknown
+            {
                 names.push(NameOnPage {
                     targets,
                     within: found.name_of_holder(reference.at),
@@ -97,5 +121,10 @@ pub fn find(
             }
         }
     }
-    (names, codebase.skipped(file, &problems).filter(|_| !problems.is_empty()))
+    (
+        names,
+        codebase
+            .skipped(file, &problems)
+            .filter(|_| !problems.is_empty()),
+    )
 }

@@ -9,7 +9,9 @@ use crate::languages::cpp::file_types;
 use crate::languages::cpp::preprocess::CppProgram;
 use crate::languages::cpp::syntax::ItemKind;
 use crate::languages::public_api::ApiOptions;
-use crate::model::{ApiChange, ApiVersion, Class, FileId, FilePair, Name, Reason, Side, Sides, Site, Skipped};
+use crate::model::{
+    ApiChange, ApiVersion, Class, FileId, FilePair, Name, Reason, Side, Sides, Site, Skipped,
+};
 use crate::snapshot::conventions::is_outside_library;
 use crate::snapshot::unreadable_side;
 
@@ -30,33 +32,50 @@ impl<'i> Headers<'i> {
     pub fn find(programs: Sides<&'i CppProgram>, options: &ApiOptions) -> Headers<'i> {
         Headers {
             programs,
-            public: programs.map(|program| public_headers(program, options.headers.clone(), options.excluded.clone())),
+            public: programs.map(|program| {
+                public_headers(program, options.headers.clone(), options.excluded.clone())
+            }),
         }
     }
 
     pub fn count(&self) -> usize {
-        self.public.new.len() + self.public.old.iter().filter(|&&file| !self.stays_public(Side::Old, file)).count()
+        self.public.new.len()
+            + self
+                .public
+                .old
+                .iter()
+                .filter(|&&file| !self.stays_public(Side::Old, file))
+                .count()
     }
 
     /// The public headers that differ, and nothing else.
     pub fn changed_paths(&self) -> Vec<&BStr> {
         let changed = self.each().filter(|&(side, file)| self.differs(side, file));
-        changed.map(|(side, file)| self.programs[side].path(file)).unique().collect()
+        changed
+            .map(|(side, file)| self.programs[side].path(file))
+            .unique()
+            .collect()
     }
 
     /// The public headers that differ or include what does, and all that those include.
     pub fn reached(&self) -> Sides<Vec<Header>> {
         let roots = self.affected().into_iter();
-        let paths = roots.flat_map(|(side, file)| self.in_sight(side, file).map(move |file| (side, file)));
+        let paths =
+            roots.flat_map(|(side, file)| self.in_sight(side, file).map(move |file| (side, file)));
         self.on_both_sides(paths)
     }
 
-    /// Those public headers that a change reaches which differ themselves or have one of these paths.
+    /// Those public headers that a change reaches which differ themselves or have one of these
+    /// paths.
     pub fn changed_or(&self, paths: &[&str]) -> Sides<Vec<Header>> {
         let is_wanted = |&(side, file): &(Side, FileId)| {
             self.differs(side, file)
-                || paths.iter().any(|path| self.programs[side].path(file) == path)
-                    && self.in_sight(side, file).any(|seen| self.differs(side, seen))
+                || (paths
+                    .iter()
+                    .any(|path| self.programs[side].path(file) == path)
+                    && self
+                        .in_sight(side, file)
+                        .any(|seen| self.differs(side, seen)))
         };
         self.on_both_sides(self.each().filter(is_wanted))
     }
@@ -66,32 +85,48 @@ impl<'i> Headers<'i> {
     pub fn still_offers(&self, old: FileId, new: FileId) -> bool {
         let program = self.programs.new;
         self.twin(Side::Old, old).is_none_or(|header| {
-            header == new || program.includes.sees(header, new) || self.is_front_of(Side::New, new, header)
+            header == new
+                || program.includes.sees(header, new)
+                || self.is_front_of(Side::New, new, header)
         })
     }
 
     /// The headers that came, went, or no longer include another.
     pub fn entries(&self, pairs: &[FilePair]) -> Vec<ApiChange> {
         let mut entries = Vec::new();
-        for (side, file) in self.each().filter(|&(side, file)| self.twin(side, file).is_none()) {
-            let partner = pairs.iter().find(|pair| pair[side] == Some(file)).and_then(|pair| pair[side.other()]);
+        for (side, file) in self
+            .each()
+            .filter(|&(side, file)| self.twin(side, file).is_none())
+        {
+            let partner = pairs
+                .iter()
+                .find(|pair| pair[side] == Some(file))
+                .and_then(|pair| pair[side.other()]);
             let (class, alone, renamed) = match side {
                 Side::Old => (Class::Breaking, "removed", "renamed to"),
                 Side::New => (Class::Added, "added", "renamed from"),
             };
-            let reason = partner
-                .map_or(Reason::new(alone), |other| Reason::about(renamed, self.programs[side.other()].path(other)));
+            let reason = partner.map_or(Reason::new(alone), |other| {
+                Reason::about(renamed, self.programs[side.other()].path(other))
+            });
             entries.push(self.entry(class, Sides::only(side, file), vec![reason]));
         }
-        let edited = self.public.old.iter().filter(|&&file| self.differs(Side::Old, file));
-        entries.extend(edited.filter_map(|&old| self.lost_includes(old, self.twin(Side::Old, old)?)));
+        let edited = self
+            .public
+            .old
+            .iter()
+            .filter(|&&file| self.differs(Side::Old, file));
+        entries
+            .extend(edited.filter_map(|&old| self.lost_includes(old, self.twin(Side::Old, old)?)));
         entries
     }
 
     /// The public headers that differ and cannot be read.
     pub fn unread(&self) -> Vec<Skipped> {
         let changed = self.each().filter(|&(side, file)| self.differs(side, file));
-        changed.filter_map(|(side, file)| self.programs[side].unreadable(file)).collect()
+        changed
+            .filter_map(|(side, file)| self.programs[side].unreadable(file))
+            .collect()
     }
 
     /// The files that differ and reach users only as a piece of a public header.
@@ -99,31 +134,50 @@ impl<'i> Headers<'i> {
         let program = self.programs.new;
         let mut fragments = Vec::new();
         for &header in &self.public.new {
-            let Some(part) = program.files.read(header) else { continue };
+            let Some(part) = program.files.read(header) else {
+                continue;
+            };
             for (include, targets) in program.includes.of(header) {
                 let holds = |kind: fn(ItemKind) -> bool| {
-                    part.items().any(|item| kind(item.get().kind) && item.get().span.contains(include.at))
+                    part.items()
+                        .any(|item| kind(item.get().kind) && item.get().span.contains(include.at))
                 };
                 let is_piece = |file: FileId| {
                     holds(ItemKind::is_type)
-                        || !is_whole(program, file)
+                        || (!is_whole(program, file)
                             && self.public.new.binary_search(&file).is_err()
-                            && !holds(|kind| kind == ItemKind::Declaration)
+                            && !holds(|kind| kind == ItemKind::Declaration))
                 };
-                fragments.extend(targets.iter().filter(|&&file| self.differs(Side::New, file) && is_piece(file)).map(
-                    |&file| {
-                        let reason = format!("not compared: it changed, and is a piece of {}", program.path(header));
-                        Skipped { line: None, path: program.path(file).to_string(), reason }
-                    },
-                ));
+                fragments.extend(
+                    targets
+                        .iter()
+                        .filter(|&&file| self.differs(Side::New, file) && is_piece(file))
+                        .map(|&file| {
+                            let reason = format!(
+                                "not compared: it changed, and is a piece of {}",
+                                program.path(header)
+                            );
+                            Skipped {
+                                line: None,
+                                path: program.path(file).to_string(),
+                                reason,
+                            }
+                        }),
+                );
             }
         }
-        fragments.into_iter().unique_by(|fragment| fragment.path.clone()).collect()
+        fragments
+            .into_iter()
+            .unique_by(|fragment| fragment.path.clone())
+            .collect()
     }
 
     /// Only a header whose job is to include others promises to.
     fn lost_includes(&self, old: FileId, new: FileId) -> Option<ApiChange> {
-        let Sides { old: before, new: after } = self.programs;
+        let Sides {
+            old: before,
+            new: after,
+        } = self.programs;
         let (part, _) = (before.files.read(old)?, after.files.read(new)?);
         let is_lost = |&file: &FileId| {
             self.public.old.binary_search(&file).is_ok()
@@ -132,30 +186,63 @@ impl<'i> Headers<'i> {
                         && !after.includes.included(new).contains(&twin)
                 })
         };
-        let lost: Vec<FileId> = before.includes.included(old).filter(is_lost).unique().collect();
-        let only_includes =
-            part.items().all(|item| matches!(item.get().kind, ItemKind::Macro { guard: true } | ItemKind::Condition));
-        let is_umbrella = only_includes || lost.iter().any(|&file| self.is_front_of(Side::Old, old, file));
-        let reasons = lost.iter().map(|&file| Reason::about("no longer includes", before.path(file))).collect();
-        let class = if is_umbrella { Class::Breaking } else { Class::Compatible };
+        let lost: Vec<FileId> = before
+            .includes
+            .included(old)
+            .filter(is_lost)
+            .unique()
+            .collect();
+        let only_includes = part.items().all(|item| {
+            matches!(
+                item.get().kind,
+                ItemKind::Macro { guard: true } | ItemKind::Condition
+            )
+        });
+        let is_umbrella = only_includes
+            || lost
+                .iter()
+                .any(|&file| self.is_front_of(Side::Old, old, file));
+        let reasons = lost
+            .iter()
+            .map(|&file| Reason::about("no longer includes", before.path(file)))
+            .collect();
+        let class = if is_umbrella {
+            Class::Breaking
+        } else {
+            Class::Compatible
+        };
         (!lost.is_empty()).then(|| self.entry(class, Sides::new(Some(old), Some(new)), reasons))
     }
 
     /// True if `front` is a `lib.h` that includes `part`, which is in the folder `lib/` beside it.
     fn is_front_of(&self, side: Side, front: FileId, part: FileId) -> bool {
         let program = self.programs[side];
-        let stem = program.path(front).rsplit_once_str(".").map(|(stem, _)| stem);
-        stem.and_then(|stem| program.path(part).strip_prefix(stem)).is_some_and(|rest| rest.starts_with(b"/"))
+        let stem = program
+            .path(front)
+            .rsplit_once_str(".")
+            .map(|(stem, _)| stem);
+        stem.and_then(|stem| program.path(part).strip_prefix(stem))
+            .is_some_and(|rest| rest.starts_with(b"/"))
             && program.includes.sees(front, part)
     }
 
     fn entry(&self, class: Class, files: Sides<Option<FileId>>, reasons: Vec<Reason>) -> ApiChange {
         let versions = Sides::from_fn(|side| {
-            let site = Site { path: self.programs[side].path(files[side]?).to_string().into(), line: 1, column: 1 };
-            Some(ApiVersion { site, signature: String::new() })
+            let site = Site {
+                path: self.programs[side].path(files[side]?).to_string().into(),
+                line: 1,
+                column: 1,
+            };
+            Some(ApiVersion {
+                site,
+                signature: String::new(),
+            })
         });
         let name = Name::plain(&versions.latest().site.path);
-        ApiChange { reasons, ..ApiChange::new(name, None, class, versions) }
+        ApiChange {
+            reasons,
+            ..ApiChange::new(name, None, class, versions)
+        }
     }
 
     fn affected(&self) -> Vec<(Side, FileId)> {
@@ -163,25 +250,42 @@ impl<'i> Headers<'i> {
             self.programs[side].includes.preload(&self.public[side]);
         }
         let is_affected = |&(side, file): &(Side, FileId)| {
-            !self.stays_public(side, file) || self.in_sight(side, file).any(|seen| self.differs(side, seen))
+            !self.stays_public(side, file)
+                || self
+                    .in_sight(side, file)
+                    .any(|seen| self.differs(side, seen))
         };
-        self.each().collect::<Vec<_>>().into_par_iter().filter(is_affected).collect()
+        self.each()
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .filter(is_affected)
+            .collect()
     }
 
-    /// A header that one side cannot read is left out of both, so that its symbols do not seem gone or new.
+    /// A header that one side cannot read is left out of both, so that its symbols do not seem gone
+    /// or new.
     fn on_both_sides(&self, files: impl Iterator<Item = (Side, FileId)>) -> Sides<Vec<Header>> {
         let mut headers: Sides<Vec<Header>> = Default::default();
-        let pairs = files
-            .unique()
-            .map(|(side, file)| Sides::from_fn(|own| if own == side { Some(file) } else { self.twin(side, file) }));
-        for files in pairs
-            .unique()
-            .sorted()
-            .filter(|&files| unreadable_side(self.programs.map(|program| &**program), files).is_none())
-        {
+        let pairs = files.unique().map(|(side, file)| {
+            Sides::from_fn(|own| {
+                if own == side {
+                    Some(file)
+                } else {
+                    self.twin(side, file)
+                }
+            })
+        });
+        for files in pairs.unique().sorted().filter(|&files| {
+            unreadable_side(self.programs.map(|program| &**program), files).is_none()
+        }) {
             for side in Side::BOTH {
-                let header = |file| Header { file, is_public: self.public[side].binary_search(&file).is_ok() };
-                let is_read = |header: &Header| header.is_public || is_whole(self.programs[side], header.file);
+                let header = |file| Header {
+                    file,
+                    is_public: self.public[side].binary_search(&file).is_ok(),
+                };
+                let is_read = |header: &Header| {
+                    header.is_public || is_whole(self.programs[side], header.file)
+                };
                 headers[side].extend(files[side].map(header).filter(is_read));
             }
         }
@@ -189,12 +293,19 @@ impl<'i> Headers<'i> {
     }
 
     fn each(&self) -> impl Iterator<Item = (Side, FileId)> {
-        Side::BOTH.into_iter().flat_map(|side| self.public[side].iter().map(move |&file| (side, file)))
+        Side::BOTH
+            .into_iter()
+            .flat_map(|side| self.public[side].iter().map(move |&file| (side, file)))
     }
 
     fn in_sight(&self, side: Side, file: FileId) -> impl Iterator<Item = FileId> {
         let program = self.programs[side];
-        program.includes.visible(file).iter().copied().filter(move |&seen| seen != program.files.standard_library())
+        program
+            .includes
+            .visible(file)
+            .iter()
+            .copied()
+            .filter(move |&seen| seen != program.files.standard_library())
     }
 
     /// The file of the same path on the other side.
@@ -203,12 +314,14 @@ impl<'i> Headers<'i> {
     }
 
     fn differs(&self, side: Side, file: FileId) -> bool {
-        self.twin(side, file)
-            .is_none_or(|twin| self.programs[side.other()].blob(twin) != self.programs[side].blob(file))
+        self.twin(side, file).is_none_or(|twin| {
+            self.programs[side.other()].blob(twin) != self.programs[side].blob(file)
+        })
     }
 
     fn stays_public(&self, side: Side, file: FileId) -> bool {
-        self.twin(side, file).is_some_and(|twin| self.public[side.other()].binary_search(&twin).is_ok())
+        self.twin(side, file)
+            .is_some_and(|twin| self.public[side.other()].binary_search(&twin).is_ok())
     }
 }
 
@@ -218,9 +331,15 @@ pub fn public_headers(
     mut named: Option<Pathspecs>,
     mut excluded: Option<Pathspecs>,
 ) -> Vec<FileId> {
-    let mut files: Vec<FileId> =
-        program.sources_of(file_types::LANGUAGE).filter(|&file| program.is_header(file)).collect();
-    files.retain(|&file| !excluded.as_mut().is_some_and(|excluded| excluded.contains(program.path(file))));
+    let mut files: Vec<FileId> = program
+        .sources_of(file_types::LANGUAGE)
+        .filter(|&file| program.is_header(file))
+        .collect();
+    files.retain(|&file| {
+        !excluded
+            .as_mut()
+            .is_some_and(|excluded| excluded.contains(program.path(file)))
+    });
     if let Some(named) = &mut named {
         files.retain(|&file| named.contains(program.path(file)));
         return files;
@@ -238,5 +357,8 @@ pub fn public_headers(
 /// False for a table or another piece that means nothing until a header includes it.
 pub fn is_whole(program: &CppProgram, file: FileId) -> bool {
     program.is_source(file)
-        && !program.path(file).last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".inc"))
+        && !program
+            .path(file)
+            .last_chunk::<4>()
+            .is_some_and(|end| end.eq_ignore_ascii_case(b".inc"))
 }

@@ -26,11 +26,25 @@ pub struct HeaderApi<'p> {
 
 impl<'p> HeaderApi<'p> {
     pub fn new(programs: Sides<&'p CppProgram>, options: &'p ApiOptions) -> HeaderApi<'p> {
-        HeaderApi { headers: Headers::find(programs, options), options }
+        HeaderApi {
+            headers: Headers::find(programs, options),
+            options,
+        }
     }
 
-    fn surfaces(&self, headers: &Sides<Vec<Header>>, words: Option<&FxHashSet<Interned>>) -> Sides<Surface> {
-        Sides::in_parallel(|side| Surface::read(self.headers.programs[side], &headers[side], self.options, words))
+    fn surfaces(
+        &self,
+        headers: &Sides<Vec<Header>>,
+        words: Option<&FxHashSet<Interned>>,
+    ) -> Sides<Surface> {
+        Sides::in_parallel(|side| {
+            Surface::read(
+                self.headers.programs[side],
+                &headers[side],
+                self.options,
+                words,
+            )
+        })
     }
 }
 

@@ -11,7 +11,8 @@ use crate::model::{Description, Interned, Kind, Span, Token};
 /// More declarators than this are too many to show with each of them.
 const CROWD: usize = 16;
 
-/// What the declarations of one item have in common, worked out once: `int a, b, c` may go on for thousands.
+/// What the declarations of one item have in common, worked out once: `int a, b, c` may go on for
+/// thousands.
 pub struct ItemTokens<'a> {
     tokens: Vec<Token<'a>>,
     nameless: Vec<Token<'a>>,
@@ -21,7 +22,11 @@ pub struct ItemTokens<'a> {
 impl<'a> ItemTokens<'a> {
     pub fn of(program: &'a CppProgram, unit: Unit<'a>) -> ItemTokens<'a> {
         let [tokens, nameless] = items::tokens(program, unit.item);
-        ItemTokens { tokens, nameless, declarators: Declarators::of(unit.syntax) }
+        ItemTokens {
+            tokens,
+            nameless,
+            declarators: Declarators::of(unit.syntax),
+        }
     }
 }
 
@@ -39,9 +44,12 @@ pub fn describe<'a>(
     };
     let own = of_item.declarators.spans_for(decl).map(within).concat();
     let branches = branches_as_written(item.part, &own);
-    let (body, mut head): (Vec<Token>, Vec<Token>) =
-        own.into_iter().partition(|token| decl.extent.value.contains(token.at));
-    head.retain(|token| token.text != b";" && !(item.get().kind.is_type() && matches!(token.text, b"{" | b"}")));
+    let (body, mut head): (Vec<Token>, Vec<Token>) = own
+        .into_iter()
+        .partition(|token| decl.extent.value.contains(token.at));
+    head.retain(|token| {
+        token.text != b";" && !(item.get().kind.is_type() && matches!(token.text, b"{" | b"}"))
+    });
 
     let is_macro = decl.kind == Kind::Macro;
     let parameters = entity
@@ -54,7 +62,9 @@ pub fn describe<'a>(
     let mut description = Description {
         arity: decl.parameters.as_ref().map(|_| entity.arity()),
         is_final: decl.is(Traits::PURE),
-        in_class: !is_macro && decl.qualifier.is_none() && matches!(resolver.parent(entity), Parent::Type(_)),
+        in_class: !is_macro
+            && decl.qualifier.is_none()
+            && matches!(resolver.parent(entity), Parent::Type(_)),
         is_virtual: resolver.kind(entity) == Kind::Method && resolver.is_virtual(entity),
         ..Description::new(decl.kind, span, decl.extent.name, &head, &body, &parameters)
     };
@@ -62,20 +72,38 @@ pub fn describe<'a>(
     let wording = &mut description.wording;
     wording.body.extend(branches.iter().map(Token::word));
     if resolver.holder(item).is_some() && !is_macro && !decl.is(Traits::FRIEND) {
-        wording.signature.push(Interned::new(item.get().access.word()));
+        wording
+            .signature
+            .push(Interned::new(item.get().access.word()));
     }
-    let is_its_class = |class: Entity| class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name;
-    if decl.is(Traits::HOLDS_ITEMS) || (decl.kind == Kind::Alias && entity.unit.entities().any(is_its_class)) {
-        wording.body.extend(of_item.nameless.iter().map(Token::word));
+    let is_its_class =
+        |class: Entity| class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name;
+    if decl.is(Traits::HOLDS_ITEMS)
+        || (decl.kind == Kind::Alias && entity.unit.entities().any(is_its_class))
+    {
+        wording
+            .body
+            .extend(of_item.nameless.iter().map(Token::word));
         if let Some(body) = item.get().body {
-            wording.contents = item.part.facts.tokens_in(body).iter().map(Token::word).collect();
+            wording.contents = item
+                .part
+                .facts
+                .tokens_in(body)
+                .iter()
+                .map(Token::word)
+                .collect();
         }
     }
     description
 }
 
 /// The text that a patch shows of a declaration.
-fn shown_span(program: &CppProgram, entity: Entity, written: ItemRef, of_item: &ItemTokens) -> Span {
+fn shown_span(
+    program: &CppProgram,
+    entity: Entity,
+    written: ItemRef,
+    of_item: &ItemTokens,
+) -> Span {
     let (decl, item) = (entity.decl(), written.get());
     let is_crowded = of_item.declarators.count() > CROWD && !entity.is_generated();
     if item.kind.is_type() && decl.is(Traits::HOLDS_ITEMS) {
@@ -83,15 +111,28 @@ fn shown_span(program: &CppProgram, entity: Entity, written: ItemRef, of_item: &
     } else if item.kind.is_type() || is_crowded {
         decl.extent.own
     } else {
-        Span::new(program.macros.first_decoration(written).get().span.start, item.span.end)
+        Span::new(
+            program.macros.first_decoration(written).get().span.start,
+            item.span.end,
+        )
     }
 }
 
-/// An expansion holds one branch of each `#if` in its use. This is the code as it is written, if it has any.
+/// An expansion holds one branch of each `#if` in its use. This is the code as it is written, if it
+/// has any.
 fn branches_as_written<'a>(part: &'a Part, made: &[Token]) -> Vec<Token<'a>> {
-    let offsets = made.iter().filter(|_| part.is_generated()).filter_map(|token| part.written_at(token.at));
-    let Some((first, last)) = offsets.minmax().into_option() else { return Vec::new() };
+    let offsets = made
+        .iter()
+        .filter(|_| part.is_generated())
+        .filter_map(|token| part.written_at(token.at));
+    let Some((first, last)) = offsets.minmax().into_option() else {
+        return Vec::new();
+    };
     let facts = part.file_facts();
     let span = Span::new(first, last);
-    if facts.skeleton.starts_branch_in(span) { facts.tokens_in(span) } else { Vec::new() }
+    if facts.skeleton.starts_branch_in(span) {
+        facts.tokens_in(span)
+    } else {
+        Vec::new()
+    }
 }

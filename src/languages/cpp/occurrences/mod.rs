@@ -13,16 +13,26 @@ use super::preprocess::{CppProgram, ItemRef};
 use super::resolve::{Answer, Entity, Key, Mentions, Parent, Resolver, Use, with_resolver};
 use super::syntax::{Base, Decl, ItemKind, Wants};
 use crate::model::{
-    CouldBe, Declaration, Depth, Description, Detail, Exposure, FileId, Filter, HiddenUses, Kind, Name, Occurrences,
-    Reference, Route, Symbol,
+    CouldBe, Declaration, Depth, Description, Detail, Exposure, FileId, Filter, HiddenUses, Kind,
+    Name, Occurrences, Reference, Route, Symbol,
 };
 use description::{ItemTokens, describe};
 
 pub fn find(program: &CppProgram, file: FileId, filter: &Filter) -> Vec<Occurrences> {
     with_resolver(program, file, |resolver| {
-        let Some(part) = resolver.program.files.read(file) else { return Vec::new() };
-        let mut collector = Collector { resolver, filter, symbols: FxHashMap::default() };
-        filter.items.iter().map(|&(id, depth)| collector.item(part.item(id), depth)).collect()
+        let Some(part) = resolver.program.files.read(file) else {
+            return Vec::new();
+        };
+        let mut collector = Collector {
+            resolver,
+            filter,
+            symbols: FxHashMap::default(),
+        };
+        filter
+            .items
+            .iter()
+            .map(|&(id, depth)| collector.item(part.item(id), depth))
+            .collect()
     })
 }
 
@@ -36,9 +46,19 @@ struct Collector<'c, 'a> {
 impl<'a> Collector<'_, 'a> {
     fn item(&mut self, item: ItemRef<'a>, depth: Depth) -> Occurrences {
         let (resolver, detail) = (self.resolver, self.filter.detail);
-        let Mentions { declared, mut uses, problem } = resolver.mentions(item, depth);
-        let generator = matches!(item.get().kind, ItemKind::Macro { .. }).then_some(item.get().name);
-        let mut found = Occurrences { item: item.id, problem, generator, ..Occurrences::default() };
+        let Mentions {
+            declared,
+            mut uses,
+            problem,
+        } = resolver.mentions(item, depth);
+        let generator =
+            matches!(item.get().kind, ItemKind::Macro { .. }).then_some(item.get().name);
+        let mut found = Occurrences {
+            item: item.id,
+            problem,
+            generator,
+            ..Occurrences::default()
+        };
 
         let mut tokens = FxHashMap::default();
         for entity in declared {
@@ -63,18 +83,28 @@ impl<'a> Collector<'_, 'a> {
 
         if detail == Detail::Usage && generator.is_some() {
             // A macro's body is looked up where the macro is used.
-            return Occurrences { hidden: usage::pastes(item), ..found };
+            return Occurrences {
+                hidden: usage::pastes(item),
+                ..found
+            };
         }
         if detail == Detail::Description && self.filter.with_references {
             let decorations = resolver.program.macros.decorations(item);
-            uses.splice(..0, decorations.flat_map(|decoration| resolver.mentions(decoration, Depth::Whole).uses));
+            uses.splice(
+                ..0,
+                decorations.flat_map(|decoration| resolver.mentions(decoration, Depth::Whole).uses),
+            );
         }
-        for &used in uses.iter().filter(|used| self.filter.wants_reference(used.name.word)) {
+        for &used in uses
+            .iter()
+            .filter(|used| self.filter.wants_reference(used.name.word))
+        {
             let answer = resolver.answer(used);
             if detail == Detail::Usage {
                 self.add_hidden_uses(used, answer, &uses, &mut found.hidden);
             }
-            if self.filter.with_locals || answer.targets().iter().all(|target| !target.decl().local) {
+            if self.filter.with_locals || answer.targets().iter().all(|target| !target.decl().local)
+            {
                 found.references.push(self.reference(used, answer));
             }
         }
@@ -91,8 +121,8 @@ impl<'a> Collector<'_, 'a> {
         } else {
             Exposure::default()
         };
-        let wants_overridden =
-            exposure.needs_no_reference || (detail == Detail::Relatives && (self.filter.word)(decl.name));
+        let wants_overridden = exposure.needs_no_reference
+            || (detail == Detail::Relatives && (self.filter.word)(decl.name));
         let bases = if decl.kind == Kind::Function && wants_overridden {
             resolver.overridden(entity).methods
         } else if detail == Detail::Relatives && !decl.bases.is_empty() {
@@ -104,7 +134,10 @@ impl<'a> Collector<'_, 'a> {
             symbol: self.symbol(entity),
             own: decl.extent.own,
             is_qualified: decl.qualifier.is_some(),
-            bases: bases.into_iter().map(|base| (self.symbol(base), base.site())).collect(),
+            bases: bases
+                .into_iter()
+                .map(|base| (self.symbol(base), base.site()))
+                .collect(),
             description: None,
             exposure,
         }
@@ -126,18 +159,39 @@ impl<'a> Collector<'_, 'a> {
                 Base::Global | Base::Qualified(_) | Base::Initialiser => Route::Qualifier,
             },
             written: (detail == Detail::Relatives && targets.is_empty()).then(|| as_written(used)),
-            is_namespace: used.name.word == "std" || targets.iter().any(|target| target.decl().kind == Kind::Namespace),
-            conditions: if detail == Detail::Description { skeleton.branches_at(used.at).count() } else { 0 },
+            is_namespace: used.name.word == "std"
+                || targets
+                    .iter()
+                    .any(|target| target.decl().kind == Kind::Namespace),
+            conditions: if detail == Detail::Description {
+                skeleton.branches_at(used.at).count()
+            } else {
+                0
+            },
         }
     }
 
-    fn add_hidden_uses(&mut self, used: Use<'a>, answer: Answer<'a>, uses: &[Use<'a>], hidden: &mut HiddenUses) {
+    fn add_hidden_uses(
+        &mut self,
+        used: Use<'a>,
+        answer: Answer<'a>,
+        uses: &[Use<'a>],
+        hidden: &mut HiddenUses,
+    ) {
         let resolver = self.resolver;
         if answer.targets().is_empty() {
             hidden.lent.extend(usage::lent_to(resolver, used, uses));
         }
-        for &target in answer.targets().iter().filter(|target| !target.decl().local) {
-            hidden.owners.extend(usage::owners(resolver, target).skip(1).map(|class| self.symbol(class)));
+        for &target in answer
+            .targets()
+            .iter()
+            .filter(|target| !target.decl().local)
+        {
+            hidden.owners.extend(
+                usage::owners(resolver, target)
+                    .skip(1)
+                    .map(|class| self.symbol(class)),
+            );
         }
     }
 
@@ -162,7 +216,10 @@ impl<'a> Collector<'_, 'a> {
                 is_builtin: entity.is_builtin(),
             })
         };
-        self.symbols.entry((entity.key(), decl)).or_insert_with(make).clone()
+        self.symbols
+            .entry((entity.key(), decl))
+            .or_insert_with(make)
+            .clone()
     }
 }
 

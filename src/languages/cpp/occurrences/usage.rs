@@ -4,15 +4,21 @@ use crate::languages::cpp::known::{KNOWN, is_private_by_convention};
 use crate::languages::cpp::names::qualified_name;
 use crate::languages::cpp::preprocess::ItemRef;
 use crate::languages::cpp::resolve::{Entity, Parent, Resolver, Use};
-use crate::languages::cpp::syntax::{Access, Decl, Include, ItemKind, Term, Traits, is_standard_name};
+use crate::languages::cpp::syntax::{
+    Access, Decl, Include, ItemKind, Term, Traits, is_standard_name,
+};
 use crate::model::{
-    Depth, Exposure, HiddenUses, Keyword, Kind, Span, SymbolId, Token, TokenKind, is_called_implicitly,
+    Depth, Exposure, HiddenUses, Keyword, Kind, Span, SymbolId, Token, TokenKind,
+    is_called_implicitly,
 };
 use crate::snapshot::conventions::is_entry_point;
 
 pub fn exposure<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Exposure {
     if needs_no_reference(resolver, entity) {
-        return Exposure { needs_no_reference: true, ..Exposure::default() };
+        return Exposure {
+            needs_no_reference: true,
+            ..Exposure::default()
+        };
     }
     let (symbol, decl, item) = (resolver.symbol(entity), entity.decl(), entity.unit.item);
     let placement = resolver.program.scopes.placement(item);
@@ -20,8 +26,9 @@ pub fn exposure<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Exposure {
         || is_private_by_convention(&placement.namespace)
         || owners(resolver, entity).any(|owner| owner.unit.item.get().access == Access::Private);
     let is_forward = symbol.kind.is_tag() && !entity.is_definition();
-    let is_public_method =
-        symbol.kind == Kind::Method && decl.qualifier.is_none() && item.get().access == Access::Public;
+    let is_public_method = symbol.kind == Kind::Method
+        && decl.qualifier.is_none()
+        && item.get().access == Access::Public;
     let class = owners(resolver, entity).nth(1).filter(|_| is_public_method);
     Exposure {
         needs_no_reference: false,
@@ -41,9 +48,17 @@ pub fn lent_to<'a>(resolver: &Resolver<'a>, template: Use<'a>, uses: &[Use<'a>])
     let mut lent = Vec::new();
     let arguments = template.name.template_arguments.iter().flatten();
     for &argument in arguments.filter(|_| !is_standard_name(&template.name.word)) {
-        let is_argument = |used: &&Use| used.term == argument && std::ptr::eq(used.unit.syntax, template.unit.syntax);
+        let is_argument = |used: &&Use| {
+            used.term == argument && std::ptr::eq(used.unit.syntax, template.unit.syntax)
+        };
         if let Some(&used) = uses.iter().find(is_argument) {
-            lent.extend(resolver.answer(used).targets().iter().map(|&class| resolver.symbol(class).id));
+            lent.extend(
+                resolver
+                    .answer(used)
+                    .targets()
+                    .iter()
+                    .map(|&class| resolver.symbol(class).id),
+            );
         }
     }
     lent
@@ -56,9 +71,19 @@ pub fn pastes(definition: ItemRef) -> HiddenUses {
         token.is_word() && !definition.outline().decls.iter().any(is_parameter)
     };
     let mut hidden = HiddenUses::default();
-    for window in definition.part.facts.tokens(definition.id).windows(3).filter(|window| window[1].text == b"##") {
-        hidden.prefixes.extend(window.first().filter(is_fixed).map(Token::word));
-        hidden.suffixes.extend(window.last().filter(is_fixed).map(Token::word));
+    for window in definition
+        .part
+        .facts
+        .tokens(definition.id)
+        .windows(3)
+        .filter(|window| window[1].text == b"##")
+    {
+        hidden
+            .prefixes
+            .extend(window.first().filter(is_fixed).map(Token::word));
+        hidden
+            .suffixes
+            .extend(window.last().filter(is_fixed).map(Token::word));
     }
     hidden
 }
@@ -72,9 +97,13 @@ fn needs_no_reference<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> bool {
         Kind::Macro => return entity.is_generated() || speaks_to_outside(entity),
         Kind::Function if is_entry_point(&decl.name) => true,
         Kind::Function => KNOWN.protocol_functions.contains(decl.name.as_str()) && is_cpp(),
-        Kind::Method => KNOWN.protocol_functions.contains(decl.name.as_str()) || may_override(resolver, entity),
+        Kind::Method => {
+            KNOWN.protocol_functions.contains(decl.name.as_str()) || may_override(resolver, entity)
+        }
         Kind::Variable => is_cpp() && (runs_code(entity) || has_constructor(resolver, entity)),
-        _ if kind.is_type() => KNOWN.protocol_types.contains(decl.name.as_str()) || declares_more(entity),
+        _ if kind.is_type() => {
+            KNOWN.protocol_types.contains(decl.name.as_str()) || declares_more(entity)
+        }
         _ => false,
     };
     is_special
@@ -100,20 +129,32 @@ fn holds_a_place<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> bool {
 pub fn owners<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> impl Iterator<Item = Entity<'a>> {
     // A class that names itself as its qualifier would be its own owner for ever.
     const MAX_NESTING: usize = 32;
-    let owner = |&inner: &Entity<'a>| if let Parent::Type(owner) = resolver.parent(inner) { Some(owner) } else { None };
+    let owner = |&inner: &Entity<'a>| {
+        if let Parent::Type(owner) = resolver.parent(inner) {
+            Some(owner)
+        } else {
+            None
+        }
+    };
     std::iter::successors(Some(entity), owner).take(MAX_NESTING)
 }
 
 fn may_override<'a>(resolver: &Resolver<'a>, method: Entity<'a>) -> bool {
     let overridden = resolver.overridden(method);
-    method.decl().is(Traits::OVERRIDE | Traits::FINAL) || overridden.is_open || !overridden.methods.is_empty()
+    method.decl().is(Traits::OVERRIDE | Traits::FINAL)
+        || overridden.is_open
+        || !overridden.methods.is_empty()
 }
 
 /// `Registrar registrar("name");` is there for what its constructor does.
 fn runs_code(variable: Entity) -> bool {
     let (decl, text) = (variable.decl(), &variable.unit.item.part.facts.text);
-    let after_name = text.bytes().get(decl.extent.name.end as usize..decl.extent.own.end as usize).unwrap_or_default();
-    !decl.is(Traits::CONSTEXPR) && (after_name.contains(&b'(') || after_name.trim_ascii_start().starts_with(b"{"))
+    let after_name = text
+        .bytes()
+        .get(decl.extent.name.end as usize..decl.extent.own.end as usize)
+        .unwrap_or_default();
+    !decl.is(Traits::CONSTEXPR)
+        && (after_name.contains(&b'(') || after_name.trim_ascii_start().starts_with(b"{"))
 }
 
 /// True for an object, not a pointer or a constant, whose class has a constructor of its own.
@@ -121,8 +162,13 @@ fn has_constructor<'a>(resolver: &Resolver<'a>, variable: Entity<'a>) -> bool {
     let classes = match variable.decl().ty.map(|ty| variable.unit.syntax.term(ty)) {
         Some(&Term::Declared(class)) => vec![variable.unit.entity(class)],
         Some(Term::Name(name)) => {
-            let uses = resolver.mentions(variable.unit.item, Depth::Outline).uses.into_iter();
-            uses.filter(|used| used.at == name.at).flat_map(|used| resolver.answer(used).targets().to_vec()).collect()
+            let uses = resolver
+                .mentions(variable.unit.item, Depth::Outline)
+                .uses
+                .into_iter();
+            uses.filter(|used| used.at == name.at)
+                .flat_map(|used| resolver.answer(used).targets().to_vec())
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -131,38 +177,69 @@ fn has_constructor<'a>(resolver: &Resolver<'a>, variable: Entity<'a>) -> bool {
         .filter(|class| class.decl().kind.is_record())
         .flat_map(|class| resolver.definitions_of(class));
     bodies.any(|&body| {
-        resolver.declared_in_class(body, body.decl().name).iter().any(|member| member.decl().kind == Kind::Function)
+        resolver
+            .declared_in_class(body, body.decl().name)
+            .iter()
+            .any(|member| member.decl().kind == Kind::Function)
     })
 }
 
 /// In `struct point { ... } origin;` the tag is in use.
 fn declares_more(tag: Entity) -> bool {
     tag.decl().kind.is_tag()
-        && tag.unit.entities().any(|other| other.id != tag.id && !other.decl().local && other.decl().is_symbol())
+        && tag
+            .unit
+            .entities()
+            .any(|other| other.id != tag.id && !other.decl().local && other.decl().is_symbol())
 }
 
-/// An include guard, or a switch such as `_GNU_SOURCE` or `NOMINMAX` that is set for the headers after it.
+/// An include guard, or a switch such as `_GNU_SOURCE` or `NOMINMAX` that is set for the headers
+/// after it.
 fn speaks_to_outside(definition: Entity) -> bool {
     let (decl, item) = (definition.decl(), definition.unit.item);
     let facts = &item.part.facts;
-    let is_reserved =
-        decl.name.strip_prefix('_').is_some_and(|rest| rest.starts_with(|next: char| !next.is_lowercase()));
-    let is_switch =
-        decl.parameters.is_none() && matches!(facts.text.slice(decl.extent.value).trim_ascii(), b"" | b"0" | b"1");
-    let branch = facts.skeleton.branches_at(decl.at).max_by_key(|branch| branch.span.start);
+    let is_reserved = decl
+        .name
+        .strip_prefix('_')
+        .is_some_and(|rest| rest.starts_with(|next: char| !next.is_lowercase()));
+    let is_switch = decl.parameters.is_none()
+        && matches!(
+            facts.text.slice(decl.extent.value).trim_ascii(),
+            b"" | b"0" | b"1"
+        );
+    let branch = facts
+        .skeleton
+        .branches_at(decl.at)
+        .max_by_key(|branch| branch.span.start);
     let is_for = |include: &Include| {
         include.at > decl.at
-            && (is_switch || include.angled && branch.is_some_and(|branch| branch.span.contains(include.at)))
+            && (is_switch
+                || (include.angled
+                    && branch.is_some_and(|branch| branch.span.contains(include.at))))
     };
-    item.get().kind == ItemKind::Macro { guard: true } || is_reserved || facts.skeleton.includes.iter().any(is_for)
+    item.get().kind == ItemKind::Macro { guard: true }
+        || is_reserved
+        || facts.skeleton.includes.iter().any(is_for)
 }
 
 fn is_kept_by_attribute(entity: Entity) -> bool {
     let (item, facts) = (entity.unit.item.get(), &entity.unit.item.part.facts);
-    let tokens = facts.tokens_in(Span::new(item.span.start, item.body.map_or(item.span.end, |body| body.start)));
+    let tokens = facts.tokens_in(Span::new(
+        item.span.start,
+        item.body.map_or(item.span.end, |body| body.start),
+    ));
     let opens = |pair: &[Token]| {
-        pair[0].kind == TokenKind::Keyword(Keyword::Attribute) || pair[0].text == b"[" && pair[1].text == b"["
+        pair[0].kind == TokenKind::Keyword(Keyword::Attribute)
+            || (pair[0].text == b"[" && pair[1].text == b"[")
     };
-    let after = tokens.windows(2).position(opens).map_or(&[][..], |start| &tokens[start..]);
-    after.iter().any(|token| token.is_word() && KNOWN.keeping_attributes.contains(token.word().trim_matches('_')))
+    let after = tokens
+        .windows(2)
+        .position(opens)
+        .map_or(&[][..], |start| &tokens[start..]);
+    after.iter().any(|token| {
+        token.is_word()
+            && KNOWN
+                .keeping_attributes
+                .contains(token.word().trim_matches('_'))
+    })
 }

@@ -39,7 +39,13 @@ impl CppProgram {
         let includes = Arc::new(Includes::new(files.clone()));
         let macros = Arc::new(Macros::new(includes.clone()));
         let scopes = Scopes::new(macros.clone());
-        CppProgram { snapshot, files, includes, macros, scopes }
+        CppProgram {
+            snapshot,
+            files,
+            includes,
+            macros,
+            scopes,
+        }
     }
 }
 

@@ -12,17 +12,29 @@ impl Systems {
     pub fn of(path: &[u8]) -> Systems {
         let mut systems = Systems::ALL;
         for named in words(path).filter_map(Systems::named) {
-            systems.0 = if systems.overlap(named) { systems.0 & named.0 } else { named.0 };
+            systems.0 = if systems.overlap(named) {
+                systems.0 & named.0
+            } else {
+                named.0
+            };
         }
         systems
     }
 
     fn named(word: &[u8]) -> Option<Systems> {
-        let is_among = |names: &Vec<String>| names.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(word));
+        let is_among = |names: &Vec<String>| {
+            names
+                .iter()
+                .any(|name| name.as_bytes().eq_ignore_ascii_case(word))
+        };
         if is_among(&KNOWN.portable_systems) {
             return Some(Systems(!1));
         }
-        KNOWN.systems.iter().position(is_among).map(|nth| Systems(1 << nth))
+        KNOWN
+            .systems
+            .iter()
+            .position(is_among)
+            .map(|nth| Systems(1 << nth))
     }
 
     pub fn overlap(self, other: Systems) -> bool {
@@ -37,7 +49,12 @@ pub fn for_different_systems(one: &[u8], other: &[u8]) -> bool {
 
 /// Lower for a path that names a more common platform.
 pub fn rarity(path: &[u8]) -> usize {
-    let rank = |word: &[u8]| KNOWN.common_platforms.iter().position(|common| common.as_bytes() == word);
+    let rank = |word: &[u8]| {
+        KNOWN
+            .common_platforms
+            .iter()
+            .position(|common| common.as_bytes() == word)
+    };
     words(path).filter_map(rank).min().unwrap_or(usize::MAX)
 }
 

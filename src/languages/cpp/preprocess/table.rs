@@ -29,17 +29,24 @@ impl Table {
 
     /// The places in some sorted files, or in all.
     pub fn find(&self, name: NameHash, files: Option<&[FileId]>) -> SmallVec<[Place; 4]> {
-        let Some(all) = self.0.get(&name) else { return SmallVec::new() };
-        let Some(mut files) = files else { return SmallVec::from_slice(&all) };
+        let Some(all) = self.0.get(&name) else {
+            return SmallVec::new();
+        };
+        let Some(mut files) = files else {
+            return SmallVec::from_slice(&all);
+        };
         // Either list may be thousands long, so each skips ahead to the other.
         let (mut places, mut found) = (all.as_slice(), SmallVec::new());
         while let (Some(&(home, _)), Some(&file)) = (places.first(), files.first()) {
             match home.cmp(&file) {
-                Ordering::Less => places = &places[places.partition_point(|&(home, _)| home < file)..],
+                Ordering::Less => {
+                    places = &places[places.partition_point(|&(home, _)| home < file)..]
+                }
                 Ordering::Greater => files = &files[files.partition_point(|&file| file < home)..],
                 Ordering::Equal => {
                     let own;
-                    (own, places) = places.split_at(places.partition_point(|&(home, _)| home == file));
+                    (own, places) =
+                        places.split_at(places.partition_point(|&(home, _)| home == file));
                     found.extend_from_slice(own);
                 }
             }

@@ -10,7 +10,9 @@ use super::mentions::Use;
 use super::parents::Parent;
 use super::sight::Reach;
 use super::types::Ty;
-use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, Wants, is_macro_shaped, is_standard_name};
+use crate::languages::cpp::syntax::{
+    Base, NameUse, Term, TermId, Wants, is_macro_shaped, is_standard_name,
+};
 use crate::model::{Certainty, Kind};
 
 #[derive(Clone, Copy)]
@@ -50,24 +52,42 @@ impl<'a> Resolver<'a> {
         self.budget.bounded(Answer::Unknown, || {
             let (unit, name) = (used.unit, used.name);
             let macros = self.macros(unit, name);
-            let found = if used.macro_only { Found::Absent } else { self.meant(used) };
+            let found = if used.macro_only {
+                Found::Absent
+            } else {
+                self.meant(used)
+            };
             let is_template = name.template_arguments.is_some();
-            let declared =
-                found.hits().iter().map(|hit| if is_template { self.primary(hit.entity) } else { hit.entity });
+            let declared = found.hits().iter().map(|hit| {
+                if is_template {
+                    self.primary(hit.entity)
+                } else {
+                    hit.entity
+                }
+            });
             let is_near = found.hits().iter().any(|hit| {
                 hit.entity.decl().local
-                    || matches!(self.parent(hit.entity), Parent::Type(_)) && hit.entity.decl().kind != Kind::Enumerator
+                    || (matches!(self.parent(hit.entity), Parent::Type(_))
+                        && hit.entity.decl().kind != Kind::Enumerator)
             });
-            let mut targets: SmallVec<[Entity; 2]> =
-                if macros.iter().any(|&definition| self.is_certain(definition, unit, name)) {
-                    macros
-                } else if macros.is_empty() || is_near {
-                    declared.collect()
-                } else {
-                    declared.filter(|entity| !entity.is_builtin()).chain(macros).collect()
-                };
+            let mut targets: SmallVec<[Entity; 2]> = if macros
+                .iter()
+                .any(|&definition| self.is_certain(definition, unit, name))
+            {
+                macros
+            } else if macros.is_empty() || is_near {
+                declared.collect()
+            } else {
+                declared
+                    .filter(|entity| !entity.is_builtin())
+                    .chain(macros)
+                    .collect()
+            };
             if targets.len() > 1 {
-                targets = targets.into_iter().unique_by(|&target| self.symbol(target).linkage).collect();
+                targets = targets
+                    .into_iter()
+                    .unique_by(|&target| self.symbol(target).linkage)
+                    .collect();
             }
             match (targets.as_slice(), found) {
                 ([], Found::Absent) => Answer::Absent,
@@ -86,37 +106,64 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn meant(&self, Use { unit, term, name, .. }: Use<'a>) -> Found<'a> {
-        let found = self.as_macro_argument(unit, term, name, true).or(|| self.candidates(unit, term, &[]));
-        found.or(|| self.as_macro_argument(unit, term, name, false)).or(|| self.as_opaque_tag(name, found))
+    fn meant(
+        &self,
+        Use {
+            unit, term, name, ..
+        }: Use<'a>,
+    ) -> Found<'a> {
+        let found = self
+            .as_macro_argument(unit, term, name, true)
+            .or(|| self.candidates(unit, term, &[]));
+        found
+            .or(|| self.as_macro_argument(unit, term, name, false))
+            .or(|| self.as_opaque_tag(name, found))
     }
 
     /// `typedef struct handle handle;` in a header means the struct that some source file defines.
     fn as_opaque_tag(&self, name: &NameUse, found: Found<'a>) -> Found<'a> {
         let Some(survey) = self.program.scopes.survey().filter(|_| {
-            name.wants == Wants::Tag && matches!(found, Found::Absent) && self.program.is_header(self.file)
+            name.wants == Wants::Tag
+                && matches!(found, Found::Absent)
+                && self.program.is_header(self.file)
         }) else {
             return Found::Absent;
         };
-        let items = self.program.scopes.declarers(name.word, survey.includers(self.file));
+        let items = self
+            .program
+            .scopes
+            .declarers(name.word, survey.includers(self.file));
         let tags = items
             .into_iter()
             .flat_map(|item| Entity::named(item, name.word))
             .filter(|entity| entity.decl().kind.is_tag());
-        self.found(tags.map(|entity| Hit { entity, env: &[] }).collect(), Wants::Scope)
+        self.found(
+            tags.map(|entity| Hit { entity, env: &[] }).collect(),
+            Wants::Scope,
+        )
     }
 
-    /// True for a global of a header that only some builds include, in a project that has a standard library.
+    /// True for a global of a header that only some builds include, in a project that has a
+    /// standard library.
     fn is_stand_in(&self, target: Entity<'a>) -> bool {
-        target.file() != self.file && !self.symbol(target).name.contains("::") && self.sight.is_optional(target.file())
+        target.file() != self.file
+            && !self.symbol(target).name.contains("::")
+            && self.sight.is_optional(target.file())
     }
 
     /// True if every build that sees the use has the macro.
     fn is_certain(&self, definition: Entity<'a>, unit: Unit<'a>, name: &NameUse) -> bool {
         let skeleton = &definition.unit.item.part.facts.skeleton;
-        let is_own_parameter =
-            unit.is_macro() && unit.entity(0).parameters().any(|parameter| parameter.decl().name == name.word);
-        let used = if definition.file() == unit.file() { unit.item.part.file_offset(name.at) } else { u32::MAX };
+        let is_own_parameter = unit.is_macro()
+            && unit
+                .entity(0)
+                .parameters()
+                .any(|parameter| parameter.decl().name == name.word);
+        let used = if definition.file() == unit.file() {
+            unit.item.part.file_offset(name.at)
+        } else {
+            u32::MAX
+        };
         !is_own_parameter && skeleton.implies(used, definition.offset())
     }
 
@@ -137,58 +184,108 @@ impl<'a> Resolver<'a> {
                 || name.base != Base::Plain
                 || unit.syntax.decls.iter().any(|decl| decl.name == name.word)
         };
-        if may_lean_on_host && !is_declared() { self.macros_within(unit, name, Reach::Lenient) } else { found }
+        if may_lean_on_host && !is_declared() {
+            self.macros_within(unit, name, Reach::Lenient)
+        } else {
+            found
+        }
     }
 
-    fn macros_within(&self, unit: Unit<'a>, name: &NameUse, reach: Reach) -> SmallVec<[Entity<'a>; 2]> {
+    fn macros_within(
+        &self,
+        unit: Unit<'a>,
+        name: &NameUse,
+        reach: Reach,
+    ) -> SmallVec<[Entity<'a>; 2]> {
         let at = (!unit.is_macro()).then(|| unit.item.part.file_offset(name.at));
-        let items = self.program.macros.in_force(name.word, unit.file(), at, self.sight.files(reach));
+        let items =
+            self.program
+                .macros
+                .in_force(name.word, unit.file(), at, self.sight.files(reach));
         let is_own_name = unit.is_macro() && unit.item.get().name == name.word;
         let is_named_alone = name.wants == Wants::Macro
-            || name.argument_of.is_some() && !self.is_declared_at(unit, name)
+            || (name.argument_of.is_some() && !self.is_declared_at(unit, name))
             || unit.is_macro();
-        let definitions =
-            items.into_iter().filter(|_| !is_own_name).filter_map(|item| Unit::outline(item).entities().next());
+        let definitions = items
+            .into_iter()
+            .filter(|_| !is_own_name)
+            .filter_map(|item| Unit::outline(item).entities().next());
         definitions
             .filter(|definition| {
-                definition.decl().parameters.is_none() || name.call.is_some() || is_named_alone || is_called(unit, name)
+                definition.decl().parameters.is_none()
+                    || name.call.is_some()
+                    || is_named_alone
+                    || is_called(unit, name)
             })
             .collect()
     }
 
     fn is_declared_at(&self, unit: Unit<'a>, name: &NameUse) -> bool {
-        unit.syntax.decls.iter().any(|decl| decl.name == name.word) || self.sight.declarer_count(name.word) > 0
+        unit.syntax.decls.iter().any(|decl| decl.name == name.word)
+            || self.sight.declarer_count(name.word) > 0
     }
 
     /// In `offsetof(type, member)` and in the macros built on it, a bare word is a member of the
     /// type before it, or of what an earlier argument points to.
-    fn as_macro_argument(&self, unit: Unit<'a>, term: TermId, name: &NameUse, types_only: bool) -> Found<'a> {
-        let Some(Term::Call { callee, arguments }) =
-            name.argument_of.map(|call| unit.syntax.term(call)).filter(|_| name.base == Base::Plain)
+    fn as_macro_argument(
+        &self,
+        unit: Unit<'a>,
+        term: TermId,
+        name: &NameUse,
+        types_only: bool,
+    ) -> Found<'a> {
+        let Some(Term::Call { callee, arguments }) = name
+            .argument_of
+            .map(|call| unit.syntax.term(call))
+            .filter(|_| name.base == Base::Plain)
         else {
             return Found::Absent;
         };
         if !self.lookup(unit, *callee, &[]).hits().is_empty() {
             return Found::Absent;
         }
-        let position = arguments.iter().position(|&argument| argument == term).unwrap_or(0);
+        let position = arguments
+            .iter()
+            .position(|&argument| argument == term)
+            .unwrap_or(0);
         let is_type = |argument: TermId| {
-            self.lookup(unit, argument, &[]).hits().first().is_some_and(|hit| hit.entity.decl().kind.is_type())
+            self.lookup(unit, argument, &[])
+                .hits()
+                .first()
+                .is_some_and(|hit| hit.entity.decl().kind.is_type())
         };
         let earlier = arguments[..position]
             .iter()
             .enumerate()
-            .filter(|&(nth, &argument)| !types_only || nth + 1 == position && is_type(argument));
+            .filter(|&(nth, &argument)| !types_only || (nth + 1 == position && is_type(argument)));
         let earlier = earlier.map(|(_, &argument)| self.type_of(unit, argument, &[]));
         let members = earlier.map(|ty| {
-            self.member_of(if let Ty::Pointer(inner) = ty.bare() { *inner } else { ty }, name.word, Wants::Anything)
+            self.member_of(
+                if let Ty::Pointer(inner) = ty.bare() {
+                    *inner
+                } else {
+                    ty
+                },
+                name.word,
+                Wants::Anything,
+            )
         });
-        members.into_iter().find(|found| !found.hits().is_empty()).unwrap_or(Found::Absent)
+        members
+            .into_iter()
+            .find(|found| !found.hits().is_empty())
+            .unwrap_or(Found::Absent)
     }
 }
 
 /// True if a `(` follows the word, even where it was not read as a call.
 fn is_called(unit: Unit, name: &NameUse) -> bool {
-    let after = unit.item.part.facts.text.bytes().get(name.at as usize + name.word.len()..).unwrap_or_default();
+    let after = unit
+        .item
+        .part
+        .facts
+        .text
+        .bytes()
+        .get(name.at as usize + name.word.len()..)
+        .unwrap_or_default();
     after.trim_ascii_start().starts_with(b"(")
 }

@@ -44,11 +44,19 @@ impl Arena {
     }
 
     pub fn tag<'a>(&'a self, entity: Entity<'a>, arguments: &'a [Ty<'a>], env: Env<'a>) -> Ty<'a> {
-        Ty::Tag(self.boxed(Instance { entity, arguments, env }))
+        Ty::Tag(self.boxed(Instance {
+            entity,
+            arguments,
+            env,
+        }))
     }
 
     pub fn extended<'a>(&'a self, env: Env<'a>, more: &[(Key, Ty<'a>)]) -> Env<'a> {
         let kept = env.iter().filter(|(key, _)| bound(more, *key).is_none());
-        if more.is_empty() { env } else { self.keep(&kept.chain(more).copied().collect::<Vec<_>>()) }
+        if more.is_empty() {
+            env
+        } else {
+            self.keep(&kept.chain(more).copied().collect::<Vec<_>>())
+        }
     }
 }

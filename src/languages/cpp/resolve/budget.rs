@@ -21,7 +21,8 @@ impl Budget {
     /// Runs a step that may recurse, unless the question in hand has used up its allowance.
     pub fn bounded<T>(&self, give_up: T, step: impl FnOnce() -> T) -> T {
         let depth = self.depth.get();
-        self.steps.set(if depth == 0 { 0 } else { self.steps.get() + 1 });
+        self.steps
+            .set(if depth == 0 { 0 } else { self.steps.get() + 1 });
         if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
             return give_up;
         }
@@ -50,7 +51,14 @@ impl Budget {
 
     /// Runs a search of a class's bases, unless it is a template that keeps deriving from itself.
     pub fn climb<T>(&self, class: Entity, give_up: T, search: impl FnOnce() -> T) -> T {
-        if self.climbing.borrow().iter().filter(|&&key| key == class.key()).count() >= MAX_SELF_DERIVATIONS {
+        if self
+            .climbing
+            .borrow()
+            .iter()
+            .filter(|&&key| key == class.key())
+            .count()
+            >= MAX_SELF_DERIVATIONS
+        {
             return give_up;
         }
         self.climbing.borrow_mut().push(class.key());

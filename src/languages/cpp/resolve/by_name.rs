@@ -16,11 +16,21 @@ pub fn find_by_name<'a>(resolver: &Resolver<'a>, name: &str, word: Interned) -> 
         .in_force(word, resolver.file, None, visible)
         .into_iter()
         .filter_map(|item| Unit::outline(item).entities().next());
-    let outside_classes =
-        resolver.program.scopes.declarers(word, visible).into_iter().flat_map(|item| Entity::named(item, word));
-    let parent = name.strip_suffix(word.as_str()).and_then(|rest| rest.strip_suffix("::"));
-    let classes = parent.map(|parent| classes_named(resolver, parent)).unwrap_or_default();
-    let members = classes.into_iter().flat_map(|class| members_through_unnamed(resolver, class, word));
+    let outside_classes = resolver
+        .program
+        .scopes
+        .declarers(word, visible)
+        .into_iter()
+        .flat_map(|item| Entity::named(item, word));
+    let parent = name
+        .strip_suffix(word.as_str())
+        .and_then(|rest| rest.strip_suffix("::"));
+    let classes = parent
+        .map(|parent| classes_named(resolver, parent))
+        .unwrap_or_default();
+    let members = classes
+        .into_iter()
+        .flat_map(|class| members_through_unnamed(resolver, class, word));
     macros
         .chain(outside_classes)
         .chain(members)
@@ -42,9 +52,16 @@ fn classes_named<'a>(resolver: &Resolver<'a>, name: &str) -> Vec<Entity<'a>> {
 }
 
 /// The members of an unnamed struct go by the name of the class around it.
-fn members_through_unnamed<'a>(resolver: &Resolver<'a>, class: Entity<'a>, word: Interned) -> Vec<Entity<'a>> {
+fn members_through_unnamed<'a>(
+    resolver: &Resolver<'a>,
+    class: Entity<'a>,
+    word: Interned,
+) -> Vec<Entity<'a>> {
     let item = class.unit.item;
-    let inner = item.part.facts.items_named(word, item.id + 1..item.get().end);
+    let inner = item
+        .part
+        .facts
+        .items_named(word, item.id + 1..item.get().end);
     let written = inner.flat_map(|id| Entity::named(item.part.item(id), word));
     written
         .chain(

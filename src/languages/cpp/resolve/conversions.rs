@@ -30,11 +30,17 @@ impl Fit {
     const NONE: Fit = Fit::exactly(IMPOSSIBLE);
 
     pub const fn exactly(cost: Cost) -> Fit {
-        Fit { best: cost, worst: cost }
+        Fit {
+            best: cost,
+            worst: cost,
+        }
     }
 
     const fn at_best(cost: Cost) -> Fit {
-        Fit { best: cost, worst: IMPOSSIBLE }
+        Fit {
+            best: cost,
+            worst: IMPOSSIBLE,
+        }
     }
 
     fn if_true(truth: Truth, cost: Cost) -> Fit {
@@ -50,11 +56,17 @@ impl Fit {
             return self;
         }
         let other = other();
-        Fit { best: self.best.min(other.best), worst: other.worst }
+        Fit {
+            best: self.best.min(other.best),
+            worst: other.worst,
+        }
     }
 
     fn plus(self, cost: Cost) -> Fit {
-        Fit { best: self.best.saturating_add(cost), worst: self.worst.saturating_add(cost) }
+        Fit {
+            best: self.best.saturating_add(cost),
+            worst: self.worst.saturating_add(cost),
+        }
     }
 }
 
@@ -73,8 +85,18 @@ const WIDTHS: [&str; 9] = [
 
 /// The type of arithmetic on two promoted operands.
 pub fn common<'a>(one: Ty<'a>, other: Ty<'a>) -> Ty<'a> {
-    let width = |ty: Ty| if let Ty::Builtin(name) = ty { WIDTHS.iter().position(|wide| name == *wide) } else { None };
-    width(one).zip(width(other)).map_or(Ty::Unknown, |(one, other)| Ty::builtin(WIDTHS[one.max(other)]))
+    let width = |ty: Ty| {
+        if let Ty::Builtin(name) = ty {
+            WIDTHS.iter().position(|wide| name == *wide)
+        } else {
+            None
+        }
+    };
+    width(one)
+        .zip(width(other))
+        .map_or(Ty::Unknown, |(one, other)| {
+            Ty::builtin(WIDTHS[one.max(other)])
+        })
 }
 
 impl<'a> Resolver<'a> {
@@ -83,7 +105,8 @@ impl<'a> Resolver<'a> {
             Ty::Builtin(name) if WIDTHS.contains(&name.as_str()) || name.contains("128") => ty,
             Ty::Builtin(_) => Ty::builtin("int"),
             Ty::Tag(instance)
-                if instance.entity.decl().kind == Kind::Enum && !instance.entity.decl().is(Traits::SCOPED) =>
+                if instance.entity.decl().kind == Kind::Enum
+                    && !instance.entity.decl().is(Traits::SCOPED) =>
             {
                 Ty::builtin("int")
             }
@@ -110,12 +133,20 @@ impl<'a> Resolver<'a> {
         match parameter {
             Ty::Reference(..) if !is_known => value,
             Ty::Reference(_, Category::Lvalue) if parameter.is_const() => {
-                value.plus(if argument.is_lvalue() && argument.is_const() { EXACT } else { QUALIFIED })
+                value.plus(if argument.is_lvalue() && argument.is_const() {
+                    EXACT
+                } else {
+                    QUALIFIED
+                })
             }
-            Ty::Reference(_, Category::Lvalue) if !argument.is_lvalue() || argument.is_const() || !binds_directly => {
+            Ty::Reference(_, Category::Lvalue)
+                if !argument.is_lvalue() || argument.is_const() || !binds_directly =>
+            {
                 Fit::NONE
             }
-            Ty::Reference(_, Category::Rvalue) if argument.is_lvalue() && binds_directly => Fit::NONE,
+            Ty::Reference(_, Category::Rvalue) if argument.is_lvalue() && binds_directly => {
+                Fit::NONE
+            }
             _ => value,
         }
     }
@@ -124,14 +155,18 @@ impl<'a> Resolver<'a> {
         let exact = Fit::if_true(self.same(parameter, argument.decayed()), EXACT);
         exact.or(|| match (parameter, argument) {
             (Ty::Pointer(_), Ty::Null) => Fit::exactly(CONVERSION),
-            (Ty::Pointer(_), Ty::Constant(_, spelling)) if spelling == "0" => Fit::exactly(CONVERSION),
-            (Ty::Pointer(to), Ty::Pointer(from)) if to.is_const() || !from.is_const() => {
-                self.pointer_fit(to.bare(), from.bare()).plus(Cost::from(to.is_const() != from.is_const()))
+            (Ty::Pointer(_), Ty::Constant(_, spelling)) if spelling == "0" => {
+                Fit::exactly(CONVERSION)
             }
+            (Ty::Pointer(to), Ty::Pointer(from)) if to.is_const() || !from.is_const() => self
+                .pointer_fit(to.bare(), from.bare())
+                .plus(Cost::from(to.is_const() != from.is_const())),
             (Ty::Pointer(Ty::Function(_)), Ty::Function(_)) => Fit::at_best(EXACT),
             (Ty::Builtin(to), Ty::Pointer(_)) if to == "bool" => Fit::exactly(TO_BOOL),
             (Ty::Builtin(to), from) => match (self.promoted(from.decayed()), from.decayed()) {
-                (Ty::Builtin(promoted), _) if promoted == to || promoted == "float" && to == "double" => {
+                (Ty::Builtin(promoted), _)
+                    if promoted == to || (promoted == "float" && to == "double") =>
+                {
                     Fit::exactly(PROMOTION)
                 }
                 (Ty::Builtin(_), _) => Fit::exactly(CONVERSION),
@@ -146,7 +181,10 @@ impl<'a> Resolver<'a> {
         Fit::if_true(self.same(to, from), EXACT).or(|| match (to, from) {
             (Ty::Builtin(name), _) if name == "void" => Fit::exactly(TO_VOID_POINTER),
             (Ty::Tag(base), Ty::Tag(derived)) => match self.as_base(derived, base.entity) {
-                Ok((found, distance)) => Fit::if_true(self.same(to, Ty::Tag(found)), CONVERSION + 2 * distance.min(16)),
+                Ok((found, distance)) => Fit::if_true(
+                    self.same(to, Ty::Tag(found)),
+                    CONVERSION + 2 * distance.min(16),
+                ),
                 Err(doubt) => Fit::if_true(doubt, CONVERSION),
             },
             (Ty::Outside(_), Ty::Tag(_)) => Fit::at_best(CONVERSION),
@@ -165,7 +203,10 @@ impl<'a> Resolver<'a> {
             Ty::Tag(class)
                 if is_standard(class)
                     && matches!(parameter, Ty::Tag(to) if !is_standard(to))
-                    && class.arguments.iter().all(|held| !matches!(held, Ty::Tag(_))) =>
+                    && class
+                        .arguments
+                        .iter()
+                        .all(|held| !matches!(held, Ty::Tag(_))) =>
             {
                 Truth::No
             }
@@ -181,14 +222,22 @@ impl<'a> Resolver<'a> {
         let constructors = bodies.iter().flat_map(|body| {
             self.declared_in_class(body.entity, body.entity.decl().name)
                 .iter()
-                .map(|&entity| Hit { entity, env: body.env })
+                .map(|&entity| Hit {
+                    entity,
+                    env: body.env,
+                })
         });
-        let converting =
-            constructors.filter(|hit| !hit.entity.decl().is(Traits::EXPLICIT) && hit.entity.arity().0 <= 1);
+        let converting = constructors
+            .filter(|hit| !hit.entity.decl().is(Traits::EXPLICIT) && hit.entity.arity().0 <= 1);
         let truths = converting.filter_map(|hit| {
             let (env, deduced) = self.deduce(hit, &[], &[argument]);
-            let fit =
-                self.standard_fit(self.declared_type(Hit { entity: hit.entity.parameters().next()?, env }), argument);
+            let fit = self.standard_fit(
+                self.declared_type(Hit {
+                    entity: hit.entity.parameters().next()?,
+                    env,
+                }),
+                argument,
+            );
             let is_sure = fit.worst < IMPOSSIBLE && hit.entity.decl().template_parameters.is_none();
             Some(if fit.best == IMPOSSIBLE {
                 Truth::No
@@ -196,7 +245,11 @@ impl<'a> Resolver<'a> {
                 deduced.min(if is_sure { Truth::Yes } else { Truth::Maybe })
             })
         });
-        truths.max().unwrap_or(if bodies.is_empty() { Truth::Maybe } else { Truth::No })
+        truths.max().unwrap_or(if bodies.is_empty() {
+            Truth::Maybe
+        } else {
+            Truth::No
+        })
     }
 
     fn has_conversion_function(&self, class: &Instance<'a>) -> bool {
@@ -210,11 +263,12 @@ impl<'a> Resolver<'a> {
                     .names_in(item.id + 1..item.get().end)
                     .iter()
                     .filter(|(name, _)| name.starts_with("operator "));
-                let mut functions = names.flat_map(|&(name, _)| self.declared_in_class(body.entity, name));
+                let mut functions =
+                    names.flat_map(|&(name, _)| self.declared_in_class(body.entity, name));
                 let inherits_one = || {
-                    self.bases_of(body)
-                        .iter()
-                        .any(|base| matches!(base, Ty::Tag(base) if self.has_conversion_function(base)))
+                    self.bases_of(body).iter().any(
+                        |base| matches!(base, Ty::Tag(base) if self.has_conversion_function(base)),
+                    )
                 };
                 functions.any(|function| !function.decl().is(Traits::EXPLICIT)) || inherits_one()
             })

@@ -25,7 +25,10 @@ pub struct Key(*const Part, u32);
 
 impl<'a> Unit<'a> {
     pub fn outline(item: ItemRef<'a>) -> Unit<'a> {
-        Unit { item, syntax: item.outline() }
+        Unit {
+            item,
+            syntax: item.outline(),
+        }
     }
 
     pub fn entity(self, id: DeclId) -> Entity<'a> {
@@ -48,7 +51,9 @@ impl<'a> Unit<'a> {
 impl<'a> Entity<'a> {
     /// The class or enum that an item defines.
     pub fn holding(item: ItemRef<'a>) -> Option<Entity<'a>> {
-        Unit::outline(item).entities().find(|entity| entity.decl().is(Traits::HOLDS_ITEMS))
+        Unit::outline(item)
+            .entities()
+            .find(|entity| entity.decl().is(Traits::HOLDS_ITEMS))
     }
 
     /// What an item declares under a name, apart from locals.
@@ -96,20 +101,37 @@ impl<'a> Entity<'a> {
     }
 
     pub fn parameters(self) -> impl Iterator<Item = Entity<'a>> + Clone {
-        self.decl().parameters.iter().flatten().map(move |&id| self.unit.entity(id))
+        self.decl()
+            .parameters
+            .iter()
+            .flatten()
+            .map(move |&id| self.unit.entity(id))
     }
 
     pub fn template_parameters(self) -> impl Iterator<Item = Entity<'a>> + Clone {
-        self.decl().template_parameters.iter().flatten().map(move |&id| self.unit.entity(id))
+        self.decl()
+            .template_parameters
+            .iter()
+            .flatten()
+            .map(move |&id| self.unit.entity(id))
     }
 
     /// The fewest and the most arguments that a call may have.
     pub fn arity(self) -> (usize, usize) {
-        let is_open =
-            self.decl().is(Traits::VARIADIC) || self.parameters().any(|parameter| parameter.decl().is(Traits::PACK));
-        let required = self
-            .parameters()
-            .filter(|parameter| parameter.decl().value.is_none() && !parameter.decl().is(Traits::PACK));
-        (required.count(), if is_open { usize::MAX } else { self.parameters().count() })
+        let is_open = self.decl().is(Traits::VARIADIC)
+            || self
+                .parameters()
+                .any(|parameter| parameter.decl().is(Traits::PACK));
+        let required = self.parameters().filter(|parameter| {
+            parameter.decl().value.is_none() && !parameter.decl().is(Traits::PACK)
+        });
+        (
+            required.count(),
+            if is_open {
+                usize::MAX
+            } else {
+                self.parameters().count()
+            },
+        )
     }
 }

@@ -50,7 +50,9 @@ impl<'a> Found<'a> {
             return self;
         }
         match (self, other()) {
-            (_, found @ Found::Hits(_)) | (Found::Absent, found) | (_, found @ Found::Unknown) => found,
+            (_, found @ Found::Hits(_)) | (Found::Absent, found) | (_, found @ Found::Unknown) => {
+                found
+            }
             _ => self,
         }
     }

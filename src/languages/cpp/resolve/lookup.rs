@@ -8,26 +8,48 @@ use super::memo::once;
 use super::sight::Reach;
 use super::types::{Env, Instance, Ty};
 use crate::languages::cpp::syntax::{
-    Base, Decl, ItemKind, NameUse, Scope, ScopeId, ScopeKind, TermId, Traits, Wants, is_standard_name,
+    Base, Decl, ItemKind, NameUse, Scope, ScopeId, ScopeKind, TermId, Traits, Wants,
+    is_standard_name,
 };
 use crate::model::{Interned, Kind};
 
 impl<'a> Resolver<'a> {
     pub fn lookup(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> Found<'a> {
-        let Some(name) = unit.syntax.name(term) else { return Found::Unknown };
+        let Some(name) = unit.syntax.name(term) else {
+            return Found::Unknown;
+        };
         let look = || {
             self.budget.bounded(Found::Unknown, || {
-                let strictly = self.look(Query { unit, name, reach: Reach::Strict }, env);
-                let may_look_further = matches!(name.base, Base::Plain | Base::Global | Base::Qualified(_))
-                    && matches!(strictly, Found::Absent);
+                let strictly = self.look(
+                    Query {
+                        unit,
+                        name,
+                        reach: Reach::Strict,
+                    },
+                    env,
+                );
+                let may_look_further =
+                    matches!(name.base, Base::Plain | Base::Global | Base::Qualified(_))
+                        && matches!(strictly, Found::Absent);
                 if may_look_further && !is_standard_name(&name.word) && !self.is_macro(unit, name) {
-                    self.look(Query { unit, name, reach: Reach::Lenient }, env)
+                    self.look(
+                        Query {
+                            unit,
+                            name,
+                            reach: Reach::Lenient,
+                        },
+                        env,
+                    )
                 } else {
                     strictly
                 }
             })
         };
-        if env.is_empty() { once(&self.known(unit, term).found, look) } else { look() }
+        if env.is_empty() {
+            once(&self.known(unit, term).found, look)
+        } else {
+            look()
+        }
     }
 
     fn look(&self, query: Query<'a>, env: Env<'a>) -> Found<'a> {
@@ -40,10 +62,20 @@ impl<'a> Resolver<'a> {
                 Ty::Namespace(namespace) => self.qualified_by_namespace(namespace, query),
                 other => self.member_of(other, name.word, name.wants),
             },
-            Base::Dot(_) | Base::Arrow(_) => self.member_of(self.object(unit, name, env), name.word, name.wants),
+            Base::Dot(_) | Base::Arrow(_) => {
+                self.member_of(self.object(unit, name, env), name.word, name.wants)
+            }
             Base::Initialiser => self
                 .member_of(self.object(unit, name, env), name.word, name.wants)
-                .or(|| self.unqualified(Query { reach: Reach::Strict, ..query }, env)),
+                .or(|| {
+                    self.unqualified(
+                        Query {
+                            reach: Reach::Strict,
+                            ..query
+                        },
+                        env,
+                    )
+                }),
         }
     }
 
@@ -59,23 +91,36 @@ impl<'a> Resolver<'a> {
     /// The class of the method around a scope.
     pub(super) fn this(&self, unit: Unit<'a>, scope: ScopeId, env: Env<'a>) -> Ty<'a> {
         let mut is_const = false;
-        let class = unit.syntax.scopes_from(scope).find_map(|(_, scope)| match scope.kind {
-            ScopeKind::Function(function) => {
-                is_const = unit.syntax.decl(function).is(Traits::CONST);
-                None
-            }
-            ScopeKind::Members(class) => Some(self.own_type(unit.entity(class), env)),
-            ScopeKind::Qualified(qualifier) => Some(match self.type_of(unit, qualifier, env).bare() {
-                Ty::Tag(instance) => {
-                    self.own_body(instance).map_or(Ty::Unknown, |body| self.own_type(body.entity, body.env))
+        let class = unit
+            .syntax
+            .scopes_from(scope)
+            .find_map(|(_, scope)| match scope.kind {
+                ScopeKind::Function(function) => {
+                    is_const = unit.syntax.decl(function).is(Traits::CONST);
+                    None
                 }
-                other => other,
-            }),
-            _ => None,
-        });
-        let class =
-            class.or_else(|| self.holder(unit.item).map(|holder| self.own_type(holder, env))).unwrap_or(Ty::Unknown);
-        self.arena.lvalue(if is_const { self.arena.constant(class) } else { class })
+                ScopeKind::Members(class) => Some(self.own_type(unit.entity(class), env)),
+                ScopeKind::Qualified(qualifier) => {
+                    Some(match self.type_of(unit, qualifier, env).bare() {
+                        Ty::Tag(instance) => self
+                            .own_body(instance)
+                            .map_or(Ty::Unknown, |body| self.own_type(body.entity, body.env)),
+                        other => other,
+                    })
+                }
+                _ => None,
+            });
+        let class = class
+            .or_else(|| {
+                self.holder(unit.item)
+                    .map(|holder| self.own_type(holder, env))
+            })
+            .unwrap_or(Ty::Unknown);
+        self.arena.lvalue(if is_const {
+            self.arena.constant(class)
+        } else {
+            class
+        })
     }
 
     /// Looks outwards: through blocks, then classes, then namespaces.
@@ -90,9 +135,9 @@ impl<'a> Resolver<'a> {
                     ScopeKind::Members(class) => self.in_own_class(unit.entity(class), query, env),
                     ScopeKind::Qualified(term) => {
                         qualifier = Some(self.type_of(unit, term, env).bare()).filter(|_| {
-                            unit.syntax
-                                .name(term)
-                                .is_none_or(|name| name.at < query.name.at || unit.item.id != query.unit.item.id)
+                            unit.syntax.name(term).is_none_or(|name| {
+                                name.at < query.name.at || unit.item.id != query.unit.item.id
+                            })
                         });
                         Found::Absent
                     }
@@ -107,9 +152,10 @@ impl<'a> Resolver<'a> {
                 Some(Ty::Namespace(namespace)) => {
                     return outcome.or(|| self.in_namespaces_from(namespace, &nominated, query));
                 }
-                Some(Ty::Tag(instance)) => {
-                    self.own_body(instance).map(|body| Hit { env: self.arena.extended(env, body.env), ..body })
-                }
+                Some(Ty::Tag(instance)) => self.own_body(instance).map(|body| Hit {
+                    env: self.arena.extended(env, body.env),
+                    ..body
+                }),
                 Some(_) => {
                     outcome = outcome.or(|| Found::Outside);
                     None
@@ -117,10 +163,16 @@ impl<'a> Resolver<'a> {
                 None => None,
             };
             match class.or_else(|| self.holder(unit.item).map(|entity| Hit { entity, env })) {
-                Some(class) => (unit, scope, env) = (class.entity.unit, class.entity.decl().inner, class.env),
+                Some(class) => {
+                    (unit, scope, env) = (class.entity.unit, class.entity.decl().inner, class.env)
+                }
                 None => {
                     return outcome.or(|| {
-                        self.in_namespaces_from(self.program.scopes.placement(unit.item).namespace, &nominated, query)
+                        self.in_namespaces_from(
+                            self.program.scopes.placement(unit.item).namespace,
+                            &nominated,
+                            query,
+                        )
                     });
                 }
             }
@@ -130,8 +182,16 @@ impl<'a> Resolver<'a> {
 
     fn in_own_class(&self, class: Entity<'a>, query: Query<'a>, env: Env<'a>) -> Found<'a> {
         let Query { unit, name, .. } = query;
-        let found =
-            self.member(&Instance { entity: class, arguments: &[], env }, name.word, name.wants, Bases::Independent);
+        let found = self.member(
+            &Instance {
+                entity: class,
+                arguments: &[],
+                env,
+            },
+            name.word,
+            name.wants,
+            Bases::Independent,
+        );
         // In `auto size() -> size`, the method is not declared yet.
         let is_later_method = |hit: &Hit| {
             hit.entity.decl().kind == Kind::Function
@@ -141,9 +201,14 @@ impl<'a> Resolver<'a> {
         let is_in_signature = || {
             name.call.is_none()
                 && unit.item.get().kind == ItemKind::Declaration
-                && !unit.syntax.decls.iter().any(|decl| decl.extent.value.contains(name.at))
+                && !unit
+                    .syntax
+                    .decls
+                    .iter()
+                    .any(|decl| decl.extent.value.contains(name.at))
         };
-        if !found.hits().is_empty() && found.hits().iter().all(is_later_method) && is_in_signature() {
+        if !found.hits().is_empty() && found.hits().iter().all(is_later_method) && is_in_signature()
+        {
             Found::Absent
         } else {
             found
@@ -161,20 +226,35 @@ impl<'a> Resolver<'a> {
         let name = query.name;
         let is_own_unit = std::ptr::eq(unit.syntax, query.unit.syntax);
         let in_sight = |word: Interned| {
-            let is_declared = move |decl: &Decl| !is_own_unit || decl.at < name.at || decl.is(Traits::HOISTED);
-            let entities = unit.syntax.declared(block, word).map(move |id| unit.entity(id));
+            let is_declared =
+                move |decl: &Decl| !is_own_unit || decl.at < name.at || decl.is(Traits::HOISTED);
+            let entities = unit
+                .syntax
+                .declared(block, word)
+                .map(move |id| unit.entity(id));
             entities.filter(move |entity| {
-                entity.decl().local && !entity.decl().is(Traits::UNNAMED) && is_declared(entity.decl())
+                entity.decl().local
+                    && !entity.decl().is(Traits::UNNAMED)
+                    && is_declared(entity.decl())
             })
         };
-        let mut hits: Hits = in_sight(name.word).map(|entity| Hit { entity, env }).collect();
+        let mut hits: Hits = in_sight(name.word)
+            .map(|entity| Hit { entity, env })
+            .collect();
         nominated.extend(
             in_sight(self.directives.word)
                 .filter_map(|entity| entity.decl().ty)
                 .map(|target| self.type_of(unit, target, env)),
         );
         if hits.len() > 1 {
-            hits.retain(|hit| !unit.item.part.facts.skeleton.are_exclusive(hit.entity.decl().at, name.at));
+            hits.retain(|hit| {
+                !unit
+                    .item
+                    .part
+                    .facts
+                    .skeleton
+                    .are_exclusive(hit.entity.decl().at, name.at)
+            });
         }
         self.found(hits, name.wants)
     }
@@ -186,7 +266,12 @@ impl<'a> Resolver<'a> {
         }
         let (mut kept, mut otherwise) = (Hits::new(), Found::Absent);
         for hit in hits {
-            match hit.entity.decl().ty.filter(|_| hit.entity.decl().is(Traits::USING)) {
+            match hit
+                .entity
+                .decl()
+                .ty
+                .filter(|_| hit.entity.decl().is(Traits::USING))
+            {
                 Some(target) => match self.lookup(hit.entity.unit, target, hit.env) {
                     Found::Hits(brought) => kept.extend_from_slice(brought),
                     Found::Unknown => otherwise = Found::Unknown,
@@ -208,7 +293,9 @@ impl<'a> Resolver<'a> {
                 // In C, a tag is never found without its keyword.
                 _ => {
                     kind != Kind::Label
-                        && !(kind.is_tag() && !self.program.is_header(self.file) && self.program.files.is_c(self.file))
+                        && !(kind.is_tag()
+                            && !self.program.is_header(self.file)
+                            && self.program.files.is_c(self.file))
                 }
             }
         });
@@ -228,11 +315,22 @@ impl<'a> Resolver<'a> {
             })
         };
         let tags_stay = kept.len() > 1
-            && kept.iter().filter(|hit| hit.entity.decl().kind == Kind::Alias).any(is_alternative)
+            && kept
+                .iter()
+                .filter(|hit| hit.entity.decl().kind == Kind::Alias)
+                .any(is_alternative)
             && !kept[0].entity.is_c();
-        drop_unless_all(&mut kept, |hit| hit.entity.is_builtin() && hit.entity.decl().kind != Kind::Namespace);
-        drop_unless_all(&mut kept, |hit| hit.entity.decl().kind.is_tag() && !tags_stay);
-        if kept.is_empty() { otherwise } else { Found::Hits(self.arena.keep(&kept)) }
+        drop_unless_all(&mut kept, |hit| {
+            hit.entity.is_builtin() && hit.entity.decl().kind != Kind::Namespace
+        });
+        drop_unless_all(&mut kept, |hit| {
+            hit.entity.decl().kind.is_tag() && !tags_stay
+        });
+        if kept.is_empty() {
+            otherwise
+        } else {
+            Found::Hits(self.arena.keep(&kept))
+        }
     }
 }
 

@@ -39,17 +39,32 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn member(&self, instance: &Instance<'a>, word: Interned, wants: Wants, bases: Bases) -> Found<'a> {
+    pub(super) fn member(
+        &self,
+        instance: &Instance<'a>,
+        word: Interned,
+        wants: Wants,
+        bases: Bases,
+    ) -> Found<'a> {
         let search = || self.search_class(instance, word, wants, bases);
-        let is_plain = instance.arguments.is_empty() && instance.env.is_empty() && !self.budget.is_climbing();
+        let is_plain =
+            instance.arguments.is_empty() && instance.env.is_empty() && !self.budget.is_climbing();
         if is_plain {
-            self.classes.members.get_or((instance.entity.key(), word, wants, bases), search)
+            self.classes
+                .members
+                .get_or((instance.entity.key(), word, wants, bases), search)
         } else {
             search()
         }
     }
 
-    fn search_class(&self, instance: &Instance<'a>, word: Interned, wants: Wants, bases: Bases) -> Found<'a> {
+    fn search_class(
+        &self,
+        instance: &Instance<'a>,
+        word: Interned,
+        wants: Wants,
+        bases: Bases,
+    ) -> Found<'a> {
         self.budget.climb(instance.entity, Found::Unknown, || {
             let bodies = self.bodies(instance);
             let own = bodies.iter().flat_map(|&body| {
@@ -62,19 +77,32 @@ impl<'a> Resolver<'a> {
                 } else {
                     self.declared_in_class(body.entity, word)
                 };
-                members.iter().map(move |&entity| Hit { entity, env: body.env })
+                members.iter().map(move |&entity| Hit {
+                    entity,
+                    env: body.env,
+                })
             });
-            let found = self.found(own.collect(), wants).or(|| self.inherited(&bodies, word, wants, bases));
+            let found = self
+                .found(own.collect(), wants)
+                .or(|| self.inherited(&bodies, word, wants, bases));
             found.or(|| match bodies.first() {
                 _ if instance.entity.is_builtin() => Found::Outside,
                 None => Found::Unknown,
-                Some(body) if bases == Bases::All && self.has_unknown_members(body.entity) => Found::Outside,
+                Some(body) if bases == Bases::All && self.has_unknown_members(body.entity) => {
+                    Found::Outside
+                }
                 Some(_) => Found::Absent,
             })
         })
     }
 
-    fn inherited(&self, bodies: &[Hit<'a>], word: Interned, wants: Wants, bases: Bases) -> Found<'a> {
+    fn inherited(
+        &self,
+        bodies: &[Hit<'a>],
+        word: Interned,
+        wants: Wants,
+        bases: Bases,
+    ) -> Found<'a> {
         let (mut hits, mut otherwise) = (Hits::new(), Found::Absent);
         for base in bodies
             .iter()
@@ -85,7 +113,12 @@ impl<'a> Resolver<'a> {
                 Found::Hits(found) => {
                     let earlier = hits.len();
                     for &hit in found {
-                        if hits[..earlier].iter().filter(|other| other.entity.key() == hit.entity.key()).count() < 2 {
+                        if hits[..earlier]
+                            .iter()
+                            .filter(|other| other.entity.key() == hit.entity.key())
+                            .count()
+                            < 2
+                        {
                             hits.push(hit);
                         }
                     }
@@ -93,25 +126,40 @@ impl<'a> Resolver<'a> {
                 other => otherwise = otherwise.or(|| other),
             }
         }
-        if hits.is_empty() { otherwise } else { Found::Hits(self.arena.keep(&hits)) }
+        if hits.is_empty() {
+            otherwise
+        } else {
+            Found::Hits(self.arena.keep(&hits))
+        }
     }
 
     /// True if a macro that cannot be expanded, or an `#include`, may add members to a class.
     pub fn has_unknown_members(&self, class: Entity<'a>) -> bool {
         let item = class.unit.item;
-        let has_include = item.part.facts.skeleton.includes.iter().any(|include| item.get().span.contains(include.at));
+        let has_include = item
+            .part
+            .facts
+            .skeleton
+            .includes
+            .iter()
+            .any(|include| item.get().span.contains(include.at));
         let is_unknown = |macro_use| {
-            self.program.macros.effect(macro_use).is_none_or(|effect| !effect.is_known)
+            self.program
+                .macros
+                .effect(macro_use)
+                .is_none_or(|effect| !effect.is_known)
                 && !self.program.macros.decorates_next(macro_use)
         };
-        class.decl().is(Traits::HOLDS_ITEMS) && (has_include || self.program.files.macro_uses_in(item).any(is_unknown))
+        class.decl().is(Traits::HOLDS_ITEMS)
+            && (has_include || self.program.files.macro_uses_in(item).any(is_unknown))
     }
 
     /// Everything of this name in the braces of a class or enum, constructors included.
     pub fn declared_in_class(&self, class: Entity<'a>, word: Interned) -> &'a [Entity<'a>] {
         self.classes.declared.get_or((class.key(), word), || {
             let is_member = |entity: &Entity| {
-                entity.decl().qualifier.is_none() && !entity.decl().is(Traits::FRIEND | Traits::UNNAMED)
+                entity.decl().qualifier.is_none()
+                    && !entity.decl().is(Traits::FRIEND | Traits::UNNAMED)
             };
             let members: Vec<Entity> = if class.decl().is(Traits::HOLDS_ITEMS) {
                 self.program
@@ -122,7 +170,10 @@ impl<'a> Resolver<'a> {
                     .filter(is_member)
                     .collect()
             } else {
-                self.local_members(class).filter(|entity| entity.decl().name == word).filter(is_member).collect()
+                self.local_members(class)
+                    .filter(|entity| entity.decl().name == word)
+                    .filter(is_member)
+                    .collect()
             };
             self.arena.keep(&members)
         })
@@ -143,7 +194,9 @@ impl<'a> Resolver<'a> {
         let inside = (item.id + 1..item.get().end)
             .filter(move |_| class.decl().is(Traits::HOLDS_ITEMS))
             .map(move |id| item.part.item(id));
-        let items = inside.flat_map(move |member| std::iter::once(member).chain(program.macros.generated(member)));
+        let items = inside.flat_map(move |member| {
+            std::iter::once(member).chain(program.macros.generated(member))
+        });
         let declaring = items.filter(move |&member| {
             matches!(
                 member.get().kind,
@@ -151,7 +204,11 @@ impl<'a> Resolver<'a> {
             ) && program.files.is_member(member, item)
         });
         declaring
-            .flat_map(|member| Unit::outline(member).entities().filter(|entity| !entity.decl().local))
+            .flat_map(|member| {
+                Unit::outline(member)
+                    .entities()
+                    .filter(|entity| !entity.decl().local)
+            })
             .chain(self.local_members(class))
     }
 
@@ -159,7 +216,10 @@ impl<'a> Resolver<'a> {
     pub fn definitions_of(&self, class: Entity<'a>) -> &'a [Entity<'a>] {
         self.classes.definitions.get_or(class.key(), || {
             let decl = class.decl();
-            if decl.local || decl.is(Traits::UNNAMED) || decl.qualifier.is_some() && class.is_definition() {
+            if decl.local
+                || decl.is(Traits::UNNAMED)
+                || (decl.qualifier.is_some() && class.is_definition())
+            {
                 return self.arena.keep(&[class]);
             }
             let within = |reach| -> Vec<Entity<'a>> {
@@ -168,8 +228,14 @@ impl<'a> Resolver<'a> {
                 } else {
                     &[]
                 };
-                let items = self.sight.declarers(decl.name, reach).into_iter().filter(|item| item.get().kind.is_type());
-                let namesakes = items.flat_map(|item| Entity::named(item, decl.name)).chain(nested.iter().copied());
+                let items = self
+                    .sight
+                    .declarers(decl.name, reach)
+                    .into_iter()
+                    .filter(|item| item.get().kind.is_type());
+                let namesakes = items
+                    .flat_map(|item| Entity::named(item, decl.name))
+                    .chain(nested.iter().copied());
                 namesakes
                     .filter(|&other| {
                         other.decl().kind.is_tag()
@@ -179,8 +245,12 @@ impl<'a> Resolver<'a> {
                     })
                     .collect()
             };
-            let mut found: Vec<Entity> =
-                class.is_definition().then_some(class).into_iter().chain(within(Reach::Strict)).collect();
+            let mut found: Vec<Entity> = class
+                .is_definition()
+                .then_some(class)
+                .into_iter()
+                .chain(within(Reach::Strict))
+                .collect();
             if found.is_empty() && self.program.is_header(self.file) {
                 found = within(Reach::Lenient);
             }
@@ -192,7 +262,10 @@ impl<'a> Resolver<'a> {
         let bases = &body.entity.decl().bases;
         let work_out = || {
             self.arena.keep(
-                &bases.iter().map(|&base| self.type_of(body.entity.unit, base, body.env).bare()).collect::<Vec<_>>(),
+                &bases
+                    .iter()
+                    .map(|&base| self.type_of(body.entity.unit, base, body.env).bare())
+                    .collect::<Vec<_>>(),
             )
         };
         match (bases.is_empty(), body.env.is_empty()) {
@@ -204,20 +277,34 @@ impl<'a> Resolver<'a> {
 
     /// The type that a class's own name has inside it.
     pub(super) fn own_type(&self, class: Entity<'a>, env: Env<'a>) -> Ty<'a> {
-        let value = |parameter: Entity| bound(env, parameter.key()).unwrap_or(Ty::Parameter(parameter.key()));
-        let arguments: Vec<Ty> =
-            class.template_parameters().filter(|_| class.decl().specialises.is_none()).map(value).collect();
+        let value = |parameter: Entity| {
+            bound(env, parameter.key()).unwrap_or(Ty::Parameter(parameter.key()))
+        };
+        let arguments: Vec<Ty> = class
+            .template_parameters()
+            .filter(|_| class.decl().specialises.is_none())
+            .map(value)
+            .collect();
         self.arena.tag(class, self.arena.keep(&arguments), env)
     }
 
-    /// The base of `derived`, or itself, that is an instance of the class `base`, and how far up it is.
-    pub(super) fn as_base(&self, derived: &'a Instance<'a>, base: Entity<'a>) -> Result<(&'a Instance<'a>, u8), Truth> {
+    /// The base of `derived`, or itself, that is an instance of the class `base`, and how far up it
+    /// is.
+    pub(super) fn as_base(
+        &self,
+        derived: &'a Instance<'a>,
+        base: Entity<'a>,
+    ) -> Result<(&'a Instance<'a>, u8), Truth> {
         if self.is_same_tag(derived.entity, base) {
             return Ok((derived, 0));
         }
         self.budget.climb(derived.entity, Err(Truth::Maybe), || {
             let mut doubt = Truth::No;
-            for &next in self.bodies(derived).iter().flat_map(|&body| self.bases_of(body)) {
+            for &next in self
+                .bodies(derived)
+                .iter()
+                .flat_map(|&body| self.bases_of(body))
+            {
                 match next {
                     Ty::Tag(next) => match self.as_base(next, base) {
                         Ok((found, distance)) => return Ok((found, distance.saturating_add(1))),

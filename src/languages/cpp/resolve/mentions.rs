@@ -16,7 +16,8 @@ pub struct Use<'a> {
     pub name: &'a NameUse,
     /// Its offset in its file.
     pub at: u32,
-    /// It is an argument that a macro pastes, quotes or drops, so it counts only if it is a macro itself.
+    /// It is an argument that a macro pastes, quotes or drops, so it counts only if it is a macro
+    /// itself.
     pub(super) macro_only: bool,
 }
 
@@ -33,13 +34,26 @@ impl<'a> Resolver<'a> {
     fn whole(&self, item: ItemRef<'a>) -> Unit<'a> {
         Unit {
             item,
-            syntax: item.part.facts.whole(item.id).map_or_else(|| item.outline(), |body| self.arena.bodies.alloc(body)),
+            syntax: item
+                .part
+                .facts
+                .whole(item.id)
+                .map_or_else(|| item.outline(), |body| self.arena.bodies.alloc(body)),
         }
     }
 
     fn abridged(&self, item: ItemRef<'a>, wanted: &[Span]) -> Unit<'a> {
-        let syntax = item.part.facts.abridged(item.id, || item.part.own_spans(wanted));
-        syntax.map_or_else(|| self.whole(item), |syntax| Unit { item, syntax: self.arena.bodies.alloc(syntax) })
+        let syntax = item
+            .part
+            .facts
+            .abridged(item.id, || item.part.own_spans(wanted));
+        syntax.map_or_else(
+            || self.whole(item),
+            |syntax| Unit {
+                item,
+                syntax: self.arena.bodies.alloc(syntax),
+            },
+        )
     }
 
     /// Those in one item of the file, without those of the items inside it.
@@ -47,14 +61,22 @@ impl<'a> Resolver<'a> {
         match depth {
             Depth::Outline => self.mentions_by(item, Unit::outline, |_| true),
             Depth::Whole => self.mentions_by(item, |item| self.whole(item), |_| true),
-            Depth::Spans(spans) => {
-                self.mentions_by(item, |item| self.abridged(item, spans), |used| Span::any_contains(spans, used.at))
-            }
+            Depth::Spans(spans) => self.mentions_by(
+                item,
+                |item| self.abridged(item, spans),
+                |used| Span::any_contains(spans, used.at),
+            ),
             Depth::Words(words) => {
                 let span = item.get().span;
-                let offsets = words.offsets(item.part.facts.text.slice(span)).map(|offset| span.start + offset);
+                let offsets = words
+                    .offsets(item.part.facts.text.slice(span))
+                    .map(|offset| span.start + offset);
                 let spans = offsets.map(|at| Span::new(at, at + 1)).collect_vec();
-                self.mentions_by(item, |item| self.abridged(item, &spans), |used| words.has(used.name.word))
+                self.mentions_by(
+                    item,
+                    |item| self.abridged(item, &spans),
+                    |used| words.has(used.name.word),
+                )
             }
         }
     }
@@ -73,18 +95,30 @@ impl<'a> Resolver<'a> {
         // What an argument means is known from the expansion, if there is one.
         let is_expanded = !found.declared.is_empty();
         self.add_mentions(unit, is_expanded, &mut found);
-        found.problem = unit.syntax.problem.filter(|problem| !is_expanded || problem.cause == Cause::TooManyBranches);
+        found.problem = unit
+            .syntax
+            .problem
+            .filter(|problem| !is_expanded || problem.cause == Cause::TooManyBranches);
 
         found.declared.sort_by_key(|entity| entity.offset());
         let mut seen = rustc_hash::FxHashSet::default();
-        found.declared.retain(|&entity| seen.insert((entity.offset(), self.symbol(entity).id)));
-        let is_written_name = |at: u32| found.declared.binary_search_by_key(&at, |entity| entity.offset()).is_ok();
+        found
+            .declared
+            .retain(|&entity| seen.insert((entity.offset(), self.symbol(entity).id)));
+        let is_written_name = |at: u32| {
+            found
+                .declared
+                .binary_search_by_key(&at, |entity| entity.offset())
+                .is_ok()
+        };
         found.uses.retain(is_wanted);
-        found.uses.retain(|used| !used.macro_only || !is_written_name(used.at) || used.name.word == item.get().name);
+        found.uses.retain(|used| {
+            !used.macro_only || !is_written_name(used.at) || used.name.word == item.get().name
+        });
         found.uses.sort_by_key(|used| used.at);
         found.uses.dedup_by_key(|used| used.at);
         found.uses.retain(|&used| {
-            !used.macro_only && used.name.wants != Wants::Macro
+            (!used.macro_only && used.name.wants != Wants::Macro)
                 || !self.answer(used).targets().is_empty()
                 || item.get().kind == ItemKind::Condition
         });
@@ -99,10 +133,16 @@ impl<'a> Resolver<'a> {
                 && !macro_only
         };
         found.declared.extend(unit.entities().filter(is_listed));
-        found.uses.extend(
-            unit.syntax
-                .names()
-                .filter_map(|(term, name)| Some(Use { unit, term, name, at: part.written_at(name.at)?, macro_only })),
-        );
+        found
+            .uses
+            .extend(unit.syntax.names().filter_map(|(term, name)| {
+                Some(Use {
+                    unit,
+                    term,
+                    name,
+                    at: part.written_at(name.at)?,
+                    macro_only,
+                })
+            }));
     }
 }

@@ -67,7 +67,11 @@ pub struct Resolver<'a> {
 }
 
 /// Runs `work` with a resolver for one file.
-pub fn with_resolver<T>(program: &CppProgram, file: FileId, work: impl for<'a> FnOnce(&Resolver<'a>) -> T) -> T {
+pub fn with_resolver<T>(
+    program: &CppProgram,
+    file: FileId,
+    work: impl for<'a> FnOnce(&Resolver<'a>) -> T,
+) -> T {
     work(&Resolver {
         program,
         sight: Sight::new(program, file),
@@ -94,7 +98,12 @@ struct KnownTerm<'a> {
 
 impl<'a> Resolver<'a> {
     fn known(&self, unit: Unit<'a>, term: TermId) -> &'a KnownTerm<'a> {
-        let blank = || &*self.arena.values.alloc_slice_fill_default(unit.syntax.terms.len());
+        let blank = || {
+            &*self
+                .arena
+                .values
+                .alloc_slice_fill_default(unit.syntax.terms.len())
+        };
         &self.terms.get_or((unit.syntax, unit.item.part), blank)[term as usize]
     }
 }

@@ -32,14 +32,19 @@ pub fn namespaces_around(namespace: &str) -> impl Iterator<Item = &str> {
 }
 
 fn encloses(outer: &str, inner: &str) -> bool {
-    outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+    outer.is_empty()
+        || inner
+            .strip_prefix(outer)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
 }
 
 impl<'a> Resolver<'a> {
     fn placed(&self, word: Interned, reach: Reach) -> Placed<'a> {
         self.namespaces.placed.get_or((word, reach), || {
             let items = self.sight.declarers(word, reach).into_iter();
-            let mut placed = items.map(|item| (self.program.scopes.placement(item).namespace, item)).collect_vec();
+            let mut placed = items
+                .map(|item| (self.program.scopes.placement(item).namespace, item))
+                .collect_vec();
             placed.sort_by_key(|&(namespace, _)| namespace);
             self.arena.keep(&placed)
         })
@@ -53,31 +58,53 @@ impl<'a> Resolver<'a> {
                 .scopes
                 .nested_namespaces(name.word, self.sight.files(reach))
                 .map(|item| self.program.scopes.placement(item).namespace);
-            let homes = self.placed(name.word, reach).iter().map(|&(namespace, _)| namespace).chain(around);
-            self.arena.keep(&homes.filter(|home| !home.is_empty()).unique().collect_vec())
+            let homes = self
+                .placed(name.word, reach)
+                .iter()
+                .map(|&(namespace, _)| namespace)
+                .chain(around);
+            self.arena
+                .keep(&homes.filter(|home| !home.is_empty()).unique().collect_vec())
         })
     }
 
     /// Everything of this name that is declared directly in a namespace.
-    pub(super) fn declared_in(&self, namespace: Interned, word: Interned, reach: Reach) -> &'a [Entity<'a>] {
-        self.namespaces.declared.get_or((namespace, word, reach), || {
-            let (program, visible) = (self.program, self.sight.files(reach));
-            let placed = self.placed(word, reach);
-            let placed = &placed[placed.partition_point(|&(home, _)| home < namespace)..];
-            let items = placed.iter().take_while(|&&(home, _)| home == namespace).map(|&(_, item)| item);
-            // Any one of a namespace's many definitions stands for it.
-            let inner = program.scopes.namespace(namespace, word, visible, |file| {
-                (file == self.file, file != program.files.standard_library())
-            });
-            let is_declared_here = |entity: &Entity<'a>| {
-                entity.decl().qualifier.is_none()
-                    && (self.program.files.class_around(entity.unit.item).is_none() || self.has_escaped(*entity))
-            };
-            let entities = items.flat_map(|item| Entity::named(item, word)).filter(is_declared_here);
-            self.arena.keep(
-                &inner.into_iter().flat_map(|item| Unit::outline(item).entities()).chain(entities).collect::<Vec<_>>(),
-            )
-        })
+    pub(super) fn declared_in(
+        &self,
+        namespace: Interned,
+        word: Interned,
+        reach: Reach,
+    ) -> &'a [Entity<'a>] {
+        self.namespaces
+            .declared
+            .get_or((namespace, word, reach), || {
+                let (program, visible) = (self.program, self.sight.files(reach));
+                let placed = self.placed(word, reach);
+                let placed = &placed[placed.partition_point(|&(home, _)| home < namespace)..];
+                let items = placed
+                    .iter()
+                    .take_while(|&&(home, _)| home == namespace)
+                    .map(|&(_, item)| item);
+                // Any one of a namespace's many definitions stands for it.
+                let inner = program.scopes.namespace(namespace, word, visible, |file| {
+                    (file == self.file, file != program.files.standard_library())
+                });
+                let is_declared_here = |entity: &Entity<'a>| {
+                    entity.decl().qualifier.is_none()
+                        && (self.program.files.class_around(entity.unit.item).is_none()
+                            || self.has_escaped(*entity))
+                };
+                let entities = items
+                    .flat_map(|item| Entity::named(item, word))
+                    .filter(is_declared_here);
+                self.arena.keep(
+                    &inner
+                        .into_iter()
+                        .flat_map(|item| Unit::outline(item).entities())
+                        .chain(entities)
+                        .collect::<Vec<_>>(),
+                )
+            })
     }
 
     /// True for what stands in a class but belongs outside it: a friend, or a C tag or enumerator.
@@ -106,20 +133,50 @@ impl<'a> Resolver<'a> {
     }
 
     fn hits_in(&self, namespace: Interned, query: Query<'a>) -> impl Iterator<Item = Hit<'a>> {
-        let declared = self.declared_in(namespace, query.name.word, query.reach).iter();
-        declared.filter(move |&&entity| self.is_in_sight(entity, query)).map(|&entity| Hit { entity, env: &[] })
+        let declared = self
+            .declared_in(namespace, query.name.word, query.reach)
+            .iter();
+        declared
+            .filter(move |&&entity| self.is_in_sight(entity, query))
+            .map(|&entity| Hit { entity, env: &[] })
     }
 
-    pub(super) fn qualified_by_namespace(&self, namespace: Interned, query: Query<'a>) -> Found<'a> {
-        let found = self.found(self.hits_in(namespace, query).collect(), query.name.wants).or(|| {
-            let nominated = self.nominated(query, &[]).into_iter().filter(|&(within, _)| within == Some(namespace));
-            self.found(nominated.flat_map(|(_, to)| self.hits_in(to, query)).collect(), query.name.wants)
-        });
-        found.or(|| if encloses("std", &namespace) { Found::Outside } else { Found::Absent })
+    pub(super) fn qualified_by_namespace(
+        &self,
+        namespace: Interned,
+        query: Query<'a>,
+    ) -> Found<'a> {
+        let found = self
+            .found(self.hits_in(namespace, query).collect(), query.name.wants)
+            .or(|| {
+                let nominated = self
+                    .nominated(query, &[])
+                    .into_iter()
+                    .filter(|&(within, _)| within == Some(namespace));
+                self.found(
+                    nominated
+                        .flat_map(|(_, to)| self.hits_in(to, query))
+                        .collect(),
+                    query.name.wants,
+                )
+            });
+        found.or(|| {
+            if encloses("std", &namespace) {
+                Found::Outside
+            } else {
+                Found::Absent
+            }
+        })
     }
 
-    /// Unqualified lookup from a namespace outwards. `in_blocks` are the targets of using-directives in the blocks on the way.
-    pub(super) fn in_namespaces_from(&self, start: Interned, in_blocks: &[Ty<'a>], query: Query<'a>) -> Found<'a> {
+    /// Unqualified lookup from a namespace outwards. `in_blocks` are the targets of
+    /// using-directives in the blocks on the way.
+    pub(super) fn in_namespaces_from(
+        &self,
+        start: Interned,
+        in_blocks: &[Ty<'a>],
+        query: Query<'a>,
+    ) -> Found<'a> {
         let mut local = Vec::new();
         for target in in_blocks {
             match *target {
@@ -134,34 +191,48 @@ impl<'a> Resolver<'a> {
                 _ => {}
             }
         }
-        let nominated = self.nominated(query, &local).into_iter().map(|(within, to)| (within.unwrap_or(start), to));
-        let nominated = nominated.filter(|(within, _)| encloses(within, &start)).collect_vec();
+        let nominated = self
+            .nominated(query, &local)
+            .into_iter()
+            .map(|(within, to)| (within.unwrap_or(start), to));
+        let nominated = nominated
+            .filter(|(within, _)| encloses(within, &start))
+            .collect_vec();
         namespaces_around(&start).fold(Found::Absent, |outcome, level| {
             outcome.or(|| {
-                // A directive makes names appear in the nearest namespace that encloses both its ends.
+                // A directive makes names appear in the nearest namespace that encloses both its
+                // ends.
                 let appears_here = |(within, to): &&(Interned, Interned)| {
                     namespaces_around(within).find(|outer| encloses(outer, to)) == Some(level)
                 };
                 let namespaces = std::iter::once(Interned::new(level))
                     .chain(nominated.iter().filter(appears_here).map(|&(_, to)| to));
                 self.found(
-                    namespaces.flat_map(|namespace| self.hits_in(namespace, query)).collect::<Hits>(),
+                    namespaces
+                        .flat_map(|namespace| self.hits_in(namespace, query))
+                        .collect::<Hits>(),
                     query.name.wants,
                 )
             })
         })
     }
 
-    /// The namespaces that may declare the name and that directives lead to, each with where such a directive stands.
-    /// That is `None` for a block, whose directives name `in_blocks`.
-    fn nominated(&self, query: Query<'a>, in_blocks: &[Interned]) -> Vec<(Option<Interned>, Interned)> {
+    /// The namespaces that may declare the name and that directives lead to, each with where such a
+    /// directive stands. That is `None` for a block, whose directives name `in_blocks`.
+    fn nominated(
+        &self,
+        query: Query<'a>,
+        in_blocks: &[Interned],
+    ) -> Vec<(Option<Interned>, Interned)> {
         if in_blocks.is_empty() && !self.has_directives() {
             return Vec::new();
         }
         let mut nominated = Vec::new();
         for &home in self.homes(query) {
             let nominators = self.nominators(home, query);
-            let is_from_block = in_blocks.iter().any(|named| *named == home || nominators.contains(named));
+            let is_from_block = in_blocks
+                .iter()
+                .any(|named| *named == home || nominators.contains(named));
             nominated.extend(is_from_block.then_some((None, home)));
             nominated.extend(nominators.into_iter().map(|within| (Some(within), home)));
         }
@@ -180,13 +251,26 @@ impl<'a> Resolver<'a> {
         while let Some(class) = classes.pop().filter(|_| visited < 32) {
             let Ty::Tag(instance) = class else { continue };
             visited += 1;
-            let namespace = self.program.scopes.placement(instance.entity.unit.item).namespace;
+            let namespace = self
+                .program
+                .scopes
+                .placement(instance.entity.unit.item)
+                .namespace;
             if !namespaces.contains(&namespace) && !instance.entity.is_builtin() {
                 namespaces.push(namespace);
             }
-            classes.extend(self.bodies(instance).iter().flat_map(|&body| self.bases_of(body)));
+            classes.extend(
+                self.bodies(instance)
+                    .iter()
+                    .flat_map(|&body| self.bases_of(body)),
+            );
         }
-        let declared = namespaces.into_iter().flat_map(|namespace| self.declared_in(namespace, word, Reach::Strict));
-        declared.filter(|entity| entity.decl().kind == Kind::Function).map(|&entity| Hit { entity, env: &[] }).collect()
+        let declared = namespaces
+            .into_iter()
+            .flat_map(|namespace| self.declared_in(namespace, word, Reach::Strict));
+        declared
+            .filter(|entity| entity.decl().kind == Kind::Function)
+            .map(|&entity| Hit { entity, env: &[] })
+            .collect()
     }
 }

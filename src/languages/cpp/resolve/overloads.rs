@@ -23,19 +23,35 @@ struct Candidate<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    /// What a name may mean where it stands: one declaration for each symbol, after overload resolution.
+    /// What a name may mean where it stands: one declaration for each symbol, after overload
+    /// resolution.
     pub(super) fn candidates(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> Found<'a> {
         let found = self.overloads(unit, term, env);
-        let Some(name) = unit.syntax.name(term).filter(|_| found.hits().len() > 1) else { return found };
-        let hits = Hits::from_slice(found.hits());
-        let Some(arguments) =
-            self.arguments(unit, name).filter(|_| hits.iter().all(|hit| hit.entity.decl().kind == Kind::Function))
-        else {
+        let Some(name) = unit.syntax.name(term).filter(|_| found.hits().len() > 1) else {
             return found;
         };
-        let types: Vec<Ty> = arguments.iter().map(|&argument| self.type_of(unit, argument, env)).collect();
-        let object = if matches!(name.base, Base::Qualified(_)) { Ty::Unknown } else { self.object(unit, name, env) };
-        Found::Hits(self.arena.keep(&self.best(hits, &self.template_arguments(unit, name, env), &types, object)))
+        let hits = Hits::from_slice(found.hits());
+        let Some(arguments) = self.arguments(unit, name).filter(|_| {
+            hits.iter()
+                .all(|hit| hit.entity.decl().kind == Kind::Function)
+        }) else {
+            return found;
+        };
+        let types: Vec<Ty> = arguments
+            .iter()
+            .map(|&argument| self.type_of(unit, argument, env))
+            .collect();
+        let object = if matches!(name.base, Base::Qualified(_)) {
+            Ty::Unknown
+        } else {
+            self.object(unit, name, env)
+        };
+        Found::Hits(self.arena.keep(&self.best(
+            hits,
+            &self.template_arguments(unit, name, env),
+            &types,
+            object,
+        )))
     }
 
     /// One declaration for each symbol that lookup finds, by the types of a call's arguments too.
@@ -56,10 +72,14 @@ impl<'a> Resolver<'a> {
             return found;
         }
         let mut hits = Hits::from_slice(found.hits());
-        if let Some((name, arguments)) = call.and_then(|name| Some((name, self.arguments(unit, name)?)))
+        if let Some((name, arguments)) =
+            call.and_then(|name| Some((name, self.arguments(unit, name)?)))
             && self.sight.declarer_count(name.word) > hits.len()
         {
-            let types: Vec<Ty> = arguments.iter().map(|&argument| self.type_of(unit, argument, env)).collect();
+            let types: Vec<Ty> = arguments
+                .iter()
+                .map(|&argument| self.type_of(unit, argument, env))
+                .collect();
             hits.extend(self.by_arguments(name.word, &types));
         }
         match hits.len() {
@@ -71,21 +91,34 @@ impl<'a> Resolver<'a> {
 
     /// A call's arguments, unless a pack makes their number unknown.
     pub fn arguments(&self, unit: Unit<'a>, callee: &NameUse) -> Option<&'a [TermId]> {
-        let Term::Call { arguments, .. } = unit.syntax.term(callee.call?) else { return None };
-        let has_pack = arguments.iter().any(|&argument| matches!(unit.syntax.term(argument), Term::Pack(_)));
+        let Term::Call { arguments, .. } = unit.syntax.term(callee.call?) else {
+            return None;
+        };
+        let has_pack = arguments
+            .iter()
+            .any(|&argument| matches!(unit.syntax.term(argument), Term::Pack(_)));
         (!has_pack).then_some(arguments)
     }
 
-    /// Keeps the most telling declaration of each symbol, and no specialisation beside its template.
+    /// Keeps the most telling declaration of each symbol, and no specialisation beside its
+    /// template.
     pub(super) fn distinct(&self, hits: &[Hit<'a>]) -> Hits<'a> {
-        let has_primary =
-            hits.iter().any(|hit| hit.entity.decl().specialises.is_none() && !is_explicit_specialisation(hit.entity));
+        let has_primary = hits.iter().any(|hit| {
+            hit.entity.decl().specialises.is_none() && !is_explicit_specialisation(hit.entity)
+        });
         let (mut kept, mut places) = (Hits::new(), FxHashMap::default());
         for &hit in hits.iter().filter(|hit| {
-            !has_primary || hit.entity.decl().specialises.is_none() && !is_explicit_specialisation(hit.entity)
+            !has_primary
+                || (hit.entity.decl().specialises.is_none()
+                    && !is_explicit_specialisation(hit.entity))
         }) {
             let id = self.symbol(hit.entity).linkage;
-            let worth = |hit: &Hit| (std::cmp::Reverse(hit.entity.arity().0), hit.entity.is_definition());
+            let worth = |hit: &Hit| {
+                (
+                    std::cmp::Reverse(hit.entity.arity().0),
+                    hit.entity.is_definition(),
+                )
+            };
             let place = *places.entry(id).or_insert(kept.len());
             match kept.get_mut(place) {
                 Some(earlier) if worth(&hit) > worth(earlier) => *earlier = hit,
@@ -104,21 +137,34 @@ impl<'a> Resolver<'a> {
         arguments: &[Ty<'a>],
         object: Ty<'a>,
     ) -> Hits<'a> {
-        let takes_count = |hit: &Hit| (hit.entity.arity().0..=hit.entity.arity().1).contains(&arguments.len());
+        let takes_count =
+            |hit: &Hit| (hit.entity.arity().0..=hit.entity.arity().1).contains(&arguments.len());
         let by_count: Hits = functions.iter().copied().filter(takes_count).collect();
         if by_count.len() <= 1 {
-            return if by_count.is_empty() { functions } else { by_count };
+            return if by_count.is_empty() {
+                functions
+            } else {
+                by_count
+            };
         }
-        let viable: Vec<Candidate> =
-            by_count.iter().filter_map(|&hit| self.candidate(hit, written, arguments, object)).collect();
+        let viable: Vec<Candidate> = by_count
+            .iter()
+            .filter_map(|&hit| self.candidate(hit, written, arguments, object))
+            .collect();
         let unbeaten: Hits = viable
             .iter()
             .filter(|one| {
-                !viable.iter().any(|other| other.hit.entity.key() != one.hit.entity.key() && self.beats(other, one))
+                !viable.iter().any(|other| {
+                    other.hit.entity.key() != one.hit.entity.key() && self.beats(other, one)
+                })
             })
             .map(|one| one.hit)
             .collect();
-        if unbeaten.is_empty() { by_count } else { unbeaten }
+        if unbeaten.is_empty() {
+            by_count
+        } else {
+            unbeaten
+        }
     }
 
     fn candidate(
@@ -133,12 +179,21 @@ impl<'a> Resolver<'a> {
         let mut parameters = entity.parameters().peekable();
         let fits: Vec<(Ty, Fit)> = arguments
             .iter()
-            .map(|&argument| match parameters.next_if(|parameter| !parameter.decl().is(Traits::PACK)) {
-                Some(entity) => {
-                    let ty = self.declared_type(Hit { entity, env });
-                    (ty, self.fit(ty, argument))
+            .map(|&argument| {
+                match parameters.next_if(|parameter| !parameter.decl().is(Traits::PACK)) {
+                    Some(entity) => {
+                        let ty = self.declared_type(Hit { entity, env });
+                        (ty, self.fit(ty, argument))
+                    }
+                    None => (
+                        Ty::Null,
+                        Fit::exactly(if decl.is(Traits::VARIADIC) {
+                            ELLIPSIS
+                        } else {
+                            0
+                        }),
+                    ),
                 }
-                None => (Ty::Null, Fit::exactly(if decl.is(Traits::VARIADIC) { ELLIPSIS } else { 0 })),
             })
             .collect();
         let object = match object.bare() {
@@ -150,28 +205,48 @@ impl<'a> Resolver<'a> {
                 Fit::exactly(IMPOSSIBLE)
             }
             Ty::Tag(_)
-                if decl.is(if object.is_lvalue() { Traits::RVALUE } else { Traits::LVALUE })
-                    && !decl.is(Traits::CONST) =>
+                if decl.is(if object.is_lvalue() {
+                    Traits::RVALUE
+                } else {
+                    Traits::LVALUE
+                }) && !decl.is(Traits::CONST) =>
             {
                 Fit::exactly(IMPOSSIBLE)
             }
             Ty::Tag(_) => Fit::exactly(u8::from(decl.is(Traits::CONST) && !object.is_const())),
-            _ => Fit { best: 0, worst: u8::from(decl.is(Traits::CONST)) },
+            _ => Fit {
+                best: 0,
+                worst: u8::from(decl.is(Traits::CONST)),
+            },
         };
-        let is_possible =
-            deduced != Truth::No && object.best < IMPOSSIBLE && fits.iter().all(|(_, fit)| fit.best < IMPOSSIBLE);
+        let is_possible = deduced != Truth::No
+            && object.best < IMPOSSIBLE
+            && fits.iter().all(|(_, fit)| fit.best < IMPOSSIBLE);
         let is_conditional = decl.is(Traits::CONSTRAINED)
             || deduced == Truth::Maybe
-            || decl.template_parameters.is_some() && decl.ty.is_some_and(|ty| is_condition(entity, ty));
-        is_possible.then_some(Candidate { hit, fits, object, is_conditional })
+            || (decl.template_parameters.is_some()
+                && decl.ty.is_some_and(|ty| is_condition(entity, ty)));
+        is_possible.then_some(Candidate {
+            hit,
+            fits,
+            object,
+            is_conditional,
+        })
     }
 
     fn beats(&self, one: &Candidate<'a>, other: &Candidate<'a>) -> bool {
         // If another plain function fitted as exactly, the call would not compile.
-        let is_plain = |candidate: &Candidate| candidate.hit.entity.decl().template_parameters.is_none();
-        let is_exact =
-            |candidate: &Candidate| candidate.fits.iter().all(|(_, fit)| fit.worst <= 1) && candidate.object.worst == 0;
-        let is_open = |candidate: &Candidate| candidate.fits.iter().any(|(_, fit)| fit.worst == IMPOSSIBLE);
+        let is_plain =
+            |candidate: &Candidate| candidate.hit.entity.decl().template_parameters.is_none();
+        let is_exact = |candidate: &Candidate| {
+            candidate.fits.iter().all(|(_, fit)| fit.worst <= 1) && candidate.object.worst == 0
+        };
+        let is_open = |candidate: &Candidate| {
+            candidate
+                .fits
+                .iter()
+                .any(|(_, fit)| fit.worst == IMPOSSIBLE)
+        };
         if is_plain(one) && is_plain(other) && is_exact(one) && is_open(other) {
             return true;
         }
@@ -180,8 +255,11 @@ impl<'a> Resolver<'a> {
             if self.same(own_type, their_type) == Truth::Yes && own.worst == theirs.worst {
                 continue;
             }
-            // By value and by `const&` are equally good; only two references are told apart by `const`.
-            let slack = u8::from(matches!(own_type, Ty::Reference(..)) != matches!(their_type, Ty::Reference(..)));
+            // By value and by `const&` are equally good; only two references are told apart by
+            // `const`.
+            let slack = u8::from(
+                matches!(own_type, Ty::Reference(..)) != matches!(their_type, Ty::Reference(..)),
+            );
             if own.worst > theirs.best.saturating_add(slack) {
                 return false;
             }
@@ -195,7 +273,10 @@ impl<'a> Resolver<'a> {
     /// Breaks a tie: a plain function beats a template, a template one that takes more, and a
     /// method the one of a base that it hides.
     fn is_more_special(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
-        match (one.decl().template_parameters.is_some(), other.decl().template_parameters.is_some()) {
+        match (
+            one.decl().template_parameters.is_some(),
+            other.decl().template_parameters.is_some(),
+        ) {
             (true, true) => self.accepts(other, one) && !self.accepts(one, other),
             (false, false) => match (self.parent(one), self.parent(other)) {
                 (Parent::Type(derived), Parent::Type(base)) => {
@@ -211,17 +292,27 @@ impl<'a> Resolver<'a> {
     fn accepts(&self, general: Entity<'a>, special: Entity<'a>) -> bool {
         let (free, mut bindings) = (keys(general), Vec::new());
         let ty = |entity: Entity<'a>| self.declared_type(Hit { entity, env: &[] }).bare();
-        let has_pack = |function: Entity| function.parameters().any(|parameter| parameter.decl().is(Traits::PACK));
-        let mut pairs =
-            general.parameters().take_while(|parameter| !parameter.decl().is(Traits::PACK)).zip(special.parameters());
+        let has_pack = |function: Entity| {
+            function
+                .parameters()
+                .any(|parameter| parameter.decl().is(Traits::PACK))
+        };
+        let mut pairs = general
+            .parameters()
+            .take_while(|parameter| !parameter.decl().is(Traits::PACK))
+            .zip(special.parameters());
         (has_pack(general) || !has_pack(special))
             && pairs.all(|(pattern, actual)| {
-                !ty(pattern).is_dependent() && !ty(actual).is_dependent()
+                (!ty(pattern).is_dependent() && !ty(actual).is_dependent())
                     || self.unify(ty(pattern), ty(actual), &free, &mut bindings) == Truth::Yes
             })
     }
 }
 
 fn is_explicit_specialisation(entity: Entity) -> bool {
-    entity.decl().template_parameters.as_ref().is_some_and(Vec::is_empty)
+    entity
+        .decl()
+        .template_parameters
+        .as_ref()
+        .is_some_and(Vec::is_empty)
 }

@@ -27,21 +27,33 @@ impl<'a> Resolver<'a> {
         if let Some(qualifier) = decl.qualifier {
             return match self.type_of(unit, qualifier, &[]).bare() {
                 Ty::Namespace(namespace) => Parent::Namespace(namespace),
-                Ty::Tag(instance) => {
-                    self.own_body(instance).map_or(Parent::Type(instance.entity), |body| Parent::Type(body.entity))
-                }
+                Ty::Tag(instance) => self
+                    .own_body(instance)
+                    .map_or(Parent::Type(instance.entity), |body| {
+                        Parent::Type(body.entity)
+                    }),
                 _ => Parent::Foreign,
             };
         }
-        let is_c_tag =
-            decl.kind.is_tag() && !(decl.is(Traits::UNNAMED) && decl.kind != Kind::Enum) && unit.item.part.is_c;
-        let holder = self.holder(unit.item).filter(|_| !is_c_tag && !decl.is(Traits::FRIEND));
-        holder.map_or_else(|| Parent::Namespace(self.program.scopes.placement(unit.item).namespace), Parent::Type)
+        let is_c_tag = decl.kind.is_tag()
+            && !(decl.is(Traits::UNNAMED) && decl.kind != Kind::Enum)
+            && unit.item.part.is_c;
+        let holder = self
+            .holder(unit.item)
+            .filter(|_| !is_c_tag && !decl.is(Traits::FRIEND));
+        holder.map_or_else(
+            || Parent::Namespace(self.program.scopes.placement(unit.item).namespace),
+            Parent::Type,
+        )
     }
 
     /// The class or enum in whose braces an item stands.
     pub fn holder(&self, item: ItemRef<'a>) -> Option<Entity<'a>> {
-        self.program.files.container(item).filter(|container| container.get().kind.is_type()).and_then(Entity::holding)
+        self.program
+            .files
+            .container(item)
+            .filter(|container| container.get().kind.is_type())
+            .and_then(Entity::holding)
     }
 
     pub fn kind(&self, entity: Entity<'a>) -> Kind {
@@ -70,25 +82,37 @@ impl<'a> Resolver<'a> {
 
     /// As `Entity::is_definition`, but right for `T x(y);` too.
     pub fn defines(&self, entity: Entity<'a>) -> bool {
-        entity.is_definition() || entity.decl().is(Traits::MAYBE_VARIABLE) && self.kind(entity) == Kind::Variable
+        entity.is_definition()
+            || (entity.decl().is(Traits::MAYBE_VARIABLE) && self.kind(entity) == Kind::Variable)
     }
 
     /// `T x(y);` is a variable if `y` is a value.
     fn is_initialised_variable(&self, entity: Entity<'a>) -> bool {
-        let mut names = entity.parameters().filter_map(|parameter| parameter.decl().ty).map(|mut term| {
-            while let Term::Function { returns: inner, .. }
-            | Term::Pointer(inner)
-            | Term::Array(inner)
-            | Term::Reference { to: inner, .. } = *entity.unit.syntax.term(term)
-            {
-                term = inner;
-            }
-            term
-        });
+        let mut names = entity
+            .parameters()
+            .filter_map(|parameter| parameter.decl().ty)
+            .map(|mut term| {
+                while let Term::Function { returns: inner, .. }
+                | Term::Pointer(inner)
+                | Term::Array(inner)
+                | Term::Reference { to: inner, .. } = *entity.unit.syntax.term(term)
+                {
+                    term = inner;
+                }
+                term
+            });
         let is_value = |found: Entity| {
-            matches!(found.decl().kind, Kind::Variable | Kind::Field | Kind::Enumerator | Kind::Function)
+            matches!(
+                found.decl().kind,
+                Kind::Variable | Kind::Field | Kind::Enumerator | Kind::Function
+            )
         };
-        names.any(|term| self.lookup(entity.unit, term, &[]).hits().first().is_some_and(|hit| is_value(hit.entity)))
+        names.any(|term| {
+            self.lookup(entity.unit, term, &[])
+                .hits()
+                .first()
+                .is_some_and(|hit| is_value(hit.entity))
+        })
     }
 }
 
@@ -97,15 +121,25 @@ fn local_parent(entity: Entity) -> Parent {
     if let ScopeKind::Members(class) = unit.syntax.scope(decl.scope).kind {
         return Parent::Type(unit.entity(class));
     }
-    let function = unit.syntax.scopes_from(decl.scope).find_map(|(_, scope)| match scope.kind {
-        ScopeKind::Function(function) => Some(unit.entity(function)),
-        _ => None,
-    });
+    let function = unit
+        .syntax
+        .scopes_from(decl.scope)
+        .find_map(|(_, scope)| match scope.kind {
+            ScopeKind::Function(function) => Some(unit.entity(function)),
+            _ => None,
+        });
     let has_as_parameter = |owner: &Entity| {
-        owner.decl().template_parameters.as_ref().is_some_and(|parameters| parameters.contains(&entity.id))
+        owner
+            .decl()
+            .template_parameters
+            .as_ref()
+            .is_some_and(|parameters| parameters.contains(&entity.id))
     };
-    let template = (decl.kind == Kind::TemplateParameter).then(|| unit.entities().find(has_as_parameter)).flatten();
-    Parent::Block(
-        template.or(function).or_else(|| unit.entities().find(|owner| !owner.decl().local && owner.decl().is_symbol())),
-    )
+    let template = (decl.kind == Kind::TemplateParameter)
+        .then(|| unit.entities().find(has_as_parameter))
+        .flatten();
+    Parent::Block(template.or(function).or_else(|| {
+        unit.entities()
+            .find(|owner| !owner.decl().local && owner.decl().is_symbol())
+    }))
 }

@@ -29,7 +29,14 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub fn new(program: &'a CppProgram, file: FileId) -> Sight<'a> {
         let (strict, lenient, optional_headers, declarer_counts) = Default::default();
-        Sight { program, file, strict, lenient, optional_headers, declarer_counts }
+        Sight {
+            program,
+            file,
+            strict,
+            lenient,
+            optional_headers,
+            declarer_counts,
+        }
     }
 
     /// Sorted, and with their names published.
@@ -40,8 +47,12 @@ impl<'a> Sight<'a> {
             files
         };
         match reach {
-            Reach::Strict => self.strict.get_or_init(|| published(includes.visible(self.file))),
-            Reach::Lenient => self.lenient.get_or_init(|| published(includes.visible_from_hosts(self.file))),
+            Reach::Strict => self
+                .strict
+                .get_or_init(|| published(includes.visible(self.file))),
+            Reach::Lenient => self
+                .lenient
+                .get_or_init(|| published(includes.visible_from_hosts(self.file))),
         }
     }
 
@@ -52,7 +63,11 @@ impl<'a> Sight<'a> {
 
     /// How many `declarers` and namespaces have a name.
     pub fn declarer_count(&self, word: Interned) -> usize {
-        self.declarer_counts.get_or(word, || self.program.scopes.declarer_count(word, self.files(Reach::Strict)))
+        self.declarer_counts.get_or(word, || {
+            self.program
+                .scopes
+                .declarer_count(word, self.files(Reach::Strict))
+        })
     }
 
     /// True for a header that only some builds include, in a project that has a standard library.
@@ -60,12 +75,21 @@ impl<'a> Sight<'a> {
         let find = || {
             let (includes, visible) = (&self.program.includes, self.files(Reach::Strict));
             let mut written = visible.iter().flat_map(|&file| includes.of(file));
-            if !written.any(|(include, targets)| targets.is_empty() && is_standard_header(&include.path)) {
+            if !written
+                .any(|(include, targets)| targets.is_empty() && is_standard_header(&include.path))
+            {
                 return Vec::new();
             }
             let certain = includes.always_included(self.file);
-            visible.iter().copied().filter(|file| !certain.contains(file)).collect()
+            visible
+                .iter()
+                .copied()
+                .filter(|file| !certain.contains(file))
+                .collect()
         };
-        self.optional_headers.get_or_init(find).binary_search(&header).is_ok()
+        self.optional_headers
+            .get_or_init(find)
+            .binary_search(&header)
+            .is_ok()
     }
 }

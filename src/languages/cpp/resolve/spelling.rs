@@ -24,8 +24,8 @@ const ALLOWANCE: u32 = 2_000;
 type Arguments<'s> = &'s [(Key, String)];
 
 impl<'a> Resolver<'a> {
-    /// The parts of a type, innermost first and with a space between them: `char const *`. `None` if
-    /// a part is not known exactly, as an array's size is not.
+    /// The parts of a type, innermost first and with a space between them: `char const *`. `None`
+    /// if a part is not known exactly, as an array's size is not.
     pub fn spelling(&self, unit: Unit<'a>, term: TermId) -> Option<String> {
         self.briefly(|| self.spell(unit, term, &[]))
     }
@@ -50,8 +50,13 @@ impl<'a> Resolver<'a> {
 
     /// What a using-declaration makes visible, as far as that is in the snapshot.
     pub fn brought_by(&self, using: Entity<'a>) -> Vec<Entity<'a>> {
-        let hits = self.briefly(|| Some(self.lookup(using.unit, using.decl().ty?, &[]).hits())).unwrap_or_default();
-        hits.iter().map(|hit| hit.entity).filter(|entity| !entity.is_builtin()).collect()
+        let hits = self
+            .briefly(|| Some(self.lookup(using.unit, using.decl().ty?, &[]).hits()))
+            .unwrap_or_default();
+        hits.iter()
+            .map(|hit| hit.entity)
+            .filter(|entity| !entity.is_builtin())
+            .collect()
     }
 
     fn briefly<T>(&self, question: impl FnOnce() -> Option<T>) -> Option<T> {
@@ -63,7 +68,10 @@ impl<'a> Resolver<'a> {
             let of = |inner| self.spell(unit, inner, bound);
             Some(match *unit.syntax.term(term) {
                 Term::Name(ref name) => self.spell_name(unit, term, name, bound)?,
-                Term::Declared(id) if unit.syntax.decl(id).is_symbol() || unit.syntax.decl(id).is(Traits::TYPEDEF) => {
+                Term::Declared(id)
+                    if unit.syntax.decl(id).is_symbol()
+                        || unit.syntax.decl(id).is(Traits::TYPEDEF) =>
+                {
                     self.symbol(unit.entity(id)).name.to_owned()
                 }
                 Term::Builtin(name) => name.to_string(),
@@ -73,14 +81,22 @@ impl<'a> Resolver<'a> {
                 Term::Pointer(inner) => of(inner)? + " *",
                 Term::Reference { to, rvalue } => of(to)? + if rvalue { " &&" } else { " &" },
                 Term::Pack(inner) => of(inner)? + " ...",
-                Term::Function { returns, parameters } => {
-                    let types = unit
-                        .syntax
-                        .scope(parameters?)
-                        .decls
-                        .iter()
-                        .map(|&id| Some(of(unit.syntax.decl(id).ty?)?.trim_end_matches(" const").to_owned()));
-                    format!("{} ( {} )", of(returns)?, types.collect::<Option<Vec<_>>>()?.join(" , "))
+                Term::Function {
+                    returns,
+                    parameters,
+                } => {
+                    let types = unit.syntax.scope(parameters?).decls.iter().map(|&id| {
+                        Some(
+                            of(unit.syntax.decl(id).ty?)?
+                                .trim_end_matches(" const")
+                                .to_owned(),
+                        )
+                    });
+                    format!(
+                        "{} ( {} )",
+                        of(returns)?,
+                        types.collect::<Option<Vec<_>>>()?.join(" , ")
+                    )
                 }
                 _ => return None,
             })
@@ -88,29 +104,58 @@ impl<'a> Resolver<'a> {
         spelled.filter(|text| text.len() <= MAX_LENGTH)
     }
 
-    fn spell_name(&self, unit: Unit<'a>, term: TermId, name: &NameUse, bound: Arguments) -> Option<String> {
+    fn spell_name(
+        &self,
+        unit: Unit<'a>,
+        term: TermId,
+        name: &NameUse,
+        bound: Arguments,
+    ) -> Option<String> {
         let mut arguments = self.spell_arguments(unit, term, bound)?;
         let hits = self.lookup(unit, term, &[]).hits();
-        let qualifier = if let Base::Qualified(outer) = name.base { Some(outer) } else { None };
+        let qualifier = if let Base::Qualified(outer) = name.base {
+            Some(outer)
+        } else {
+            None
+        };
         // The members of `A<T>` depend on `T`.
-        let instance =
-            qualifier.filter(|&outer| unit.syntax.name(outer).is_some_and(|outer| outer.template_arguments.is_some()));
+        let instance = qualifier.filter(|&outer| {
+            unit.syntax
+                .name(outer)
+                .is_some_and(|outer| outer.template_arguments.is_some())
+        });
         // The standard typedefs stay as they are: what they stand for differs between platforms.
-        let own = hits.first().map(|hit| hit.entity).filter(|entity| !entity.is_builtin());
-        let target = || self.spell_alias(hits, &arguments, self.bindings(unit, instance, own?, bound)?);
+        let own = hits
+            .first()
+            .map(|hit| hit.entity)
+            .filter(|entity| !entity.is_builtin());
+        let target = || {
+            self.spell_alias(
+                hits,
+                &arguments,
+                self.bindings(unit, instance, own?, bound)?,
+            )
+        };
         if let Some(target) = target() {
             return Some(target);
         }
         let head = match own.filter(|_| instance.is_none()) {
             None => match qualifier {
-                Some(outer) if unit.syntax.name(outer).is_none_or(|outer| outer.word != "std") => {
+                Some(outer)
+                    if unit
+                        .syntax
+                        .name(outer)
+                        .is_none_or(|outer| outer.word != "std") =>
+                {
                     format!("{} :: {}", self.spell(unit, outer, bound)?, name.word)
                 }
                 _ => portable(&name.word).to_owned(),
             },
             Some(entity) if entity.decl().kind == Kind::TemplateParameter => {
                 let argument = bound.iter().find(|(key, _)| *key == entity.key());
-                argument.map(|(_, text)| text.clone()).or_else(|| placeholder(entity))?
+                argument
+                    .map(|(_, text)| text.clone())
+                    .or_else(|| placeholder(entity))?
             }
             Some(entity) => {
                 if name.template_arguments.is_none() && entity.decl().kind.is_tag() {
@@ -119,27 +164,52 @@ impl<'a> Resolver<'a> {
                 self.symbol(entity).name.to_owned()
             }
         };
-        Some(if arguments.is_empty() { head } else { format!("{head} < {} >", arguments.join(" , ")) })
+        Some(if arguments.is_empty() {
+            head
+        } else {
+            format!("{head} < {} >", arguments.join(" , "))
+        })
     }
 
     /// The template arguments of a name: those that are written, and then the defaults.
-    fn spell_arguments(&self, unit: Unit<'a>, term: TermId, bound: Arguments) -> Option<Vec<String>> {
-        let Some(written) = &unit.syntax.name(term)?.template_arguments else { return Some(Vec::new()) };
-        let mut arguments: Vec<String> =
-            written.iter().map(|&term| self.spell(unit, term, bound)).collect::<Option<_>>()?;
+    fn spell_arguments(
+        &self,
+        unit: Unit<'a>,
+        term: TermId,
+        bound: Arguments,
+    ) -> Option<Vec<String>> {
+        let Some(written) = &unit.syntax.name(term)?.template_arguments else {
+            return Some(Vec::new());
+        };
+        let mut arguments: Vec<String> = written
+            .iter()
+            .map(|&term| self.spell(unit, term, bound))
+            .collect::<Option<_>>()?;
         let default = |template: Entity<'a>, arguments: &[String]| {
-            let term = template.template_parameters().nth(arguments.len())?.decl().value?;
+            let term = template
+                .template_parameters()
+                .nth(arguments.len())?
+                .decl()
+                .value?;
             self.spell(template.unit, term, &bind(template, arguments))
         };
-        let templates = self.lookup(unit, term, &[]).hits().iter().map(|hit| hit.entity);
+        let templates = self
+            .lookup(unit, term, &[])
+            .hits()
+            .iter()
+            .map(|hit| hit.entity);
         let templates = templates.filter(|template| !template.is_builtin());
-        while let Some(next) = templates.clone().find_map(|template| default(template, &arguments)) {
+        while let Some(next) = templates
+            .clone()
+            .find_map(|template| default(template, &arguments))
+        {
             arguments.push(next);
         }
         Some(arguments)
     }
 
-    /// What the parameters of a member's class stand for. `None` if it is inherited or in a specialisation.
+    /// What the parameters of a member's class stand for. `None` if it is inherited or in a
+    /// specialisation.
     fn bindings(
         &self,
         unit: Unit<'a>,
@@ -147,16 +217,30 @@ impl<'a> Resolver<'a> {
         member: Entity<'a>,
         bound: Arguments,
     ) -> Option<Vec<(Key, String)>> {
-        let Some(instance) = instance else { return Some(bound.to_vec()) };
+        let Some(instance) = instance else {
+            return Some(bound.to_vec());
+        };
         let class = self.holder(member.unit.item)?;
-        let is_own = class.decl().specialises.is_none() && unit.syntax.name(instance)?.word == class.decl().name;
-        Some(bind(class, &self.spell_arguments(unit, instance, bound).filter(|_| is_own)?))
+        let is_own = class.decl().specialises.is_none()
+            && unit.syntax.name(instance)?.word == class.decl().name;
+        Some(bind(
+            class,
+            &self
+                .spell_arguments(unit, instance, bound)
+                .filter(|_| is_own)?,
+        ))
     }
 
     /// The target of an alias, if every platform gives it the same.
-    fn spell_alias(&self, hits: &[Hit<'a>], arguments: &[String], outer: Vec<(Key, String)>) -> Option<String> {
+    fn spell_alias(
+        &self,
+        hits: &[Hit<'a>],
+        arguments: &[String],
+        outer: Vec<(Key, String)>,
+    ) -> Option<String> {
         let target = |&Hit { entity, .. }: &Hit<'a>| {
-            let is_whole = entity.decl().kind == Kind::Alias && entity.template_parameters().count() == arguments.len();
+            let is_whole = entity.decl().kind == Kind::Alias
+                && entity.template_parameters().count() == arguments.len();
             let bound = [bind(entity, arguments), outer.clone()].concat();
             self.spell(entity.unit, entity.decl().ty.filter(|_| is_whole)?, &bound)
         };
@@ -165,7 +249,11 @@ impl<'a> Resolver<'a> {
 }
 
 fn bind(template: Entity, arguments: &[String]) -> Vec<(Key, String)> {
-    template.template_parameters().map(Entity::key).zip(arguments.iter().cloned()).collect()
+    template
+        .template_parameters()
+        .map(Entity::key)
+        .zip(arguments.iter().cloned())
+        .collect()
 }
 
 /// The built-in type that a standard typedef is on every hosted platform, or else the word itself.
@@ -184,7 +272,16 @@ pub fn portable(word: &str) -> &str {
 /// What a template parameter is called, whatever its name.
 pub fn placeholder(parameter: Entity) -> Option<String> {
     parameter.unit.entities().find_map(|template| {
-        let nth = template.template_parameters().position(|own| own.id == parameter.id)?;
-        Some(format!("{}{nth}", if template.decl().kind.is_tag() { CLASS_PARAMETER } else { OWN_PARAMETER }))
+        let nth = template
+            .template_parameters()
+            .position(|own| own.id == parameter.id)?;
+        Some(format!(
+            "{}{nth}",
+            if template.decl().kind.is_tag() {
+                CLASS_PARAMETER
+            } else {
+                OWN_PARAMETER
+            }
+        ))
     })
 }

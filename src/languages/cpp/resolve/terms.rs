@@ -11,9 +11,19 @@ use crate::model::{Interned, Kind};
 
 impl<'a> Resolver<'a> {
     pub fn type_of(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> Ty<'a> {
-        let work_out = || self.budget.bounded(Ty::Unknown, || self.work_out_type(unit, term, env));
-        let is_costly = matches!(unit.syntax.term(term), Term::Name(_) | Term::Call { .. } | Term::Operator { .. });
-        if env.is_empty() && is_costly { once(&self.known(unit, term).ty, work_out) } else { work_out() }
+        let work_out = || {
+            self.budget
+                .bounded(Ty::Unknown, || self.work_out_type(unit, term, env))
+        };
+        let is_costly = matches!(
+            unit.syntax.term(term),
+            Term::Name(_) | Term::Call { .. } | Term::Operator { .. }
+        );
+        if env.is_empty() && is_costly {
+            once(&self.known(unit, term).ty, work_out)
+        } else {
+            work_out()
+        }
     }
 
     fn work_out_type(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> Ty<'a> {
@@ -24,25 +34,42 @@ impl<'a> Resolver<'a> {
             Term::Declared(id) => self.own_type(unit.entity(id), env),
             Term::Builtin(name) => Ty::Builtin(name),
             Term::Literal { ty, spelling } => Ty::Constant(ty, spelling),
-            Term::String { character } => self.arena.pointer(self.arena.constant(Ty::Builtin(character))),
+            Term::String { character } => self
+                .arena
+                .pointer(self.arena.constant(Ty::Builtin(character))),
             Term::Null => Ty::Null,
             Term::This(scope) => self.arena.pointer(self.this(unit, scope, env)),
             Term::Const(inner) => self.arena.constant(of(inner)),
             Term::Pointer(inner) | Term::Array(inner) => self.arena.pointer(of(inner)),
-            Term::Reference { to, rvalue } => {
-                self.arena.reference(of(to), if rvalue { Category::Rvalue } else { Category::Lvalue })
-            }
+            Term::Reference { to, rvalue } => self.arena.reference(
+                of(to),
+                if rvalue {
+                    Category::Rvalue
+                } else {
+                    Category::Lvalue
+                },
+            ),
             Term::Function { returns, .. } => Ty::Function(self.arena.boxed(of(returns))),
-            Term::Lambda { returns } => {
-                Ty::Function(self.arena.boxed(returns.map_or(Ty::Unknown, |value| of(value).decayed())))
-            }
+            Term::Lambda { returns } => Ty::Function(
+                self.arena
+                    .boxed(returns.map_or(Ty::Unknown, |value| of(value).decayed())),
+            ),
             Term::TypeOf(operand) => of(operand).unreferenced(),
             Term::Pack(inner) | Term::Make(inner) => of(inner),
-            Term::Call { callee, ref arguments } => self.type_of_call(unit, callee, arguments, env),
-            Term::Operator { symbol, left, right } => self.type_of_operator(&symbol, of(left), right.map(of)),
+            Term::Call {
+                callee,
+                ref arguments,
+            } => self.type_of_call(unit, callee, arguments, env),
+            Term::Operator {
+                symbol,
+                left,
+                right,
+            } => self.type_of_operator(&symbol, of(left), right.map(of)),
             Term::Either(one, other) => match (of(one), of(other)) {
                 (Ty::Unknown | Ty::Null | Ty::Constant(..), other) => other.decayed(),
-                (one, other) if matches!(other.bare(), Ty::Tag(_)) && !matches!(one.bare(), Ty::Tag(_)) => {
+                (one, other)
+                    if matches!(other.bare(), Ty::Tag(_)) && !matches!(one.bare(), Ty::Tag(_)) =>
+                {
                     other.decayed()
                 }
                 (one, _) => one,
@@ -54,23 +81,36 @@ impl<'a> Resolver<'a> {
                     .entity
                     .parameters()
                     .nth(nth as usize)
-                    .map_or(Ty::Unknown, |entity| self.declared_type(Hit { entity, ..function })),
+                    .map_or(Ty::Unknown, |entity| {
+                        self.declared_type(Hit { entity, ..function })
+                    }),
                 _ => Ty::Unknown,
             },
         }
     }
 
-    fn type_of_name(&self, unit: Unit<'a>, term: TermId, name: &'a NameUse, env: Env<'a>) -> Ty<'a> {
+    fn type_of_name(
+        &self,
+        unit: Unit<'a>,
+        term: TermId,
+        name: &'a NameUse,
+        env: Env<'a>,
+    ) -> Ty<'a> {
         let hits = match self.lookup(unit, term, env) {
             Found::Hits(hits) => hits,
             _ if name.word == "NULL" => return Ty::Null,
             _ if self.is_macro(unit, name) => return self.type_of_macro(unit, name, &[]),
-            Found::Absent | Found::Outside if !matches!(name.base, Base::Dot(_) | Base::Arrow(_)) => {
+            Found::Absent | Found::Outside
+                if !matches!(name.base, Base::Dot(_) | Base::Arrow(_)) =>
+            {
                 return Ty::Outside(name.word);
             }
             _ => return Ty::Unknown,
         };
-        let first = hits.iter().find(|hit| hit.entity.decl().specialises.is_none()).unwrap_or(&hits[0]);
+        let first = hits
+            .iter()
+            .find(|hit| hit.entity.decl().specialises.is_none())
+            .unwrap_or(&hits[0]);
         let ty = self.meaning(*first, hits, unit, name, env);
         let others = hits.iter().filter(|hit| {
             hit.entity.key() != first.entity.key()
@@ -80,13 +120,17 @@ impl<'a> Resolver<'a> {
         others.fold(ty, |ty, &hit| {
             let other = self.meaning(hit, hits, unit, name, env);
             let has_members = |ty: Ty| ty.mentions(&|part| matches!(part, Ty::Tag(_)));
-            // Each platform may give a name another type. If one is a class, members are looked for there.
+            // Each platform may give a name another type. If one is a class, members are looked for
+            // there.
             if matches!(ty, Ty::Namespace(_)) || self.same(ty, other) == Truth::Yes {
                 ty
             } else if self.symbol(hit.entity).linkage != self.symbol(first.entity).linkage {
                 Ty::Unknown
             } else {
-                [ty, other].into_iter().find(|&ty| has_members(ty)).unwrap_or(Ty::Unknown)
+                [ty, other]
+                    .into_iter()
+                    .find(|&ty| has_members(ty))
+                    .unwrap_or(Ty::Unknown)
             }
         })
     }
@@ -100,15 +144,21 @@ impl<'a> Resolver<'a> {
         env: Env<'a>,
     ) -> Ty<'a> {
         let (entity, decl) = (hit.entity, hit.entity.decl());
-        let arguments = || self.with_defaults(declarations, self.template_arguments(unit, name, env));
+        let arguments =
+            || self.with_defaults(declarations, self.template_arguments(unit, name, env));
         match decl.kind {
-            Kind::Namespace => Ty::Namespace(self.program.scopes.placement_inside(entity.unit.item).namespace),
-            Kind::TemplateParameter => {
-                bound(hit.env, entity.key()).unwrap_or_else(|| match decl.ty.filter(|_| name.argument_of.is_some()) {
+            Kind::Namespace => Ty::Namespace(
+                self.program
+                    .scopes
+                    .placement_inside(entity.unit.item)
+                    .namespace,
+            ),
+            Kind::TemplateParameter => bound(hit.env, entity.key()).unwrap_or_else(|| {
+                match decl.ty.filter(|_| name.argument_of.is_some()) {
                     Some(_) => self.declared_type(hit),
                     None => Ty::Parameter(entity.key()),
-                })
-            }
+                }
+            }),
             Kind::Parameter if entity.unit.is_macro() && decl.ty.is_none() => {
                 bound(hit.env, entity.key()).unwrap_or(Ty::Unknown)
             }
@@ -116,16 +166,23 @@ impl<'a> Resolver<'a> {
                 self.arena.tag(self.primary(entity), arguments(), hit.env)
             }
             kind if kind.is_tag() => self.own_type(entity, hit.env),
-            Kind::Alias => self.declared_type(Hit { entity, env: self.bind(entity, arguments(), hit.env) }),
+            Kind::Alias => self.declared_type(Hit {
+                entity,
+                env: self.bind(entity, arguments(), hit.env),
+            }),
             Kind::Enumerator => self
                 .holder(entity.unit.item)
                 .filter(|_| !decl.local)
-                .map_or_else(|| self.declared_type(hit), |owner| self.own_type(owner, hit.env)),
+                .map_or_else(
+                    || self.declared_type(hit),
+                    |owner| self.own_type(owner, hit.env),
+                ),
             Kind::Function if self.kind(entity) != Kind::Variable => {
                 Ty::Function(self.arena.boxed(self.declared_type(hit)))
             }
             Kind::Field if !decl.is(Traits::MUTABLE) && self.object(unit, name, env).is_const() => {
-                self.arena.lvalue(self.arena.constant(self.declared_type(hit)))
+                self.arena
+                    .lvalue(self.arena.constant(self.declared_type(hit)))
             }
             Kind::Field | Kind::Variable | Kind::Parameter | Kind::Function => {
                 self.arena.lvalue(self.declared_type(hit))
@@ -134,7 +191,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn template_arguments(&self, unit: Unit<'a>, name: &NameUse, env: Env<'a>) -> Vec<Ty<'a>> {
+    pub(super) fn template_arguments(
+        &self,
+        unit: Unit<'a>,
+        name: &NameUse,
+        env: Env<'a>,
+    ) -> Vec<Ty<'a>> {
         let argument = |&term: &TermId| match unit.syntax.term(term) {
             // `R(A)` reads as a call, but here it is a function type.
             Term::Call { callee, .. } if self.names_type(unit, *callee, env) => {
@@ -145,8 +207,14 @@ impl<'a> Resolver<'a> {
             _ => self.type_of(unit, term, env),
         };
         // A last pack may be empty.
-        let is_open_end = |term: &TermId| name.call.is_some() && matches!(unit.syntax.term(*term), Term::Pack(_));
-        name.template_arguments.iter().flatten().take_while(|term| !is_open_end(term)).map(argument).collect()
+        let is_open_end =
+            |term: &TermId| name.call.is_some() && matches!(unit.syntax.term(*term), Term::Pack(_));
+        name.template_arguments
+            .iter()
+            .flatten()
+            .take_while(|term| !is_open_end(term))
+            .map(argument)
+            .collect()
     }
 
     /// False if the term is known to be a value.
@@ -163,16 +231,21 @@ impl<'a> Resolver<'a> {
     /// The type that a declaration gives its name, or that a function returns.
     pub(super) fn declared_type(&self, hit: Hit<'a>) -> Ty<'a> {
         let (unit, decl) = (hit.entity.unit, hit.entity.decl());
-        let Some(ty) = decl.ty else { return Ty::Unknown };
-        let value = || {
-            decl.value.filter(|_| decl.kind != Kind::Parameter).map_or(Ty::Unknown, |value| {
-                match unit.syntax.term(value) {
-                    Term::List(entries) if entries.len() == 1 => self.type_of(unit, entries[0], hit.env),
-                    _ => self.type_of(unit, value, hit.env),
-                }
-            })
+        let Some(ty) = decl.ty else {
+            return Ty::Unknown;
         };
-        self.deduced(unit, ty, &value).unwrap_or_else(|| self.type_of(unit, ty, hit.env))
+        let value = || {
+            decl.value
+                .filter(|_| decl.kind != Kind::Parameter)
+                .map_or(Ty::Unknown, |value| match unit.syntax.term(value) {
+                    Term::List(entries) if entries.len() == 1 => {
+                        self.type_of(unit, entries[0], hit.env)
+                    }
+                    _ => self.type_of(unit, value, hit.env),
+                })
+        };
+        self.deduced(unit, ty, &value)
+            .unwrap_or_else(|| self.type_of(unit, ty, hit.env))
     }
 
     /// The type of `auto`, `const auto&` or `auto*`. `None` if the type is spelled out.
@@ -184,56 +257,101 @@ impl<'a> Resolver<'a> {
             Term::Reference { to, .. } => Some(self.arena.lvalue(self.deduced(unit, to, value)?)),
             Term::Const(inner) => Some(self.arena.constant(self.deduced(unit, inner, value)?)),
             Term::Pointer(inner) if is_auto(inner) => Some(value().decayed()),
-            Term::Pointer(inner) => Some(self.arena.pointer(self.deduced(unit, inner, &|| self.pointee(value()))?)),
+            Term::Pointer(inner) => Some(
+                self.arena
+                    .pointer(self.deduced(unit, inner, &|| self.pointee(value()))?),
+            ),
             _ => None,
         }
     }
 
-    fn type_of_call(&self, unit: Unit<'a>, callee: TermId, arguments: &[TermId], env: Env<'a>) -> Ty<'a> {
-        let argument_types = || arguments.iter().map(|&argument| self.type_of(unit, argument, env)).collect::<Vec<_>>();
+    fn type_of_call(
+        &self,
+        unit: Unit<'a>,
+        callee: TermId,
+        arguments: &[TermId],
+        env: Env<'a>,
+    ) -> Ty<'a> {
+        let argument_types = || {
+            arguments
+                .iter()
+                .map(|&argument| self.type_of(unit, argument, env))
+                .collect::<Vec<_>>()
+        };
         let Some(name) = unit.syntax.name(callee) else {
             let callee_type = self.type_of(unit, callee, env);
             let is_cast = matches!(unit.syntax.term(callee), Term::Builtin(_) | Term::TypeOf(_));
-            return if is_cast { callee_type } else { self.call_value(callee_type, &argument_types()) };
+            return if is_cast {
+                callee_type
+            } else {
+                self.call_value(callee_type, &argument_types())
+            };
         };
         let hits = self.candidates(unit, callee, env).hits();
         match hits.first().map(|hit| hit.entity.decl().kind) {
             None if self.is_macro(unit, name) => self.type_of_macro(unit, name, &argument_types()),
             None => Ty::Unknown,
             Some(Kind::Function) if self.kind(hits[0].entity) != Kind::Variable => {
-                let is_template = hits.iter().any(|hit| hit.entity.decl().template_parameters.is_some());
+                let is_template = hits
+                    .iter()
+                    .any(|hit| hit.entity.decl().template_parameters.is_some());
                 self.returned(
                     hits,
                     &self.template_arguments(unit, name, env),
-                    &if is_template { argument_types() } else { Vec::new() },
+                    &if is_template {
+                        argument_types()
+                    } else {
+                        Vec::new()
+                    },
                 )
             }
-            Some(kind) if kind.is_type() || kind == Kind::TemplateParameter => self.type_of(unit, callee, env),
+            Some(kind) if kind.is_type() || kind == Kind::TemplateParameter => {
+                self.type_of(unit, callee, env)
+            }
             Some(_) => self.call_value(self.type_of(unit, callee, env), &argument_types()),
         }
     }
 
     /// What a call of one of these functions yields, if they agree.
     fn returned(&self, functions: &[Hit<'a>], written: &[Ty<'a>], arguments: &[Ty<'a>]) -> Ty<'a> {
-        let mut types = functions
-            .iter()
-            .map(|&function| self.declared_type(Hit { env: self.deduce(function, written, arguments).0, ..function }));
+        let mut types = functions.iter().map(|&function| {
+            self.declared_type(Hit {
+                env: self.deduce(function, written, arguments).0,
+                ..function
+            })
+        });
         let first = types.next().unwrap_or(Ty::Unknown);
-        let core = |ty: Ty<'a>| if let Ty::Pointer(inner) = ty.bare() { inner.bare() } else { ty.bare() };
-        if types.all(|other| self.same(core(first), core(other)) == Truth::Yes) { first } else { Ty::Unknown }
+        let core = |ty: Ty<'a>| {
+            if let Ty::Pointer(inner) = ty.bare() {
+                inner.bare()
+            } else {
+                ty.bare()
+            }
+        };
+        if types.all(|other| self.same(core(first), core(other)) == Truth::Yes) {
+            first
+        } else {
+            Ty::Unknown
+        }
     }
 
     fn call_value(&self, callee: Ty<'a>, arguments: &[Ty<'a>]) -> Ty<'a> {
         match callee.bare() {
             Ty::Function(returns) => *returns,
-            Ty::Pointer(inner) => self.budget.bounded(Ty::Unknown, || self.call_value(*inner, arguments)),
-            _ => self.call_member(callee, "operator()", arguments).unwrap_or(Ty::Unknown),
+            Ty::Pointer(inner) => self
+                .budget
+                .bounded(Ty::Unknown, || self.call_value(*inner, arguments)),
+            _ => self
+                .call_member(callee, "operator()", arguments)
+                .unwrap_or(Ty::Unknown),
         }
     }
 
     /// `None` if the object has no such method.
     fn call_member(&self, object: Ty<'a>, method: &str, arguments: &[Ty<'a>]) -> Option<Ty<'a>> {
-        let hits = self.member_of(object, Interned::new(method), Wants::Anything).hits();
+        let hits = self
+            .member_of(object, Interned::new(method), Wants::Anything)
+            .hits();
         let functions: Vec<Hit> = hits
             .iter()
             .filter(|hit| {
@@ -243,25 +361,42 @@ impl<'a> Resolver<'a> {
             })
             .copied()
             .collect();
-        (!functions.is_empty())
-            .then(|| self.returned(&self.best(self.distinct(&functions), &[], arguments, object), &[], arguments))
+        (!functions.is_empty()).then(|| {
+            self.returned(
+                &self.best(self.distinct(&functions), &[], arguments, object),
+                &[],
+                arguments,
+            )
+        })
     }
 
     fn type_of_macro(&self, unit: Unit<'a>, name: &NameUse, arguments: &[Ty<'a>]) -> Ty<'a> {
-        let types = self.macros(unit, name).into_iter().filter_map(|definition: Entity<'a>| {
-            let bindings: Vec<_> = definition
-                .parameters()
-                .zip(arguments)
-                .map(|(parameter, &argument)| (parameter.key(), argument))
-                .collect();
-            let ty = self.type_of(definition.unit, definition.decl().value?, self.arena.keep(&bindings));
-            Some(if name.call.is_some() && definition.decl().parameters.is_none() {
-                self.call_value(ty, arguments)
-            } else {
-                ty
-            })
-        });
-        types.into_iter().find(|ty| !matches!(ty, Ty::Unknown | Ty::Outside(_))).unwrap_or(Ty::Unknown)
+        let types = self
+            .macros(unit, name)
+            .into_iter()
+            .filter_map(|definition: Entity<'a>| {
+                let bindings: Vec<_> = definition
+                    .parameters()
+                    .zip(arguments)
+                    .map(|(parameter, &argument)| (parameter.key(), argument))
+                    .collect();
+                let ty = self.type_of(
+                    definition.unit,
+                    definition.decl().value?,
+                    self.arena.keep(&bindings),
+                );
+                Some(
+                    if name.call.is_some() && definition.decl().parameters.is_none() {
+                        self.call_value(ty, arguments)
+                    } else {
+                        ty
+                    },
+                )
+            });
+        types
+            .into_iter()
+            .find(|ty| !matches!(ty, Ty::Unknown | Ty::Outside(_)))
+            .unwrap_or(Ty::Unknown)
     }
 
     /// The object that `->` reaches.
@@ -269,7 +404,8 @@ impl<'a> Resolver<'a> {
         match ty.bare() {
             Ty::Pointer(inner) => self.arena.lvalue(*inner),
             Ty::Tag(_) => self.budget.bounded(Ty::Unknown, || {
-                self.call_member(ty, "operator->", &[]).map_or(Ty::Unknown, |next| self.pointee(next))
+                self.call_member(ty, "operator->", &[])
+                    .map_or(Ty::Unknown, |next| self.pointee(next))
             }),
             _ => Ty::Unknown,
         }
@@ -278,24 +414,39 @@ impl<'a> Resolver<'a> {
     fn type_of_operator(&self, symbol: &str, left: Ty<'a>, right: Option<Ty<'a>>) -> Ty<'a> {
         let arithmetic = |ty: Ty<'a>| self.promoted(ty.decayed());
         match (symbol, left.bare(), right.map(Ty::bare)) {
-            ("==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "!" | "and" | "or" | "not", ..) => {
-                Ty::builtin("bool")
-            }
+            (
+                "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "!" | "and" | "or" | "not",
+                ..,
+            ) => Ty::builtin("bool"),
             (_, Ty::Tag(instance), _) if instance.entity.decl().kind != Kind::Enum => {
                 let name = ["operator", symbol].concat();
                 let free = || {
                     let arguments: Vec<Ty> = std::iter::once(left).chain(right).collect();
-                    let functions = self.distinct(&self.by_arguments(Interned::new(&name), &arguments));
-                    self.returned(&self.best(functions, &[], &arguments, Ty::Unknown), &[], &arguments)
+                    let functions =
+                        self.distinct(&self.by_arguments(Interned::new(&name), &arguments));
+                    self.returned(
+                        &self.best(functions, &[], &arguments, Ty::Unknown),
+                        &[],
+                        &arguments,
+                    )
                 };
-                self.call_member(left, &name, right.as_slice()).unwrap_or_else(free)
+                self.call_member(left, &name, right.as_slice())
+                    .unwrap_or_else(free)
             }
-            ("*", Ty::Pointer(inner), None) | ("[]", Ty::Pointer(inner), _) => self.arena.lvalue(*inner),
+            ("*", Ty::Pointer(inner), None) | ("[]", Ty::Pointer(inner), _) => {
+                self.arena.lvalue(*inner)
+            }
             ("*", function @ Ty::Function(_), None) => function,
             ("++", ..) => left,
-            ("+", _, Some(right @ Ty::Tag(instance))) if instance.entity.decl().kind != Kind::Enum => right,
+            ("+", _, Some(right @ Ty::Tag(instance)))
+                if instance.entity.decl().kind != Kind::Enum =>
+            {
+                right
+            }
             ("-", Ty::Pointer(_), Some(Ty::Pointer(_))) => Ty::builtin("long"),
-            ("+" | "-", pointer @ Ty::Pointer(_), _) | ("+", _, Some(pointer @ Ty::Pointer(_))) => pointer,
+            ("+" | "-", pointer @ Ty::Pointer(_), _) | ("+", _, Some(pointer @ Ty::Pointer(_))) => {
+                pointer
+            }
             ("<<" | ">>", ..) | (_, _, None) => arithmetic(left),
             (_, _, Some(right)) => common(arithmetic(left), arithmetic(right)),
         }
@@ -306,18 +457,33 @@ impl<'a> Resolver<'a> {
             Ty::Pointer(inner) => self.arena.lvalue(*inner),
             _ => self
                 .call_member(range, "begin", &[])
-                .map_or(Ty::Unknown, |iterator| self.type_of_operator("*", iterator, None)),
+                .map_or(Ty::Unknown, |iterator| {
+                    self.type_of_operator("*", iterator, None)
+                }),
         }
     }
 
     /// The nth field of a class, or else an element.
     fn part(&self, whole: Ty<'a>, nth: usize) -> Ty<'a> {
-        let Ty::Tag(instance) = whole.bare() else { return self.element(whole) };
+        let Ty::Tag(instance) = whole.bare() else {
+            return self.element(whole);
+        };
         let field = self.bodies(instance).first().and_then(|body| {
-            let entity = self.all_members(body.entity).filter(|member| member.decl().kind == Kind::Field).nth(nth)?;
-            Some(self.declared_type(Hit { entity, env: body.env }))
+            let entity = self
+                .all_members(body.entity)
+                .filter(|member| member.decl().kind == Kind::Field)
+                .nth(nth)?;
+            Some(self.declared_type(Hit {
+                entity,
+                env: body.env,
+            }))
         });
-        let is_variadic = instance.entity.template_parameters().any(|parameter| parameter.decl().is(Traits::PACK));
-        field.or(instance.arguments.get(nth).copied().filter(|_| is_variadic)).unwrap_or_else(|| self.element(whole))
+        let is_variadic = instance
+            .entity
+            .template_parameters()
+            .any(|parameter| parameter.decl().is(Traits::PACK));
+        field
+            .or(instance.arguments.get(nth).copied().filter(|_| is_variadic))
+            .unwrap_or_else(|| self.element(whole))
     }
 }

@@ -44,7 +44,10 @@ pub struct Instance<'a> {
 pub type Env<'a> = &'a [(Key, Ty<'a>)];
 
 pub fn bound<'a>(env: &[(Key, Ty<'a>)], parameter: Key) -> Option<Ty<'a>> {
-    env.iter().rev().find(|(key, _)| *key == parameter).map(|&(_, ty)| ty)
+    env.iter()
+        .rev()
+        .find(|(key, _)| *key == parameter)
+        .map(|&(_, ty)| ty)
 }
 
 /// An answer that missing knowledge can leave open.
@@ -112,9 +115,10 @@ impl<'a> Ty<'a> {
         std::iter::from_fn(move || {
             let ty = pending.pop()?;
             match ty {
-                Ty::Pointer(inner) | Ty::Const(inner) | Ty::Reference(inner, _) | Ty::Function(inner) => {
-                    pending.push(*inner)
-                }
+                Ty::Pointer(inner)
+                | Ty::Const(inner)
+                | Ty::Reference(inner, _)
+                | Ty::Function(inner) => pending.push(*inner),
                 Ty::Tag(instance) => pending.extend_from_slice(instance.arguments),
                 _ => {}
             }
@@ -130,7 +134,8 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn is_same_tag(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
         one.key() == other.key()
-            || one.decl().name == other.decl().name && self.symbol(one).linkage == self.symbol(other).linkage
+            || (one.decl().name == other.decl().name
+                && self.symbol(one).linkage == self.symbol(other).linkage)
     }
 
     /// Matches a type against a pattern, binding the pattern's `free` parameters.
@@ -141,35 +146,49 @@ impl<'a> Resolver<'a> {
         free: &[Key],
         bindings: &mut Vec<(Key, Ty<'a>)>,
     ) -> Truth {
-        self.budget.bounded(Truth::Maybe, || match (pattern, actual) {
-            (Ty::Parameter(key), _) if free.contains(&key) => match bound(bindings, key) {
-                Some(Ty::Unknown) | None => {
-                    bindings.push((key, actual));
-                    Truth::Yes
+        self.budget
+            .bounded(Truth::Maybe, || match (pattern, actual) {
+                (Ty::Parameter(key), _) if free.contains(&key) => match bound(bindings, key) {
+                    Some(Ty::Unknown) | None => {
+                        bindings.push((key, actual));
+                        Truth::Yes
+                    }
+                    Some(earlier) => self.same(earlier, actual),
+                },
+                (Ty::Parameter(one), Ty::Parameter(other)) if one == other => Truth::Yes,
+                (Ty::Outside(one), Ty::Outside(other)) if one == other => Truth::Yes,
+                (Ty::Const(_) | Ty::Reference(..), Ty::Outside(_)) => Truth::No,
+                (Ty::Tag(tag), Ty::Outside(_)) | (Ty::Outside(_), Ty::Tag(tag))
+                    if !tag.entity.is_builtin() =>
+                {
+                    Truth::No
                 }
-                Some(earlier) => self.same(earlier, actual),
-            },
-            (Ty::Parameter(one), Ty::Parameter(other)) if one == other => Truth::Yes,
-            (Ty::Outside(one), Ty::Outside(other)) if one == other => Truth::Yes,
-            (Ty::Const(_) | Ty::Reference(..), Ty::Outside(_)) => Truth::No,
-            (Ty::Tag(tag), Ty::Outside(_)) | (Ty::Outside(_), Ty::Tag(tag)) if !tag.entity.is_builtin() => Truth::No,
-            (Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_), _)
-            | (_, Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_)) => Truth::Maybe,
-            (Ty::Constant(_, one), Ty::Constant(_, other)) if !one.is_empty() && !other.is_empty() => {
-                Truth::from(one == other)
-            }
-            (Ty::Constant(..), _) | (_, Ty::Constant(..)) => Truth::Maybe,
-            (Ty::Builtin(one), Ty::Builtin(other)) => Truth::from(one == other),
-            (Ty::Null, Ty::Null) => Truth::Yes,
-            (Ty::Pointer(one), Ty::Pointer(other))
-            | (Ty::Const(one), Ty::Const(other))
-            | (Ty::Function(one), Ty::Function(other)) => self.unify(*one, *other, free, bindings),
-            (Ty::Reference(one, a), Ty::Reference(other, b)) if a == b => self.unify(*one, *other, free, bindings),
-            (Ty::Tag(one), Ty::Tag(other)) if self.is_same_tag(one.entity, other.entity) => {
-                let arguments = one.arguments.iter().zip(other.arguments);
-                arguments.map(|(&one, &other)| self.unify(one, other, free, bindings)).min().unwrap_or(Truth::Yes)
-            }
-            _ => Truth::No,
-        })
+                (Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_), _)
+                | (_, Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_)) => Truth::Maybe,
+                (Ty::Constant(_, one), Ty::Constant(_, other))
+                    if !one.is_empty() && !other.is_empty() =>
+                {
+                    Truth::from(one == other)
+                }
+                (Ty::Constant(..), _) | (_, Ty::Constant(..)) => Truth::Maybe,
+                (Ty::Builtin(one), Ty::Builtin(other)) => Truth::from(one == other),
+                (Ty::Null, Ty::Null) => Truth::Yes,
+                (Ty::Pointer(one), Ty::Pointer(other))
+                | (Ty::Const(one), Ty::Const(other))
+                | (Ty::Function(one), Ty::Function(other)) => {
+                    self.unify(*one, *other, free, bindings)
+                }
+                (Ty::Reference(one, a), Ty::Reference(other, b)) if a == b => {
+                    self.unify(*one, *other, free, bindings)
+                }
+                (Ty::Tag(one), Ty::Tag(other)) if self.is_same_tag(one.entity, other.entity) => {
+                    let arguments = one.arguments.iter().zip(other.arguments);
+                    arguments
+                        .map(|(&one, &other)| self.unify(one, other, free, bindings))
+                        .min()
+                        .unwrap_or(Truth::Yes)
+                }
+                _ => Truth::No,
+            })
     }
 }

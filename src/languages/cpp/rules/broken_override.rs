@@ -11,7 +11,8 @@ use crate::languages::cpp::syntax::Traits;
 use crate::languages::program::Program;
 use crate::languages::rules::{Change, Fault, Question, Rule, Suspect, each_file};
 use crate::model::{
-    ChangeKind, Explanation, FileId, Interned, Kind, Level, Name, Place, RuleName, Side, SymbolChange, SymbolId,
+    ChangeKind, Explanation, FileId, Interned, Kind, Level, Name, Place, RuleName, Side,
+    SymbolChange, SymbolId,
 };
 
 pub const RULE: Rule = Rule {
@@ -53,11 +54,14 @@ fn suspects(change: &Change) -> Vec<Suspect> {
     suspects
 }
 
-/// The methods that override nothing. Unless one says `override`, only a change can make that wrong.
+/// The methods that override nothing. Unless one says `override`, only a change can make that
+/// wrong.
 fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
     each_file(questions, |file, words| {
         let earlier = Arc::new(OldFile::new(file, words, methods_by_id));
-        let lone = methods(program.downcast(), file, words).into_iter().filter(|method| method.overrides.is_none());
+        let lone = methods(program.downcast(), file, words)
+            .into_iter()
+            .filter(|method| method.overrides.is_none());
         lone.map(|method| {
             let (earlier, is_certain) = (earlier.clone(), method.says_override && !method.is_open);
             Fault {
@@ -73,13 +77,20 @@ fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
     })
 }
 
-fn explain(change: &Change, method: &Method, earlier: &FxHashMap<SymbolId, Method>) -> Option<Explanation> {
+fn explain(
+    change: &Change,
+    method: &Method,
+    earlier: &FxHashMap<SymbolId, Method>,
+) -> Option<Explanation> {
     let changed = |side, id| change.with_id(side, id).filter(|symbol| is_changed(symbol));
     let own_change = changed(Side::New, method.id);
     let old_id = own_change.map_or(Some(method.id), |symbol| symbol.ids.old);
     let earlier = old_id.and_then(|id| earlier.get(&id));
     let Some((base, base_name)) = earlier.and_then(|earlier| earlier.overrides.as_ref()) else {
-        let message = format!("'{}' is marked override, but no base has such a virtual method", method.name);
+        let message = format!(
+            "'{}' is marked override, but no base has such a virtual method",
+            method.name
+        );
         let is_wrong = own_change.is_some() && method.says_override && !method.is_open;
         return is_wrong.then(|| Explanation::new(&method.name, message, None::<String>));
     };
@@ -90,17 +101,29 @@ fn explain(change: &Change, method: &Method, earlier: &FxHashMap<SymbolId, Metho
         return None;
     }
     let doubt = if method.says_override {
-        method.is_open.then_some("a base that is not fully known may have such a method")
+        method
+            .is_open
+            .then_some("a base that is not fully known may have such a method")
     } else {
         Some("it still compiles, but calls through the base no longer reach it")
     };
-    let explanation =
-        Explanation::new(&method.name, format!("'{}' no longer overrides '{base_name}'", method.name), doubt);
-    Some(match base_change.and_then(|symbol| symbol.versions(Side::New).next()) {
-        Some(now) => explanation.caused_at(Some(&now.site), &format!("now declared as '{}'", now.signature)),
-        None => explanation
-            .caused_at(base_change.and_then(|symbol| symbol.site_on(Side::Old)), "the base's method was here"),
-    })
+    let explanation = Explanation::new(
+        &method.name,
+        format!("'{}' no longer overrides '{base_name}'", method.name),
+        doubt,
+    );
+    Some(
+        match base_change.and_then(|symbol| symbol.versions(Side::New).next()) {
+            Some(now) => explanation.caused_at(
+                Some(&now.site),
+                &format!("now declared as '{}'", now.signature),
+            ),
+            None => explanation.caused_at(
+                base_change.and_then(|symbol| symbol.site_on(Side::Old)),
+                "the base's method was here",
+            ),
+        },
+    )
 }
 
 fn methods(program: &CppProgram, file: FileId, words: &[Interned]) -> Vec<Method> {
@@ -108,9 +131,16 @@ fn methods(program: &CppProgram, file: FileId, words: &[Interned]) -> Vec<Method
         let is_method = resolver.kind(entity) == Kind::Method && entity.decl().qualifier.is_none();
         let class = resolver.holder(entity.unit.item).filter(|_| is_method)?;
         let (symbol, overridden) = (resolver.symbol(entity), resolver.overridden(entity));
-        let base = overridden.methods.first().map(|&base| resolver.symbol(base));
+        let base = overridden
+            .methods
+            .first()
+            .map(|&base| resolver.symbol(base));
         // Each `#if` reading of the class's head may have other bases.
-        let readings = class.unit.entities().filter(|other| other.decl().is(Traits::HOLDS_ITEMS)).count();
+        let readings = class
+            .unit
+            .entities()
+            .filter(|other| other.decl().is(Traits::HOLDS_ITEMS))
+            .count();
         Some(Method {
             id: symbol.id,
             name: qualified_name(symbol.name),
@@ -128,6 +158,14 @@ fn methods(program: &CppProgram, file: FileId, words: &[Interned]) -> Vec<Method
 }
 
 /// The first declaration of each method.
-fn methods_by_id(program: &CppProgram, file: FileId, words: &[Interned]) -> FxHashMap<SymbolId, Method> {
-    methods(program, file, words).into_iter().rev().map(|method| (method.id, method)).collect()
+fn methods_by_id(
+    program: &CppProgram,
+    file: FileId,
+    words: &[Interned],
+) -> FxHashMap<SymbolId, Method> {
+    methods(program, file, words)
+        .into_iter()
+        .rev()
+        .map(|method| (method.id, method))
+        .collect()
 }

@@ -7,10 +7,14 @@ use super::standing::{Standing, Surroundings};
 use super::visit;
 use crate::languages::cpp::names::qualified_name;
 use crate::languages::cpp::resolve::{Entity, Use};
-use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, is_macro_shaped, is_standard_name};
+use crate::languages::cpp::syntax::{
+    Base, NameUse, Term, TermId, is_macro_shaped, is_standard_name,
+};
 use crate::languages::program::Program;
 use crate::languages::rules::{Change, Fault, Question, Reach, Rule, Suspect, each_file};
-use crate::model::{ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SymbolChange, Token};
+use crate::model::{
+    ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SymbolChange, Token,
+};
 
 pub const RULE: Rule = Rule {
     name: RuleName::CallMismatch,
@@ -47,30 +51,40 @@ fn is_reshaped(symbol: &SymbolChange) -> bool {
 }
 
 fn suspects(change: &Change) -> Vec<Suspect> {
-    let suspect = |symbol: &SymbolChange| Suspect::new(symbol.name.word(), Reach::Seen(change.homes(symbol)));
+    let suspect =
+        |symbol: &SymbolChange| Suspect::new(symbol.name.word(), Reach::Seen(change.homes(symbol)));
     change.those(is_reshaped).map(suspect).collect()
 }
 
 fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
-    each_file(questions, |file, words| visit::uses(program.downcast(), file, words, misfit))
+    each_file(questions, |file, words| {
+        visit::uses(program.downcast(), file, words, misfit)
+    })
 }
 
 fn misfit<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Fault> {
     let call = calls::call(surroundings.resolver, used)?;
     let given = call.arguments.len();
-    if call.arities.iter().any(|&(least, most)| (least..=most).contains(&given)) {
+    if call
+        .arities
+        .iter()
+        .any(|&(least, most)| (least..=most).contains(&given))
+    {
         return None;
     }
     let doubt = match surroundings.standing(used) {
         Standing::NotCode => return None,
         Standing::Doubtful(why) => Some(why),
-        Standing::Code => {
-            may_be_miscounted(surroundings, used, &call).then_some("a macro among the arguments may stand for several")
-        }
+        Standing::Code => may_be_miscounted(surroundings, used, &call)
+            .then_some("a macro among the arguments may stand for several"),
     };
     let callee = qualified_name(call.callee);
-    let message =
-        format!("'{}' is called with {}, but now takes {}", callee.word(), arguments(given), describe(&call.arities));
+    let message = format!(
+        "'{}' is called with {}, but now takes {}",
+        callee.word(),
+        arguments(given),
+        describe(&call.arities)
+    );
     Some(Fault {
         file: used.unit.file(),
         place: visit::place_of_use(&used),
@@ -82,7 +96,10 @@ fn misfit<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Faul
             let explanation = Explanation::new(&callee, message.clone(), doubt);
             Some(match symbol.site_on(Side::New) {
                 Some(site) => explanation.caused_at(Some(site), "changed here"),
-                None => explanation.caused_at(symbol.site_on(Side::Old), "the overload that was here is gone"),
+                None => explanation.caused_at(
+                    symbol.site_on(Side::Old),
+                    "the overload that was here is gone",
+                ),
             })
         }),
     })
@@ -114,12 +131,18 @@ fn may_be_miscounted<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>, cal
 
 /// True if a macro's body may be several arguments, or none.
 fn has_outer_comma(definition: Entity) -> bool {
-    let body = definition.unit.item.part.facts.tokens_in(definition.decl().extent.value);
+    let body = definition
+        .unit
+        .item
+        .part
+        .facts
+        .tokens_in(definition.decl().extent.value);
     let mut depth = 0;
     body.is_empty()
         || body.iter().any(|token| {
-            depth += i32::from(matches!(token.text, b"(" | b"{")) - i32::from(matches!(token.text, b")" | b"}"));
-            depth == 0 && (token.text == b"," || token.is_word() && is_macro_shaped(token.text))
+            depth += i32::from(matches!(token.text, b"(" | b"{"))
+                - i32::from(matches!(token.text, b")" | b"}"));
+            depth == 0 && (token.text == b"," || (token.is_word() && is_macro_shaped(token.text)))
         })
 }
 

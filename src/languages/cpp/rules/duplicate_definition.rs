@@ -50,13 +50,24 @@ struct Namesakes {
 
 fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
     let program: &CppProgram = program.downcast();
-    let found = each_file(questions, |file, words| visit::declarations(program, file, words, definition));
+    let found = each_file(questions, |file, words| {
+        visit::declarations(program, file, words, definition)
+    });
     let mut faults = Vec::new();
-    for definitions in
-        found.into_iter().into_group_map_by(|definition| definition.id).into_values().filter(|all| all.len() > 1)
+    for definitions in found
+        .into_iter()
+        .into_group_map_by(|definition| definition.id)
+        .into_values()
+        .filter(|all| all.len() > 1)
     {
-        let included = definitions.iter().map(|one| program.includes.always_included(one.address.0)).collect();
-        let all = Arc::new(Namesakes { definitions, included });
+        let included = definitions
+            .iter()
+            .map(|one| program.includes.always_included(one.address.0))
+            .collect();
+        let all = Arc::new(Namesakes {
+            definitions,
+            included,
+        });
         for (nth, own) in all.definitions.iter().enumerate() {
             if all.clashes(program, nth).next().is_none() {
                 continue;
@@ -69,7 +80,12 @@ fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
                 detail: all.definitions.len() as u64,
                 is_certain: all.clashes(program, nth).any(|(.., doubt)| doubt.is_none()),
                 explain: Box::new(move |change| {
-                    duplicates::explain(change, id, address, shared.clashes(change.new.downcast(), nth))
+                    duplicates::explain(
+                        change,
+                        id,
+                        address,
+                        shared.clashes(change.new.downcast(), nth),
+                    )
                 }),
             });
         }
@@ -104,9 +120,14 @@ impl Namesakes {
             Clash::Certain
         };
         if file == other_file {
-            let Some(part) = program.files.read(file) else { return Clash::None };
+            let Some(part) = program.files.read(file) else {
+                return Clash::None;
+            };
             let skeleton = &part.facts.skeleton;
-            return match (skeleton.implies(one.at, other.at), skeleton.implies(other.at, one.at)) {
+            return match (
+                skeleton.implies(one.at, other.at),
+                skeleton.implies(other.at, one.at),
+            ) {
                 (true, true) => in_one_unit,
                 (false, false) => Clash::None,
                 _ => Clash::Doubtful("one is under an #if, which may never hold"),
@@ -140,8 +161,9 @@ enum Clash {
 fn definition<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Option<Definition> {
     let (decl, item) = (entity.decl(), entity.unit.item);
     // C's `int x;` may be repeated, and so may a member constant outside its class.
-    let is_tentative =
-        decl.kind == Kind::Variable && decl.value.is_none() && (entity.is_c() || decl.qualifier.is_some());
+    let is_tentative = decl.kind == Kind::Variable
+        && decl.value.is_none()
+        && (entity.is_c() || decl.qualifier.is_some());
     if !resolver.defines(entity) || is_tentative || matches!(decl.kind, Kind::Alias | Kind::Macro) {
         return None;
     }
@@ -156,7 +178,13 @@ fn definition<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Option<Definit
         address: (entity.file(), item.written_id()),
         at: entity.offset(),
         overload: if entity.is_c() { 0 } else { decl.overload },
-        is_conditional: item.part.file_facts().skeleton.branches_at(entity.offset()).next().is_some(),
+        is_conditional: item
+            .part
+            .file_facts()
+            .skeleton
+            .branches_at(entity.offset())
+            .next()
+            .is_some(),
         is_strong: matches!(decl.kind, Kind::Function | Kind::Variable) && !is_shared,
         is_macro_headed: name.form() == Form::MadeByMacro || entity.is_generated(),
         name,

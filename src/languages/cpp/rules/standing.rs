@@ -33,19 +33,30 @@ struct Notes<'a> {
 
 impl<'r, 'a> Surroundings<'r, 'a> {
     pub fn new(resolver: &'r Resolver<'a>) -> Self {
-        Surroundings { resolver, notes: RefCell::default() }
+        Surroundings {
+            resolver,
+            notes: RefCell::default(),
+        }
     }
 
     pub fn standing(&self, used: Use<'a>) -> Standing {
         let (unit, name, program) = (used.unit, used.name, self.resolver.program);
         let (item, notes) = (unit.item.get(), self.notes(unit));
-        let is_discarded =
-            || Span::any_contains(notes.discarded.get_or_init(|| discarded_arguments(program, unit.item)), name.at);
+        let is_discarded = || {
+            Span::any_contains(
+                notes
+                    .discarded
+                    .get_or_init(|| discarded_arguments(program, unit.item)),
+                name.at,
+            )
+        };
         if item.kind == ItemKind::Undef || is_in_test_name(used) || is_discarded() {
             return Standing::NotCode;
         }
         let is_macro_local = || {
-            let locals = notes.macro_locals.get_or_init(|| macro_locals(self.resolver, unit));
+            let locals = notes
+                .macro_locals
+                .get_or_init(|| macro_locals(self.resolver, unit));
             name.base == Base::Plain && locals.get(&name.word).is_some_and(|&from| from < name.at)
         };
         let is_argument = matches!(item.kind, ItemKind::MacroUse { .. }) && item.name != name.word;
@@ -55,7 +66,9 @@ impl<'r, 'a> Surroundings<'r, 'a> {
             Standing::Doubtful("it is in a macro, which may never be used")
         } else if is_argument && program.macros.is_opaque(unit.item) {
             Standing::Doubtful("it is an argument of a macro that cannot be expanded")
-        } else if unit.syntax.problem.is_some() || !unit.item.part.facts.skeleton.problems.is_empty() {
+        } else if unit.syntax.problem.is_some()
+            || !unit.item.part.facts.skeleton.problems.is_empty()
+        {
             Standing::Doubtful("the code around it was only partly understood")
         } else if is_macro_local() {
             Standing::Doubtful("a macro before it declares a local of this name")
@@ -67,22 +80,42 @@ impl<'r, 'a> Surroundings<'r, 'a> {
     /// The tokens of a use's statement that follow it.
     pub fn rest_of_statement(&self, Use { unit, name, .. }: Use<'a>) -> Vec<Token<'a>> {
         let notes = self.notes(unit);
-        let statements = notes.statements.get_or_init(|| unit.item.part.facts.statements(unit.item.get().span));
-        let nth = statements.partition_point(|statement| statement.last().is_none_or(|last| last.at < name.at));
-        statements.get(nth).into_iter().flatten().copied().filter(|token| token.at > name.at).collect()
+        let statements = notes
+            .statements
+            .get_or_init(|| unit.item.part.facts.statements(unit.item.get().span));
+        let nth = statements
+            .partition_point(|statement| statement.last().is_none_or(|last| last.at < name.at));
+        statements
+            .get(nth)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(|token| token.at > name.at)
+            .collect()
     }
 
     fn notes(&self, unit: Unit<'a>) -> Rc<Notes<'a>> {
-        self.notes.borrow_mut().entry(unit.syntax).or_default().clone()
+        self.notes
+            .borrow_mut()
+            .entry(unit.syntax)
+            .or_default()
+            .clone()
     }
 }
 
 /// True for the words in `TEST(Suite, Name)`.
 fn is_in_test_name(used: Use) -> bool {
-    let is_in_head = used.unit.item.get().body.is_none_or(|body| used.name.at < body.start);
+    let is_in_head = used
+        .unit
+        .item
+        .get()
+        .body
+        .is_none_or(|body| used.name.at < body.start);
     is_in_head
         && used.unit.syntax.decls.iter().any(|decl| {
-            decl.is(Traits::MACRO_HEADED) && decl.extent.name.contains(used.name.at) && decl.at != used.name.at
+            decl.is(Traits::MACRO_HEADED)
+                && decl.extent.name.contains(used.name.at)
+                && decl.at != used.name.at
         })
 }
 
@@ -94,7 +127,11 @@ fn discarded_arguments(program: &CppProgram, item: ItemRef) -> Vec<Span> {
     let mut discarded: Vec<Span> = Vec::new();
     for (nth, token) in tokens.iter().enumerate() {
         if token.text == b"(" {
-            calls.push((tokens[..nth].last().copied().filter(Token::is_word), 0, token.end()));
+            calls.push((
+                tokens[..nth].last().copied().filter(Token::is_word),
+                0,
+                token.end(),
+            ));
         } else if matches!(token.text, b"," | b")")
             && let Some((callee, argument, start)) = calls.pop()
         {
@@ -112,15 +149,30 @@ fn discarded_arguments(program: &CppProgram, item: ItemRef) -> Vec<Span> {
 
 fn discards(program: &CppProgram, part: &Part, callee: Token, argument: usize) -> bool {
     let drops_it = |definition: Macro| {
-        let Some(count) = definition.parameters.as_ref().map(Vec::len) else { return false };
-        let parameter = if definition.variadic { argument.min(count - 1) } else { argument };
+        let Some(count) = definition.parameters.as_ref().map(Vec::len) else {
+            return false;
+        };
+        let parameter = if definition.variadic {
+            argument.min(count - 1)
+        } else {
+            argument
+        };
         (0..definition.body.len()).all(|nth| {
-            definition.parameter(definition.body[nth].text) != Some(parameter) || definition.is_fragment(nth)
+            definition.parameter(definition.body[nth].text) != Some(parameter)
+                || definition.is_fragment(nth)
         })
     };
     let at = Some(part.file_offset(callee.at));
-    let definitions = program.macros.in_force(callee.word(), part.file, at, program.includes.visible(part.file));
-    !definitions.is_empty() && definitions.iter().all(|item| item.part.facts.macro_at(item.id).is_some_and(drops_it))
+    let definitions = program.macros.in_force(
+        callee.word(),
+        part.file,
+        at,
+        program.includes.visible(part.file),
+    );
+    !definitions.is_empty()
+        && definitions
+            .iter()
+            .all(|item| item.part.facts.macro_at(item.id).is_some_and(drops_it))
 }
 
 /// Macros in function bodies are not expanded. These are the locals that they declare, themselves
@@ -133,11 +185,18 @@ fn macro_locals<'a>(resolver: &Resolver<'a>, unit: Unit<'a>) -> FxHashMap<Intern
             if !seen.insert(word) {
                 continue;
             }
-            for definition in
-                resolver.program.macros.in_force(word, unit.file(), None, resolver.sight.files(Reach::Strict))
-            {
+            for definition in resolver.program.macros.in_force(
+                word,
+                unit.file(),
+                None,
+                resolver.sight.files(Reach::Strict),
+            ) {
                 let body = definition.outline();
-                for local in body.decls.iter().filter(|decl| decl.local && decl.kind != Kind::Parameter) {
+                for local in body
+                    .decls
+                    .iter()
+                    .filter(|decl| decl.local && decl.kind != Kind::Parameter)
+                {
                     locals.entry(local.name).or_insert(name.at);
                 }
                 pending.extend(body.names().map(|(_, inner)| inner.word));

@@ -40,7 +40,13 @@ enum Source {
 impl Suppliers {
     /// Why something out of sight may now supply a name outside classes: to the file `user`, or to
     /// the linker. What `is_renamed` was not given up for the standard library's.
-    pub fn of(&self, change: &Change, word: &str, user: Option<FileId>, is_renamed: bool) -> Option<String> {
+    pub fn of(
+        &self,
+        change: &Change,
+        word: &str,
+        user: Option<FileId>,
+        is_renamed: bool,
+    ) -> Option<String> {
         if is_standard_name(word) {
             return Some("the standard library has that name too".to_owned());
         }
@@ -49,17 +55,24 @@ impl Suppliers {
             Some(_) if is_renamed && addition.source == Source::StandardHeader => false,
             Some(user) => change.new.sees(user, addition.file),
         };
-        let additions = self
-            .additions
-            .get_or_init(|| change.files(Side::New).flat_map(|(file, old)| additions_to(change, file, old)).collect());
+        let additions = self.additions.get_or_init(|| {
+            change
+                .files(Side::New)
+                .flat_map(|(file, old)| additions_to(change, file, old))
+                .collect()
+        });
         let added = additions.iter().find(may_supply);
-        added.map(|addition| addition.description.clone()).or_else(|| build_file_naming(change, word))
+        added
+            .map(|addition| addition.description.clone())
+            .or_else(|| build_file_naming(change, word))
     }
 
     /// The new names that macros make.
     pub fn made_names(&self, change: &Change) -> &[Name] {
         self.made_names.get_or_init(|| {
-            let made = change.those(|symbol| symbol.has(ChangeKind::Added) && symbol.name.form() == Form::MadeByMacro);
+            let made = change.those(|symbol| {
+                symbol.has(ChangeKind::Added) && symbol.name.form() == Form::MadeByMacro
+            });
             made.map(|symbol| symbol.name.clone()).collect()
         })
     }
@@ -67,10 +80,15 @@ impl Suppliers {
     /// True if a file declares the name so that others can link to it.
     pub fn is_still_declared(&self, change: &Change, name: &Name) -> bool {
         let declares = |&file: &FileId| {
-            let found = visit::declarations(change.new.downcast(), file, &[name.word().into()], |resolver, entity| {
-                let symbol = resolver.symbol(entity);
-                (*symbol.name == **name && !symbol.is_file_local).then_some(())
-            });
+            let found = visit::declarations(
+                change.new.downcast(),
+                file,
+                &[name.word().into()],
+                |resolver, entity| {
+                    let symbol = resolver.symbol(entity);
+                    (*symbol.name == **name && !symbol.is_file_local).then_some(())
+                },
+            );
             !found.is_empty()
         };
         let known = self.still_declared.entry(name.clone()).or_default().clone();
@@ -81,69 +99,158 @@ impl Suppliers {
 fn additions_to(change: &Change, file: FileId, old: Option<FileId>) -> Vec<Addition> {
     let (before, now): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
     let path = now.path(file);
-    let addition = |source, what: String| Addition { file, source, description: format!("{path} {what}") };
-    if !now.files.read(file).is_some_and(|part| part.facts.skeleton.problems.is_empty()) {
-        return vec![addition(Source::Code, "could not be read in full".to_owned())];
+    let addition = |source, what: String| Addition {
+        file,
+        source,
+        description: format!("{path} {what}"),
+    };
+    if !now
+        .files
+        .read(file)
+        .is_some_and(|part| part.facts.skeleton.problems.is_empty())
+    {
+        return vec![addition(
+            Source::Code,
+            "could not be read in full".to_owned(),
+        )];
     }
-    let was_included =
-        |name: &str| old.is_some_and(|old| before.includes.of(old).any(|(include, _)| include.path == name));
-    let outside = now.includes.of(file).filter(|(include, targets)| targets.is_empty() && !was_included(&include.path));
+    let was_included = |name: &str| {
+        old.is_some_and(|old| {
+            before
+                .includes
+                .of(old)
+                .any(|(include, _)| include.path == name)
+        })
+    };
+    let outside = now
+        .includes
+        .of(file)
+        .filter(|(include, targets)| targets.is_empty() && !was_included(&include.path));
     let headers = outside.map(|(include, _)| {
-        let source = if is_standard_header(&include.path) { Source::StandardHeader } else { Source::OtherHeader };
-        addition(source, format!("now includes {}, which is outside the snapshot", include.path))
+        let source = if is_standard_header(&include.path) {
+            Source::StandardHeader
+        } else {
+            Source::OtherHeader
+        };
+        addition(
+            source,
+            format!(
+                "now includes {}, which is outside the snapshot",
+                include.path
+            ),
+        )
     });
-    let known = old.map(|old| opaque_macro_uses(before, old)).unwrap_or_default();
-    let macro_use = opaque_macro_uses(now, file).into_iter().find(|macro_use| !known.contains(macro_use));
-    let code = macro_use.map(|(name, _)| addition(Source::Code, format!("now uses {name}, which cannot be expanded")));
+    let known = old
+        .map(|old| opaque_macro_uses(before, old))
+        .unwrap_or_default();
+    let macro_use = opaque_macro_uses(now, file)
+        .into_iter()
+        .find(|macro_use| !known.contains(macro_use));
+    let code = macro_use.map(|(name, _)| {
+        addition(
+            Source::Code,
+            format!("now uses {name}, which cannot be expanded"),
+        )
+    });
     headers.chain(code).collect()
 }
 
 /// A changed file that is neither source nor prose and newly holds the word: a build script, a
 /// template or assembly.
 pub fn build_file_naming(change: &Change, word: &str) -> Option<String> {
-    let holds =
-        |snapshot: &Snapshot, file: FileId| snapshot.with_text(file, |text| text.contains_str(word)) == Some(true);
-    let is_new_there =
-        |file: FileId| holds(change.new, file) && !change.old_version(file).is_some_and(|old| holds(change.old, old));
+    let holds = |snapshot: &Snapshot, file: FileId| {
+        snapshot.with_text(file, |text| text.contains_str(word)) == Some(true)
+    };
+    let is_new_there = |file: FileId| {
+        holds(change.new, file)
+            && !change
+                .old_version(file)
+                .is_some_and(|old| holds(change.old, old))
+    };
     let mut files = change.comparison.other_new_files.iter().copied();
     let file = files.find(|&file| !is_prose(change.new.path(file)) && is_new_there(file))?;
-    Some(format!("{} now names it, so the build may supply it", change.new.path(file)))
+    Some(format!(
+        "{} now names it, so the build may supply it",
+        change.new.path(file)
+    ))
 }
 
-/// True for an old file of another project: by its folder's name, or by a licence above it that the change deletes.
+/// True for an old file of another project: by its folder's name, or by a licence above it that the
+/// change deletes.
 pub fn is_bundled(change: &Change, path: &[u8]) -> bool {
     let is_its_licence = |&gone: &FileId| {
-        change.old.path(gone).rsplit_once_str("/").is_some_and(|(folder, name)| {
-            let name = name.to_ascii_uppercase();
-            ["LICENSE", "LICENCE", "COPYING"].iter().any(|word| name.starts_with_str(word))
-                && path.strip_prefix(folder).is_some_and(|rest| rest.starts_with(b"/"))
-        })
+        change
+            .old
+            .path(gone)
+            .rsplit_once_str("/")
+            .is_some_and(|(folder, name)| {
+                let name = name.to_ascii_uppercase();
+                ["LICENSE", "LICENCE", "COPYING"]
+                    .iter()
+                    .any(|word| name.starts_with_str(word))
+                    && path
+                        .strip_prefix(folder)
+                        .is_some_and(|rest| rest.starts_with(b"/"))
+            })
     };
-    is_vendored(path) || change.comparison.other_deleted_files.iter().any(is_its_licence)
+    is_vendored(path)
+        || change
+            .comparison
+            .other_deleted_files
+            .iter()
+            .any(is_its_licence)
 }
 
 /// True if the word is an argument in a name such as `DEFINE(int, word)`.
 pub fn is_made_with(name: &str, word: &str) -> bool {
-    let Some((maker, arguments)) = name.split_once('(') else { return false };
-    let is_test = KNOWN.test_macro_prefixes.iter().any(|prefix| last_part(maker).starts_with(prefix));
-    !is_test && Words::new([word]).offsets(arguments.as_bytes()).next().is_some()
+    let Some((maker, arguments)) = name.split_once('(') else {
+        return false;
+    };
+    let is_test = KNOWN
+        .test_macro_prefixes
+        .iter()
+        .any(|prefix| last_part(maker).starts_with(prefix));
+    !is_test
+        && Words::new([word])
+            .offsets(arguments.as_bytes())
+            .next()
+            .is_some()
 }
 
 /// The name and text of each macro use that stands for declarations that cannot be known.
 fn opaque_macro_uses(program: &CppProgram, file: FileId) -> Vec<(String, Vec<u8>)> {
     let items = program.files.items(file);
-    let is_computed_include =
-        |text: &[u8]| text.strip_prefix(b"#").is_some_and(|rest| rest.trim_start().starts_with(b"include"));
+    let is_computed_include = |text: &[u8]| {
+        text.strip_prefix(b"#")
+            .is_some_and(|rest| rest.trim_start().starts_with(b"include"))
+    };
     let opaque = items.filter(|&item| match item.get().kind {
-        ItemKind::MacroUse { .. } => program.macros.is_opaque(item) && !program.macros.decorates_next(item),
-        kind => kind == ItemKind::Condition && is_computed_include(item.part.facts.text.slice(item.get().span)),
+        ItemKind::MacroUse { .. } => {
+            program.macros.is_opaque(item) && !program.macros.decorates_next(item)
+        }
+        kind => {
+            kind == ItemKind::Condition
+                && is_computed_include(item.part.facts.text.slice(item.get().span))
+        }
     });
-    let name = |name: &str| if name.is_empty() { "a computed #include".to_owned() } else { name.to_owned() };
+    let name = |name: &str| {
+        if name.is_empty() {
+            "a computed #include".to_owned()
+        } else {
+            name.to_owned()
+        }
+    };
     opaque
         .map(|item| {
             (
                 name(&item.get().name),
-                item.part.facts.tokens(item.id).iter().flat_map(|token| token.text).copied().collect(),
+                item.part
+                    .facts
+                    .tokens(item.id)
+                    .iter()
+                    .flat_map(|token| token.text)
+                    .copied()
+                    .collect(),
             )
         })
         .collect()

@@ -5,12 +5,13 @@ use std::ops::Range;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::facts::Facts;
 use super::run::Run;
+use super::source::ItemSource;
 use super::{conditionals, lexer, shape};
-use crate::model::{ItemId, Keyword, Token};
+use crate::model::{Keyword, Token};
 
-/// A function's head, the head of a control statement, a simple statement, or a stretch that only some builds see.
+/// A function's head, the head of a control statement, a simple statement, or a stretch that only
+/// some builds see.
 pub struct Clause<'a> {
     pub tokens: Vec<Token<'a>>,
     /// How many blocks it is in.
@@ -34,28 +35,45 @@ pub(super) enum Piece {
 }
 
 /// All the tokens of a function. `None` if its brackets cannot be followed.
-pub(super) fn of(facts: &Facts, id: ItemId) -> Option<Vec<Clause<'_>>> {
-    let (item, source) = (facts.skeleton.item(id), facts.text.bytes());
-    let tokens = lexer::lex(source, item.span, facts.skeleton.dialect).tokens;
+pub(super) fn of(source: ItemSource<'_>) -> Option<Vec<Clause<'_>>> {
+    let (item, bytes) = (source.item, source.text.bytes());
+    let tokens = lexer::lex(bytes, item.span, source.dialect).tokens;
     let has_directives = tokens.iter().any(Token::is_directive);
     let run = Run::new(
-        source,
-        if has_directives { conditionals::readings(&tokens).0.swap_remove(0) } else { tokens.clone() },
+        bytes,
+        if has_directives {
+            conditionals::readings(&tokens).0.swap_remove(0)
+        } else {
+            tokens.clone()
+        },
     );
     let body = run.tokens_in(item.body?);
-    if run.unbalanced.is_some() || run.depth > facts.limits.nesting {
+    if run.unbalanced.is_some() || run.depth > source.limits.nesting {
         return None;
     }
-    let mut clauses = vec![Clause { tokens: run.tokens[..body.start].to_vec(), depth: 0 }];
+    let mut clauses = vec![Clause {
+        tokens: run.tokens[..body.start].to_vec(),
+        depth: 0,
+    }];
     add_block(&run, body.clone(), 1, &mut clauses);
-    clauses.push(Clause { tokens: run.tokens[body.end..].to_vec(), depth: 0 });
-    let is_aside =
-        |token: &Token| has_directives && run.tokens.binary_search_by_key(&token.at, |read| read.at).is_err();
-    let stretches = tokens.chunk_by(|one, next| !one.is_directive() && !next.is_directive());
-    let asides = stretches.filter(|stretch| is_aside(&stretch[0])).map(|stretch| match stretch {
-        &[line] if line.is_directive() => lexer::lex_directive(line, facts.skeleton.dialect),
-        code => code.to_vec(),
+    clauses.push(Clause {
+        tokens: run.tokens[body.end..].to_vec(),
+        depth: 0,
     });
+    let is_aside = |token: &Token| {
+        has_directives
+            && run
+                .tokens
+                .binary_search_by_key(&token.at, |read| read.at)
+                .is_err()
+    };
+    let stretches = tokens.chunk_by(|one, next| !one.is_directive() && !next.is_directive());
+    let asides = stretches
+        .filter(|stretch| is_aside(&stretch[0]))
+        .map(|stretch| match stretch {
+            &[line] if line.is_directive() => lexer::lex_directive(line, source.dialect),
+            code => code.to_vec(),
+        });
     clauses.extend(asides.map(|tokens| Clause { tokens, depth: 0 }));
     Some(clauses)
 }
@@ -64,10 +82,16 @@ fn add_block<'a>(run: &Run<'a>, inside: Range<usize>, depth: usize, clauses: &mu
     for (piece, tokens) in statements(run, inside).into_iter().flatten() {
         if piece == Piece::Block {
             // Its brace tells it from the block before.
-            clauses.push(Clause { tokens: vec![run.tokens[tokens.start]], depth });
+            clauses.push(Clause {
+                tokens: vec![run.tokens[tokens.start]],
+                depth,
+            });
             add_block(run, run.inside(tokens.start), depth + 1, clauses);
         } else {
-            clauses.push(Clause { tokens: run.tokens[tokens].to_vec(), depth });
+            clauses.push(Clause {
+                tokens: run.tokens[tokens].to_vec(),
+                depth,
+            });
         }
     }
 }
@@ -75,14 +99,16 @@ fn add_block<'a>(run: &Run<'a>, inside: Range<usize>, depth: usize, clauses: &mu
 /// The brackets of `run` must be balanced.
 pub(super) fn statements(run: &Run, range: Range<usize>) -> Vec<Statement> {
     let from = |start: usize| (start < range.end).then(|| statement(run, start..range.end));
-    std::iter::successors(from(range.start), |statement| from(statement.last()?.1.end)).collect_vec()
+    std::iter::successors(from(range.start), |statement| from(statement.last()?.1.end))
+        .collect_vec()
 }
 
 fn statement(run: &Run, range: Range<usize>) -> Statement {
     let (mut pieces, mut i, mut open_loops) = (Statement::new(), range.start, 0);
     while i < range.end {
         let (piece, end) = piece(run, i..range.end);
-        let needs_more = piece == Piece::Control || matches!(piece, Piece::Case | Piece::Label) && !pieces.is_empty();
+        let needs_more = piece == Piece::Control
+            || (matches!(piece, Piece::Case | Piece::Label) && !pieces.is_empty());
         open_loops += usize::from(run.is(i, "do"));
         pieces.push((piece, i..end.min(range.end)));
         i = end;
@@ -100,10 +126,15 @@ fn piece(run: &Run, Range { start, end: limit }: Range<usize>) -> (Piece, usize)
     match (run.keyword(start), run.text(start)) {
         (_, b"{") => (Piece::Block, run.skip(start)),
         (Some(_), b"else" | b"try" | b"do") => (Piece::Control, start + 1),
-        (Some(_), b"if" | b"while" | b"for" | b"switch" | b"catch") => {
-            (Piece::Control, run.find(start..limit.min(start + 4), "(").map_or(start + 1, |open| run.skip(open)))
-        }
-        (Some(_), b"case" | b"default") => (Piece::Case, run.find(start..limit, ":").map_or(limit, |colon| colon + 1)),
+        (Some(_), b"if" | b"while" | b"for" | b"switch" | b"catch") => (
+            Piece::Control,
+            run.find(start..limit.min(start + 4), "(")
+                .map_or(start + 1, |open| run.skip(open)),
+        ),
+        (Some(_), b"case" | b"default") => (
+            Piece::Case,
+            run.find(start..limit, ":").map_or(limit, |colon| colon + 1),
+        ),
         _ if run.is_word(start) && run.text(start + 1) == b":" => (Piece::Label, start + 2),
         _ if run.is_word(start)
             && run.text(start + 1) == b"("
@@ -114,7 +145,14 @@ fn piece(run: &Run, Range { start, end: limit }: Range<usize>) -> (Piece, usize)
         }
         _ => {
             let end = shape::statement_end(run, start..limit);
-            (if is_action(run, start, end) { Piece::Action } else { Piece::Doubtful }, end)
+            (
+                if is_action(run, start, end) {
+                    Piece::Action
+                } else {
+                    Piece::Doubtful
+                },
+                end,
+            )
         }
     }
 }
@@ -127,7 +165,10 @@ fn is_action(run: &Run, start: usize, end: usize) -> bool {
         Some(name) => continues_value(name.end) || assigns(name.end),
         None => {
             run.keyword(start) == Some(Keyword::Statement)
-                || matches!(run.text(start), b"(" | b"*" | b"++" | b"--" | b";" | b"this" | b"delete" | b"throw")
+                || matches!(
+                    run.text(start),
+                    b"(" | b"*" | b"++" | b"--" | b";" | b"this" | b"delete" | b"throw"
+                )
         }
     }
 }

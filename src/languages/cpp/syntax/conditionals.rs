@@ -25,18 +25,29 @@ fn groups(tokens: &[Token]) -> Vec<Group> {
     let (mut open, mut closed): (Vec<Vec<usize>>, Vec<Group>) = (Vec::new(), Vec::new());
     let mut close = |starts: Vec<usize>, end: usize| {
         let ends = starts[1..].iter().copied().chain([end]);
-        closed.push(Group { branches: starts.iter().zip(ends).map(|(&start, end)| start..end).collect(), end });
+        closed.push(Group {
+            branches: starts
+                .iter()
+                .zip(ends)
+                .map(|(&start, end)| start..end)
+                .collect(),
+            end,
+        });
     };
     for (i, token) in tokens.iter().enumerate() {
         match (token.kind, open.last_mut()) {
             (TokenKind::Directive(Directive::If), _) => open.push(vec![i]),
             (TokenKind::Directive(Directive::Else), Some(starts)) => starts.push(i),
             (TokenKind::Directive(Directive::Else), None) => open.push(vec![0, i]),
-            (TokenKind::Directive(Directive::EndIf), Some(_)) => close(open.pop().unwrap_or_default(), i),
+            (TokenKind::Directive(Directive::EndIf), Some(_)) => {
+                close(open.pop().unwrap_or_default(), i)
+            }
             _ => {}
         }
     }
-    open.into_iter().for_each(|starts| close(starts, tokens.len()));
+    for starts in open {
+        close(starts, tokens.len());
+    }
     closed.sort_by_key(|group| (group.start(), std::cmp::Reverse(group.end)));
     closed
 }
@@ -47,9 +58,15 @@ fn code<'t, 'a>(tokens: &'t [Token<'a>]) -> impl DoubleEndedIterator<Item = &'t 
 
 /// The branches of a whole file, apart from an include guard that starts at `guard`.
 pub fn branches(tokens: &[Token], guard: Option<u32>, end: u32) -> Vec<Branch> {
-    let span =
-        |range: Range<usize>| Span::new(tokens[range.start].at, tokens.get(range.end).map_or(end, |token| token.at));
-    let real = groups(tokens).into_iter().filter(|group| Some(tokens[group.start()].at) != guard);
+    let span = |range: Range<usize>| {
+        Span::new(
+            tokens[range.start].at,
+            tokens.get(range.end).map_or(end, |token| token.at),
+        )
+    };
+    let real = groups(tokens)
+        .into_iter()
+        .filter(|group| Some(tokens[group.start()].at) != guard);
     let mut branches: Vec<Branch> = Vec::new();
     for group in real {
         let whole = span(group.start()..group.end);
@@ -90,8 +107,14 @@ impl Aside<'_> {
 pub fn main_line(mut tokens: Vec<Token<'_>>) -> (Vec<Token<'_>>, Vec<Aside<'_>>) {
     let mut later: Vec<(Range<usize>, u32)> = Vec::new();
     for group in groups(&tokens) {
-        let first = group.branches.iter().position(|branch| code(&tokens[branch.clone()]).next().is_some());
-        let rest = group.branches.iter().skip(first.map_or(usize::MAX, |first| first + 1));
+        let first = group
+            .branches
+            .iter()
+            .position(|branch| code(&tokens[branch.clone()]).next().is_some());
+        let rest = group
+            .branches
+            .iter()
+            .skip(first.map_or(usize::MAX, |first| first + 1));
         later.extend(
             rest.filter(|branch| branch.len() > 1)
                 .map(|branch| (branch.start + 1..branch.end, tokens[group.start()].at)),
@@ -124,9 +147,15 @@ pub fn main_line(mut tokens: Vec<Token<'_>>) -> (Vec<Token<'_>>, Vec<Aside<'_>>)
 /// Ways to read one declaration that together hold all its branches, and whether they really do.
 /// Branches made of whole statements stand side by side in every reading; of others, one is picked.
 pub fn readings<'a>(tokens: &[Token<'a>]) -> (Vec<Vec<Token<'a>>>, bool) {
-    let mut choices: Vec<Group> =
-        groups(tokens).into_iter().filter(|group| !stands_side_by_side(tokens, group)).collect();
-    choices.iter_mut().for_each(|group| group.branches.retain(|branch| code(&tokens[branch.clone()]).next().is_some()));
+    let mut choices: Vec<Group> = groups(tokens)
+        .into_iter()
+        .filter(|group| !stands_side_by_side(tokens, group))
+        .collect();
+    for group in &mut choices {
+        group
+            .branches
+            .retain(|branch| code(&tokens[branch.clone()]).next().is_some());
+    }
     choices.retain(|group| group.branches.len() > 1);
 
     let mut unread: Vec<bool> = tokens.iter().map(|token| !token.is_directive()).collect();
@@ -134,32 +163,55 @@ pub fn readings<'a>(tokens: &[Token<'a>]) -> (Vec<Vec<Token<'a>>>, bool) {
     while readings.len() < MAX_READINGS && (readings.is_empty() || unread.contains(&true)) {
         let mut shown: Vec<bool> = tokens.iter().map(|token| !token.is_directive()).collect();
         for group in &choices {
-            let picked = group.branches.iter().position(|branch| unread[branch.clone()].contains(&true));
+            let picked = group
+                .branches
+                .iter()
+                .position(|branch| unread[branch.clone()].contains(&true));
             let picked = picked.unwrap_or(group.branches.len().min(readings.len() + 1) - 1);
-            let others = group.branches.iter().enumerate().filter(|&(nth, _)| nth != picked);
-            others.for_each(|(_, branch)| shown[branch.clone()].fill(false));
+            let others = group
+                .branches
+                .iter()
+                .enumerate()
+                .filter(|&(nth, _)| nth != picked);
+            for (_, branch) in others {
+                shown[branch.clone()].fill(false);
+            }
         }
-        unread.iter_mut().zip(&shown).for_each(|(unread, shown)| *unread &= !shown);
-        readings.push(tokens.iter().zip(shown).filter_map(|(token, shown)| shown.then_some(*token)).collect());
+        for (unread, shown) in unread.iter_mut().zip(&shown) {
+            *unread &= !shown;
+        }
+        readings.push(
+            tokens
+                .iter()
+                .zip(shown)
+                .filter_map(|(token, shown)| shown.then_some(*token))
+                .collect(),
+        );
     }
     (readings, !unread.contains(&true))
 }
 
 fn stands_side_by_side(tokens: &[Token], group: &Group) -> bool {
     let ends_statement = |range: Range<usize>, ends: &[&[u8]]| {
-        code(&tokens[range]).next_back().is_none_or(|last| ends.contains(&last.text))
+        code(&tokens[range])
+            .next_back()
+            .is_none_or(|last| ends.contains(&last.text))
     };
     let is_whole = |branch: &Range<usize>| {
         let mut depth = 0;
         let never_negative = code(&tokens[branch.clone()]).all(|token| {
-            depth += i32::from(matches!(token.text, b"(" | b"{")) - i32::from(matches!(token.text, b")" | b"}"));
+            depth += i32::from(matches!(token.text, b"(" | b"{"))
+                - i32::from(matches!(token.text, b")" | b"}"));
             depth >= 0
         });
-        let continues =
-            code(&tokens[branch.clone()]).next().is_some_and(|first| matches!(first.text, b"else" | b"catch"));
+        let continues = code(&tokens[branch.clone()])
+            .next()
+            .is_some_and(|first| matches!(first.text, b"else" | b"catch"));
         never_negative && depth == 0 && !continues && ends_statement(branch.clone(), &[b";", b"}"])
     };
-    let before_else = code(&tokens[group.end..]).next().is_some_and(|next| next.text == b"else");
+    let before_else = code(&tokens[group.end..])
+        .next()
+        .is_some_and(|next| next.text == b"else");
     group.start() > 0
         && !before_else
         && ends_statement(0..group.start(), &[b";", b"{", b"}", b":"])

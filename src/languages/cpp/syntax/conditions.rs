@@ -16,7 +16,8 @@ pub struct Condition {
     pub hash: u64,
 }
 
-/// The conditions of one file. Each is an earlier one and one more test, so a long chain of branches stays small.
+/// The conditions of one file. Each is an earlier one and one more test, so a long chain of
+/// branches stays small.
 pub struct Conditions<'f> {
     facts: &'f Facts,
     steps: Vec<(Condition, Interned)>,
@@ -26,17 +27,30 @@ pub struct Conditions<'f> {
 
 impl<'f> Conditions<'f> {
     pub fn new(facts: &'f Facts) -> Conditions<'f> {
-        let mut conditions = Conditions { facts, steps: Vec::new(), of_branches: FxHashMap::default() };
+        let mut conditions = Conditions {
+            facts,
+            steps: Vec::new(),
+            of_branches: FxHashMap::default(),
+        };
         let branches = &facts.skeleton.branches;
         // For each group, what holds if none of its branches so far is taken.
         let mut untaken: FxHashMap<Span, Condition> = FxHashMap::default();
         for branch in branches {
-            let outer = branch.outer.map(|outer| conditions.of_branches[&branches[outer as usize].span.start]);
-            let before = untaken.get(&branch.group).copied().or(outer).unwrap_or_default();
+            let outer = branch
+                .outer
+                .map(|outer| conditions.of_branches[&branches[outer as usize].span.start]);
+            let before = untaken
+                .get(&branch.group)
+                .copied()
+                .or(outer)
+                .unwrap_or_default();
             let tests = predicates::of(&facts.tokens_in(branch.head));
             let within = conditions.extend(before, &tests.within);
             conditions.of_branches.insert(branch.span.start, within);
-            untaken.insert(branch.group, conditions.extend(before, tests.after.as_slice()));
+            untaken.insert(
+                branch.group,
+                conditions.extend(before, tests.after.as_slice()),
+            );
         }
         conditions
     }
@@ -45,15 +59,24 @@ impl<'f> Conditions<'f> {
         for test in tests {
             self.steps.push((condition, Interned::new(test)));
             let hash = FxBuildHasher.hash_one((condition.hash, test));
-            condition = Condition { last: Some(self.steps.len() - 1), hash };
+            condition = Condition {
+                last: Some(self.steps.len() - 1),
+                hash,
+            };
         }
         condition
     }
 
     /// That of the innermost branch that holds all of a span.
     pub fn of(&self, span: Span) -> Condition {
-        let around = self.facts.skeleton.branches_at(span.start).find(|branch| span.end <= branch.span.end);
-        around.map(|branch| self.of_branches[&branch.span.start]).unwrap_or_default()
+        let around = self
+            .facts
+            .skeleton
+            .branches_at(span.start)
+            .find(|branch| span.end <= branch.span.end);
+        around
+            .map(|branch| self.of_branches[&branch.span.start])
+            .unwrap_or_default()
     }
 
     /// Outermost first.

@@ -1,6 +1,7 @@
 //! Runs tree-sitter on a rendering.
 //!
-//! With placeholders for names, most declarations read the same as an earlier one, so recent parses are kept.
+//! With placeholders for names, most declarations read the same as an earlier one, so recent parses
+//! are kept.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -24,16 +25,21 @@ const USUAL_NODES: u64 = 32;
 static GRAMMAR: LazyLock<Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into());
 
 static KINDS: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
-    (0..GRAMMAR.node_kind_count() as u16).map(|id| GRAMMAR.node_kind_for_id(id).unwrap_or("")).collect()
+    (0..GRAMMAR.node_kind_count() as u16)
+        .map(|id| GRAMMAR.node_kind_for_id(id).unwrap_or(""))
+        .collect()
 });
 
 static FIELDS: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
-    (0..=GRAMMAR.field_count() as u16).map(|id| GRAMMAR.field_name_for_id(id).unwrap_or("")).collect()
+    (0..=GRAMMAR.field_count() as u16)
+        .map(|id| GRAMMAR.field_name_for_id(id).unwrap_or(""))
+        .collect()
 });
 
 /// By a hash of all that a parse depends on.
-static RECENT: LazyLock<Cache<u128, Arc<Parsed>, ByNodes>> =
-    LazyLock::new(|| Cache::with_weighter((KEPT_NODES / USUAL_NODES) as usize, KEPT_NODES, ByNodes));
+static RECENT: LazyLock<Cache<u128, Arc<Parsed>, ByNodes>> = LazyLock::new(|| {
+    Cache::with_weighter((KEPT_NODES / USUAL_NODES) as usize, KEPT_NODES, ByNodes)
+});
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
@@ -61,7 +67,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn kind(&self) -> &'static str {
-        KINDS.get(usize::from(self.kind)).copied().unwrap_or("ERROR")
+        KINDS
+            .get(usize::from(self.kind))
+            .copied()
+            .unwrap_or("ERROR")
     }
 
     pub fn field(&self) -> &'static str {
@@ -92,12 +101,20 @@ fn run(text: &[u8], tokens: usize) -> Option<tree_sitter::Tree> {
     let mut reports_left = 100 + tokens * STEPS_PER_TOKEN / 100;
     let mut progress = |_: &_| {
         reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if reports_left == 0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     PARSER.with_borrow_mut(|parser| {
         parser.reset();
         let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
+        parser.parse_with_options(
+            &mut read,
+            None,
+            Some(ParseOptions::new().progress_callback(&mut progress)),
+        )
     })
 }
 
@@ -128,7 +145,12 @@ fn copy(tree: &tree_sitter::Tree, tokens: usize, max_depth: usize) -> Parsed {
             }
         }
         while !cursor.goto_next_sibling() {
-            let Some(parent) = open.pop() else { return Parsed { entries, first_error } };
+            let Some(parent) = open.pop() else {
+                return Parsed {
+                    entries,
+                    first_error,
+                };
+            };
             cursor.goto_parent();
             entries[parent].end = entries.len() as u32;
         }

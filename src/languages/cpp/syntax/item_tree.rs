@@ -240,7 +240,10 @@ impl Decl {
             specialises: None,
             bases: Vec::new(),
             overload: 0,
-            extent: Extent { name: name_span, ..Extent::default() },
+            extent: Extent {
+                name: name_span,
+                ..Extent::default()
+            },
         }
     }
 
@@ -271,8 +274,19 @@ impl NameUse {
 
 impl Syntax {
     pub fn new(span: Span) -> Syntax {
-        let root = Scope { parent: None, kind: ScopeKind::Block, span, decls: Vec::new(), by_name: OnceLock::new() };
-        Syntax { decls: Vec::new(), terms: Vec::new(), scopes: vec![root], problem: None }
+        let root = Scope {
+            parent: None,
+            kind: ScopeKind::Block,
+            span,
+            decls: Vec::new(),
+            by_name: OnceLock::new(),
+        };
+        Syntax {
+            decls: Vec::new(),
+            terms: Vec::new(),
+            scopes: vec![root],
+            problem: None,
+        }
     }
 
     pub fn decl(&self, id: DeclId) -> &Decl {
@@ -308,17 +322,26 @@ impl Syntax {
     }
 
     /// What a scope declares under a name.
-    pub fn declared<'s>(&'s self, scope: &'s Scope, name: Interned) -> impl Iterator<Item = DeclId> + 's {
+    pub fn declared<'s>(
+        &'s self,
+        scope: &'s Scope,
+        name: Interned,
+    ) -> impl Iterator<Item = DeclId> + 's {
         const SHORT: usize = 32;
         let key = |&id: &DeclId| self.decl(id).name.precomputed_hash();
         let among = if scope.decls.len() <= SHORT {
             &scope.decls[..]
         } else {
-            let sorted = scope.by_name.get_or_init(|| scope.decls.iter().copied().sorted_by_key(key).collect());
+            let sorted = scope
+                .by_name
+                .get_or_init(|| scope.decls.iter().copied().sorted_by_key(key).collect());
             let start = sorted.partition_point(|id| key(id) < name.precomputed_hash());
             &sorted[start..sorted.partition_point(|id| key(id) <= name.precomputed_hash())]
         };
-        among.iter().copied().filter(move |&id| self.decl(id).name == name)
+        among
+            .iter()
+            .copied()
+            .filter(move |&id| self.decl(id).name == name)
     }
 
     /// A scope and those around it, innermost first.
@@ -345,7 +368,12 @@ impl Syntax {
                 shift(&mut span.end);
             }
         };
-        for Decl { at, extent: Extent { own, name, value }, .. } in &mut self.decls {
+        for Decl {
+            at,
+            extent: Extent { own, name, value },
+            ..
+        } in &mut self.decls
+        {
             shift(at);
             [own, name, value].into_iter().for_each(shift_span);
         }
@@ -354,8 +382,12 @@ impl Syntax {
                 shift(&mut name.at);
             }
         }
-        self.scopes.iter_mut().for_each(|scope| shift_span(&mut scope.span));
-        self.problem.iter_mut().for_each(|problem| shift(&mut problem.at));
+        for scope in &mut self.scopes {
+            shift_span(&mut scope.span);
+        }
+        if let Some(problem) = &mut self.problem {
+            shift(&mut problem.at);
+        }
         self
     }
 
@@ -372,7 +404,13 @@ impl Syntax {
     }
 
     pub(super) fn add_scope(&mut self, parent: ScopeId, kind: ScopeKind, span: Span) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), kind, span, decls: Vec::new(), by_name: OnceLock::new() });
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            kind,
+            span,
+            decls: Vec::new(),
+            by_name: OnceLock::new(),
+        });
         self.scopes.len() as ScopeId - 1
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use logos::{Lexer, Logos};
 
 use super::keywords;
-use super::skeleton::Dialect;
+use super::keywords::Dialect;
 use super::tables::Tables;
 use crate::model::{Directive, Span, Token, TokenKind};
 
@@ -35,7 +35,8 @@ enum Raw {
 
 fn raw_string(lexer: &mut Lexer<Raw>) {
     let opening = lexer.slice();
-    let delimiter = &opening[memchr::memchr(b'"', opening).map_or(0, |quote| quote + 1)..opening.len() - 1];
+    let delimiter =
+        &opening[memchr::memchr(b'"', opening).map_or(0, |quote| quote + 1)..opening.len() - 1];
     bump_past(lexer, &[b")", delimiter, b"\""].concat());
 }
 
@@ -57,7 +58,8 @@ fn bump_past(lexer: &mut Lexer<Raw>, closer: &[u8]) {
 
 /// The first line break that no backslash continues.
 fn line_break(text: &[u8]) -> Option<usize> {
-    memchr::memchr_iter(b'\n', text).find(|&at| !text[..at].ends_with(b"\\") && !text[..at].ends_with(b"\\\r"))
+    memchr::memchr_iter(b'\n', text)
+        .find(|&at| !text[..at].ends_with(b"\\") && !text[..at].ends_with(b"\\\r"))
 }
 
 #[derive(Default)]
@@ -70,14 +72,19 @@ pub struct Lexed<'a> {
 pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
     let text = &source[span.range()];
     let mut lexer = Raw::lexer(text);
-    let mut lexed = Lexed { tokens: Vec::with_capacity(text.len().min(1 << 20) / 5), unclosed_comment: None };
+    let mut lexed = Lexed {
+        tokens: Vec::with_capacity(text.len().min(1 << 20) / 5),
+        unclosed_comment: None,
+    };
     let mut dead = DeadCode::default();
     let mut tables = Tables::default();
     while let Some(raw) = lexer.next() {
         let start = lexer.span().start;
         let at = span.start + start as u32;
         match raw {
-            Ok(Raw::Comment) if lexer.slice().starts_with(b"/*") && !lexer.slice()[2..].ends_with(b"*/") => {
+            Ok(Raw::Comment)
+                if lexer.slice().starts_with(b"/*") && !lexer.slice()[2..].ends_with(b"*/") =>
+            {
                 lexed.unclosed_comment = Some(at)
             }
             Ok(Raw::Comment) => {}
@@ -85,7 +92,11 @@ pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
                 let (directive, is_false, length) = directive(&text[start..]);
                 lexer.bump(length - 1);
                 if let Some(directive) = dead.pass(directive, is_false) {
-                    let line = Token { kind: TokenKind::Directive(directive), text: &text[start..start + length], at };
+                    let line = Token {
+                        kind: TokenKind::Directive(directive),
+                        text: &text[start..start + length],
+                        at,
+                    };
                     tables.push(&mut lexed.tokens, line);
                 }
             }
@@ -98,9 +109,18 @@ pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
 
 /// The tokens inside a directive, from its `#`.
 pub fn lex_directive<'a>(directive: Token<'a>, dialect: Dialect) -> Vec<Token<'a>> {
-    let pieces = Raw::lexer(directive.text).spanned().filter(|(raw, _)| *raw != Ok(Raw::Comment));
+    let pieces = Raw::lexer(directive.text)
+        .spanned()
+        .filter(|(raw, _)| *raw != Ok(Raw::Comment));
     pieces
-        .map(|(raw, range)| token(raw, &directive.text[range.clone()], directive.at + range.start as u32, dialect))
+        .map(|(raw, range)| {
+            token(
+                raw,
+                &directive.text[range.clone()],
+                directive.at + range.start as u32,
+                dialect,
+            )
+        })
         .collect()
 }
 
@@ -123,7 +143,10 @@ fn directive(text: &[u8]) -> (Directive, bool, usize) {
     loop {
         // Looking ahead for the break keeps the lexer from reading a long token of the next line.
         let rest = lexer.remainder();
-        let blank = rest.iter().take_while(|byte| byte.is_ascii_whitespace() || **byte == b'\\').count();
+        let blank = rest
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace() || **byte == b'\\')
+            .count();
         if line_break(&rest[..blank]).is_some() {
             break;
         }
@@ -162,12 +185,19 @@ impl DeadCode {
     fn pass(&mut self, directive: Directive, is_false: bool) -> Option<Directive> {
         match (self.depth, directive) {
             (0, Directive::If | Directive::Else) if is_false => {
-                *self = DeadCode { depth: 1, first_branch: directive == Directive::If }
+                *self = DeadCode {
+                    depth: 1,
+                    first_branch: directive == Directive::If,
+                }
             }
             (0, _) => return Some(directive),
             (1, Directive::Else) if !is_false => {
                 self.depth = 0;
-                return Some(if self.first_branch { Directive::If } else { Directive::Else });
+                return Some(if self.first_branch {
+                    Directive::If
+                } else {
+                    Directive::Else
+                });
             }
             (_, Directive::EndIf) => {
                 self.depth -= 1;

@@ -19,34 +19,53 @@ pub fn read(draft: &Draft, covered: &[bool], syntax: &mut Syntax) {
         let link = i.wrapping_sub(1 + usize::from(run.is(i.wrapping_sub(1), "template")));
         let mut before = || match ends.get(link.wrapping_sub(1)) {
             Some(&Some(term)) => term,
-            _ => syntax.add_term(if run.before(link) == b"this" { Term::This(scopes[i]) } else { Term::Unknown }),
+            _ => syntax.add_term(if run.before(link) == b"this" {
+                Term::This(scopes[i])
+            } else {
+                Term::Unknown
+            }),
         };
         let base = match run.text(link) {
             b"." => Base::Dot(before()),
             b"->" => Base::Arrow(before()),
-            b"::" if run.is_word(link.wrapping_sub(1)) || matches!(run.before(link), b">" | b")") => {
+            b"::"
+                if run.is_word(link.wrapping_sub(1)) || matches!(run.before(link), b">" | b")") =>
+            {
                 Base::Qualified(before())
             }
             b"::" => Base::Global,
             _ => Base::Plain,
         };
-        let angles = (run.text(i + 1) == b"<").then(|| run.angle_end(i + 1, run.len())).flatten();
-        let end = angles.filter(|&end| matches!(run.text(end), b"::" | b"(")).unwrap_or(i + 1);
-        let wants = match () {
-            _ if draft.reading(i) == Reading::MacroOnly => Wants::Macro,
-            _ if run.keyword(i.wrapping_sub(1)) == Some(Keyword::Tag) => Wants::Tag,
-            _ if run.text(end) == b"::" => Wants::Scope,
-            _ => Wants::Anything,
+        let angles = (run.text(i + 1) == b"<")
+            .then(|| run.angle_end(i + 1, run.len()))
+            .flatten();
+        let end = angles
+            .filter(|&end| matches!(run.text(end), b"::" | b"("))
+            .unwrap_or(i + 1);
+        let wants = if draft.reading(i) == Reading::MacroOnly {
+            Wants::Macro
+        } else if run.keyword(i.wrapping_sub(1)) == Some(Keyword::Tag) {
+            Wants::Tag
+        } else if run.text(end) == b"::" {
+            Wants::Scope
+        } else {
+            Wants::Anything
         };
-        let name =
-            syntax.add_term(Term::Name(NameUse { wants, ..NameUse::new(run.name(i), run.at(i), scopes[i], base) }));
+        let name = syntax.add_term(Term::Name(NameUse {
+            wants,
+            ..NameUse::new(run.name(i), run.at(i), scopes[i], base)
+        }));
         ends[end - 1] = Some(name);
-        let unknown_for_each =
-            |range, syntax: &mut Syntax| vec![syntax.add_term(Term::Unknown); run.split_at_commas(range).len()];
+        let unknown_for_each = |range, syntax: &mut Syntax| {
+            vec![syntax.add_term(Term::Unknown); run.split_at_commas(range).len()]
+        };
         let template_arguments = (end > i + 1).then(|| unknown_for_each(i + 2..end - 1, syntax));
         let call = (run.text(end) == b"(").then(|| {
             let arguments = unknown_for_each(run.inside(end), syntax);
-            *ends[run.partner(end)].insert(syntax.add_term(Term::Call { callee: name, arguments }))
+            *ends[run.partner(end)].insert(syntax.add_term(Term::Call {
+                callee: name,
+                arguments,
+            }))
         });
         if let Some(name) = syntax.name_mut(name) {
             (name.template_arguments, name.call) = (template_arguments, call);

@@ -13,7 +13,9 @@ pub struct Macro<'a> {
 impl<'a> Macro<'a> {
     /// Reads the tokens of a `#define`, from its `#`.
     pub fn read(tokens: Vec<Token<'a>>) -> Option<Macro<'a>> {
-        let [_, directive, name, rest @ ..] = tokens.as_slice() else { return None };
+        let [_, directive, name, rest @ ..] = tokens.as_slice() else {
+            return None;
+        };
         if directive.text != b"define" {
             return None;
         }
@@ -22,10 +24,20 @@ impl<'a> Macro<'a> {
             .position(|token| token.text == b")")
             .filter(|_| rest[0].text == b"(" && rest[0].at == name.end());
         let list = close.map(|close| &rest[1..close]);
-        let parameters =
-            list.map(|list| list.split(|token| token.text == b",").filter_map(|part| part.first().copied()).collect());
-        let variadic = list.and_then(<[_]>::last).is_some_and(|last| last.text == b"...");
-        Some(Macro { name: *name, parameters, variadic, body: rest[close.map_or(0, |close| close + 1)..].to_vec() })
+        let parameters = list.map(|list| {
+            list.split(|token| token.text == b",")
+                .filter_map(|part| part.first().copied())
+                .collect()
+        });
+        let variadic = list
+            .and_then(<[_]>::last)
+            .is_some_and(|last| last.text == b"...");
+        Some(Macro {
+            name: *name,
+            parameters,
+            variadic,
+            body: rest[close.map_or(0, |close| close + 1)..].to_vec(),
+        })
     }
 
     /// Which parameter a word of the body stands for.
@@ -37,15 +49,19 @@ impl<'a> Macro<'a> {
         } else {
             word
         };
-        self.parameters.as_ref()?.iter().position(|parameter| parameter.text == word)
+        self.parameters
+            .as_ref()?
+            .iter()
+            .position(|parameter| parameter.text == word)
     }
 
-    /// True if the token of the body is pasted or turned into a string, and so names nothing itself.
+    /// True if the token of the body is pasted or turned into a string, and so names nothing
+    /// itself.
     pub fn is_fragment(&self, nth: usize) -> bool {
         let text = |nth: usize| self.body.get(nth).map_or(&b""[..], |token| token.text);
         let after_comma = text(nth.wrapping_sub(2)) == b",";
         text(nth + 1) == b"##"
             || text(nth.wrapping_sub(1)) == b"#"
-            || text(nth.wrapping_sub(1)) == b"##" && !after_comma
+            || (text(nth.wrapping_sub(1)) == b"##" && !after_comma)
     }
 }

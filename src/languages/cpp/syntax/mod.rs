@@ -2,8 +2,8 @@
 //! tree-sitter.
 //!
 //! `lexer` and `split` make the skeleton. To parse an item, `tidy` rewrites its tokens into text
-//! that the grammar takes, `tree` parses that, `lower` turns the tree into an `item_tree`, and `loose`
-//! reads whatever was left out.
+//! that the grammar takes, `tree` parses that, `lower` turns the tree into an `item_tree`, and
+//! `loose` reads whatever was left out.
 
 mod abridge;
 mod clauses;
@@ -26,6 +26,7 @@ mod predicates;
 mod run;
 mod shape;
 mod skeleton;
+mod source;
 mod split;
 mod standard;
 mod tables;
@@ -38,10 +39,13 @@ pub use clauses::Clause;
 pub use conditions::{Condition, Conditions};
 pub use declarators::Declarators;
 pub use expander::{Expansion, Refusal, expand};
-pub use facts::{Facts, Fingerprint, ParseStore, Tier};
-pub use item_tree::{Base, Decl, DeclId, NameUse, Scope, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants};
-pub use keywords::is_macro_shaped;
+pub use facts::{Facts, Fingerprint, ParseStore};
+pub use item_tree::{
+    Base, Decl, DeclId, NameUse, Scope, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants,
+};
+pub use keywords::{Dialect, is_macro_shaped};
 pub use macros::Macro;
-pub use skeleton::{Access, Context, Dialect, Include, ItemKind, Skeleton, SkeletonItem, USING_NAMESPACE};
+pub use parse::Tier;
+pub use skeleton::{Access, Context, Include, ItemKind, Skeleton, SkeletonItem, USING_NAMESPACE};
 pub use standard::{is_standard_header, is_standard_name};
 pub use variables::{Variable, likely_variables};

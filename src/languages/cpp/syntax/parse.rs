@@ -1,26 +1,34 @@
 //! Parses one item.
 
 use super::abridge::abridge;
-use super::facts::{Facts, Tier};
-use super::item_tree::{Base, Decl, NameUse, ROOT_SCOPE, ScopeId, ScopeKind, Syntax, Term, Traits, Wants};
+use super::item_tree::{
+    Base, Decl, NameUse, ROOT_SCOPE, ScopeId, ScopeKind, Syntax, Term, Traits, Wants,
+};
 use super::lexer::{lex, lex_directive};
 use super::macros::Macro;
 use super::run::Run;
 use super::skeleton::{Context, ItemKind};
+use super::source::ItemSource;
 use super::tidy::Draft;
 use super::tree::Tree;
 use super::{conditionals, directives, loose, lower};
-use crate::model::{Cause, Extent, Interned, ItemId, Kind, Limits, Problem, Span, Token};
+use crate::model::{Cause, Extent, Interned, Kind, Limits, Problem, Span, Token};
 
-pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
-    let item = facts.skeleton.item(id);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tier {
+    Outline,
+    Body,
+}
+
+pub(super) fn parse(source: ItemSource, tier: Tier) -> Syntax {
+    let item = source.item;
     let mut syntax = Syntax::new(item.span);
     match item.kind {
         ItemKind::Close | ItemKind::Block { .. } => {}
-        ItemKind::Namespace { .. } => namespace(facts, id, &mut syntax),
-        ItemKind::Macro { .. } => define(facts, id, &mut syntax),
+        ItemKind::Namespace { .. } => namespace(source, &mut syntax),
+        ItemKind::Macro { .. } => define(source, &mut syntax),
         ItemKind::Undef => {
-            let uses = facts.tokens(id).into_iter().skip(2).take(1);
+            let uses = source.tokens().into_iter().skip(2).take(1);
             for token in uses {
                 syntax.add_term(Term::Name(NameUse {
                     wants: Wants::Macro,
@@ -28,38 +36,46 @@ pub(super) fn parse(facts: &Facts, id: ItemId, tier: Tier) -> Syntax {
                 }));
             }
         }
-        _ => code(facts, id, tier, &mut syntax),
+        _ => code(source, tier, &mut syntax),
     }
     syntax
 }
 
 /// `None` if what is kept has a problem. Any in the statements that are left out is not seen.
-pub(super) fn parse_abridged(facts: &Facts, id: ItemId, wanted: &[Span]) -> Option<Syntax> {
-    let (item, source) = (facts.skeleton.item(id), facts.text.bytes());
+pub(super) fn parse_abridged(source: ItemSource, wanted: &[Span]) -> Option<Syntax> {
+    let (item, bytes) = (source.item, source.text.bytes());
     let body = item.body.filter(|_| item.kind == ItemKind::Declaration)?;
-    let mut builds = Builds::of(lex(source, item.span, facts.skeleton.dialect).tokens);
-    let [tokens] = builds.alternatives.as_mut_slice() else { return None };
-    let run = Run::new(source, std::mem::take(tokens));
-    if run.unbalanced.is_some() || run.depth > facts.limits.nesting {
+    let mut builds = Builds::of(lex(bytes, item.span, source.dialect).tokens);
+    let [tokens] = builds.alternatives.as_mut_slice() else {
+        return None;
+    };
+    let run = Run::new(bytes, std::mem::take(tokens));
+    if run.unbalanced.is_some() || run.depth > source.limits.nesting {
         return None;
     }
     *tokens = abridge(&run, body, wanted);
     let mut syntax = Syntax::new(item.span);
-    builds.parse(facts, id, &mut syntax);
+    builds.parse(source, &mut syntax);
     syntax.problem.is_none().then_some(syntax)
 }
 
-fn namespace(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
-    let name = facts.skeleton.item(id).name;
-    if let Some(token) = facts.tokens(id).into_iter().find(|token| token.text == name.as_bytes()) {
+fn namespace(source: ItemSource, syntax: &mut Syntax) {
+    let name = source.item.name;
+    if let Some(token) = source
+        .tokens()
+        .into_iter()
+        .find(|token| token.text == name.as_bytes())
+    {
         syntax.add_decl(Decl::new(name, token.at, Kind::Namespace, ROOT_SCOPE));
     }
 }
 
-fn code(facts: &Facts, id: ItemId, tier: Tier, syntax: &mut Syntax) {
-    let (item, source, dialect) = (facts.skeleton.item(id), facts.text.bytes(), facts.skeleton.dialect);
+fn code(source: ItemSource, tier: Tier, syntax: &mut Syntax) {
+    let (item, bytes, dialect) = (source.item, source.text.bytes(), source.dialect);
     let read = |without_body: bool| -> Vec<Token> {
-        item.pieces(without_body).flat_map(|span| lex(source, span, dialect).tokens).collect()
+        item.pieces(without_body)
+            .flat_map(|span| lex(bytes, span, dialect).tokens)
+            .collect()
     };
     let mut tokens = read(item.kind.is_container() || tier == Tier::Outline);
     let has = |text: &[u8]| tokens.iter().any(|token| token.text == text);
@@ -67,17 +83,23 @@ fn code(facts: &Facts, id: ItemId, tier: Tier, syntax: &mut Syntax) {
     if tier == Tier::Outline
         && item.body.is_some()
         && !item.kind.is_container()
-        && (tokens.iter().any(Token::is_directive) || has(b"auto") && !has(b"->"))
+        && (tokens.iter().any(Token::is_directive) || (has(b"auto") && !has(b"->")))
     {
         tokens = read(false);
     }
     let builds = Builds::of(tokens);
     let is_complete = builds.is_complete;
-    syntax.problem = (!is_complete).then_some(Problem { at: item.span.start, cause: Cause::TooManyBranches });
-    builds.parse(facts, id, syntax);
+    syntax.problem = (!is_complete).then_some(Problem {
+        at: item.span.start,
+        cause: Cause::TooManyBranches,
+    });
+    builds.parse(source, syntax);
     if !is_complete {
-        let code = read(item.kind.is_container()).into_iter().filter(|token| !token.is_directive()).collect();
-        read_loosely(&Draft::new(&Run::new(source, code)), syntax);
+        let code = read(item.kind.is_container())
+            .into_iter()
+            .filter(|token| !token.is_directive())
+            .collect();
+        read_loosely(&Draft::new(&Run::new(bytes, code)), syntax);
     }
 }
 
@@ -93,34 +115,63 @@ struct Builds<'a> {
 impl<'a> Builds<'a> {
     fn of(tokens: Vec<Token<'a>>) -> Builds<'a> {
         let directives: Vec<Token> = tokens.iter().copied().filter(Token::is_directive).collect();
-        let (alternatives, is_complete) =
-            if directives.is_empty() { (vec![tokens], true) } else { conditionals::readings(&tokens) };
-        Builds { directives, alternatives, is_complete }
+        let (alternatives, is_complete) = if directives.is_empty() {
+            (vec![tokens], true)
+        } else {
+            conditionals::readings(&tokens)
+        };
+        Builds {
+            directives,
+            alternatives,
+            is_complete,
+        }
     }
 
-    fn parse(self, facts: &Facts, id: ItemId, syntax: &mut Syntax) {
+    fn parse(self, source: ItemSource, syntax: &mut Syntax) {
         for tokens in self.alternatives {
-            let problem = alternative(facts, id, &Run::new(facts.text.bytes(), tokens), syntax);
+            let problem = alternative(source, &Run::new(source.text.bytes(), tokens), syntax);
             syntax.problem = syntax.problem.or(problem);
         }
-        let dialect = facts.skeleton.dialect;
-        self.directives.into_iter().for_each(|directive| directives::add_macro_uses(directive, dialect, syntax));
+        let dialect = source.dialect;
+        for directive in self.directives {
+            directives::add_macro_uses(directive, dialect, syntax);
+        }
     }
 }
 
-fn alternative(facts: &Facts, id: ItemId, run: &Run, syntax: &mut Syntax) -> Option<Problem> {
-    let (draft, limits, all) = (&mut Draft::new(run), facts.limits, 0..run.len());
-    match facts.skeleton.item(id).kind {
+fn alternative(source: ItemSource, run: &Run, syntax: &mut Syntax) -> Option<Problem> {
+    let (draft, limits, all) = (&mut Draft::new(run), source.limits, 0..run.len());
+    match source.item.kind {
         ItemKind::Words | ItemKind::Condition => read_loosely(draft, syntax),
         ItemKind::MacroUse { .. } => {
-            read_parsed(draft, limits, syntax, |draft| draft.statements(all), lower::Mode::Statements);
+            read_parsed(
+                draft,
+                limits,
+                syntax,
+                |draft| draft.statements(all),
+                lower::Mode::Statements,
+            );
             None
         }
-        ItemKind::Enumerator => read_parsed(draft, limits, syntax, Draft::enumerator, lower::Mode::Enumerator),
+        ItemKind::Enumerator => read_parsed(
+            draft,
+            limits,
+            syntax,
+            Draft::enumerator,
+            lower::Mode::Enumerator,
+        ),
         _ => {
-            let context = facts.context_of(id);
-            let mode = lower::Mode::Declarations { in_record: matches!(context, Context::Record(..)) };
-            read_parsed(draft, limits, syntax, |draft| draft.declarations(all, context.class()), mode)
+            let context = source.context;
+            let mode = lower::Mode::Declarations {
+                in_record: matches!(context, Context::Record(..)),
+            };
+            read_parsed(
+                draft,
+                limits,
+                syntax,
+                |draft| draft.declarations(all, context.class()),
+                mode,
+            )
         }
     }
 }
@@ -139,9 +190,14 @@ fn read_parsed<'r, 'a>(
 ) -> Option<Problem> {
     let run = draft.run;
     let refuse = |draft: &Draft, syntax: &mut Syntax, cause| {
-        read_loosely(draft, syntax).or(Some(Problem { at: run.at(0), cause }))
+        read_loosely(draft, syntax).or(Some(Problem {
+            at: run.at(0),
+            cause,
+        }))
     };
-    if run.depth > limits.nesting || (run.len() > limits.nesting && run.angle_depth() > limits.nesting) {
+    if run.depth > limits.nesting
+        || (run.len() > limits.nesting && run.angle_depth() > limits.nesting)
+    {
         return refuse(draft, syntax, Cause::TooDeep);
     }
     tidy(draft);
@@ -149,24 +205,45 @@ fn read_parsed<'r, 'a>(
     if rendering.pieces > limits.declaration_tokens {
         return refuse(draft, syntax, Cause::TooLong);
     }
-    let Some(tree) = Tree::parse(rendering, limits.nesting) else { return refuse(draft, syntax, Cause::TooLong) };
+    let Some(tree) = Tree::parse(rendering, limits.nesting) else {
+        return refuse(draft, syntax, Cause::TooLong);
+    };
     let covered = lower::lower(&tree, draft, mode, syntax);
     loose::read(draft, &covered, syntax);
-    tree.first_error().map(|token| Problem { at: run.at(token), cause: Cause::Syntax })
+    tree.first_error().map(|token| Problem {
+        at: run.at(token),
+        cause: Cause::Syntax,
+    })
 }
 
 /// A macro, its parameters as its locals, and its body read as statements.
-fn define(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
-    let (span, source, dialect) = (facts.skeleton.item(id).span, facts.text.bytes(), facts.skeleton.dialect);
-    let Some(definition) =
-        lex(source, span, dialect).tokens.first().and_then(|&line| Macro::read(lex_directive(line, dialect)))
+fn define(source: ItemSource, syntax: &mut Syntax) {
+    let (span, bytes, dialect) = (source.item.span, source.text.bytes(), source.dialect);
+    let Some(definition) = lex(bytes, span, dialect)
+        .tokens
+        .first()
+        .and_then(|&line| Macro::read(lex_directive(line, dialect)))
     else {
         return;
     };
-    let value = definition.body.first().map_or(Span::new(span.end, span.end), |first| Span::new(first.at, span.end));
-    let mut decl = Decl::new(definition.name.word(), definition.name.at, Kind::Macro, ROOT_SCOPE);
+    let value = definition
+        .body
+        .first()
+        .map_or(Span::new(span.end, span.end), |first| {
+            Span::new(first.at, span.end)
+        });
+    let mut decl = Decl::new(
+        definition.name.word(),
+        definition.name.at,
+        Kind::Macro,
+        ROOT_SCOPE,
+    );
     decl.inner = syntax.add_scope(ROOT_SCOPE, ScopeKind::Function(0), span);
-    decl.extent = Extent { own: span, value, ..decl.extent };
+    decl.extent = Extent {
+        own: span,
+        value,
+        ..decl.extent
+    };
     decl.traits.set(Traits::VARIADIC, definition.variadic);
     let scope = decl.inner;
     let id = syntax.add_decl(decl);
@@ -174,21 +251,27 @@ fn define(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
         let named = parameters.iter().filter(|token| token.text != b"...");
         named
             .map(|token| {
-                syntax.add_decl(Decl { local: true, ..Decl::new(token.word(), token.at, Kind::Parameter, scope) })
+                syntax.add_decl(Decl {
+                    local: true,
+                    ..Decl::new(token.word(), token.at, Kind::Parameter, scope)
+                })
             })
             .collect()
     });
 
-    let run = Run::new(source, definition.body.clone());
+    let run = Run::new(bytes, definition.body.clone());
     let mut draft = Draft::new(&run);
     draft.macro_operators(&definition);
-    let names_others = run.tokens.iter().any(|token| token.is_word() && definition.parameter(token.text).is_none());
+    let names_others = run
+        .tokens
+        .iter()
+        .any(|token| token.is_word() && definition.parameter(token.text).is_none());
     let is_expression = matches!(run.text(0), b"(") && run.len() > 5;
     if (names_others || is_expression) && run.unbalanced.is_none() {
         // A macro's body need not be code by itself, so failing to parse it is no problem.
         read_parsed(
             &mut draft,
-            facts.limits,
+            source.limits,
             syntax,
             |draft| draft.statements(0..run.len()),
             lower::Mode::MacroBody(scope),
@@ -199,7 +282,8 @@ fn define(facts: &Facts, id: ItemId, syntax: &mut Syntax) {
     bind_parameters(&definition, scope, syntax);
 }
 
-/// A macro's parameter is that parameter wherever it stands: after a `.`, or where a name is declared.
+/// A macro's parameter is that parameter wherever it stands: after a `.`, or where a name is
+/// declared.
 fn bind_parameters(definition: &Macro, scope: ScopeId, syntax: &mut Syntax) {
     let is_parameter = |word: Interned| definition.parameter(word.as_bytes()).is_some();
     for term in &mut syntax.terms {
@@ -210,8 +294,16 @@ fn bind_parameters(definition: &Macro, scope: ScopeId, syntax: &mut Syntax) {
         }
     }
     let value = syntax.decl(0).extent.value;
-    let declared = syntax.decls.iter_mut().filter(|decl| value.contains(decl.at) && is_parameter(decl.name));
-    syntax.terms.extend(
-        declared.map(|decl| Term::Name(NameUse::new(std::mem::take(&mut decl.name), decl.at, scope, Base::Plain))),
-    );
+    let declared = syntax
+        .decls
+        .iter_mut()
+        .filter(|decl| value.contains(decl.at) && is_parameter(decl.name));
+    syntax.terms.extend(declared.map(|decl| {
+        Term::Name(NameUse::new(
+            std::mem::take(&mut decl.name),
+            decl.at,
+            scope,
+            Base::Plain,
+        ))
+    }));
 }

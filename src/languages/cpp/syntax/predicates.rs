@@ -6,7 +6,9 @@ type Words<'a> = [&'a [u8]];
 
 /// `directive` is the tokens of one line, from its `#`.
 pub fn of(directive: &[Token]) -> Tests {
-    let [_, keyword, operand @ ..] = directive else { return Tests::default() };
+    let [_, keyword, operand @ ..] = directive else {
+        return Tests::default();
+    };
     let prefix: &Words = match keyword.text {
         b"if" | b"elif" => &[],
         b"ifdef" | b"elifdef" => &[b"defined"],
@@ -22,7 +24,10 @@ pub fn of(directive: &[Token]) -> Tests {
         }
     }
     let words = without_brackets(&words);
-    Tests { within: conjuncts(words).into_iter().map(affirmed).collect(), after: Some(negated(words)) }
+    Tests {
+        within: conjuncts(words).into_iter().map(affirmed).collect(),
+        after: Some(negated(words)),
+    }
 }
 
 /// The operands of `A && B && C`, or else the whole.
@@ -43,7 +48,11 @@ fn conjuncts<'w, 'a>(words: &'w Words<'a>) -> Vec<&'w Words<'a>> {
 
 fn affirmed(words: &Words) -> String {
     let words = without_brackets(words);
-    if has_alternatives(words) { format!("({})", text(words)) } else { text(words) }
+    if has_alternatives(words) {
+        format!("({})", text(words))
+    } else {
+        text(words)
+    }
 }
 
 fn negated(words: &Words) -> String {
@@ -55,11 +64,15 @@ fn negated(words: &Words) -> String {
 }
 
 fn text(words: &Words) -> String {
-    spell(words.iter().copied()).replace("&&", " && ").replace("||", " || ")
+    spell(words.iter().copied())
+        .replace("&&", " && ")
+        .replace("||", " || ")
 }
 
 fn has_alternatives(words: &Words) -> bool {
-    outside_brackets(words).into_iter().any(|at| matches!(words[at], b"||" | b"?"))
+    outside_brackets(words)
+        .into_iter()
+        .any(|at| matches!(words[at], b"||" | b"?"))
 }
 
 /// True for `X`, `defined(X)` and `(A || B)`.

@@ -5,13 +5,15 @@ use std::ops::Range;
 use super::keywords::is_macro_shaped;
 use crate::model::{Cause, Interned, Keyword, Problem, Span, Token, TokenKind, spell};
 
-/// How far to look for the `>` of a `<`. Without a bound, `a < b < c ...` would take quadratic time.
+/// How far to look for the `>` of a `<`. Without a bound, `a < b < c ...` would take quadratic
+/// time.
 const ANGLE_REACH: usize = 600;
 
 pub struct Run<'a> {
     source: &'a [u8],
     pub tokens: Vec<Token<'a>>,
-    /// For a bracket, its partner. An unclosed one has the end of its surroundings; any other token, itself.
+    /// For a bracket, its partner. An unclosed one has the end of its surroundings; any other
+    /// token, itself.
     partner: Vec<u32>,
     pub unbalanced: Option<Problem>,
     pub depth: usize,
@@ -34,9 +36,18 @@ impl Path {
 
 impl<'a> Run<'a> {
     pub fn new(source: &'a [u8], tokens: Vec<Token<'a>>) -> Run<'a> {
-        let mut run = Run { source, partner: Vec::new(), tokens, unbalanced: None, depth: 0 };
+        let mut run = Run {
+            source,
+            partner: Vec::new(),
+            tokens,
+            unbalanced: None,
+            depth: 0,
+        };
         run.match_brackets(false);
-        if run.unbalanced.is_some_and(|problem| problem.cause == Cause::Unclosed) {
+        if run
+            .unbalanced
+            .is_some_and(|problem| problem.cause == Cause::Unclosed)
+        {
             run.match_brackets(true);
         }
         run
@@ -65,7 +76,8 @@ impl<'a> Run<'a> {
             if opener == b"{" && braces > 0 {
                 let at_margin = by_margin && self.starts_line(self.tokens[i].at);
                 while let Some(&top) = open.last()
-                    && (self.text(top) != b"{" || at_margin && braces > 1 && self.is_indented(top))
+                    && (self.text(top) != b"{"
+                        || (at_margin && braces > 1 && self.is_indented(top)))
                 {
                     braces -= usize::from(self.text(top) == b"{");
                     self.partner[top] = i as u32 - 1;
@@ -88,7 +100,10 @@ impl<'a> Run<'a> {
     }
 
     fn report(&mut self, i: usize, cause: Cause) {
-        self.unbalanced.get_or_insert(Problem { at: self.tokens[i].at, cause });
+        self.unbalanced.get_or_insert(Problem {
+            at: self.tokens[i].at,
+            cause,
+        });
     }
 
     fn starts_line(&self, offset: u32) -> bool {
@@ -97,8 +112,12 @@ impl<'a> Run<'a> {
 
     /// True unless the statement that holds this token starts at the margin.
     fn is_indented(&self, i: usize) -> bool {
-        let start =
-            (0..i).rev().take(512).take_while(|&j| !matches!(self.text(j), b";" | b"{" | b"}")).last().unwrap_or(i);
+        let start = (0..i)
+            .rev()
+            .take(512)
+            .take_while(|&j| !matches!(self.text(j), b";" | b"{" | b"}"))
+            .last()
+            .unwrap_or(i);
         !self.starts_line(self.at(start))
     }
 
@@ -116,7 +135,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn kind(&self, i: usize) -> TokenKind {
-        self.tokens.get(i).map_or(TokenKind::Punctuation, |token| token.kind)
+        self.tokens
+            .get(i)
+            .map_or(TokenKind::Punctuation, |token| token.kind)
     }
 
     pub fn keyword(&self, i: usize) -> Option<Keyword> {
@@ -139,17 +160,28 @@ impl<'a> Run<'a> {
         self.is_word(i) && is_macro_shaped(self.text(i))
     }
 
-    /// True for the empty macro in `max NO_EXPAND (a, b)`, which keeps a system header's `max` from replacing the name.
+    /// True for the empty macro in `max NO_EXPAND (a, b)`, which keeps a system header's `max` from
+    /// replacing the name.
     pub fn is_shield(&self, i: usize) -> bool {
         matches!(
             self.before(i),
-            b"min" | b"max" | b"fpclassify" | b"isfinite" | b"isinf" | b"isnan" | b"isnormal" | b"signbit"
+            b"min"
+                | b"max"
+                | b"fpclassify"
+                | b"isfinite"
+                | b"isinf"
+                | b"isnan"
+                | b"isnormal"
+                | b"signbit"
         ) && self.is_macro_shaped(i)
             && self.text(i + 1) == b"("
     }
 
     pub fn at(&self, i: usize) -> u32 {
-        self.tokens.get(i).map_or_else(|| self.tokens.last().map_or(0, Token::end), |token| token.at)
+        self.tokens.get(i).map_or_else(
+            || self.tokens.last().map_or(0, Token::end),
+            |token| token.at,
+        )
     }
 
     pub fn span(&self, tokens: Range<usize>) -> Span {
@@ -178,7 +210,8 @@ impl<'a> Run<'a> {
 
     /// The tokens of a range that no bracket within it encloses.
     pub fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(range.start), |&i| Some(self.skip(i))).take_while(move |&i| i < range.end)
+        std::iter::successors(Some(range.start), |&i| Some(self.skip(i)))
+            .take_while(move |&i| i < range.end)
     }
 
     pub fn find(&self, range: Range<usize>, text: &str) -> Option<usize> {
@@ -211,8 +244,8 @@ impl<'a> Run<'a> {
 
     /// As `skip`, and over template arguments too.
     pub fn skip_with_angles(&self, i: usize, limit: usize) -> usize {
-        let angles =
-            (self.text(i) == b"<" && self.may_take_angles(i.wrapping_sub(1))).then(|| self.angle_end(i, limit));
+        let angles = (self.text(i) == b"<" && self.may_take_angles(i.wrapping_sub(1)))
+            .then(|| self.angle_end(i, limit));
         angles.flatten().unwrap_or_else(|| self.skip(i))
     }
 
@@ -220,7 +253,8 @@ impl<'a> Run<'a> {
         self.is_word(i) || self.text(i) == b"template" || self.text(i).ends_with(b"_cast")
     }
 
-    /// The most `<` that may open template arguments and are open at once. The grammar tries each in both meanings.
+    /// The most `<` that may open template arguments and are open at once. The grammar tries each
+    /// in both meanings.
     pub fn angle_depth(&self) -> usize {
         let (mut depth, mut deepest, mut outside) = (0, 0, Vec::new());
         for i in 0..self.len() {
@@ -247,7 +281,9 @@ impl<'a> Run<'a> {
                 b">" if depth == 1 => return Some(i + 1),
                 b">" => {
                     depth -= 1;
-                    shallowest = shallowest.filter(|&(least, _)| least <= depth).or(Some((depth, i + 1)));
+                    shallowest = shallowest
+                        .filter(|&(least, _)| least <= depth)
+                        .or(Some((depth, i + 1)));
                 }
                 b";" | b")" | b"]" | b"}" => break,
                 b"{" if self.find(self.inside(i), ";").is_some() => break,
@@ -275,9 +311,14 @@ impl<'a> Run<'a> {
                 i = self.angle_end(i, limit).unwrap_or(i);
             }
             // In `API ::ns::Type` the space shows that the macro is no qualifier.
-            let detached = self.is_macro_shaped(i - 1) && !self.touches_next(i - 1) && self.touches_next(i);
+            let detached =
+                self.is_macro_shaped(i - 1) && !self.touches_next(i - 1) && self.touches_next(i);
             if self.text(i) != b"::" || self.text(i + 1) == b"*" || detached {
-                return Some(Path { start, last, end: i });
+                return Some(Path {
+                    start,
+                    last,
+                    end: i,
+                });
             }
             i += 1;
         }
@@ -325,7 +366,11 @@ impl<'a> Run<'a> {
 
     /// As `name`, but a name that a macro makes is the whole of that macro's use.
     pub fn declared_name(&self, name: Path) -> Interned {
-        if self.is_made_by_macro(name) { self.spell(name.last..name.end) } else { self.name(name.last) }
+        if self.is_made_by_macro(name) {
+            self.spell(name.last..name.end)
+        } else {
+            self.name(name.last)
+        }
     }
 
     pub fn spell(&self, tokens: Range<usize>) -> Interned {
@@ -338,15 +383,26 @@ impl<'a> Run<'a> {
             return Some(self.skip(i));
         }
         (self.keyword(i) == Some(Keyword::Attribute)).then(|| {
-            let is_modifier = |j: &usize| self.text(i).ends_with(b"asm") || self.text(i) == b"__asm__" && *j > i;
-            let modifiers =
-                (i + 1..i + 4).take_while(|j| is_modifier(j) && self.kind(*j) != TokenKind::Punctuation).count();
-            if self.text(i + 1 + modifiers) == b"(" { self.skip(i + 1 + modifiers) } else { i + 1 }
+            let is_modifier = |j: &usize| {
+                self.text(i).ends_with(b"asm") || (self.text(i) == b"__asm__" && *j > i)
+            };
+            let modifiers = (i + 1..i + 4)
+                .take_while(|j| is_modifier(j) && self.kind(*j) != TokenKind::Punctuation)
+                .count();
+            if self.text(i + 1 + modifiers) == b"(" {
+                self.skip(i + 1 + modifiers)
+            } else {
+                i + 1
+            }
         })
     }
 
     /// The end of a word and of the parentheses after it, if it has any.
     pub fn call_end(&self, word: usize) -> usize {
-        if self.text(word + 1) == b"(" { self.skip(word + 1) } else { word + 1 }
+        if self.text(word + 1) == b"(" {
+            self.skip(word + 1)
+        } else {
+            word + 1
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
-use super::keywords::is_macro_shaped;
+use super::keywords::{Dialect, is_macro_shaped};
 use crate::model::{Holds, Interned, Item, ItemId, Problem, Span};
 
 /// The name under which using-directives are listed, so that a lookup can find them like any other.
@@ -18,18 +18,12 @@ pub struct Skeleton {
     /// The names that each item may declare, in the order of the items.
     pub names: Vec<(Interned, ItemId)>,
     pub includes: Vec<Include>,
-    /// The directives outside declarations that are no include, and neither define nor undefine a symbol.
+    /// The directives outside declarations that are no include, and neither define nor undefine a
+    /// symbol.
     pub directives: Vec<Span>,
     /// By where they start.
     pub branches: Vec<Branch>,
     pub problems: Vec<Problem>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Dialect {
-    C,
-    #[default]
-    Cpp,
 }
 
 /// An `Item`, with all that can be told of it without parsing.
@@ -42,7 +36,8 @@ pub struct SkeletonItem {
     pub span: Span,
     /// What lies between the braces of a container, a function or an initialiser.
     pub body: Option<Span>,
-    /// The name of a container or a macro, or of the macro that an item is or is named by. Empty for others.
+    /// The name of a container or a macro, or of the macro that an item is or is named by. Empty
+    /// for others.
     pub name: Interned,
     pub access: Access,
     /// Names declared inside are visible outside, as those of an unscoped enum are.
@@ -84,15 +79,31 @@ impl SkeletonItem {
     /// A public item at the top of a file, with nothing inside it.
     pub(super) fn new(id: ItemId, kind: ItemKind, span: Span) -> SkeletonItem {
         let (parent, body, name, transparent, escapes) = Default::default();
-        SkeletonItem { kind, parent, end: id + 1, span, body, name, access: Access::Public, transparent, escapes }
+        SkeletonItem {
+            kind,
+            parent,
+            end: id + 1,
+            span,
+            body,
+            name,
+            access: Access::Public,
+            transparent,
+            escapes,
+        }
     }
 
     /// The item's span, or the two spans on either side of its body.
     pub fn pieces(&self, without_body: bool) -> impl Iterator<Item = Span> + use<> {
-        let gap = self.body.filter(|_| without_body).unwrap_or(Span::new(self.span.end, self.span.end));
-        [Span::new(self.span.start, gap.start), Span::new(gap.end, self.span.end)]
-            .into_iter()
-            .filter(|span| !span.is_empty())
+        let gap = self
+            .body
+            .filter(|_| without_body)
+            .unwrap_or(Span::new(self.span.end, self.span.end));
+        [
+            Span::new(self.span.start, gap.start),
+            Span::new(gap.end, self.span.end),
+        ]
+        .into_iter()
+        .filter(|span| !span.is_empty())
     }
 
     /// As the stages that know no language see it.
@@ -103,7 +114,12 @@ impl SkeletonItem {
             _ => Holds::Nothing,
         };
         let has_body = self.kind == ItemKind::Declaration || self.kind.is_container();
-        Item { span: self.span, body: self.body.filter(|_| has_body), holds, end: self.end }
+        Item {
+            span: self.span,
+            body: self.body.filter(|_| has_body),
+            holds,
+            end: self.end,
+        }
     }
 
     pub fn is_namespace_named_like_macro(&self) -> bool {
@@ -112,13 +128,17 @@ impl SkeletonItem {
 
     /// True for a macro use, and for `NAME(list, add)(int x) { }`, whose name a macro makes.
     pub fn may_expand(&self) -> bool {
-        matches!(self.kind, ItemKind::MacroUse { .. }) || self.kind == ItemKind::Declaration && !self.name.is_empty()
+        matches!(self.kind, ItemKind::MacroUse { .. })
+            || (self.kind == ItemKind::Declaration && !self.name.is_empty())
     }
 }
 
 impl ItemKind {
     pub fn is_container(self) -> bool {
-        matches!(self, Self::Namespace { .. } | Self::Block { .. } | Self::Record | Self::Enum)
+        matches!(
+            self,
+            Self::Namespace { .. } | Self::Block { .. } | Self::Record | Self::Enum
+        )
     }
 
     /// True if it stands for one of the skeleton's `directives`.
@@ -194,24 +214,34 @@ impl Skeleton {
 
     /// The `#if` branches around an offset.
     pub fn branches_at(&self, offset: u32) -> impl Iterator<Item = &Branch> {
-        let latest = self.branches[..self.branches.partition_point(|branch| branch.span.start <= offset)].last();
-        let outwards = std::iter::successors(latest, |branch| branch.outer.map(|outer| &self.branches[outer as usize]));
+        let latest = self.branches[..self
+            .branches
+            .partition_point(|branch| branch.span.start <= offset)]
+            .last();
+        let outwards = std::iter::successors(latest, |branch| {
+            branch.outer.map(|outer| &self.branches[outer as usize])
+        });
         outwards.filter(move |branch| branch.span.contains(offset))
     }
 
     pub fn starts_branch_in(&self, span: Span) -> bool {
-        let next = self.branches.get(self.branches.partition_point(|branch| branch.span.start < span.start));
+        let next = self.branches.get(
+            self.branches
+                .partition_point(|branch| branch.span.start < span.start),
+        );
         next.is_some_and(|branch| span.contains(branch.span.start))
     }
 
     /// True if the offsets lie in different branches of one `#if`, so no build sees both.
     pub fn are_exclusive(&self, one: u32, other: u32) -> bool {
-        self.branches_at(one).any(|branch| branch.group.contains(other) && !branch.span.contains(other))
+        self.branches_at(one)
+            .any(|branch| branch.group.contains(other) && !branch.span.contains(other))
     }
 
     /// True if every build that sees `one` also sees `other`.
     pub fn implies(&self, one: u32, other: u32) -> bool {
-        self.branches_at(other).all(|branch| branch.span.contains(one))
+        self.branches_at(other)
+            .all(|branch| branch.span.contains(one))
     }
 }
 

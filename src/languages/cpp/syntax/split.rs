@@ -23,17 +23,34 @@ struct Place {
     room: usize,
 }
 
-pub fn split(source: &[u8], tokens: Vec<Token>, context: Context, nesting: usize, skeleton: &mut Skeleton) {
+pub fn split(
+    source: &[u8],
+    tokens: Vec<Token>,
+    context: Context,
+    nesting: usize,
+    skeleton: &mut Skeleton,
+) {
     let guard = directives::include_guard(&tokens, skeleton.dialect);
-    skeleton.branches = conditionals::branches(&tokens, guard.map(|guard| guard.start), source.len() as u32);
-    let place = Place { parent: None, context, room: nesting };
+    skeleton.branches =
+        conditionals::branches(&tokens, guard.map(|guard| guard.start), source.len() as u32);
+    let place = Place {
+        parent: None,
+        context,
+        room: nesting,
+    };
     let unbalanced = Splitter::run(source, tokens, place, guard, skeleton);
     // A macro may open a namespace that a written brace closes.
     let after_macro = |at: u32| {
-        skeleton.items.iter().any(|item| matches!(item.kind, ItemKind::MacroUse { .. }) && item.span.start < at)
+        skeleton
+            .items
+            .iter()
+            .any(|item| matches!(item.kind, ItemKind::MacroUse { .. }) && item.span.start < at)
     };
-    let closes_macro = |problem: &Problem| source[problem.at as usize] == b'}' && after_macro(problem.at);
-    skeleton.problems.extend(unbalanced.filter(|problem| !closes_macro(problem)));
+    let closes_macro =
+        |problem: &Problem| source[problem.at as usize] == b'}' && after_macro(problem.at);
+    skeleton
+        .problems
+        .extend(unbalanced.filter(|problem| !closes_macro(problem)));
 }
 
 struct Splitter<'s, 'a> {
@@ -54,7 +71,13 @@ impl<'a> Splitter<'_, 'a> {
     ) -> Option<Problem> {
         let (main, asides) = conditionals::main_line(tokens);
         let run = Run::new(source, main);
-        let mut splitter = Splitter { source, run: &run, asides: asides.into_iter().peekable(), guard, skeleton };
+        let mut splitter = Splitter {
+            source,
+            run: &run,
+            asides: asides.into_iter().peekable(),
+            guard,
+            skeleton,
+        };
         splitter.items(0..run.len(), &mut place);
         splitter.asides_before(u32::MAX, place);
         run.unbalanced
@@ -62,7 +85,10 @@ impl<'a> Splitter<'_, 'a> {
 
     fn items(&mut self, range: Range<usize>, place: &mut Place) {
         if place.room == 0 {
-            return self.skeleton.problems.push(Problem { at: self.run.at(range.start), cause: Cause::TooDeep });
+            return self.skeleton.problems.push(Problem {
+                at: self.run.at(range.start),
+                cause: Cause::TooDeep,
+            });
         }
         let mut i = range.start;
         while i < range.end {
@@ -85,20 +111,36 @@ impl<'a> Splitter<'_, 'a> {
             }
             Shape::Close => self.leaf(ItemKind::Close, tokens, Interned::default(), &[], *place),
             Shape::Words => self.leaf(ItemKind::Words, tokens, Interned::default(), &[], *place),
-            Shape::MacroUse { name, prefix } => {
-                self.leaf(ItemKind::MacroUse { prefix }, tokens, run.name(name), &[], *place)
-            }
+            Shape::MacroUse { name, prefix } => self.leaf(
+                ItemKind::MacroUse { prefix },
+                tokens,
+                run.name(name),
+                &[],
+                *place,
+            ),
             Shape::Keyworded { keyword, .. } => {
                 let mut names = keyworded_names(run, keyword..end);
                 match shape::aliased(run, keyword..end).and_then(|target| target.tag) {
-                    Some(tag @ Tag { body: Some(body), .. }) => {
+                    Some(
+                        tag @ Tag {
+                            body: Some(body), ..
+                        },
+                    ) => {
                         names.splice(0..0, tag.name.map(|name| run.name(name.last)));
                         self.type_definition(tag, body, tokens, &names, *place)
                     }
-                    _ => self.leaf(ItemKind::Declaration, tokens, Interned::default(), &names, *place),
+                    _ => self.leaf(
+                        ItemKind::Declaration,
+                        tokens,
+                        Interned::default(),
+                        &names,
+                        *place,
+                    ),
                 }
             }
-            Shape::Namespace { keyword, body } => self.namespace(range.start, keyword + 1, body, *place),
+            Shape::Namespace { keyword, body } => {
+                self.namespace(range.start, keyword + 1, body, *place)
+            }
             Shape::Block { extern_c, body } => {
                 let id = self.add(ItemKind::Block { extern_c }, run.span(tokens), *place);
                 self.fill(id, body, Context::Namespace, *place);
@@ -112,18 +154,32 @@ impl<'a> Splitter<'_, 'a> {
     fn namespace(&mut self, start: usize, from: usize, body: usize, place: Place) {
         let run = self.run;
         let mut word = from;
-        while let Some(end) =
-            run.attribute_end(word).or_else(|| (word < body && !run.is_word(word)).then_some(word + 1))
+        while let Some(end) = run
+            .attribute_end(word)
+            .or_else(|| (word < body && !run.is_word(word)).then_some(word + 1))
         {
             word = end;
         }
         let inline = run.find(start..word, "inline").is_some();
-        let id = self.add(ItemKind::Namespace { inline }, run.span(start..run.skip(body)), place);
+        let id = self.add(
+            ItemKind::Namespace { inline },
+            run.span(start..run.skip(body)),
+            place,
+        );
         if word < body {
             self.skeleton.items[id as usize].name = run.name(word);
         }
         if word < body && run.text(word + 1) == b"::" && place.room > 1 {
-            self.namespace(word + 2, word + 2, body, Place { parent: Some(id), room: place.room - 1, ..place });
+            self.namespace(
+                word + 2,
+                word + 2,
+                body,
+                Place {
+                    parent: Some(id),
+                    room: place.room - 1,
+                    ..place
+                },
+            );
             let end = self.skeleton.items.len() as ItemId;
             let item = &mut self.skeleton.items[id as usize];
             (item.end, item.body) = (end, Some(Span::new(run.at(word + 1), item.span.end)));
@@ -135,7 +191,9 @@ impl<'a> Splitter<'_, 'a> {
     fn declaration(&mut self, declaration: &Declaration, tokens: Range<usize>, place: Place) {
         let (run, head) = (self.run, &declaration.head);
         let further = shape::further_declarators(run, declaration, tokens.end);
-        let declarators = std::iter::once(head).chain(&further).filter_map(|head| head.name);
+        let declarators = std::iter::once(head)
+            .chain(&further)
+            .filter_map(|head| head.name);
         let names: Vec<Interned> = head
             .tag
             .and_then(|tag| tag.name)
@@ -143,27 +201,71 @@ impl<'a> Splitter<'_, 'a> {
             .chain(declarators)
             .map(|name| run.declared_name(name))
             .collect();
-        if let Some(tag @ Tag { body: Some(body), .. }) = head.tag {
+        if let Some(
+            tag @ Tag {
+                body: Some(body), ..
+            },
+        ) = head.tag
+        {
             return self.type_definition(tag, body, tokens, &names, place);
         }
         let id = self.skeleton.items.len();
-        let maker = head.name.filter(|&name| run.is_made_by_macro(name)).map(|name| run.name(name.last));
-        self.leaf(ItemKind::Declaration, tokens.clone(), maker.unwrap_or_default(), &names, place);
+        let maker = head
+            .name
+            .filter(|&name| run.is_made_by_macro(name))
+            .map(|name| run.name(name.last));
+        self.leaf(
+            ItemKind::Declaration,
+            tokens.clone(),
+            maker.unwrap_or_default(),
+            &names,
+            place,
+        );
         let item = &mut self.skeleton.items[id];
         item.body = declaration.body.map(|body| between(run, body));
-        item.escapes = place.context.class().is_some() && run.find(tokens.start..head.end, "friend").is_some();
+        item.escapes =
+            place.context.class().is_some() && run.find(tokens.start..head.end, "friend").is_some();
     }
 
-    fn type_definition(&mut self, tag: Tag, body: usize, tokens: Range<usize>, names: &[Interned], place: Place) {
+    fn type_definition(
+        &mut self,
+        tag: Tag,
+        body: usize,
+        tokens: Range<usize>,
+        names: &[Interned],
+        place: Place,
+    ) {
         let run = self.run;
         let is_enum = run.text(tag.keyword) == b"enum";
-        let id = self.add(if is_enum { ItemKind::Enum } else { ItemKind::Record }, run.span(tokens), place);
-        self.skeleton.names.extend(names.iter().map(|&name| (name, id)));
+        let id = self.add(
+            if is_enum {
+                ItemKind::Enum
+            } else {
+                ItemKind::Record
+            },
+            run.span(tokens),
+            place,
+        );
+        self.skeleton
+            .names
+            .extend(names.iter().map(|&name| (name, id)));
         let item = &mut self.skeleton.items[id as usize];
         item.name = tag.name.map(|name| run.name(name.last)).unwrap_or_default();
-        item.transparent = if is_enum { run.keyword(tag.keyword + 1) != Some(Keyword::Tag) } else { names.is_empty() };
-        let access = if run.text(tag.keyword) == b"class" { Access::Private } else { Access::Public };
-        let context = if is_enum { Context::Enum } else { Context::Record(item.name, access) };
+        item.transparent = if is_enum {
+            run.keyword(tag.keyword + 1) != Some(Keyword::Tag)
+        } else {
+            names.is_empty()
+        };
+        let access = if run.text(tag.keyword) == b"class" {
+            Access::Private
+        } else {
+            Access::Public
+        };
+        let context = if is_enum {
+            Context::Enum
+        } else {
+            Context::Record(item.name, access)
+        };
         self.fill(id, body, context, place);
     }
 
@@ -176,39 +278,75 @@ impl<'a> Splitter<'_, 'a> {
         // Of two words with no comma between them, one is a macro: a list, or else an attribute.
         let is_attribute = |word: &[u8]| {
             word.starts_with(b"__")
-                || [&b"DEPRECAT"[..], b"UNUSED", b"ATTR", b"AVAILAB"].iter().any(|part| word.contains_str(part))
+                || [&b"DEPRECAT"[..], b"UNUSED", b"ATTR", b"AVAILAB"]
+                    .iter()
+                    .any(|part| word.contains_str(part))
         };
         let precedes_entry = run.is_word(after)
             && !is_attribute(run.text(after))
             && (run.text(after + 1) != b"(" || run.is_first_on_line(after));
-        if after > start + 1 || precedes_entry && run.is_macro_shaped(start) {
-            let end =
-                (after..range.end).find(|&i| run.text(i) == b"," || run.is_word(i) && i == after).unwrap_or(range.end);
-            self.leaf(ItemKind::MacroUse { prefix: false }, start..end.max(start + 1), run.name(start), &[], place);
+        if after > start + 1 || (precedes_entry && run.is_macro_shaped(start)) {
+            let end = (after..range.end)
+                .find(|&i| run.text(i) == b"," || (run.is_word(i) && i == after))
+                .unwrap_or(range.end);
+            self.leaf(
+                ItemKind::MacroUse { prefix: false },
+                start..end.max(start + 1),
+                run.name(start),
+                &[],
+                place,
+            );
             return end.max(start + 1);
         }
         let mut end = start + 1;
         while end < range.end && run.text(end) != b"," {
             let past = run.skip_with_angles(end, range.end);
-            end = if matches!(run.text(past), b"::" | b"(" | b",") || past == range.end { past } else { run.skip(end) };
+            end = if matches!(run.text(past), b"::" | b"(" | b",") || past == range.end {
+                past
+            } else {
+                run.skip(end)
+            };
         }
-        self.leaf(ItemKind::Enumerator, start..end, Interned::default(), &[run.name(start)], place);
+        self.leaf(
+            ItemKind::Enumerator,
+            start..end,
+            Interned::default(),
+            &[run.name(start)],
+            place,
+        );
         end
     }
 
     fn add(&mut self, kind: ItemKind, span: Span, place: Place) -> ItemId {
         let id = self.skeleton.items.len() as ItemId;
-        let access = if let Context::Record(_, access) = place.context { access } else { Access::Public };
-        self.skeleton.items.push(SkeletonItem { parent: place.parent, access, ..SkeletonItem::new(id, kind, span) });
+        let access = if let Context::Record(_, access) = place.context {
+            access
+        } else {
+            Access::Public
+        };
+        self.skeleton.items.push(SkeletonItem {
+            parent: place.parent,
+            access,
+            ..SkeletonItem::new(id, kind, span)
+        });
         id
     }
 
     /// Adds an item that holds no others. The `#if` branches within it are its own.
-    fn leaf(&mut self, kind: ItemKind, tokens: Range<usize>, name: Interned, names: &[Interned], place: Place) {
+    fn leaf(
+        &mut self,
+        kind: ItemKind,
+        tokens: Range<usize>,
+        name: Interned,
+        names: &[Interned],
+        place: Place,
+    ) {
         let span = self.run.span(tokens);
         let id = self.add(kind, span, place);
         self.skeleton.items[id as usize].name = name;
-        self.skeleton.names.extend(names.iter().map(|&name| (name, id)));
+        self.skeleton
+            .names
+            .extend(names.iter().map(|&name| (name, id)));
         let mut directives = Vec::new();
         while let Some(aside) = self.asides.next_if(|aside| aside.at() < span.end) {
             match aside {
@@ -216,14 +354,22 @@ impl<'a> Splitter<'_, 'a> {
                 Aside::Branch(tokens, group) => {
                     directives.extend(tokens.iter().filter(|token| token.is_directive()));
                     if group < span.start
-                        || self.run.before(self.run.tokens.partition_point(|token| token.at < group)) != b";"
+                        || self
+                            .run
+                            .before(self.run.tokens.partition_point(|token| token.at < group))
+                            != b";"
                     {
-                        self.skeleton.names.extend(outermost_words(&tokens).map(|word| (word, id)));
+                        self.skeleton
+                            .names
+                            .extend(outermost_words(&tokens).map(|word| (word, id)));
                     }
                 }
             }
         }
-        for token in directives.into_iter().filter(directives::matters_inside_code) {
+        for token in directives
+            .into_iter()
+            .filter(directives::matters_inside_code)
+        {
             self.directive(token, place);
         }
     }
@@ -231,7 +377,11 @@ impl<'a> Splitter<'_, 'a> {
     fn fill(&mut self, id: ItemId, body: usize, context: Context, outer: Place) {
         let interior = between(self.run, body);
         self.skeleton.items[id as usize].body = Some(interior);
-        let mut place = Place { parent: Some(id), context, room: outer.room - 1 };
+        let mut place = Place {
+            parent: Some(id),
+            context,
+            room: outer.room - 1,
+        };
         self.asides_before(interior.start, outer);
         self.items(self.run.inside(body), &mut place);
         self.asides_before(interior.end, place);
@@ -254,19 +404,35 @@ impl<'a> Splitter<'_, 'a> {
         {
             place.parent = parent.parent;
             place.context = match parent.parent.map(|id| self.skeleton.item(id)) {
-                Some(outer) if outer.kind == ItemKind::Record => Context::Record(outer.name, parent.access),
+                Some(outer) if outer.kind == ItemKind::Record => {
+                    Context::Record(outer.name, parent.access)
+                }
                 _ => Context::Namespace,
             };
         }
         if place.room == 0 {
-            return self.skeleton.problems.push(Problem { at: group, cause: Cause::TooDeep });
+            return self.skeleton.problems.push(Problem {
+                at: group,
+                cause: Cause::TooDeep,
+            });
         }
-        Splitter::run(self.source, tokens, Place { room: place.room - 1, ..place }, None, self.skeleton);
+        Splitter::run(
+            self.source,
+            tokens,
+            Place {
+                room: place.room - 1,
+                ..place
+            },
+            None,
+            self.skeleton,
+        );
     }
 
     fn directive(&mut self, token: Token, place: Place) {
         let item = directives::read(token, self.guard, self.skeleton);
-        if item.map_or(!directives::matters_inside_code(&token), |(kind, _)| kind.is_listed_directive()) {
+        if item.map_or(!directives::matters_inside_code(&token), |(kind, _)| {
+            kind.is_listed_directive()
+        }) {
             self.skeleton.directives.push(token.span());
         }
         if let Some((kind, name)) = item {
@@ -279,13 +445,21 @@ impl<'a> Splitter<'_, 'a> {
 /// What lies between a brace and its partner.
 fn between(run: &Run, open: usize) -> Span {
     let close = run.partner(open);
-    Span::new(run.at(open) + 1, if run.text(close) == b"}" { run.at(close) } else { run.span(open..close + 1).end })
+    Span::new(
+        run.at(open) + 1,
+        if run.text(close) == b"}" {
+            run.at(close)
+        } else {
+            run.span(open..close + 1).end
+        },
+    )
 }
 
 fn outermost_words<'t>(tokens: &'t [Token]) -> impl Iterator<Item = Interned> + 't {
     let mut depth = 0;
     tokens.iter().filter_map(move |token| {
-        depth += i32::from(matches!(token.text, b"(" | b"{")) - i32::from(matches!(token.text, b")" | b"}"));
+        depth += i32::from(matches!(token.text, b"(" | b"{"))
+            - i32::from(matches!(token.text, b")" | b"}"));
         (depth <= 0 && token.is_word()).then(|| token.word())
     })
 }
@@ -299,6 +473,11 @@ fn keyworded_names(run: &Run, range: Range<usize>) -> Vec<Interned> {
     let paths = run
         .split_at_commas(first..range.end)
         .into_iter()
-        .filter_map(|part| run.path(part.start + usize::from(run.is(part.start, "typename")), part.end));
+        .filter_map(|part| {
+            run.path(
+                part.start + usize::from(run.is(part.start, "typename")),
+                part.end,
+            )
+        });
     paths.map(|path| run.name(path.last)).collect()
 }

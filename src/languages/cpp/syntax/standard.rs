@@ -5,14 +5,22 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 fn words(list: &'static str) -> FxHashSet<&'static str> {
-    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect()
+    list.lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(str::split_whitespace)
+        .collect()
 }
 
 pub fn is_standard_name(name: &str) -> bool {
-    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(include_str!("standard-names.txt")));
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| words(include_str!("standard-names.txt")));
     static MATH: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(MATH_FUNCTIONS));
-    static PREFIXES: LazyLock<Vec<&str>> = LazyLock::new(|| RESERVED_PREFIXES.split_whitespace().collect());
-    let is_float_variant = || name.strip_suffix(['f', 'l']).is_some_and(|stem| MATH.contains(stem));
+    static PREFIXES: LazyLock<Vec<&str>> =
+        LazyLock::new(|| RESERVED_PREFIXES.split_whitespace().collect());
+    let is_float_variant = || {
+        name.strip_suffix(['f', 'l'])
+            .is_some_and(|stem| MATH.contains(stem))
+    };
     NAMES.contains(name)
         || MATH.contains(name)
         || is_float_variant()
@@ -23,7 +31,9 @@ pub fn is_standard_header(path: &str) -> bool {
     static HEADERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(C_HEADERS));
     path.starts_with("sys/")
         || !path.contains(['.', '/'])
-        || path.strip_suffix(".h").is_some_and(|stem| HEADERS.contains(stem))
+        || path
+            .strip_suffix(".h")
+            .is_some_and(|stem| HEADERS.contains(stem))
 }
 
 /// Families of names that the standards or the compilers keep for themselves.

@@ -1,5 +1,5 @@
-//! Folds huge tables of literals while they are lexed. An embedded file has millions, which name nothing, and tokens
-//! take many times the room of their text.
+//! Folds huge tables of literals while they are lexed. An embedded file has millions, which name
+//! nothing, and tokens take many times the room of their text.
 
 use crate::model::{Interned, Token, TokenKind, hash_tokens};
 
@@ -13,7 +13,8 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Adds a token. Entries that are folded become one number, which differs if any of their tokens does.
+    /// Adds a token. Entries that are folded become one number, which differs if any of their
+    /// tokens does.
     pub fn push<'a>(&mut self, tokens: &mut Vec<Token<'a>>, token: Token<'a>) {
         match (token.kind, token.text) {
             (TokenKind::Number | TokenKind::Char | TokenKind::String, _) | (_, b"-") => {}
@@ -32,7 +33,11 @@ impl Tables {
 
 fn fold(tokens: &mut Vec<Token>, start: usize) {
     let hash = Interned::new(&hash_tokens(&tokens[start..]).to_string());
-    let number = Token { kind: TokenKind::Number, text: hash.as_str().as_bytes(), at: tokens[start].at };
+    let number = Token {
+        kind: TokenKind::Number,
+        text: hash.as_str().as_bytes(),
+        at: tokens[start].at,
+    };
     tokens.truncate(start);
     tokens.push(number);
 }

@@ -20,16 +20,24 @@ pub struct Node<'t> {
 impl Tree {
     /// `None` if the parser had to be stopped.
     pub fn parse(rendering: Rendering, nesting: usize) -> Option<Tree> {
-        Some(Tree { parsed: grammar::parse(&rendering.text, rendering.pieces, nesting)?, rendering })
+        Some(Tree {
+            parsed: grammar::parse(&rendering.text, rendering.pieces, nesting)?,
+            rendering,
+        })
     }
 
     /// The token at which parsing first went wrong.
     pub fn first_error(&self) -> Option<usize> {
-        self.parsed.first_error.map(|byte| self.rendering.origin(byte).token())
+        self.parsed
+            .first_error
+            .map(|byte| self.rendering.origin(byte).token())
     }
 
     pub fn root(&self) -> Option<Node<'_>> {
-        (!self.parsed.entries.is_empty()).then_some(Node { tree: self, index: 0 })
+        (!self.parsed.entries.is_empty()).then_some(Node {
+            tree: self,
+            index: 0,
+        })
     }
 }
 
@@ -66,11 +74,14 @@ impl<'t> Node<'t> {
     pub fn children(self) -> impl Iterator<Item = Node<'t>> {
         let (tree, end) = (self.tree, self.entry().end);
         let within = move |index: u32| (index < end).then_some(Node { tree, index });
-        std::iter::successors(within(self.index + 1), move |child| within(child.entry().end))
+        std::iter::successors(within(self.index + 1), move |child| {
+            within(child.entry().end)
+        })
     }
 
     pub fn fields(self, name: &'static str) -> impl Iterator<Item = Node<'t>> {
-        self.children().filter(move |child| child.field_name() == name)
+        self.children()
+            .filter(move |child| child.field_name() == name)
     }
 
     pub fn field(self, name: &'static str) -> Option<Node<'t>> {

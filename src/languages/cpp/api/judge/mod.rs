@@ -41,25 +41,55 @@ struct ScopePair<'s> {
 }
 
 pub fn entries(headers: &Headers, surfaces: &Sides<Surface>, renames: &Renames) -> Vec<ApiChange> {
-    let backwards = renames.iter().sorted().map(|(&old, &new)| (new, old)).collect();
-    let judge =
-        Judge { headers, surfaces, renames: Sides::new(renames.clone(), backwards), types: Types::new(surfaces) };
-    let namespaces: Vec<Scope> = surfaces.old.namespaces.union(&surfaces.new.namespaces).copied().collect();
-    let judged = |scope| judge.scope(ScopePair { scopes: Sides::new(scope, scope), owners: None });
+    let backwards = renames
+        .iter()
+        .sorted()
+        .map(|(&old, &new)| (new, old))
+        .collect();
+    let judge = Judge {
+        headers,
+        surfaces,
+        renames: Sides::new(renames.clone(), backwards),
+        types: Types::new(surfaces),
+    };
+    let namespaces: Vec<Scope> = surfaces
+        .old
+        .namespaces
+        .union(&surfaces.new.namespaces)
+        .copied()
+        .collect();
+    let judged = |scope| {
+        judge.scope(ScopePair {
+            scopes: Sides::new(scope, scope),
+            owners: None,
+        })
+    };
     let mut entries: Vec<ApiChange> = namespaces.into_par_iter().flat_map_iter(judged).collect();
     // The branches of an `#if` often tell the same story.
     entries.sort_by_cached_key(|entry| (entry.site().clone(), entry.name.clone()));
     let story = |entry: &ApiChange| {
-        let is_overloadable = entry.kind.is_some_and(|kind| kind.is_function() || kind.is_record());
-        let signatures = entry.signatures().map(|text| text.filter(|_| is_overloadable).map(str::to_owned));
-        (entry.name.clone(), entry.kind, entry.class, entry.reasons.clone(), signatures)
+        let is_overloadable = entry
+            .kind
+            .is_some_and(|kind| kind.is_function() || kind.is_record());
+        let signatures = entry
+            .signatures()
+            .map(|text| text.filter(|_| is_overloadable).map(str::to_owned));
+        (
+            entry.name.clone(),
+            entry.kind,
+            entry.class,
+            entry.reasons.clone(),
+            signatures,
+        )
     };
     entries.into_iter().unique_by(story).collect()
 }
 
 impl<'s> Judge<'s> {
     fn scope(&self, place: ScopePair<'s>) -> Vec<ApiChange> {
-        let words = Side::BOTH.into_iter().flat_map(|side| self.surfaces[side].members(place.scopes[side]));
+        let words = Side::BOTH
+            .into_iter()
+            .flat_map(|side| self.surfaces[side].members(place.scopes[side]));
         let mut entries = Vec::new();
         for word in words.map(|member| member.word).unique() {
             self.namesakes(place, word, &mut entries);
@@ -69,45 +99,80 @@ impl<'s> Judge<'s> {
     }
 
     fn namesakes(&self, place: ScopePair<'s>, word: Interned, entries: &mut Vec<ApiChange>) {
-        let Sides { old: olds, new: news } = Sides::from_fn(|side| self.declared(place, side, word));
-        let pair = |old, new| Pair { old, new, is_inherited: place.is_aliased() };
-        let mut open: Vec<&Declared> = olds.iter().copied().filter(|old| old.is_offered()).collect();
+        let Sides {
+            old: olds,
+            new: news,
+        } = Sides::from_fn(|side| self.declared(place, side, word));
+        let pair = |old, new| Pair {
+            old,
+            new,
+            is_inherited: place.is_aliased(),
+        };
+        let mut open: Vec<&Declared> = olds
+            .iter()
+            .copied()
+            .filter(|old| old.is_offered())
+            .collect();
         let taken = self.pair_same(place, &mut open, &news, entries);
-        let mut free: Vec<&Declared> =
-            news.iter().copied().filter(|&new| !taken.contains(&std::ptr::from_ref(new))).collect();
+        let mut free: Vec<&Declared> = news
+            .iter()
+            .copied()
+            .filter(|&new| !taken.contains(&std::ptr::from_ref(new)))
+            .collect();
         free.retain(|&new| {
             !olds.iter().any(|&old| {
-                !old.is_forward() && old.is_offered() == new.is_offered() && self.is_same_symbol(pair(old, new))
+                !old.is_forward()
+                    && old.is_offered() == new.is_offered()
+                    && self.is_same_symbol(pair(old, new))
             })
         });
         open.retain(|&old| {
-            let Some((pair, found)) = self.stand_in(place, old, &news) else { return true };
+            let Some((pair, found)) = self.stand_in(place, old, &news) else {
+                return true;
+            };
             free.retain(|&new| !std::ptr::eq(new, pair.new));
             self.report(pair, found, entries);
             false
         });
         open.retain(|&old| {
-            let is_implicit =
-                Special::of(old).is_some_and(|special| special.is_implicit(word, &self.surfaces.new, place.scopes.new));
+            let is_implicit = Special::of(old).is_some_and(|special| {
+                special.is_implicit(word, &self.surfaces.new, place.scopes.new)
+            });
             entries.extend(is_implicit.then(|| self.now_implicit(place, old)));
             !is_implicit
         });
-        let candidates = open.iter().copied().cartesian_product(free.clone()).filter(|&(old, new)| {
-            may_replace(old, new) && (!old.kind.is_function() || self.still_offers(pair(old, new)))
-        });
-        for (old, new) in candidates.sorted_by_cached_key(|&(old, new)| Reverse(likeness(old, new))).collect_vec() {
-            let position = |among: &[&Declared], one| among.iter().position(|&other| std::ptr::eq(other, one));
+        let candidates =
+            open.iter()
+                .copied()
+                .cartesian_product(free.clone())
+                .filter(|&(old, new)| {
+                    may_replace(old, new)
+                        && (!old.kind.is_function() || self.still_offers(pair(old, new)))
+                });
+        for (old, new) in candidates
+            .sorted_by_cached_key(|&(old, new)| Reverse(likeness(old, new)))
+            .collect_vec()
+        {
+            let position =
+                |among: &[&Declared], one| among.iter().position(|&other| std::ptr::eq(other, one));
             if let (Some(one), Some(other)) = (position(&open, old), position(&free, new)) {
                 let pair = pair(open.remove(one), free.remove(other));
                 self.report(pair, self.reasons(pair), entries);
             }
         }
-        entries.extend(open.into_iter().filter_map(|old| self.removed(place, old, &news)));
-        entries.extend(free.into_iter().filter_map(|new| self.added(place, new, &olds)));
+        entries.extend(
+            open.into_iter()
+                .filter_map(|old| self.removed(place, old, &news)),
+        );
+        entries.extend(
+            free.into_iter()
+                .filter_map(|new| self.added(place, new, &olds)),
+        );
         entries.extend(self.lost_default_constructor(place, word, &news));
     }
 
-    /// Takes from `open` those that the new side still declares, and returns their new declarations.
+    /// Takes from `open` those that the new side still declares, and returns their new
+    /// declarations.
     fn pair_same(
         &self,
         place: ScopePair<'s>,
@@ -116,19 +181,33 @@ impl<'s> Judge<'s> {
         entries: &mut Vec<ApiChange>,
     ) -> FxHashSet<*const Declared> {
         let mut taken: FxHashSet<*const Declared> = FxHashSet::default();
-        // Those that are untouched choose first, so that one platform's change is not laid on another's.
+        // Those that are untouched choose first, so that one platform's change is not laid on
+        // another's.
         for only_untouched in [true, false] {
             open.retain(|&old| {
-                let same = news.iter().map(|&new| Pair { old, new, is_inherited: place.is_aliased() });
+                let same = news.iter().map(|&new| Pair {
+                    old,
+                    new,
+                    is_inherited: place.is_aliased(),
+                });
                 let same = same.filter(|&pair| self.is_same_symbol(pair) && !pair.new.is_forward());
                 let judged = same.map(|pair| (pair, self.reasons(pair)));
-                let best =
-                    judged.filter(|(_, found)| !only_untouched || found.0.is_empty()).min_by_key(|(pair, found)| {
+                let best = judged
+                    .filter(|(_, found)| !only_untouched || found.0.is_empty())
+                    .min_by_key(|(pair, found)| {
                         let is_elsewhere = pair.new.version.site.path != old.version.site.path;
-                        (is_elsewhere, taken.contains(&std::ptr::from_ref(pair.new)), found.breaks(), found.0.len())
+                        (
+                            is_elsewhere,
+                            taken.contains(&std::ptr::from_ref(pair.new)),
+                            found.breaks(),
+                            found.0.len(),
+                        )
                     });
-                let Some((pair, found)) = best else { return true };
-                let is_dropped_alternative = !taken.insert(pair.new) && !only_untouched && self.still_offers(pair);
+                let Some((pair, found)) = best else {
+                    return true;
+                };
+                let is_dropped_alternative =
+                    !taken.insert(pair.new) && !only_untouched && self.still_offers(pair);
                 if !is_dropped_alternative {
                     self.report(pair, found, entries);
                 }
@@ -140,45 +219,92 @@ impl<'s> Judge<'s> {
 
     /// Each platform's header may have its own definition of a class.
     fn declared(&self, place: ScopePair<'s>, side: Side, word: Interned) -> Vec<&'s Declared> {
-        let owner = place.owners.map(|owners| owners[side]).filter(|owner| owner.body.is_some());
-        let is_own = |member: &&Declared| member.is_qualified || owner.is_none_or(|owner| owner.file == member.file);
-        self.surfaces[side].named(place.scopes[side], word).iter().filter(is_own).collect()
+        let owner = place
+            .owners
+            .map(|owners| owners[side])
+            .filter(|owner| owner.body.is_some());
+        let is_own = |member: &&Declared| {
+            member.is_qualified || owner.is_none_or(|owner| owner.file == member.file)
+        };
+        self.surfaces[side]
+            .named(place.scopes[side], word)
+            .iter()
+            .filter(is_own)
+            .collect()
     }
 
     /// What users reach under a word besides `own`, which the scope declares itself.
-    fn indirect(&self, place: ScopePair<'s>, side: Side, word: Interned, own: &[&'s Declared]) -> Vec<&'s Declared> {
+    fn indirect(
+        &self,
+        place: ScopePair<'s>,
+        side: Side,
+        word: Interned,
+        own: &[&'s Declared],
+    ) -> Vec<&'s Declared> {
         let (surface, scope) = (&self.surfaces[side], place.scopes[side]);
         let usings = own.iter().filter(|declared| declared.is(Traits::USING));
-        let mut found =
-            usings.flat_map(|using| &using.targets).flat_map(|&from| surface.named(from, word)).collect_vec();
-        let inherits = own.is_empty() && word != CONSTRUCTOR && word != "operator="
+        let mut found = usings
+            .flat_map(|using| &using.targets)
+            .flat_map(|&from| surface.named(from, word))
+            .collect_vec();
+        let inherits = (own.is_empty() && word != CONSTRUCTOR && word != "operator=")
             || own.iter().any(|declared| declared.is(Traits::USING));
-        let ancestors = if inherits { surface.ancestors(scope) } else { Vec::new() };
+        let ancestors = if inherits {
+            surface.ancestors(scope)
+        } else {
+            Vec::new()
+        };
         found.extend(
-            ancestors.iter().flat_map(|&base| surface.named(base, word)).filter(|found| found.kind != Kind::Destructor),
+            ancestors
+                .iter()
+                .flat_map(|&base| surface.named(base, word))
+                .filter(|found| found.kind != Kind::Destructor),
         );
         // An enumerator of an unscoped enum is also a member of what is around that.
-        let outer =
-            place.owners.map(|owners| owners[side]).filter(|owner| owner.is_enum() && !owner.is(Traits::SCOPED));
-        let scopes = [scope].into_iter().chain(ancestors).chain(outer.map(|owner| owner.scope));
+        let outer = place
+            .owners
+            .map(|owners| owners[side])
+            .filter(|owner| owner.is_enum() && !owner.is(Traits::SCOPED));
+        let scopes = [scope]
+            .into_iter()
+            .chain(ancestors)
+            .chain(outer.map(|owner| owner.scope));
         found.extend(scopes.flat_map(|scope| surface.enumerators(scope, word)));
-        found.extend(outer.into_iter().flat_map(|owner| surface.named(owner.scope, word)));
+        found.extend(
+            outer
+                .into_iter()
+                .flat_map(|owner| surface.named(owner.scope, word)),
+        );
         found
     }
 
     /// Something else that keeps the users of an old declaration working.
-    fn stand_in(&self, place: ScopePair<'s>, old: &'s Declared, news: &[&'s Declared]) -> Option<(Pair<'s>, Reasons)> {
-        let own = news
-            .iter()
-            .filter(|new| new.specialises == old.specialises && (!new.is(Traits::USING) || new.targets.is_empty()));
-        let own = own.map(|&new| Pair { old, new, is_inherited: place.is_aliased() });
-        let indirect = self.indirect(place, Side::New, old.word, news).into_iter().map(|new| Pair {
+    fn stand_in(
+        &self,
+        place: ScopePair<'s>,
+        old: &'s Declared,
+        news: &[&'s Declared],
+    ) -> Option<(Pair<'s>, Reasons)> {
+        let own = news.iter().filter(|new| {
+            new.specialises == old.specialises && (!new.is(Traits::USING) || new.targets.is_empty())
+        });
+        let own = own.map(|&new| Pair {
             old,
             new,
-            is_inherited: true,
+            is_inherited: place.is_aliased(),
         });
+        let indirect = self
+            .indirect(place, Side::New, old.word, news)
+            .into_iter()
+            .map(|new| Pair {
+                old,
+                new,
+                is_inherited: true,
+            });
         let judged = own.chain(indirect).map(|pair| (pair, self.reasons(pair)));
-        let (pair, mut found) = judged.filter(|(_, found)| !found.breaks()).min_by_key(|(_, found)| found.0.len())?;
+        let (pair, mut found) = judged
+            .filter(|(_, found)| !found.breaks())
+            .min_by_key(|(_, found)| found.0.len())?;
         if pair.new.scope != place.scopes.new {
             let words = if pair.new.in_namespace || old.kind == Kind::Enumerator {
                 "now declared as"
@@ -186,16 +312,34 @@ impl<'s> Judge<'s> {
                 "now inherited from"
             };
             found.0.retain(|_| !old.is(Traits::USING));
-            found.0.insert(0, (Class::Compatible, Reason::about(words, &pair.new.name)));
+            found
+                .0
+                .insert(0, (Class::Compatible, Reason::about(words, &pair.new.name)));
         }
         found.add_if_empty(Reason::new("served by another overload"));
         Some((pair, found))
     }
 
-    fn report(&self, Pair { old, new, .. }: Pair<'s>, found: Reasons, entries: &mut Vec<ApiChange>) {
-        let class = if found.breaks() { Class::Breaking } else { Class::Compatible };
-        let reasons = found.0.into_iter().filter(|(own, _)| *own == class).map(|(_, reason)| reason).collect_vec();
-        entries.extend((!reasons.is_empty()).then(|| entry(class, reasons, Sides::new(Some(old), Some(new)))));
+    fn report(
+        &self,
+        Pair { old, new, .. }: Pair<'s>,
+        found: Reasons,
+        entries: &mut Vec<ApiChange>,
+    ) {
+        let class = if found.breaks() {
+            Class::Breaking
+        } else {
+            Class::Compatible
+        };
+        let reasons = found
+            .0
+            .into_iter()
+            .filter(|(own, _)| *own == class)
+            .map(|(_, reason)| reason)
+            .collect_vec();
+        entries.extend(
+            (!reasons.is_empty()).then(|| entry(class, reasons, Sides::new(Some(old), Some(new)))),
+        );
         if !new.is_usable() {
             return;
         }
@@ -203,16 +347,28 @@ impl<'s> Judge<'s> {
             && old.name == new.name
             && !old.is(Traits::USING)
         {
-            let deprecated =
-                entry(Class::Deprecated, vec![Reason::new("deprecated")], Sides::new(Some(old), Some(new)));
-            entries.push(ApiChange { note: Some(note.clone()).filter(|note| !note.is_empty()), ..deprecated });
-        }
-        let scopes =
-            [old, new].map(|owner| owner.body.or(owner.targets.first().copied().filter(|_| !owner.is(Traits::USING))));
-        if let ([Some(before), Some(after)], Some(_)) = (scopes, old.body) {
-            entries.extend(
-                self.scope(ScopePair { scopes: Sides::new(before, after), owners: Some(Sides::new(old, new)) }),
+            let deprecated = entry(
+                Class::Deprecated,
+                vec![Reason::new("deprecated")],
+                Sides::new(Some(old), Some(new)),
             );
+            entries.push(ApiChange {
+                note: Some(note.clone()).filter(|note| !note.is_empty()),
+                ..deprecated
+            });
+        }
+        let scopes = [old, new].map(|owner| {
+            owner.body.or(owner
+                .targets
+                .first()
+                .copied()
+                .filter(|_| !owner.is(Traits::USING)))
+        });
+        if let ([Some(before), Some(after)], Some(_)) = (scopes, old.body) {
+            entries.extend(self.scope(ScopePair {
+                scopes: Sides::new(before, after),
+                owners: Some(Sides::new(old, new)),
+            }));
         }
     }
 
@@ -227,7 +383,9 @@ impl<'s> Judge<'s> {
         let bases = surface.ancestors(method.scope).into_iter();
         method.is_virtual()
             || method.is(Traits::FINAL)
-            || bases.flat_map(|base| surface.named(base, method.word)).any(Declared::is_virtual)
+            || bases
+                .flat_map(|base| surface.named(base, method.word))
+                .any(Declared::is_virtual)
     }
 
     fn is_c(&self, old: &Declared) -> bool {
@@ -244,8 +402,13 @@ impl ScopePair<'_> {
 
 /// False if the new declaration is another thing altogether, and not the old one changed.
 fn may_replace(old: &Declared, new: &Declared) -> bool {
-    let subject = |declared: &Declared| declared.specialises.map(|list| list.as_str().split([',', '>']).next());
-    let is_special = |declared| Special::of(declared).filter(|&special| special != Special::Default);
+    let subject = |declared: &Declared| {
+        declared
+            .specialises
+            .map(|list| list.as_str().split([',', '>']).next())
+    };
+    let is_special =
+        |declared| Special::of(declared).filter(|&special| special != Special::Default);
     subject(old) == subject(new)
         && is_special(old) == is_special(new)
         && !new.is(Traits::USING)
@@ -269,5 +432,14 @@ fn entry(class: Class, reasons: Vec<Reason>, sides: Sides<Option<&Declared>>) ->
     let named = sides.old.unwrap_or_else(|| sides.latest());
     let versions = sides.map(|side| side.map(|declared| declared.version.clone()));
     let generator = named.generator.map(|name| name.to_string());
-    ApiChange { reasons, generator, ..ApiChange::new(qualified_name(&named.name), Some(named.kind), class, versions) }
+    ApiChange {
+        reasons,
+        generator,
+        ..ApiChange::new(
+            qualified_name(&named.name),
+            Some(named.kind),
+            class,
+            versions,
+        )
+    }
 }

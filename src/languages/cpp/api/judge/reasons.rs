@@ -15,7 +15,14 @@ impl Reasons {
     }
 
     pub fn add(&mut self, breaks: bool, reason: Reason) {
-        self.0.push((if breaks { Class::Breaking } else { Class::Compatible }, reason));
+        self.0.push((
+            if breaks {
+                Class::Breaking
+            } else {
+                Class::Compatible
+            },
+            reason,
+        ));
     }
 
     pub fn add_if_empty(&mut self, reason: Reason) {
@@ -25,10 +32,12 @@ impl Reasons {
     }
 
     pub fn breaking_if(&mut self, holds: bool, words: &'static str) {
-        self.0.extend(holds.then(|| (Class::Breaking, Reason::new(words))));
+        self.0
+            .extend(holds.then(|| (Class::Breaking, Reason::new(words))));
     }
 
     pub fn compatible_if(&mut self, holds: bool, words: &'static str) {
-        self.0.extend(holds.then(|| (Class::Compatible, Reason::new(words))));
+        self.0
+            .extend(holds.then(|| (Class::Compatible, Reason::new(words))));
     }
 }

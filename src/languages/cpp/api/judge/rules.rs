@@ -35,60 +35,102 @@ impl Pair<'_> {
 
 impl Judge<'_> {
     /// True if the two would be one symbol if they stood in one snapshot.
-    pub(super) fn is_same_symbol(&self, Pair { old, new, is_inherited }: Pair) -> bool {
-        let is_same =
-            |(old, new): (&Parameter, &Parameter)| self.types.parameter(old.ty, new.ty, is_inherited) == Fit::Same;
+    pub(super) fn is_same_symbol(
+        &self,
+        Pair {
+            old,
+            new,
+            is_inherited,
+        }: Pair,
+    ) -> bool {
+        let is_same = |(old, new): (&Parameter, &Parameter)| {
+            self.types.parameter(old.ty, new.ty, is_inherited) == Fit::Same
+        };
         old.kind.family() == new.kind.family()
             && old.specialises == new.specialises
             && old.is(Traits::USING) == new.is(Traits::USING)
             && (!old.kind.is_function()
-                || old.traits & OVERLOADING == new.traits & OVERLOADING
+                || (old.traits & OVERLOADING == new.traits & OVERLOADING
                     && old.template.is_some() == new.template.is_some()
                     && old.parameters().len() == new.parameters().len()
-                    && old.parameters().iter().zip(new.parameters()).all(is_same))
+                    && old.parameters().iter().zip(new.parameters()).all(is_same)))
     }
 
     pub(super) fn reasons(&self, pair: Pair) -> Reasons {
         let (Pair { old, new, .. }, mut found) = (pair, Reasons::default());
         match (old.access, new.access) {
-            (_, Access::Private) => return Reasons::of(Class::Breaking, Reason::new("made private")),
-            _ if new.is(Traits::DELETED) => return Reasons::of(Class::Breaking, Reason::new("deleted")),
+            (_, Access::Private) => {
+                return Reasons::of(Class::Breaking, Reason::new("made private"));
+            }
+            _ if new.is(Traits::DELETED) => {
+                return Reasons::of(Class::Breaking, Reason::new("deleted"));
+            }
             (Access::Public, Access::Protected) => found.breaking_if(true, "made protected"),
             (Access::Protected, Access::Public) => found.compatible_if(true, "made public"),
             _ => {}
         }
         if !self.still_offers(pair) {
-            found.add(true, Reason::about("no longer comes with", &old.version.site.path));
+            found.add(
+                true,
+                Reason::about("no longer comes with", &old.version.site.path),
+            );
         }
         match (old.kind.family(), new.kind.family()) {
             _ if old.is(Traits::USING) && new.is(Traits::USING) => {}
             _ if old.is(Traits::USING) => found.compatible_if(true, "now declared here"),
-            _ if new.is(Traits::USING) => found.add(false, Reason::about("now comes from", &new.version.signature)),
+            _ if new.is(Traits::USING) => found.add(
+                false,
+                Reason::about("now comes from", &new.version.signature),
+            ),
             (Kind::Function, Kind::Function) => self.function(pair, &mut found),
             (Kind::Variable, Kind::Variable) => self.variable(pair, &mut found),
             (Kind::Macro, Kind::Macro) => macro_(pair, &mut found),
             _ if old.kind.is_type() && new.kind.is_type() => self.type_(pair, &mut found),
-            (one, other) if one == other => found.compatible_if(old.value != new.value, "value changed"),
+            (one, other) if one == other => {
+                found.compatible_if(old.value != new.value, "value changed")
+            }
             _ => found.add(!is_used_alike(old, new), Reason::new(now_a(new.kind))),
         }
         found
     }
 
     fn variable(&self, pair: Pair, found: &mut Reasons) {
-        let Pair { old, new, is_inherited } = pair;
-        let is_constant = |declared: &Declared| is_const(declared.ty) || declared.is(Traits::CONSTEXPR);
-        found.breaking_if(self.types.result(old.ty, new.ty, is_inherited) != Fit::Same, "type changed");
+        let Pair {
+            old,
+            new,
+            is_inherited,
+        } = pair;
+        let is_constant =
+            |declared: &Declared| is_const(declared.ty) || declared.is(Traits::CONSTEXPR);
+        found.breaking_if(
+            self.types.result(old.ty, new.ty, is_inherited) != Fit::Same,
+            "type changed",
+        );
         width(pair, found);
         found.breaking_if(!is_constant(old) && is_constant(new), "now const");
-        found.breaking_if(old.kind == Kind::Variable && new.kind == Kind::Field, "no longer static");
-        found.compatible_if(old.kind == Kind::Field && new.kind == Kind::Variable, "now static");
-        let words = if new.kind == Kind::Field { "default value changed" } else { "value changed" };
+        found.breaking_if(
+            old.kind == Kind::Variable && new.kind == Kind::Field,
+            "no longer static",
+        );
+        found.compatible_if(
+            old.kind == Kind::Field && new.kind == Kind::Variable,
+            "now static",
+        );
+        let words = if new.kind == Kind::Field {
+            "default value changed"
+        } else {
+            "value changed"
+        };
         found.compatible_if(old.value.is_some() && old.value != new.value, words);
         template(pair, found);
     }
 
     fn type_(&self, pair: Pair, found: &mut Reasons) {
-        let Pair { old, new, is_inherited } = pair;
+        let Pair {
+            old,
+            new,
+            is_inherited,
+        } = pair;
         if new.is_forward() {
             return found.breaking_if(true, "now only declared, not defined");
         }
@@ -96,27 +138,38 @@ impl Judge<'_> {
         match (old.body, new.body) {
             (Some(_), Some(body)) => {
                 found.breaking_if(
-                    (old.kind == Kind::Enum) != (new.kind == Kind::Enum) && old.kind.is_tag() && new.kind.is_tag(),
+                    (old.kind == Kind::Enum) != (new.kind == Kind::Enum)
+                        && old.kind.is_tag()
+                        && new.kind.is_tag(),
                     now_a(new.kind),
                 );
                 found.breaking_if(pair.gained(Traits::FINAL), "now final");
                 found.compatible_if(pair.lost(Traits::FINAL), "no longer final");
                 found.breaking_if(pair.gained(Traits::SCOPED), "now a scoped enum");
                 found.compatible_if(pair.lost(Traits::SCOPED), "no longer a scoped enum");
-                found.compatible_if(old.specialises != new.specialises, "specialised for other arguments");
+                found.compatible_if(
+                    old.specialises != new.specialises,
+                    "specialised for other arguments",
+                );
                 self.bases(pair, &self.surfaces.new.ancestors(body), found);
             }
             // In C, `struct tag` cannot name a typedef.
-            (Some(_), None) if old.kind.is_tag() && self.is_c(old) => found.breaking_if(true, "now only a typedef"),
+            (Some(_), None) if old.kind.is_tag() && self.is_c(old) => {
+                found.breaking_if(true, "now only a typedef")
+            }
             (Some(_), None) if new.ty.meant.is_some_and(|meant| meant.ends_with('*')) => {
                 found.breaking_if(true, "now a pointer");
             }
             (Some(_), None) => found.compatible_if(old.kind.is_tag(), "now an alias"),
-            (None, Some(_)) => found.add(old.targets.is_empty(), Reason::new("now a type of its own")),
+            (None, Some(_)) => {
+                found.add(old.targets.is_empty(), Reason::new("now a type of its own"))
+            }
             (None, None) => {
                 let is_same = self.types.same(old.ty, new.ty)
-                    || is_inherited && self.types.result(old.ty, new.ty, true) == Fit::Same;
-                let is_computed = [old, new].iter().any(|alias| alias.ty.written.starts_with("decltype"));
+                    || (is_inherited && self.types.result(old.ty, new.ty, true) == Fit::Same);
+                let is_computed = [old, new]
+                    .iter()
+                    .any(|alias| alias.ty.written.starts_with("decltype"));
                 found.breaking_if(!is_same && !is_computed, "stands for another type");
                 found.compatible_if(!is_same && is_computed, "is worked out in another way");
             }
@@ -125,12 +178,21 @@ impl Judge<'_> {
 
     fn bases(&self, Pair { old, new, .. }: Pair, ancestors: &[Scope], found: &mut Reasons) {
         let is_same = |old: &BaseClass, new: &BaseClass| self.types.same(old.ty, new.ty);
-        let [before, after] =
-            [old, new].map(|class| class.bases.iter().filter(|base| base.access == Access::Public).collect_vec());
+        let [before, after] = [old, new].map(|class| {
+            class
+                .bases
+                .iter()
+                .filter(|base| base.access == Access::Public)
+                .collect_vec()
+        });
         for base in &before {
             let is_direct = after.iter().any(|other| is_same(base, other));
             let is_indirect = base.scopes.iter().any(|scope| {
-                ancestors.contains(scope) && new.bases.iter().all(|direct| !direct.scopes.contains(scope))
+                ancestors.contains(scope)
+                    && new
+                        .bases
+                        .iter()
+                        .all(|direct| !direct.scopes.contains(scope))
             });
             if !is_direct && !is_indirect && !base.is_private_type {
                 found.add(true, Reason::about("no longer derives from", base.shown));
@@ -146,9 +208,13 @@ impl Judge<'_> {
 
 pub fn defaults(old: &Parameter, new: &Parameter, found: &mut Reasons) {
     match (old.default, new.default) {
-        (Some(_), None) if !new.is_pack => found.add(true, Reason::about("no default any more for", old.shown)),
+        (Some(_), None) if !new.is_pack => {
+            found.add(true, Reason::about("no default any more for", old.shown))
+        }
         (None, Some(_)) => found.add(false, Reason::about("new default for", new.shown)),
-        (Some(one), Some(other)) if one != other => found.add(false, Reason::about("other default for", new.shown)),
+        (Some(one), Some(other)) if one != other => {
+            found.add(false, Reason::about("other default for", new.shown))
+        }
         _ => {}
     }
 }
@@ -163,17 +229,25 @@ fn template(Pair { old, new, .. }: Pair, found: &mut Reasons) {
         (Some(old), Some(new)) => {
             for both in old.iter().zip_longest(new) {
                 match both {
-                    EitherOrBoth::Both(old, new) if old.ty.meant.is_some() != new.ty.meant.is_some() => {
+                    EitherOrBoth::Both(old, new)
+                        if old.ty.meant.is_some() != new.ty.meant.is_some() =>
+                    {
                         found.add(true, Reason::about("changed template parameter", old.shown));
                     }
                     EitherOrBoth::Both(old, new) => defaults(old, new, found),
                     EitherOrBoth::Left(old) => {
                         let is_absorbed = new.last().is_some_and(|last| last.is_pack);
-                        found.add(!is_absorbed, Reason::about("lost template parameter", old.shown));
+                        found.add(
+                            !is_absorbed,
+                            Reason::about("lost template parameter", old.shown),
+                        );
                     }
                     EitherOrBoth::Right(new) => {
                         let is_needed = new.default.is_none() && !new.is_pack;
-                        found.add(is_needed, Reason::about("new template parameter", new.shown));
+                        found.add(
+                            is_needed,
+                            Reason::about("new template parameter", new.shown),
+                        );
                     }
                 }
             }
@@ -185,12 +259,17 @@ fn macro_(pair @ Pair { old, new, .. }: Pair, found: &mut Reasons) {
     let count = |declared: &Declared| declared.parameters.as_ref().map(Vec::len);
     let is_same = count(old) == count(new) && !pair.lost(Traits::VARIADIC);
     // `#define open open64` still takes whatever follows it.
-    let is_wider = new.is(Traits::VARIADIC) && count(old) >= count(new).map(|count| count.saturating_sub(1))
-        || old.parameters.is_some() && new.parameters.is_none() && new.value.is_some();
+    let is_wider = (new.is(Traits::VARIADIC)
+        && count(old) >= count(new).map(|count| count.saturating_sub(1)))
+        || (old.parameters.is_some() && new.parameters.is_none() && new.value.is_some());
     if !is_same {
         found.add(!is_wider, Reason::new("parameters changed"));
     }
-    let words = if new.parameters.is_some() { "definition changed" } else { "value changed" };
+    let words = if new.parameters.is_some() {
+        "definition changed"
+    } else {
+        "value changed"
+    };
     found.compatible_if(is_same && old.value != new.value, words);
 }
 

@@ -22,8 +22,9 @@ static IN_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// An attribute, or a macro that is named for one. Not one that silences or forbids it.
 pub fn is_mark(word: &[u8]) -> bool {
-    const OPPOSITES: [&str; 11] =
-        ["no", "not", "non", "suppress", "ignore", "disable", "allow", "push", "pop", "begin", "end"];
+    const OPPOSITES: [&str; 11] = [
+        "no", "not", "non", "suppress", "ignore", "disable", "allow", "push", "pop", "begin", "end",
+    ];
     let word = word.to_ascii_lowercase();
     let parts = || word.split_str("_");
     parts().any(|part| part.starts_with(b"deprecate"))
@@ -32,31 +33,49 @@ pub fn is_mark(word: &[u8]) -> bool {
 
 /// What follows the mark in the comment above a declaration, or in the one that ends its line.
 pub fn in_comments(text: &[u8], declaration: Span) -> Option<String> {
-    let comments = [comment_above(text, declaration.start as usize), comment_after(text, declaration.end as usize)];
-    let mut telling =
-        comments.into_iter().filter(|text| text.contains_str("eprecated") || text.contains_str("EPRECATED"));
+    let comments = [
+        comment_above(text, declaration.start as usize),
+        comment_after(text, declaration.end as usize),
+    ];
+    let mut telling = comments
+        .into_iter()
+        .filter(|text| text.contains_str("eprecated") || text.contains_str("EPRECATED"));
     telling.find_map(|comment| {
         let comment = comment.to_str_lossy();
         let prose = comment.lines().map(without_frame).join("\n");
         let found = IN_COMMENT.captures(&prose)?;
-        let rest = &prose[found.name("when").map_or(found.get(0)?.end(), |when| when.start())..];
-        let paragraph = rest
-            .lines()
-            .enumerate()
-            .take_while(|&(nth, line)| nth == 0 || !line.is_empty() && !line.starts_with(['@', '\\']));
+        let rest = &prose[found
+            .name("when")
+            .map_or(found.get(0)?.end(), |when| when.start())..];
+        let paragraph = rest.lines().enumerate().take_while(|&(nth, line)| {
+            nth == 0 || (!line.is_empty() && !line.starts_with(['@', '\\']))
+        });
         let note = paragraph.map(|(_, line)| line).join(" ");
         let note = note.trim_start_matches(|character| " :.,;!])*-".contains(character));
-        Some(note.split(". ").next().unwrap_or_default().trim_end_matches([' ', '.']).to_owned())
+        Some(
+            note.split(". ")
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches([' ', '.'])
+                .to_owned(),
+        )
     })
 }
 
 fn without_frame(line: &str) -> &str {
-    line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '!', '<']).trim()
+    line.trim()
+        .trim_end_matches("*/")
+        .trim_start_matches(['/', '*', '!', '<'])
+        .trim()
 }
 
 /// The comments that stand on lines of their own, with no empty line between them and the offset.
 fn comment_above(text: &[u8], offset: usize) -> &[u8] {
-    let line_start = |at: usize| text[..at].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
+    let line_start = |at: usize| {
+        text[..at]
+            .rfind_byte(b'\n')
+            .map_or(0, |newline| newline + 1)
+    };
     let mut start = offset;
     loop {
         let end = text[..start].trim_ascii_end().len();
@@ -66,7 +85,8 @@ fn comment_above(text: &[u8], offset: usize) -> &[u8] {
             Some(line_start(end)).filter(|&at| text[at..end].trim_ascii_start().starts_with(b"//"))
         };
         let is_attached = text[end..start].find_iter("\n").count() <= 1;
-        match opening.filter(|&at| is_attached && text[line_start(at)..at].trim_ascii().is_empty()) {
+        match opening.filter(|&at| is_attached && text[line_start(at)..at].trim_ascii().is_empty())
+        {
             Some(at) => start = at,
             None => return &text[start..offset],
         }
@@ -74,7 +94,14 @@ fn comment_above(text: &[u8], offset: usize) -> &[u8] {
 }
 
 fn comment_after(text: &[u8], offset: usize) -> &[u8] {
-    let gap = text[offset..].iter().take_while(|byte| b" \t,;".contains(byte)).count();
+    let gap = text[offset..]
+        .iter()
+        .take_while(|byte| b" \t,;".contains(byte))
+        .count();
     let rest = &text[offset + gap..];
-    if rest.starts_with(b"//") || rest.starts_with(b"/*") { rest.lines().next().unwrap_or_default() } else { &[] }
+    if rest.starts_with(b"//") || rest.starts_with(b"/*") {
+        rest.lines().next().unwrap_or_default()
+    } else {
+        &[]
+    }
 }

@@ -19,7 +19,10 @@ pub const CONSTRUCTOR: &str = "(constructor)";
 const DESTRUCTOR: &str = "(destructor)";
 
 /// What tells apart two overloads with the same parameters.
-pub const OVERLOADING: Traits = Traits::CONST.union(Traits::LVALUE).union(Traits::RVALUE).union(Traits::VARIADIC);
+pub const OVERLOADING: Traits = Traits::CONST
+    .union(Traits::LVALUE)
+    .union(Traits::RVALUE)
+    .union(Traits::VARIADIC);
 
 /// A namespace's name, or a class's with the arguments of any specialisations in it.
 pub type Scope = Interned;
@@ -67,7 +70,8 @@ pub struct Declared {
     pub bases: Vec<BaseClass>,
     /// The scope of the members in its own braces.
     pub body: Option<Scope>,
-    /// The classes that an alias stands for, or the scopes from which a using-declaration takes its name.
+    /// The classes that an alias stands for, or the scopes from which a using-declaration takes its
+    /// name.
     pub targets: Vec<Scope>,
 }
 
@@ -109,23 +113,41 @@ impl Surface {
         let mut surface = Surface::default();
         for batch in headers.chunks(256) {
             let found: Vec<Vec<Declared>> = batch.par_iter().with_max_len(1).map(read).collect();
-            found.into_iter().flatten().for_each(|declared| surface.add(declared));
+            for declared in found.into_iter().flatten() {
+                surface.add(declared);
+            }
         }
         surface
     }
 
     fn add(&mut self, declared: Declared) {
-        self.namespaces.extend(declared.in_namespace.then_some(declared.scope));
+        self.namespaces
+            .extend(declared.in_namespace.then_some(declared.scope));
         if let Some(body) = declared.body {
-            for base in declared.bases.iter().filter(|base| base.access != Access::Private) {
+            for base in declared
+                .bases
+                .iter()
+                .filter(|base| base.access != Access::Private)
+            {
                 self.bases.entry(body).or_default().extend(&base.scopes);
             }
             if declared.is_enum() && !declared.is(Traits::SCOPED) {
-                self.open_enums.entry(declared.scope).or_default().push(body);
+                self.open_enums
+                    .entry(declared.scope)
+                    .or_default()
+                    .push(body);
             }
         }
-        let namesakes = self.scopes.entry(declared.scope).or_default().entry(declared.word).or_default();
-        match namesakes.iter_mut().find(|earlier| earlier.is_repeated_by(&declared)) {
+        let namesakes = self
+            .scopes
+            .entry(declared.scope)
+            .or_default()
+            .entry(declared.word)
+            .or_default();
+        match namesakes
+            .iter_mut()
+            .find(|earlier| earlier.is_repeated_by(&declared))
+        {
             Some(earlier) => earlier.absorb(declared),
             None => {
                 namesakes.reserve_exact(1);
@@ -135,16 +157,27 @@ impl Surface {
     }
 
     pub fn members(&self, scope: Scope) -> impl Iterator<Item = &Declared> {
-        self.scopes.get(&scope).into_iter().flat_map(Members::values).flatten()
+        self.scopes
+            .get(&scope)
+            .into_iter()
+            .flat_map(Members::values)
+            .flatten()
     }
 
     pub fn named(&self, scope: Scope, word: Interned) -> &[Declared] {
-        self.scopes.get(&scope).and_then(|members| members.get(&word)).map_or(&[], Vec::as_slice)
+        self.scopes
+            .get(&scope)
+            .and_then(|members| members.get(&word))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The enumerators that can be named as if they stood in a scope.
     pub fn enumerators(&self, scope: Scope, word: Interned) -> impl Iterator<Item = &Declared> {
-        self.open_enums.get(&scope).into_iter().flatten().flat_map(move |&inner| self.named(inner, word))
+        self.open_enums
+            .get(&scope)
+            .into_iter()
+            .flatten()
+            .flat_map(move |&inner| self.named(inner, word))
     }
 
     /// The bases of a class that users can reach, direct or not, nearest first.
@@ -164,7 +197,10 @@ impl Surface {
 
     /// How many public members a type has, with theirs.
     pub fn size_of(&self, declared: &Declared) -> usize {
-        let members = declared.body.into_iter().flat_map(|body| self.members(body));
+        let members = declared
+            .body
+            .into_iter()
+            .flat_map(|body| self.members(body));
         let own = members.filter(|member| member.is_offered() && member.file == declared.file);
         own.map(|member| 1 + self.size_of(member)).sum()
     }
@@ -197,13 +233,19 @@ impl Declared {
     }
 
     pub fn is_enum(&self) -> bool {
-        self.kind == Kind::Enum || self.body.is_some() && self.ty.written.starts_with("enum")
+        self.kind == Kind::Enum || (self.body.is_some() && self.ty.written.starts_with("enum"))
     }
 
     /// True if a later declaration in the same header is of the same function or class.
     fn is_repeated_by(&self, later: &Declared) -> bool {
         let qualifiers = OVERLOADING | Traits::DELETED;
-        let types = |declared: &Declared| declared.parameters().iter().map(|own| own.ty.written).collect::<Vec<_>>();
+        let types = |declared: &Declared| {
+            declared
+                .parameters()
+                .iter()
+                .map(|own| own.ty.written)
+                .collect::<Vec<_>>()
+        };
         let is_same_function = || {
             self.kind.is_function()
                 && self.traits & qualifiers == later.traits & qualifiers
@@ -211,7 +253,8 @@ impl Declared {
                 && self.template.is_some() == later.template.is_some()
                 && types(self) == types(later)
         };
-        (self.file, self.kind.family(), self.specialises) == (later.file, later.kind.family(), later.specialises)
+        (self.file, self.kind.family(), self.specialises)
+            == (later.file, later.kind.family(), later.specialises)
             && (self.is_forward() || later.is_forward() || is_same_function())
     }
 
@@ -221,9 +264,14 @@ impl Declared {
             std::mem::swap(self, &mut other);
         }
         self.deprecation = self.deprecation.take().or(other.deprecation);
-        for (own, theirs) in [(&mut self.parameters, other.parameters), (&mut self.template, other.template)] {
+        for (own, theirs) in [
+            (&mut self.parameters, other.parameters),
+            (&mut self.template, other.template),
+        ] {
             let both = own.iter_mut().flatten().zip(theirs.into_iter().flatten());
-            both.for_each(|(own, theirs)| own.default = own.default.or(theirs.default));
+            for (own, theirs) in both {
+                own.default = own.default.or(theirs.default);
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What other files need to know of a file. Most headers are needed for no more, and are not read when it is cached.
+//! What other files need to know of a file. Most headers are needed for no more, and are not read
+//! when it is cached.
 
 use std::hash::{Hash, Hasher};
 
@@ -32,13 +33,25 @@ impl Digest {
         let macros = macro_entries::entries(skeleton);
         let mut definitions = Xxh3Default::new();
         for entry in macros.iter().filter(|entry| entry.outlives_file()) {
-            facts.text.slice(skeleton.item(entry.item).span).hash(&mut definitions);
+            facts
+                .text
+                .slice(skeleton.item(entry.item).span)
+                .hash(&mut definitions);
         }
-        let uses_macros = skeleton.items.iter().any(|item| item.may_expand() || item.is_namespace_named_like_macro());
+        let uses_macros = skeleton
+            .items
+            .iter()
+            .any(|item| item.may_expand() || item.is_namespace_named_like_macro());
         Digest {
-            includes: skeleton.includes.iter().map(|include| (include.clone(), is_optional(include))).collect(),
+            includes: skeleton
+                .includes
+                .iter()
+                .map(|include| (include.clone(), is_optional(include)))
+                .collect(),
             names: outer_names(skeleton).collect(),
-            outermost: namespaces(skeleton).filter(|&id| skeleton.item(id).parent.is_none()).collect(),
+            outermost: namespaces(skeleton)
+                .filter(|&id| skeleton.item(id).parent.is_none())
+                .collect(),
             macros,
             definitions: definitions.finish(),
             uses_macros,
@@ -50,15 +63,24 @@ impl Digest {
 pub fn outer_names(skeleton: &Skeleton) -> impl Iterator<Item = (NameHash, ItemId)> {
     let is_outer = |id: ItemId| {
         let item = skeleton.item(id);
-        let is_c_tag = skeleton.dialect == Dialect::C && (item.kind.is_type() || item.kind == ItemKind::Enumerator);
-        let types = skeleton.ancestors(id).map(|outer| skeleton.item(outer)).take_while(|outer| outer.kind.is_type());
+        let is_c_tag = skeleton.dialect == Dialect::C
+            && (item.kind.is_type() || item.kind == ItemKind::Enumerator);
+        let types = skeleton
+            .ancestors(id)
+            .map(|outer| skeleton.item(outer))
+            .take_while(|outer| outer.kind.is_type());
         item.escapes || is_c_tag || { types }.all(|outer| outer.transparent)
     };
     let declared = skeleton.names.iter().filter(move |&&(_, id)| is_outer(id));
-    let opened = namespaces(skeleton).map(|id| (NameHash::of_namespace(&skeleton.item(id).name), id));
-    declared.map(|&(name, id)| (NameHash::of(name.as_str()), id)).chain(opened)
+    let opened =
+        namespaces(skeleton).map(|id| (NameHash::of_namespace(&skeleton.item(id).name), id));
+    declared
+        .map(|&(name, id)| (NameHash::of(name.as_str()), id))
+        .chain(opened)
 }
 
 fn namespaces(skeleton: &Skeleton) -> impl Iterator<Item = ItemId> {
-    skeleton.ids().filter(|&id| matches!(skeleton.item(id).kind, ItemKind::Namespace { .. }))
+    skeleton
+        .ids()
+        .filter(|&id| matches!(skeleton.item(id).kind, ItemKind::Namespace { .. }))
 }

@@ -31,8 +31,12 @@ impl MacroEntry {
 
 /// In the order of the items.
 pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
-    let undefined = skeleton.items.iter().filter(|item| item.kind == ItemKind::Undef);
-    let mut histories: FxHashMap<Interned, Vec<usize>> = undefined.map(|item| (item.name, Vec::new())).collect();
+    let undefined = skeleton
+        .items
+        .iter()
+        .filter(|item| item.kind == ItemKind::Undef);
+    let mut histories: FxHashMap<Interned, Vec<usize>> =
+        undefined.map(|item| (item.name, Vec::new())).collect();
     let mut entries: Vec<MacroEntry> = Vec::new();
     for (item, id) in skeleton.items.iter().zip(0..) {
         if !matches!(item.kind, ItemKind::Macro { .. } | ItemKind::Undef) {
@@ -46,7 +50,11 @@ pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
                     earlier.until = Some(at);
                 }
                 let has_ended = earlier.until.is_some() && !skeleton.are_exclusive(earlier.at, at);
-                life = life.max(if earlier.is_definition { earlier.life + u32::from(has_ended) } else { 0 });
+                life = life.max(if earlier.is_definition {
+                    earlier.life + u32::from(has_ended)
+                } else {
+                    0
+                });
             }
             history.push(entries.len());
         }

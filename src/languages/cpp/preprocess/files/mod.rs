@@ -61,7 +61,8 @@ impl Files {
 
     /// A file as it is written. `None` if it cannot be read.
     pub fn read(&self, file: FileId) -> Option<&Part> {
-        self.part(file).filter(|part| part.is_builtin || self.snapshot.text(file).is_ok())
+        self.part(file)
+            .filter(|part| part.is_builtin || self.snapshot.text(file).is_ok())
     }
 
     /// As `read`, for a header that a lookup lands in, whose text is seldom needed.
@@ -71,7 +72,13 @@ impl Files {
             let facts = self.store.facts(&opened.blob, &self.snapshot, file)?;
             let path = self.snapshot.path(file).to_str_lossy().into();
             let is_c = facts.skeleton.dialect == Dialect::C && self.has_c_files;
-            Some(Part::written(file, path, facts, is_c, file == self.standard_library()))
+            Some(Part::written(
+                file,
+                path,
+                facts,
+                is_c,
+                file == self.standard_library(),
+            ))
         };
         opened.part.get_or_init(read).as_ref()
     }
@@ -93,7 +100,8 @@ impl Files {
         let opened = self.open(file);
         let read = || {
             let digest = self.store.digest(&opened.blob, &self.snapshot, file)?;
-            self.macro_table.add(file, digest.macros.iter().map(|entry| entry.name));
+            self.macro_table
+                .add(file, digest.macros.iter().map(|entry| entry.name));
             Some(digest)
         };
         opened.digest.get_or_init(read).as_deref()
@@ -128,13 +136,19 @@ impl Files {
 
     /// The nearest class or enum around an item that keeps its members to itself.
     pub fn class_around<'a>(&'a self, item: ItemRef<'a>) -> Option<ItemRef<'a>> {
-        let containers = std::iter::successors(self.container(item), |&inner| self.container(inner));
-        containers.take_while(|container| container.get().kind.is_type()).find(|container| !container.get().transparent)
+        let containers =
+            std::iter::successors(self.container(item), |&inner| self.container(inner));
+        containers
+            .take_while(|container| container.get().kind.is_type())
+            .find(|container| !container.get().transparent)
     }
 
     pub fn is_member(&self, item: ItemRef, class: ItemRef) -> bool {
-        let is_class = |container: &ItemRef| container.id == class.id && std::ptr::eq(container.part, class.part);
-        let containers = std::iter::successors(self.container(item), |&inner| self.container(inner));
+        let is_class = |container: &ItemRef| {
+            container.id == class.id && std::ptr::eq(container.part, class.part)
+        };
+        let containers =
+            std::iter::successors(self.container(item), |&inner| self.container(inner));
         containers
             .into_iter()
             .find(|container| is_class(container) || !container.get().transparent)
@@ -142,8 +156,11 @@ impl Files {
     }
 
     pub fn macro_uses_in<'a>(&'a self, class: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
-        let inside =
-            class.part.expansions.range(class.id + 1..class.get().end).map(move |(&id, _)| class.part.item(id));
+        let inside = class
+            .part
+            .expansions
+            .range(class.id + 1..class.get().end)
+            .map(move |(&id, _)| class.part.item(id));
         inside.filter(move |&item| self.is_member(item, class))
     }
 }

@@ -30,10 +30,17 @@ pub(super) struct BlobFacts {
 }
 
 static STANDARD_LIBRARY: LazyLock<Arc<BlobFacts>> = LazyLock::new(|| {
-    let (text, dialect) = (Text::new(include_bytes!("standard.hpp").to_vec()), Some(Dialect::Cpp));
+    let (text, dialect) = (
+        Text::new(include_bytes!("standard.hpp").to_vec()),
+        Some(Dialect::Cpp),
+    );
     let facts = Facts::read(Arc::new(text), dialect, Limits::default());
     let digest = Some(Arc::new(Digest::of(&facts))).into();
-    Arc::new(BlobFacts { dialect, facts: Some(Arc::new(facts)).into(), digest })
+    Arc::new(BlobFacts {
+        dialect,
+        facts: Some(Arc::new(facts)).into(),
+        digest,
+    })
 });
 
 /// Reads the standard library, and parses one item of it.
@@ -78,7 +85,14 @@ impl FactStore {
         }
         let dialect = file_types::dialect(snapshot.file_type(file));
         let entry = self.blobs.entry((snapshot.blob(file), dialect));
-        entry.or_insert_with(|| Arc::new(BlobFacts { dialect, ..BlobFacts::default() })).clone()
+        entry
+            .or_insert_with(|| {
+                Arc::new(BlobFacts {
+                    dialect,
+                    ..BlobFacts::default()
+                })
+            })
+            .clone()
     }
 
     pub fn facts(&self, blob: &BlobFacts, snapshot: &Snapshot, file: FileId) -> Option<Arc<Facts>> {
@@ -86,7 +100,13 @@ impl FactStore {
             let mut facts = recall(snapshot, file).or_else(|| read(blob, snapshot, file))?;
             if let Some(cache) = snapshot.cache(file) {
                 let path = Key::of(snapshot.path(file));
-                let new = || Arc::new(ParseCache::new(cache.clone(), snapshot.store.losses.clone(), path));
+                let new = || {
+                    Arc::new(ParseCache::new(
+                        cache.clone(),
+                        snapshot.store.losses.clone(),
+                        path,
+                    ))
+                };
                 facts.parse_store = Some(self.parse_caches.entry(path).or_insert_with(new).clone());
             }
             Some(Arc::new(facts))
@@ -94,9 +114,19 @@ impl FactStore {
         blob.facts.get_or_init(make).clone()
     }
 
-    pub fn digest(&self, blob: &BlobFacts, snapshot: &Snapshot, file: FileId) -> Option<Arc<Digest>> {
-        let make = || self.facts(blob, snapshot, file).map(|facts| Arc::new(Digest::of(&facts)));
-        blob.digest.get_or_init(|| snapshot.remembered(file, "digest", make)).clone()
+    pub fn digest(
+        &self,
+        blob: &BlobFacts,
+        snapshot: &Snapshot,
+        file: FileId,
+    ) -> Option<Arc<Digest>> {
+        let make = || {
+            self.facts(blob, snapshot, file)
+                .map(|facts| Arc::new(Digest::of(&facts)))
+        };
+        blob.digest
+            .get_or_init(|| snapshot.remembered(file, "digest", make))
+            .clone()
     }
 }
 
@@ -104,15 +134,31 @@ impl FactStore {
 fn recall(snapshot: &Snapshot, file: FileId) -> Option<Facts> {
     let (length, skeleton, fingerprints) = snapshot.recall(file, "skeleton")?;
     let text = snapshot.text_on_demand(file, length)?.clone();
-    Some(Facts::with_skeleton(text, skeleton, fingerprints, snapshot.store.limits))
+    Some(Facts::with_skeleton(
+        text,
+        skeleton,
+        fingerprints,
+        snapshot.store.limits,
+    ))
 }
 
 fn read(blob: &BlobFacts, snapshot: &Snapshot, file: FileId) -> Option<Facts> {
     let text = snapshot.text(file).ok()?;
     let facts = Facts::read(text.clone(), blob.dialect, snapshot.store.limits);
-    if let Some(cache) = snapshot.cache(file).filter(|cache| cache.has_room(Shelf::Facts)) {
-        let fingerprints = facts.skeleton.ids().map(|id| facts.fingerprint(id)).collect_vec();
-        cache.put(Shelf::Facts, snapshot.key(file, "skeleton"), &(text.bytes().len(), &facts.skeleton, fingerprints));
+    if let Some(cache) = snapshot
+        .cache(file)
+        .filter(|cache| cache.has_room(Shelf::Facts))
+    {
+        let fingerprints = facts
+            .skeleton
+            .ids()
+            .map(|id| facts.fingerprint(id))
+            .collect_vec();
+        cache.put(
+            Shelf::Facts,
+            snapshot.key(file, "skeleton"),
+            &(text.bytes().len(), &facts.skeleton, fingerprints),
+        );
     }
     Some(facts)
 }

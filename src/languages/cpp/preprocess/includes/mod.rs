@@ -16,7 +16,8 @@ use crate::model::FileId;
 use crate::snapshot::{PerFile, Snapshot};
 use visibility::Sight;
 
-/// Where more files than this answer to an include, as one for each processor does, the commonest platform stands for all.
+/// Where more files than this answer to an include, as one for each processor does, the commonest
+/// platform stands for all.
 const MAX_ALTERNATIVES: usize = 4;
 
 pub type Targets = SmallVec<[FileId; 4]>;
@@ -51,13 +52,20 @@ fn split(path: &[u8]) -> (&[u8], &[u8]) {
 }
 
 fn shared_folders(one: &[u8], other: &[u8]) -> usize {
-    one.iter().zip(other).take_while(|(a, b)| a == b).filter(|(byte, _)| **byte == b'/').count()
+    one.iter()
+        .zip(other)
+        .take_while(|(a, b)| a == b)
+        .filter(|(byte, _)| **byte == b'/')
+        .count()
 }
 
 /// `folder` and `path` joined, with `.` and `..` worked out.
 fn normalise(folder: &[u8], path: &[u8]) -> BString {
     let mut joined = Vec::with_capacity(folder.len() + path.len());
-    for part in [folder, path].into_iter().flat_map(|path| path.split(|&byte| byte == b'/')) {
+    for part in [folder, path]
+        .into_iter()
+        .flat_map(|path| path.split(|&byte| byte == b'/'))
+    {
         match part {
             b"" | b"." => {}
             b".." => joined.truncate(joined.rfind_byte(b'/').unwrap_or(0)),
@@ -82,32 +90,51 @@ impl Includes {
     }
 
     fn links(&self, file: FileId) -> &Links {
-        self.links.get_or_init(file, || self.link(file, self.written_in(file)))
+        self.links
+            .get_or_init(file, || self.link(file, self.written_in(file)))
     }
 
     /// Each include, and whether it stands in an `#if`.
     fn written_in(&self, file: FileId) -> &[(Include, bool)] {
-        self.files.digest(file).map_or(&[], |digest| &digest.includes)
+        self.files
+            .digest(file)
+            .map_or(&[], |digest| &digest.includes)
     }
 
     fn link(&self, file: FileId, includes: &[(Include, bool)]) -> Links {
-        let targets: Vec<Targets> =
-            includes.iter().map(|(include, _)| self.find_include(self.snapshot.path(file), include)).collect();
-        let edges = targets.iter().zip(includes).flat_map(|(targets, &(_, is_optional))| {
-            targets.iter().map(move |&target| Edge {
-                target,
-                is_certain: targets.len() == 1 && !is_optional,
-                systems: if is_optional { Systems::of(self.snapshot.path(target)) } else { Systems::ALL },
-            })
-        });
-        Links { edges: edges.collect(), targets }
+        let targets: Vec<Targets> = includes
+            .iter()
+            .map(|(include, _)| self.find_include(self.snapshot.path(file), include))
+            .collect();
+        let edges = targets
+            .iter()
+            .zip(includes)
+            .flat_map(|(targets, &(_, is_optional))| {
+                targets.iter().map(move |&target| Edge {
+                    target,
+                    is_certain: targets.len() == 1 && !is_optional,
+                    systems: if is_optional {
+                        Systems::of(self.snapshot.path(target))
+                    } else {
+                        Systems::ALL
+                    },
+                })
+            });
+        Links {
+            edges: edges.collect(),
+            targets,
+        }
     }
 
     /// The files that an include in the file at `from` may mean: the one beside it, or else the
-    /// nearest whose path ends so. Several that are equally near are alternatives, one per platform.
+    /// nearest whose path ends so. Several that are equally near are alternatives, one per
+    /// platform.
     pub fn find_include(&self, from: &BStr, include: &Include) -> Targets {
         let beside = (!include.angled)
-            .then(|| self.snapshot.find(normalise(split(from).0, include.path.as_bytes()).as_bstr()))
+            .then(|| {
+                self.snapshot
+                    .find(normalise(split(from).0, include.path.as_bytes()).as_bstr())
+            })
             .flatten();
         if let Some(file) = beside.filter(|&file| self.snapshot.path(file) != from) {
             return smallvec![file];
@@ -121,22 +148,35 @@ impl Includes {
                 .strip_suffix(ending.as_slice())
                 .filter(|root| root.is_empty() || root.ends_with(b"/"))?;
             let is_include_folder = root.ends_with(b"include/");
-            let may_stand_in = !is_standard || is_include_folder || !include.angled && self.snapshot.is_source(file);
+            let may_stand_in = !is_standard
+                || is_include_folder
+                || (!include.angled && self.snapshot.is_source(file));
             let nearness = (
                 shared_folders(root, from),
                 std::cmp::Reverse(root.find_iter("/").count() - usize::from(is_include_folder)),
             );
-            (may_stand_in && self.snapshot.path(file) != from && !self.snapshot.is_submodule(file)).then_some(nearness)
+            (may_stand_in && self.snapshot.path(file) != from && !self.snapshot.is_submodule(file))
+                .then_some(nearness)
         };
-        let ranked: Vec<_> =
-            self.files_named(split(&ending).1).iter().filter_map(|&file| Some((rank(file)?, file))).collect();
+        let ranked: Vec<_> = self
+            .files_named(split(&ending).1)
+            .iter()
+            .filter_map(|&file| Some((rank(file)?, file)))
+            .collect();
         let best = ranked.iter().map(|&(rank, _)| rank).max();
-        let nearest: Targets =
-            ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, file)| file).collect();
+        let nearest: Targets = ranked
+            .into_iter()
+            .filter(|&(rank, _)| Some(rank) == best)
+            .map(|(_, file)| file)
+            .collect();
         if nearest.len() <= MAX_ALTERNATIVES {
             return nearest;
         }
-        nearest.into_iter().min_by_key(|&file| platforms::rarity(self.snapshot.path(file))).into_iter().collect()
+        nearest
+            .into_iter()
+            .min_by_key(|&file| platforms::rarity(self.snapshot.path(file)))
+            .into_iter()
+            .collect()
     }
 
     fn files_named(&self, name: &[u8]) -> &[FileId] {
@@ -144,11 +184,16 @@ impl Includes {
             let mut by_name: FxHashMap<u64, Targets> =
                 FxHashMap::with_capacity_and_hasher(self.snapshot.ids().len(), FxBuildHasher);
             for file in self.snapshot.ids() {
-                by_name.entry(FxBuildHasher.hash_one(split(self.snapshot.path(file)).1)).or_default().push(file);
+                by_name
+                    .entry(FxBuildHasher.hash_one(split(self.snapshot.path(file)).1))
+                    .or_default()
+                    .push(file);
             }
             by_name
         });
-        by_name.get(&FxBuildHasher.hash_one(name)).map_or(&[], Targets::as_slice)
+        by_name
+            .get(&FxBuildHasher.hash_one(name))
+            .map_or(&[], Targets::as_slice)
     }
 
     /// Each `#include` of a file, with the files that it may mean.

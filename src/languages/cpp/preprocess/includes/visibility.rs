@@ -31,14 +31,20 @@ impl Includes {
         let (mut pending, mut seen) = (vec![from], FxHashSet::default());
         while let Some(file) = pending.pop() {
             let certain = self.edges(file).iter().filter(|edge| edge.is_certain);
-            pending.extend(certain.map(|edge| edge.target).filter(|&target| seen.insert(target)));
+            pending.extend(
+                certain
+                    .map(|edge| edge.target)
+                    .filter(|&target| seen.insert(target)),
+            );
         }
         seen
     }
 
     /// A file and all that it includes, sorted.
     pub fn visible(&self, file: FileId) -> &[FileId] {
-        self.sight(file).own.get_or_init(|| self.reach(vec![file, self.files.standard_library()]))
+        self.sight(file)
+            .own
+            .get_or_init(|| self.reach(vec![file, self.files.standard_library()]))
     }
 
     pub fn sees(&self, file: FileId, other: FileId) -> bool {
@@ -61,8 +67,8 @@ impl Includes {
         })
     }
 
-    /// What the first of these files includes through any of them. An `#if` is taken to keep another
-    /// system's headers from it.
+    /// What the first of these files includes through any of them. An `#if` is taken to keep
+    /// another system's headers from it.
     fn reach(&self, mut pending: Vec<FileId>) -> Box<[FileId]> {
         if self.files.digest(pending[0]).is_none() {
             return Box::default();
@@ -75,10 +81,18 @@ impl Includes {
         };
         pending.retain(|&file| is_new(file));
         while let Some(file) = pending.pop() {
-            let edges = self.edges(file).iter().filter(|edge| edge.systems.overlap(systems));
-            pending.extend(edges.map(|edge| edge.target).filter(|&target| is_new(target)));
+            let edges = self
+                .edges(file)
+                .iter()
+                .filter(|edge| edge.systems.overlap(systems));
+            pending.extend(
+                edges
+                    .map(|edge| edge.target)
+                    .filter(|&target| is_new(target)),
+            );
         }
-        let mut files = Vec::with_capacity(seen.iter().map(|word| word.count_ones() as usize).sum());
+        let mut files =
+            Vec::with_capacity(seen.iter().map(|word| word.count_ones() as usize).sum());
         for (nth, mut word) in (0..).zip(seen) {
             while word != 0 {
                 files.push(nth * 64 + word.trailing_zeros());
@@ -107,8 +121,18 @@ impl Includes {
                     && self.snapshot.is_source(file)
             })
             .collect();
-        let stem = |path: &[u8]| split(path).1.split(|byte| b".-".contains(byte)).next().unwrap_or_default().to_vec();
-        let (own_stem, folder_name) = (stem(path), stem(folder.strip_suffix(b"/").unwrap_or(folder)));
+        let stem = |path: &[u8]| {
+            split(path)
+                .1
+                .split(|byte| b".-".contains(byte))
+                .next()
+                .unwrap_or_default()
+                .to_vec()
+        };
+        let (own_stem, folder_name) = (
+            stem(path),
+            stem(folder.strip_suffix(b"/").unwrap_or(folder)),
+        );
         candidates.sort_by_cached_key(|&file| {
             let other = self.snapshot.path(file);
             (
@@ -121,7 +145,10 @@ impl Includes {
         });
         let is_host = |&file: &FileId| {
             let may_include = self.files.has_digest(file)
-                || self.snapshot.with_text(file, |text| text.contains_str(name)) == Some(true);
+                || self
+                    .snapshot
+                    .with_text(file, |text| text.contains_str(name))
+                    == Some(true);
             may_include && self.included(file).any(|target| target == header)
         };
         candidates.into_iter().take(HOST_CANDIDATES).find(is_host)

@@ -61,12 +61,16 @@ impl Effect {
     fn of(expanded: &Expanded) -> Effect {
         let parts = &expanded.parts;
         let texts: Vec<&[u8]> = parts.iter().map(|part| part.facts.text.bytes()).collect();
-        let is_substantial =
-            |text: &Vec<u8>| !text.is_empty() && !text.starts_with(b"_Pragma") && !text.starts_with(b"__pragma");
+        let is_substantial = |text: &Vec<u8>| {
+            !text.is_empty() && !text.starts_with(b"_Pragma") && !text.starts_with(b"__pragma")
+        };
         Effect {
             is_known: expanded.is_known,
             parts: (!texts.is_empty()).then(|| FxBuildHasher.hash_one(texts)),
-            declares: parts.iter().flat_map(Part::items).any(|item| item.part.facts.declares(item.id)),
+            declares: parts
+                .iter()
+                .flat_map(Part::items)
+                .any(|item| item.part.facts.declares(item.id)),
             has_braces: parts.iter().any(has_braces),
             decorates: expanded.decorations.iter().any(is_substantial),
         }
@@ -78,16 +82,24 @@ impl Macros {
     pub fn effect(&self, item: ItemRef) -> Option<Effect> {
         let is_use = item.get().may_expand() && !item.part.is_generated();
         let uses = &is_use.then(|| self.effects(item.part.file))??.uses;
-        uses.binary_search_by_key(&item.id, |&(id, _)| id).ok().map(|nth| uses[nth].1)
+        uses.binary_search_by_key(&item.id, |&(id, _)| id)
+            .ok()
+            .map(|nth| uses[nth].1)
     }
 
     /// The name of a namespace, which a macro may stand for.
     pub fn namespace_name(&self, item: ItemRef) -> Interned {
         let meant = || {
             let namespaces = &self.effects(item.part.file)?.namespaces;
-            namespaces.binary_search_by_key(&item.id, |&(id, _)| id).ok().map(|nth| namespaces[nth].1)
+            namespaces
+                .binary_search_by_key(&item.id, |&(id, _)| id)
+                .ok()
+                .map(|nth| namespaces[nth].1)
         };
-        is_named_like_macro(item).then(meant).flatten().unwrap_or(item.get().name)
+        is_named_like_macro(item)
+            .then(meant)
+            .flatten()
+            .unwrap_or(item.get().name)
     }
 
     pub fn effects(&self, file: FileId) -> Option<&Effects> {
@@ -100,8 +112,14 @@ impl Macros {
                 return work_out();
             }
             let what = ("effects", self.macros_in_sight(file));
-            let cell = self.shared_effects.0.entry(self.snapshot.key(file, what)).or_default().clone();
-            cell.get_or_init(|| self.snapshot.remembered(file, what, work_out)).clone()
+            let cell = self
+                .shared_effects
+                .0
+                .entry(self.snapshot.key(file, what))
+                .or_default()
+                .clone();
+            cell.get_or_init(|| self.snapshot.remembered(file, what, work_out))
+                .clone()
         };
         self.effects.get_or_init(file, shared).as_deref()
     }
@@ -114,7 +132,9 @@ impl Macros {
     /// A hash of all that expanding a macro in this file can depend on.
     fn macros_in_sight(&self, file: FileId) -> u64 {
         let mut hasher = Xxh3Default::new();
-        let hosted = self.leans_on_host(file).then(|| self.includes.visible_from_hosts(file));
+        let hosted = self
+            .leans_on_host(file)
+            .then(|| self.includes.visible_from_hosts(file));
         for files in std::iter::once(self.includes.visible(file)).chain(hosted) {
             let digests = files.iter().filter_map(|&other| self.files.digest(other));
             let definitions: Vec<u64> = digests.map(|digest| digest.definitions).collect();
@@ -129,13 +149,26 @@ impl Macros {
             let item = part.item(id);
             let expanded = self.expand_use(item, &mut definitions);
             effects.uses.push((id, Effect::of(&expanded)));
-            let problem = Problem { at: item.get().span.start, cause: Cause::TooMuchExpansion };
-            effects.problems.extend(expanded.is_past_limits.then_some(problem));
-            for (made, alternative) in
-                expanded.parts.iter().zip(0..).filter(|_| self.files.class_around(item).is_none())
+            let problem = Problem {
+                at: item.get().span.start,
+                cause: Cause::TooMuchExpansion,
+            };
+            effects
+                .problems
+                .extend(expanded.is_past_limits.then_some(problem));
+            for (made, alternative) in expanded
+                .parts
+                .iter()
+                .zip(0..)
+                .filter(|_| self.files.class_around(item).is_none())
             {
-                let slot = |item| Slot { generator: Some((id, alternative)), item };
-                effects.names.extend(outer_names(&made.facts.skeleton).map(|(name, item)| (name, slot(item))));
+                let slot = |item| Slot {
+                    generator: Some((id, alternative)),
+                    item,
+                };
+                effects.names.extend(
+                    outer_names(&made.facts.skeleton).map(|(name, item)| (name, slot(item))),
+                );
             }
             // Kept for C too, the kernel's expansions would take more memory than all else.
             if part.facts.skeleton.dialect == Dialect::Cpp {
@@ -143,20 +176,36 @@ impl Macros {
             }
         }
         for item in part.items().filter(|&item| is_named_like_macro(item)) {
-            let Some(meant) = self.expand_name(item).filter(|&meant| meant != item.get().name) else { continue };
+            let Some(meant) = self
+                .expand_name(item)
+                .filter(|&meant| meant != item.get().name)
+            else {
+                continue;
+            };
             effects.namespaces.push((item.id, meant));
             let outermost = meant.split("::").next().unwrap_or_default();
-            effects.names.push((NameHash::of_namespace(outermost), Slot { generator: None, item: item.id }));
+            effects.names.push((
+                NameHash::of_namespace(outermost),
+                Slot {
+                    generator: None,
+                    item: item.id,
+                },
+            ));
         }
         effects
     }
 
     fn expand_name(&self, item: ItemRef) -> Option<Interned> {
         let tokens = item.part.facts.tokens(item.id);
-        let name = tokens.into_iter().find(|token| token.text == item.get().name.as_bytes())?;
+        let name = tokens
+            .into_iter()
+            .find(|token| token.text == item.get().name.as_bytes())?;
         let expansions = self.expand(&[name], item.part.file).into_iter();
-        let mut spellings = expansions.map(|expansion| String::from_utf8_lossy(&expansion.text).replace(' ', ""));
-        spellings.find(|text| !text.is_empty()).map(|text| Interned::new(&text))
+        let mut spellings =
+            expansions.map(|expansion| String::from_utf8_lossy(&expansion.text).replace(' ', ""));
+        spellings
+            .find(|text| !text.is_empty())
+            .map(|text| Interned::new(&text))
     }
 }
 

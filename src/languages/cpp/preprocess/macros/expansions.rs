@@ -9,7 +9,9 @@ use smallvec::SmallVec;
 use super::Macros;
 use crate::languages::cpp::preprocess::part::{Expanded, ItemRef, Origin, Part};
 use crate::languages::cpp::preprocess::table::NameHash;
-use crate::languages::cpp::syntax::{Context, Expansion, ItemKind, Macro, Refusal, expand, is_macro_shaped};
+use crate::languages::cpp::syntax::{
+    Context, Expansion, ItemKind, Macro, Refusal, expand, is_macro_shaped,
+};
 use crate::model::{FileId, ItemId, Span, Token};
 
 /// The most expansions of one use, each with other definitions of the macros involved.
@@ -24,7 +26,12 @@ pub(super) type Definitions<'a> = FxHashMap<(FileId, ItemId), Option<Rc<Macro<'a
 impl Macros {
     /// What a macro use stands for. `None` for any other item.
     pub fn expanded<'a>(&'a self, item: ItemRef<'a>) -> Option<&'a Expanded> {
-        Some(item.part.expansions.get(&item.id)?.get_or_init(|| self.expand_use(item, &mut Definitions::default())))
+        Some(
+            item.part
+                .expansions
+                .get(&item.id)?
+                .get_or_init(|| self.expand_use(item, &mut Definitions::default())),
+        )
     }
 
     /// The items that a macro use stands for.
@@ -41,7 +48,10 @@ impl Macros {
 
     /// The macro uses just before a declaration that belong to it, nearest first.
     pub fn decorations<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
-        (0..item.id).rev().map(move |id| item.part.item(id)).take_while(|&before| self.decorates_next(before))
+        (0..item.id)
+            .rev()
+            .map(move |id| item.part.item(id))
+            .take_while(|&before| self.decorates_next(before))
     }
 
     /// The first of an item's `decorations`, or else the item itself.
@@ -51,8 +61,12 @@ impl Macros {
 
     /// What the `decorations` of an item expand to.
     pub fn decorating_texts<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = &'a [u8]> {
-        let expansions = self.decorations(item).filter_map(|decoration| self.expanded(decoration));
-        expansions.flat_map(|expanded| &expanded.decorations).map(Vec::as_slice)
+        let expansions = self
+            .decorations(item)
+            .filter_map(|decoration| self.expanded(decoration));
+        expansions
+            .flat_map(|expanded| &expanded.decorations)
+            .map(Vec::as_slice)
     }
 
     /// True for a macro use that may stand for declarations, but cannot be expanded.
@@ -62,22 +76,47 @@ impl Macros {
 
     pub fn decorates_next(&self, item: ItemRef) -> bool {
         let (facts, this) = (&item.part.facts, item.get());
-        let next = facts.skeleton.items.get(item.id as usize + 1).filter(|next| next.parent == this.parent);
-        let Some(next) = next.filter(|_| this.kind == ItemKind::MacroUse { prefix: true }) else { return false };
-        if !matches!(next.kind, ItemKind::Declaration | ItemKind::Record | ItemKind::Enum | ItemKind::MacroUse { .. }) {
+        let next = facts
+            .skeleton
+            .items
+            .get(item.id as usize + 1)
+            .filter(|next| next.parent == this.parent);
+        let Some(next) = next.filter(|_| this.kind == ItemKind::MacroUse { prefix: true }) else {
+            return false;
+        };
+        if !matches!(
+            next.kind,
+            ItemKind::Declaration | ItemKind::Record | ItemKind::Enum | ItemKind::MacroUse { .. }
+        ) {
             return false;
         }
-        let shares_line = || !facts.text.slice(Span::new(this.span.end, next.span.start)).contains(&b'\n');
-        self.effect(item).is_none_or(|effect| effect.parts.is_none() && (effect.decorates || shares_line()))
+        let shares_line = || {
+            !facts
+                .text
+                .slice(Span::new(this.span.end, next.span.start))
+                .contains(&b'\n')
+        };
+        self.effect(item)
+            .is_none_or(|effect| effect.parts.is_none() && (effect.decorates || shares_line()))
     }
 
-    pub(super) fn expand_use<'a>(&'a self, item: ItemRef<'a>, definitions: &mut Definitions<'a>) -> Expanded {
+    pub(super) fn expand_use<'a>(
+        &'a self,
+        item: ItemRef<'a>,
+        definitions: &mut Definitions<'a>,
+    ) -> Expanded {
         let (part, this) = (item.part, item.get());
-        if self.definitions(this.name.as_bytes(), part.file, this.span.start).is_empty() {
+        if self
+            .definitions(this.name.as_bytes(), part.file, this.span.start)
+            .is_empty()
+        {
             return Expanded::default();
         }
         let readings = part.facts.readings(item.id);
-        let name = readings.iter().flatten().find(|token| token.text == this.name.as_bytes());
+        let name = readings
+            .iter()
+            .flatten()
+            .find(|token| token.text == this.name.as_bytes());
         let at = name.map_or(this.span.start, |name| name.at);
         let (mut expansions, mut is_past_limits) = (Vec::new(), false);
         for tokens in &readings {
@@ -85,7 +124,11 @@ impl Macros {
             expansions.extend(made);
             is_past_limits |= is_refused;
         }
-        let mut expanded = Expanded { is_known: !expansions.is_empty(), is_past_limits, ..Expanded::default() };
+        let mut expanded = Expanded {
+            is_known: !expansions.is_empty(),
+            is_past_limits,
+            ..Expanded::default()
+        };
         let context = match part.facts.context_of(item.id) {
             Context::File => Context::Namespace,
             context => context,
@@ -98,7 +141,12 @@ impl Macros {
                 expanded.decorations.push(text);
                 continue;
             }
-            let origin = Origin { written: part.facts.clone(), item: item.id, at, arguments: written };
+            let origin = Origin {
+                written: part.facts.clone(),
+                item: item.id,
+                at,
+                arguments: written,
+            };
             let facts = Arc::new(part.facts.of_expansion(text, context));
             expanded.parts.push(Part {
                 file: part.file,
@@ -116,7 +164,8 @@ impl Macros {
 
     /// Expands tokens of a file until each definition of each macro involved has had its turn.
     pub fn expand<'a>(&'a self, tokens: &[Token<'a>], file: FileId) -> Vec<Expansion> {
-        self.expand_with(tokens, file, &mut Definitions::default()).0
+        self.expand_with(tokens, file, &mut Definitions::default())
+            .0
     }
 
     /// Also says whether the limits kept it from making any.
@@ -136,16 +185,25 @@ impl Macros {
                 let choice = choices.entry(name).or_insert_with(|| {
                     let items = self.definitions(word, file, at).into_iter();
                     let definitions = items.filter_map(|ItemRef { part, id }| {
-                        read.entry((part.file, id)).or_insert_with(|| part.facts.macro_at(id).map(Rc::new)).clone()
+                        read.entry((part.file, id))
+                            .or_insert_with(|| part.facts.macro_at(id).map(Rc::new))
+                            .clone()
                     });
-                    Choice { definitions: definitions.collect(), turn: 0 }
+                    Choice {
+                        definitions: definitions.collect(),
+                        turn: 0,
+                    }
                 });
                 met.extend((choice.left() > 0).then_some(name));
                 choice.definitions.get(choice.turn).cloned()
             });
             cost += expansion.as_ref().map_or(0, |expansion| expansion.cost);
             match expansion {
-                Ok(expansion) if expansions.iter().all(|earlier| earlier.text != expansion.text) => {
+                Ok(expansion)
+                    if expansions
+                        .iter()
+                        .all(|earlier| earlier.text != expansion.text) =>
+                {
                     expansions.push(expansion)
                 }
                 Ok(_) => {}
@@ -153,13 +211,16 @@ impl Macros {
                 Err(_) => break,
             }
 
-            // An outer macro waits until the inner ones, which have more definitions left, are through.
+            // An outer macro waits until the inner ones, which have more definitions left, are
+            // through.
             let most_left = met.iter().map(|name| choices[name].left()).max();
             if cost > MAX_ALTERNATIVE_COST || most_left.is_none() {
                 break;
             }
             for name in met {
-                choices.entry(name).and_modify(|choice| choice.turn += usize::from(Some(choice.left()) == most_left));
+                choices.entry(name).and_modify(|choice| {
+                    choice.turn += usize::from(Some(choice.left()) == most_left)
+                });
             }
         }
         (expansions, false)

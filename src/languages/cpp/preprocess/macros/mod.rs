@@ -29,7 +29,13 @@ pub struct Macros {
 impl Macros {
     pub fn new(includes: Arc<Includes>) -> Macros {
         let (files, snapshot) = (includes.files.clone(), includes.files.snapshot.clone());
-        Macros { effects: files.per_file(), shared_effects: snapshot.store.shared(), includes, files, snapshot }
+        Macros {
+            effects: files.per_file(),
+            shared_effects: snapshot.store.shared(),
+            includes,
+            files,
+            snapshot,
+        }
     }
 
     /// The definitions that may be in force at an offset of a file that sees `visible`. With no
@@ -52,40 +58,64 @@ impl Macros {
         visible: &[FileId],
     ) -> SmallVec<[ItemRef<'_>; 1]> {
         let places = self.files.macro_table.find(name, Some(visible));
-        let Some(part) = places.first().and_then(|_| self.files.part(file)) else { return SmallVec::new() };
+        let Some(part) = places.first().and_then(|_| self.files.part(file)) else {
+            return SmallVec::new();
+        };
         let skeleton = &part.facts.skeleton;
         let with_entry = |&place: &Place| Some((place.0, self.macro_entry(place)?));
         let (before, rest) = places.split_at(places.partition_point(|&(home, _)| home < file));
         let (own, after) = rest.split_at(rest.partition_point(|&(home, _)| home == file));
         let own = at.map_or(own, |at| self.nearest_before(own, at, skeleton));
-        let entries: SmallVec<[_; 4]> = [before, own, after].into_iter().flatten().filter_map(with_entry).collect();
+        let entries: SmallVec<[_; 4]> = [before, own, after]
+            .into_iter()
+            .flatten()
+            .filter_map(with_entry)
+            .collect();
         let is_undefined_here = at.is_some_and(|at| {
             entries.iter().any(|&(home, entry)| {
-                home == file && !entry.is_definition && entry.at < at && skeleton.implies(at, entry.at)
+                home == file
+                    && !entry.is_definition
+                    && entry.at < at
+                    && skeleton.implies(at, entry.at)
             })
         });
         let in_force = |&(home, entry): &(FileId, &MacroEntry)| match at {
             _ if home != file => entry.until.is_none() && !is_undefined_here,
             Some(at) => {
-                entry.at < at && entry.until.is_none_or(|until| at <= until) && !skeleton.are_exclusive(entry.at, at)
+                entry.at < at
+                    && entry.until.is_none_or(|until| at <= until)
+                    && !skeleton.are_exclusive(entry.at, at)
             }
             None => true,
         };
-        let definitions = entries.into_iter().filter(|(_, entry)| entry.is_definition).filter(in_force);
-        definitions.filter_map(|(home, entry)| Some(self.files.part(home)?.item(entry.item))).collect()
+        let definitions = entries
+            .into_iter()
+            .filter(|(_, entry)| entry.is_definition)
+            .filter(in_force);
+        definitions
+            .filter_map(|(home, entry)| Some(self.files.part(home)?.item(entry.item)))
+            .collect()
     }
 
     /// True if a file sees any macro of this name.
     pub fn is_defined(&self, name: Interned, file: FileId) -> bool {
-        !self.in_force(name, file, None, self.includes.visible(file)).is_empty()
+        !self
+            .in_force(name, file, None, self.includes.visible(file))
+            .is_empty()
     }
 
     /// Those of a file's own entries for a macro that may bear on an offset.
     fn nearest_before<'p>(&self, own: &'p [Place], at: u32, skeleton: &Skeleton) -> &'p [Place] {
         let offset = |place: Place| self.macro_entry(place).map_or(0, |entry| entry.at);
         let earlier = &own[..own.partition_point(|&place| offset(place) < at)];
-        let mut seen = (0..earlier.len()).rev().filter(|&nth| !skeleton.are_exclusive(offset(earlier[nth]), at));
-        &earlier[if earlier.len() > MAX_EARLIER { seen.nth(MAX_EARLIER).unwrap_or(0) } else { 0 }..]
+        let mut seen = (0..earlier.len())
+            .rev()
+            .filter(|&nth| !skeleton.are_exclusive(offset(earlier[nth]), at));
+        &earlier[if earlier.len() > MAX_EARLIER {
+            seen.nth(MAX_EARLIER).unwrap_or(0)
+        } else {
+            0
+        }..]
     }
 
     fn macro_entry(&self, (file, nth): Place) -> Option<&MacroEntry> {
@@ -94,16 +124,28 @@ impl Macros {
 
     /// The files read so far that define a macro.
     pub fn files_defining(&self, name: Interned) -> Vec<FileId> {
-        let places = self.files.macro_table.find(NameHash::of(name.as_str()), None).into_iter();
+        let places = self
+            .files
+            .macro_table
+            .find(NameHash::of(name.as_str()), None)
+            .into_iter();
         places
-            .filter(|&place| self.macro_entry(place).is_some_and(|entry| entry.is_definition))
+            .filter(|&place| {
+                self.macro_entry(place)
+                    .is_some_and(|entry| entry.is_definition)
+            })
             .map(|(file, _)| file)
             .collect()
     }
 
     /// Tells a macro from an earlier one of its name that was `#undef`ined.
     pub fn life_of_macro(&self, item: ItemRef) -> u32 {
-        let entries = self.files.digest(item.part.file).map_or(&[][..], |digest| &digest.macros);
-        entries.binary_search_by_key(&item.id, |entry| entry.item).map_or(0, |nth| entries[nth].life)
+        let entries = self
+            .files
+            .digest(item.part.file)
+            .map_or(&[][..], |digest| &digest.macros);
+        entries
+            .binary_search_by_key(&item.id, |entry| entry.item)
+            .map_or(0, |nth| entries[nth].life)
     }
 }

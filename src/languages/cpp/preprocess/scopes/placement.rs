@@ -8,7 +8,9 @@ use crate::model::{Interned, ItemId};
 
 impl Scopes {
     pub fn placement(&self, item: ItemRef) -> Placement {
-        item.part.placements.get_or_init(|| self.place_all(item.part))[item.id as usize]
+        item.part
+            .placements
+            .get_or_init(|| self.place_all(item.part))[item.id as usize]
     }
 
     /// Where the items inside a container are.
@@ -17,25 +19,37 @@ impl Scopes {
     }
 
     fn place_all(&self, part: &Part) -> Vec<Placement> {
-        let written = part.origin.as_ref().and_then(|origin| Some(self.files.part(part.file)?.item(origin.item)));
-        self.place_from(part, written.map(|item| self.placement(item)).unwrap_or_default())
+        let written = part
+            .origin
+            .as_ref()
+            .and_then(|origin| Some(self.files.part(part.file)?.item(origin.item)));
+        self.place_from(
+            part,
+            written.map(|item| self.placement(item)).unwrap_or_default(),
+        )
     }
 
     fn place_from(&self, part: &Part, top: Placement) -> Vec<Placement> {
         let mut placements: Vec<Placement> = Vec::new();
-        // The open braces: the written container that each is in or is, and the placement inside it.
+        // The open braces: the written container that each is in or is, and the placement inside
+        // it.
         let mut open: Vec<(Option<ItemId>, Placement)> = Vec::new();
         let mut inside = vec![top; part.facts.skeleton.items.len()];
         for item in part.items() {
             let parent = item.get().parent;
-            let by_macro =
-                open.iter().rev().find(|(container, _)| *container == parent).map(|&(_, placement)| placement);
+            let by_macro = open
+                .iter()
+                .rev()
+                .find(|(container, _)| *container == parent)
+                .map(|&(_, placement)| placement);
             let here = by_macro.unwrap_or(parent.map_or(top, |parent| inside[parent as usize]));
             placements.push(here);
             match item.get().kind {
                 kind if kind.is_container() => inside[item.id as usize] = self.enter(item, here),
                 ItemKind::Close => _ = open.pop_if(|(container, _)| *container == parent),
-                ItemKind::MacroUse { .. } if parent.is_none_or(|parent| !part.item(parent).get().kind.is_type()) => {
+                ItemKind::MacroUse { .. }
+                    if parent.is_none_or(|parent| !part.item(parent).get().kind.is_type()) =>
+                {
                     self.follow_braces(item, here, &mut open)
                 }
                 _ => {}
@@ -45,14 +59,25 @@ impl Scopes {
     }
 
     /// Applies the braces that a macro use leaves open or closes.
-    fn follow_braces(&self, item: ItemRef, here: Placement, open: &mut Vec<(Option<ItemId>, Placement)>) {
+    fn follow_braces(
+        &self,
+        item: ItemRef,
+        here: Placement,
+        open: &mut Vec<(Option<ItemId>, Placement)>,
+    ) {
         let parent = item.get().parent;
-        let parts = if self.macros.effect(item).is_some_and(|effect| effect.has_braces) {
+        let parts = if self
+            .macros
+            .effect(item)
+            .is_some_and(|effect| effect.has_braces)
+        {
             self.macros.parts(item)
         } else {
             &[]
         };
-        let Some(expansion) = parts.iter().find(|part| has_braces(part)) else { return };
+        let Some(expansion) = parts.iter().find(|part| has_braces(part)) else {
+            return;
+        };
         let mut placement = here;
         for generated in expansion.items() {
             if generated.get().kind == ItemKind::Close {
@@ -60,11 +85,9 @@ impl Scopes {
             } else if is_unclosed(generated) {
                 placement = self.enter(generated, placement);
                 // `namespace a::b {` is two items, and one brace.
-                if generated
-                    .get()
-                    .body
-                    .is_some_and(|body| generated.part.facts.text.bytes()[body.start as usize - 1] == b'{')
-                {
+                if generated.get().body.is_some_and(|body| {
+                    generated.part.facts.text.bytes()[body.start as usize - 1] == b'{'
+                }) {
                     open.push((parent, placement));
                 }
             }
@@ -73,14 +96,21 @@ impl Scopes {
 
     fn enter(&self, item: ItemRef, outer: Placement) -> Placement {
         match item.get().kind {
-            ItemKind::Namespace { inline: false } if item.get().name.is_empty() => {
-                Placement { anonymous: true, ..outer }
-            }
-            ItemKind::Namespace { inline: false } => Placement {
-                namespace: Interned::new(&join(&outer.namespace, &self.macros.namespace_name(item))),
+            ItemKind::Namespace { inline: false } if item.get().name.is_empty() => Placement {
+                anonymous: true,
                 ..outer
             },
-            ItemKind::Block { extern_c: true } => Placement { extern_c: true, ..outer },
+            ItemKind::Namespace { inline: false } => Placement {
+                namespace: Interned::new(&join(
+                    &outer.namespace,
+                    &self.macros.namespace_name(item),
+                )),
+                ..outer
+            },
+            ItemKind::Block { extern_c: true } => Placement {
+                extern_c: true,
+                ..outer
+            },
             _ => outer,
         }
     }

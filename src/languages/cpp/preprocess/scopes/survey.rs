@@ -37,15 +37,24 @@ impl Scopes {
     pub fn take_survey(&self) {
         let sources = self.snapshot.sources_of(file_types::LANGUAGE).collect_vec();
         progress::plan(sources.len());
-        sources.par_iter().for_each(|&file| progress::step(|| self.publish(&[file])));
+        sources
+            .par_iter()
+            .for_each(|&file| progress::step(|| self.publish(&[file])));
         let mut includers = vec![Vec::new(); self.snapshot.ids().len() + 1];
         for &file in &sources {
             for target in self.includes.included(file) {
                 includers[target as usize].push(file);
             }
         }
-        let headers = sources.into_iter().filter(|&file| self.snapshot.is_header(file)).collect();
-        self.survey.get_or_init(|| Survey { headers, includers, families: DashMap::default() });
+        let headers = sources
+            .into_iter()
+            .filter(|&file| self.snapshot.is_header(file))
+            .collect();
+        self.survey.get_or_init(|| Survey {
+            headers,
+            includers,
+            families: DashMap::default(),
+        });
     }
 
     pub fn survey(&self) -> Option<&Survey> {
@@ -56,8 +65,12 @@ impl Scopes {
     /// definitions alternatives, if one file includes both or one includes the other.
     pub fn home(&self, item: ItemRef, name: Interned) -> Option<FileId> {
         let (survey, file) = (self.survey()?, item.part.file);
-        let namespace = (!matches!(item.get().kind, ItemKind::Macro { .. })).then(|| self.placement(item).namespace);
-        let known = survey.families.get(&(name, namespace)).map(|families| families.clone());
+        let namespace = (!matches!(item.get().kind, ItemKind::Macro { .. }))
+            .then(|| self.placement(item).namespace);
+        let known = survey
+            .families
+            .get(&(name, namespace))
+            .map(|families| families.clone());
         let families = known.unwrap_or_else(|| {
             let families = self.families(survey, self.defining_headers(survey, name, namespace));
             if families.len() > 1 {
@@ -66,22 +79,40 @@ impl Scopes {
             families
         });
         let own = families.iter().find(|&&(header, _)| header == file);
-        let family = own.or_else(|| families.iter().find(|&&(header, _)| self.are_related(survey, file, header)))?.1;
-        families.iter().any(|&(_, other)| other != family).then_some(family)
+        let family = own
+            .or_else(|| {
+                families
+                    .iter()
+                    .find(|&&(header, _)| self.are_related(survey, file, header))
+            })?
+            .1;
+        families
+            .iter()
+            .any(|&(_, other)| other != family)
+            .then_some(family)
     }
 
-    fn defining_headers(&self, survey: &Survey, name: Interned, namespace: Option<Interned>) -> Vec<FileId> {
-        let is_header = |file: FileId| self.snapshot.is_header(file) && self.snapshot.is_source(file);
+    fn defining_headers(
+        &self,
+        survey: &Survey,
+        name: Interned,
+        namespace: Option<Interned>,
+    ) -> Vec<FileId> {
+        let is_header =
+            |file: FileId| self.snapshot.is_header(file) && self.snapshot.is_source(file);
         let mut headers = match namespace {
             None => self.macros.files_defining(name),
             Some(namespace) => {
                 let is_forward = |item: &ItemRef| {
-                    item.get().body.is_none() && item.outline().decls.iter().all(|decl| decl.kind.is_tag())
+                    item.get().body.is_none()
+                        && item.outline().decls.iter().all(|decl| decl.kind.is_tag())
                 };
                 let items = self
                     .declarers(name, &survey.headers)
                     .into_iter()
-                    .filter(|&item| self.placement(item).namespace == namespace && !is_forward(&item));
+                    .filter(|&item| {
+                        self.placement(item).namespace == namespace && !is_forward(&item)
+                    });
                 items.map(|item| item.part.file).collect()
             }
         };
@@ -113,6 +144,9 @@ impl Scopes {
     fn are_related(&self, survey: &Survey, one: FileId, other: FileId) -> bool {
         self.includes.sees(one, other)
             || self.includes.sees(other, one)
-            || survey.includers(one).iter().any(|includer| survey.includers(other).binary_search(includer).is_ok())
+            || survey
+                .includers(one)
+                .iter()
+                .any(|includer| survey.includers(other).binary_search(includer).is_ok())
     }
 }

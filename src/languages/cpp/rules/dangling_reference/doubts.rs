@@ -26,17 +26,41 @@ type Doubt = (fn(&Loss) -> bool, &'static str);
 
 const FOR_ANY: [Doubt; 3] = [
     (is_in_new_name, "a macro now makes a name out of it"),
-    (is_under_changed_switch, "it is under an #if whose macro changed too"),
-    (was_bundled, "it was in a bundled header, and the system may have its own"),
+    (
+        is_under_changed_switch,
+        "it is under an #if whose macro changed too",
+    ),
+    (
+        was_bundled,
+        "it was in a bundled header, and the system may have its own",
+    ),
 ];
 
 const FOR_NON_MEMBERS: [Doubt; 6] = [
-    (may_be_found_late, "in a template, the call's arguments may lead to its new namespace"),
-    (moved_to_a_header, "it may still be included in a way that needs the build's flags"),
-    (was_optional, "it was defined only under an #if, so other builds get it from elsewhere"),
-    (was_a_stand_in, "it stood in for a name that the system or the build may supply"),
-    (may_be_called_unseen, "it is still declared elsewhere, and older C calls a function that it cannot see"),
-    (was_only_declared, "only a declaration went, and a header outside the snapshot may have one"),
+    (
+        may_be_found_late,
+        "in a template, the call's arguments may lead to its new namespace",
+    ),
+    (
+        moved_to_a_header,
+        "it may still be included in a way that needs the build's flags",
+    ),
+    (
+        was_optional,
+        "it was defined only under an #if, so other builds get it from elsewhere",
+    ),
+    (
+        was_a_stand_in,
+        "it stood in for a name that the system or the build may supply",
+    ),
+    (
+        may_be_called_unseen,
+        "it is still declared elsewhere, and older C calls a function that it cannot see",
+    ),
+    (
+        was_only_declared,
+        "only a declaration went, and a header outside the snapshot may have one",
+    ),
 ];
 
 pub(super) fn find(
@@ -55,20 +79,34 @@ pub(super) fn find(
         symbol,
         suppliers,
     };
-    let first_of = |doubts: &[Doubt]| doubts.iter().find(|(holds, _)| holds(&loss)).map(|&(_, why)| why.to_owned());
+    let first_of = |doubts: &[Doubt]| {
+        doubts
+            .iter()
+            .find(|(holds, _)| holds(&loss))
+            .map(|&(_, why)| why.to_owned())
+    };
     if let Some(why) = first_of(&FOR_ANY) {
         return Some(why);
     }
     if was_a_member(&loss) {
-        return (!used.is_absent).then(|| "a base class or a macro outside the snapshot may supply it".to_owned());
+        return (!used.is_absent)
+            .then(|| "a base class or a macro outside the snapshot may supply it".to_owned());
     }
-    first_of(&FOR_NON_MEMBERS)
-        .or_else(|| suppliers.of(change, &used.word, Some(used.file), symbol.has(ChangeKind::Renamed)))
+    first_of(&FOR_NON_MEMBERS).or_else(|| {
+        suppliers.of(
+            change,
+            &used.word,
+            Some(used.file),
+            symbol.has(ChangeKind::Renamed),
+        )
+    })
 }
 
 impl Loss<'_> {
     fn old_items(&self) -> impl Iterator<Item = ItemRef<'_>> {
-        self.symbol.versions(Side::Old).filter_map(|version| self.old.files.item(version.file, version.item))
+        self.symbol
+            .versions(Side::Old)
+            .filter_map(|version| self.old.files.item(version.file, version.item))
     }
 }
 
@@ -76,21 +114,29 @@ fn was_a_member(loss: &Loss) -> bool {
     match loss.symbol.kind {
         Some(Kind::Macro) => false,
         Some(Kind::Method | Kind::Field) => true,
-        _ => loss.old_items().any(|item| loss.old.files.class_around(item).is_some()),
+        _ => loss
+            .old_items()
+            .any(|item| loss.old.files.class_around(item).is_some()),
     }
 }
 
 fn is_in_new_name(loss: &Loss) -> bool {
-    loss.suppliers.made_names(loss.change).iter().any(|name| is_made_with(name, &loss.used.word))
+    loss.suppliers
+        .made_names(loss.change)
+        .iter()
+        .any(|name| is_made_with(name, &loss.used.word))
 }
 
 fn is_under_changed_switch(loss: &Loss) -> bool {
-    let switches = loss.used.switches.iter().filter(|&&switch| switch != loss.used.word);
+    let switches = loss
+        .used
+        .switches
+        .iter()
+        .filter(|&&switch| switch != loss.used.word);
     switches.into_iter().any(|switch| {
-        loss.change
-            .with_word(switch)
-            .iter()
-            .any(|other| other.kind == Some(Kind::Macro) && *other.name == **switch && !other.changes.is_empty())
+        loss.change.with_word(switch).iter().any(|other| {
+            other.kind == Some(Kind::Macro) && *other.name == **switch && !other.changes.is_empty()
+        })
     })
 }
 
@@ -99,14 +145,25 @@ fn was_bundled(loss: &Loss) -> bool {
     let Loss { old, new, .. } = loss;
     let includes = |file: FileId, home: FileId| {
         new.includes.of(file).any(|(include, targets)| {
-            targets.is_empty() && old.includes.find_include(new.path(file), include).contains(&home)
+            targets.is_empty()
+                && old
+                    .includes
+                    .find_include(new.path(file), include)
+                    .contains(&home)
         })
     };
-    loss.symbol.versions(Side::Old).map(|version| version.file).any(|home| {
-        new.find(old.path(home)).is_none()
-            && is_bundled(loss.change, old.path(home))
-            && new.includes.visible(loss.used.file).iter().any(|&seen| includes(seen, home))
-    })
+    loss.symbol
+        .versions(Side::Old)
+        .map(|version| version.file)
+        .any(|home| {
+            new.find(old.path(home)).is_none()
+                && is_bundled(loss.change, old.path(home))
+                && new
+                    .includes
+                    .visible(loss.used.file)
+                    .iter()
+                    .any(|&seen| includes(seen, home))
+        })
 }
 
 fn may_be_found_late(Loss { used, symbol, .. }: &Loss) -> bool {
@@ -114,11 +171,21 @@ fn may_be_found_late(Loss { used, symbol, .. }: &Loss) -> bool {
 }
 
 fn moved_to_a_header(Loss { new, symbol, .. }: &Loss) -> bool {
-    !symbol.is_gone() && symbol.versions(Side::New).all(|version| new.is_header(version.file))
+    !symbol.is_gone()
+        && symbol
+            .versions(Side::New)
+            .all(|version| new.is_header(version.file))
 }
 
 fn was_optional(loss: &Loss) -> bool {
-    let is_optional = |item: ItemRef| item.part.facts.skeleton.branches_at(item.get().span.start).next().is_some();
+    let is_optional = |item: ItemRef| {
+        item.part
+            .facts
+            .skeleton
+            .branches_at(item.get().span.start)
+            .next()
+            .is_some()
+    };
     !loss.is_conditional && loss.symbol.sites.len() == 1 && loss.old_items().all(is_optional)
 }
 
@@ -126,19 +193,27 @@ fn was_optional(loss: &Loss) -> bool {
 fn was_a_stand_in(loss: &Loss) -> bool {
     loss.old_items().any(|item| {
         let Facts { skeleton, text, .. } = &*item.part.facts;
-        let mut tests =
-            skeleton.branches_at(item.get().span.start).map(|branch| text.line(text.line_at(branch.group.start)));
-        tests.any(|test| test.to_ascii_uppercase().contains_str(loss.used.word.to_uppercase()))
+        let mut tests = skeleton
+            .branches_at(item.get().span.start)
+            .map(|branch| text.line(text.line_at(branch.group.start)));
+        tests.any(|test| {
+            test.to_ascii_uppercase()
+                .contains_str(loss.used.word.to_uppercase())
+        })
     })
 }
 
 fn may_be_called_unseen(loss: &Loss) -> bool {
     loss.new.files.is_c(loss.used.file)
         && matches!(loss.symbol.kind, Some(Kind::Function | Kind::Macro))
-        && loss.suppliers.is_still_declared(loss.change, loss.symbol.former_name())
+        && loss
+            .suppliers
+            .is_still_declared(loss.change, loss.symbol.former_name())
 }
 
 fn was_only_declared(Loss { old, symbol, .. }: &Loss) -> bool {
     symbol.sites.iter().all(|pair| !pair.is_definition)
-        && symbol.versions(Side::Old).all(|version| !old.is_header(version.file))
+        && symbol
+            .versions(Side::Old)
+            .all(|version| !old.is_header(version.file))
 }

@@ -20,7 +20,8 @@ use crate::languages::cpp::syntax::{Base, ItemKind, Term, TermId, Wants};
 use crate::languages::program::Program;
 use crate::languages::rules::{Change, Fault, Question, Rule, each_file, lost_names};
 use crate::model::{
-    Explanation, FileId, Interned, Kind, Level, Name, Place, RuleName, Side, SymbolChange, SymbolId, is_word_byte,
+    Explanation, FileId, Interned, Kind, Level, Name, Place, RuleName, Side, SymbolChange,
+    SymbolId, is_word_byte,
 };
 use scopes::scopes_searched;
 
@@ -82,7 +83,9 @@ fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
                 name: Name::plain(&used.word),
                 detail: FxBuildHasher.hash_one((used.place.wording(), used.scopes.first())),
                 is_certain: used.doubt.is_none(),
-                explain: Box::new(move |change| explain(change, &used, earlier.get(change), &suppliers)),
+                explain: Box::new(move |change| {
+                    explain(change, &used, earlier.get(change), &suppliers)
+                }),
             }
         };
         found.into_iter().map(fault).collect()
@@ -100,7 +103,9 @@ fn dangling<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Da
     let doubt = match surroundings.standing(used) {
         Standing::NotCode => return None,
         Standing::Doubtful(why) => Some(why),
-        Standing::Code => is_of_unknown_type.then_some("the type that it is a member of is not known"),
+        Standing::Code => {
+            is_of_unknown_type.then_some("the type that it is a member of is not known")
+        }
     };
     Some(Dangling {
         file: used.unit.file(),
@@ -110,7 +115,10 @@ fn dangling<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Da
         is_member_access: matches!(name.base, Base::Dot(_) | Base::Arrow(_)),
         is_late_call: name.call.is_some()
             && name.base == Base::Plain
-            && used.unit.entities().any(|entity| entity.decl().kind == Kind::TemplateParameter),
+            && used
+                .unit
+                .entities()
+                .any(|entity| entity.decl().kind == Kind::TemplateParameter),
         is_absent: matches!(answer, Answer::Absent),
         doubt,
         is_conditional: is_conditional(&used),
@@ -122,9 +130,13 @@ fn dangling<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Da
 /// True for `struct tag *`, which is valid whether or not the tag is declared.
 fn only_points_to(used: Use) -> bool {
     let syntax = used.unit.syntax;
-    let is_it =
-        |term: TermId| term == used.term || matches!(*syntax.term(term), Term::Const(inner) if inner == used.term);
-    let is_alias = syntax.decls.iter().any(|decl| decl.kind == Kind::Alias && decl.ty.is_some_and(is_it));
+    let is_it = |term: TermId| {
+        term == used.term || matches!(*syntax.term(term), Term::Const(inner) if inner == used.term)
+    };
+    let is_alias = syntax
+        .decls
+        .iter()
+        .any(|decl| decl.kind == Kind::Alias && decl.ty.is_some_and(is_it));
     is_alias
         || used.unit.item.get().kind == ItemKind::Words
         || syntax
@@ -134,12 +146,22 @@ fn only_points_to(used: Use) -> bool {
 }
 
 fn is_conditional(used: &Use) -> bool {
-    used.unit.item.part.file_facts().skeleton.branches_at(used.at).next().is_some()
+    used.unit
+        .item
+        .part
+        .file_facts()
+        .skeleton
+        .branches_at(used.at)
+        .next()
+        .is_some()
 }
 
 fn switches(used: &Use) -> Vec<Interned> {
     let facts = used.unit.item.part.file_facts();
-    let tests = facts.skeleton.branches_at(used.at).flat_map(|branch| [branch.group.start, branch.span.start]);
+    let tests = facts
+        .skeleton
+        .branches_at(used.at)
+        .flat_map(|branch| [branch.group.start, branch.span.start]);
     let lines = tests.map(|at| facts.text.line(facts.text.line_at(at)));
     lines
         .flat_map(|line| line.split(|&byte| !is_word_byte(byte)))
@@ -151,35 +173,62 @@ fn meanings(program: &CppProgram, file: FileId, words: &[Interned]) -> Meanings 
     let found = visit::uses(program, file, words, |surroundings, used| {
         let resolver = surroundings.resolver;
         let meaning = Meaning {
-            targets: resolver.answer(used).targets().iter().map(|&target| resolver.symbol(target).id).collect(),
+            targets: resolver
+                .answer(used)
+                .targets()
+                .iter()
+                .map(|&target| resolver.symbol(target).id)
+                .collect(),
             innermost_scope: scopes_searched(resolver, used).into_iter().next(),
             is_conditional: is_conditional(&used),
         };
-        Some(((used.name.word, visit::place_of_use(&used).wording()), meaning))
+        Some((
+            (used.name.word, visit::place_of_use(&used).wording()),
+            meaning,
+        ))
     });
     found.into_iter().into_group_map()
 }
 
 /// Finds the lost symbol that a use meant, or was meant to.
-fn explain(change: &Change, used: &Dangling, earlier: &Meanings, suppliers: &Suppliers) -> Option<Explanation> {
-    let mut same_line = earlier.get(&(used.word, used.place.wording())).into_iter().flatten().collect_vec();
+fn explain(
+    change: &Change,
+    used: &Dangling,
+    earlier: &Meanings,
+    suppliers: &Suppliers,
+) -> Option<Explanation> {
+    let mut same_line = earlier
+        .get(&(used.word, used.place.wording()))
+        .into_iter()
+        .flatten()
+        .collect_vec();
     // Another class may have had the very same line.
-    let is_in_same_scope = |meaning: &&Meaning| meaning.innermost_scope.as_ref() == used.scopes.first();
+    let is_in_same_scope =
+        |meaning: &&Meaning| meaning.innermost_scope.as_ref() == used.scopes.first();
     if same_line.iter().any(is_in_same_scope) {
         same_line.retain(is_in_same_scope);
     }
     let symbol = if same_line.is_empty() {
-        lost_names::with_word(change, &used.word).find(|symbol| would_be_found(change, used, symbol))?
+        lost_names::with_word(change, &used.word)
+            .find(|symbol| would_be_found(change, used, symbol))?
     } else {
-        let meant =
-            same_line.iter().flat_map(|meaning| &meaning.targets).filter_map(|&id| change.with_id(Side::Old, id));
-        meant.filter(|symbol| lost_names::is_lost(symbol)).min_by_key(|symbol| symbol.site())?
+        let meant = same_line
+            .iter()
+            .flat_map(|meaning| &meaning.targets)
+            .filter_map(|&id| change.with_id(Side::Old, id));
+        meant
+            .filter(|symbol| lost_names::is_lost(symbol))
+            .min_by_key(|symbol| symbol.site())?
     };
     if !is_left_behind(change, used, symbol) {
         return None;
     }
-    let is_conditional = used.is_conditional && same_line.iter().all(|meaning| meaning.is_conditional);
-    let doubt = used.doubt.map(str::to_owned).or_else(|| doubts::find(change, used, is_conditional, symbol, suppliers));
+    let is_conditional =
+        used.is_conditional && same_line.iter().all(|meaning| meaning.is_conditional);
+    let doubt = used
+        .doubt
+        .map(str::to_owned)
+        .or_else(|| doubts::find(change, used, is_conditional, symbol, suppliers));
     Some(lost_names::explain(symbol, doubt))
 }
 
@@ -191,11 +240,22 @@ fn would_be_found(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bo
         .owners()
         .rev()
         .chain([""])
-        .take(if symbol.kind == Some(Kind::Enumerator) { 2 } else { 1 })
+        .take(if symbol.kind == Some(Kind::Enumerator) {
+            2
+        } else {
+            1
+        })
         .collect_vec();
     let is_searched = (symbol.kind == Some(Kind::Macro) && !used.is_member_access)
-        || used.scopes.iter().any(|scope| owners.contains(&scope.as_str()));
-    let saw = |home: FileId| change.old_version(used.file).is_some_and(|old| change.old.sees(old, home));
+        || used
+            .scopes
+            .iter()
+            .any(|scope| owners.contains(&scope.as_str()));
+    let saw = |home: FileId| {
+        change
+            .old_version(used.file)
+            .is_some_and(|old| change.old.sees(old, home))
+    };
     let sees = |home: FileId| change.new.sees(used.file, home);
     is_searched
         && (change.homes(symbol).into_iter().flatten().any(sees)
@@ -204,10 +264,16 @@ fn would_be_found(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bo
 
 /// False where the change gave the use another meaning on purpose.
 fn is_left_behind(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bool {
-    let is_other_class =
-        used.is_member_access && !used.is_absent && !used.scopes.iter().any(|scope| scope == symbol.name.owner());
+    let is_other_class = used.is_member_access
+        && !used.is_absent
+        && !used.scopes.iter().any(|scope| scope == symbol.name.owner());
     let program: &CppProgram = change.new.downcast();
-    let has_default = || !program.macros.in_force(used.word, used.file, None, &[used.file]).is_empty();
+    let has_default = || {
+        !program
+            .macros
+            .in_force(used.word, used.file, None, &[used.file])
+            .is_empty()
+    };
     let is_switch = used.is_test && (!symbol.is_gone() || has_default());
     !is_other_class && !is_switch
 }

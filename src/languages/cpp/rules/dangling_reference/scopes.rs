@@ -14,7 +14,11 @@ pub fn scopes_searched<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Vec<String
     };
     let mut scopes = Vec::new();
     let mut classes = match start.bare() {
-        Ty::Tag(class) => resolver.bodies(class).iter().map(|body| body.entity).collect(),
+        Ty::Tag(class) => resolver
+            .bodies(class)
+            .iter()
+            .map(|body| body.entity)
+            .collect(),
         Ty::Namespace(namespace) => return vec![namespace.to_string()],
         _ => Vec::new(),
     };
@@ -31,7 +35,12 @@ pub fn scopes_searched<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Vec<String
             .chain([namespace.to_string()])
             .chain(resolver.nominated_anywhere())
             .collect::<Vec<_>>();
-        scopes.extend(innermost.iter().flat_map(|scope| namespaces_around(scope)).map(str::to_owned));
+        scopes.extend(
+            innermost
+                .iter()
+                .flat_map(|scope| namespaces_around(scope))
+                .map(str::to_owned),
+        );
     }
     scopes
 }

@@ -4,6 +4,36 @@ use super::{Atom, Expect, Head, Reader, has_typed_parameters};
 use crate::languages::cpp::syntax::run::{Path, Run};
 use crate::model::TokenKind;
 
+/// How a word of a head looks, from the least likely to be the declared name to the most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum NameRank {
+    /// `TEST(a, b)`, `main()` with no type, or `ALIGNED(8)`.
+    BareCall,
+    /// A word that may be a macro or the type.
+    DoubtfulWord,
+    /// `int OPEN(path)`.
+    ShoutedCall,
+    Word,
+    /// `int n(1)`. A function that follows wins, as in `void printflike(1, 2) log(char *)`.
+    CallWithLiteral,
+    /// `int OPEN(char *path)`.
+    ShoutedFunction,
+    Function,
+    /// A constructor, destructor or conversion function.
+    NeedsNoType,
+}
+
+/// How a word before the name looks, from the least likely to be the type to the most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum TypeRank {
+    Call,
+    /// `LIB_EXPORT`.
+    ShoutedWords,
+    /// `DWORD`.
+    ShoutedWord,
+    Word,
+}
+
 impl Reader<'_, '_> {
     /// Picks the name and the type among the atoms. The other names are macros.
     pub(super) fn choose(&mut self) {
@@ -11,29 +41,45 @@ impl Reader<'_, '_> {
         let declarator = self.choose_declarator(&atoms);
         let before = &atoms[..declarator.unwrap_or(atoms.len())];
         let keyword_type = before.iter().any(|atom| matches!(atom, Atom::Type));
-        let typeless =
-            self.expect == Expect::Declarator || declarator.is_some_and(|nth| self.needs_no_type(atoms[nth]));
-        let named_type = (!keyword_type && !typeless).then(|| self.choose_type(before)).flatten();
+        let typeless = self.expect == Expect::Declarator
+            || declarator.is_some_and(|nth| self.needs_no_type(atoms[nth]));
+        let named_type = (!keyword_type && !typeless)
+            .then(|| self.choose_type(before))
+            .flatten();
         self.head.has_type = keyword_type || named_type.is_some();
 
         let mut wrapper = None;
         match declarator.map(|nth| (atoms[nth], atoms.get(nth + 1))) {
             Some((Atom::Group(open), _)) => self.choose_in_group(open),
             // `int f PROTO((int))`, from the days when prototypes were optional.
-            Some((Atom::Name(path, None), Some(&Atom::Name(_, Some(open))))) if self.is_doubled(open) => {
-                self.head.extras.extend([open - 1..open + 1, self.run.partner(open)..self.run.skip(open)]);
+            Some((Atom::Name(path, None), Some(&Atom::Name(_, Some(open)))))
+                if self.is_doubled(open) =>
+            {
+                self.head.extras.extend([
+                    open - 1..open + 1,
+                    self.run.partner(open)..self.run.skip(open),
+                ]);
                 (self.head.name, self.head.parameters, wrapper) =
                     (Some(path), Some(open + 1), declarator.map(|nth| nth + 1));
             }
-            Some((Atom::Name(path, call), _)) => (self.head.name, self.head.parameters) = (Some(path), call),
+            Some((Atom::Name(path, call), _)) => {
+                (self.head.name, self.head.parameters) = (Some(path), call)
+            }
             _ => {}
         }
-        for (nth, atom) in atoms.iter().enumerate().filter(|(nth, _)| ![declarator, wrapper].contains(&Some(*nth))) {
+        for (nth, atom) in atoms
+            .iter()
+            .enumerate()
+            .filter(|(nth, _)| ![declarator, wrapper].contains(&Some(*nth)))
+        {
             match (*atom, named_type == Some(nth)) {
-                (Atom::Name(path, call), false) => {
-                    self.head.extras.push(path.start..call.map_or(path.end, |open| self.run.skip(open)))
-                }
-                (Atom::Name(_, Some(open)), true) if declarator.is_some() || self.run.is_macro_shaped(open - 1) => {
+                (Atom::Name(path, call), false) => self
+                    .head
+                    .extras
+                    .push(path.start..call.map_or(path.end, |open| self.run.skip(open))),
+                (Atom::Name(_, Some(open)), true)
+                    if declarator.is_some() || self.run.is_macro_shaped(open - 1) =>
+                {
                     self.head.extras.push(open..self.run.skip(open))
                 }
                 _ => {}
@@ -45,7 +91,8 @@ impl Reader<'_, '_> {
         let inner = Head::read(self.run, self.run.inside(open), Expect::Declarator);
         (self.head.group, self.head.name) = (Some(open), inner.name);
         let after = self.run.skip(open);
-        let is_bare = inner.name.is_some_and(|name| name.start == open + 1) && self.run.text(after) == b"(";
+        let is_bare =
+            inner.name.is_some_and(|name| name.start == open + 1) && self.run.text(after) == b"(";
         self.head.parameters = inner.parameters.or(is_bare.then_some(after));
         self.head.extras.extend(inner.extras);
         self.head.sizes.extend(inner.sizes);
@@ -58,57 +105,86 @@ impl Reader<'_, '_> {
         if self.expect == Expect::Type {
             return None;
         }
-        let end = atoms.iter().position(|atom| matches!(atom, Atom::Suffix)).unwrap_or(atoms.len());
-        let start =
-            atoms[..end].iter().rposition(|atom| matches!(atom, Atom::Type | Atom::Pointer)).map_or(0, |last| last + 1);
+        let end = atoms
+            .iter()
+            .position(|atom| matches!(atom, Atom::Suffix))
+            .unwrap_or(atoms.len());
+        let start = atoms[..end]
+            .iter()
+            .rposition(|atom| matches!(atom, Atom::Type | Atom::Pointer))
+            .map_or(0, |last| last + 1);
         let has_type = |nth: usize| nth > 0 || self.expect == Expect::Declarator;
         let rank = |nth: usize| {
-            let Atom::Name(path, call) = atoms[nth] else { return None };
+            let Atom::Name(path, call) = atoms[nth] else {
+                return None;
+            };
             let early = usize::MAX - nth;
             Some(match (self.is_macro(path), call) {
-                _ if self.needs_no_type(atoms[nth]) => (7, early),
-                // The only candidate of `TEST(a, b)` or `main()`.
-                (_, Some(_)) if !has_type(nth) && matches!(self.expect, Expect::Declaration(_)) => (0, early),
+                _ if self.needs_no_type(atoms[nth]) => (NameRank::NeedsNoType, early),
+                (_, Some(_)) if !has_type(nth) && matches!(self.expect, Expect::Declaration(_)) => {
+                    (NameRank::BareCall, early)
+                }
                 _ if !has_type(nth) => return None,
                 (_, Some(open)) if self.is_doubled(open) && nth > start => return None,
-                // A variable, as in `int n(1)`, unless a function follows, as in `void printflike(1, 2) log(char *)`.
-                (false, Some(open)) if has_literal_argument(self.run, open) => (4, early),
-                (false, Some(_)) => (6, early),
-                (true, Some(open)) if has_typed_parameters(self.run, open) => (5, early),
-                (false, None) if nth == start || start > 0 || !self.precedes_shouted_name(atoms, nth) => (3, nth),
+                (false, Some(open)) if has_literal_argument(self.run, open) => {
+                    (NameRank::CallWithLiteral, early)
+                }
+                (false, Some(_)) => (NameRank::Function, early),
+                (true, Some(open)) if has_typed_parameters(self.run, open) => {
+                    (NameRank::ShoutedFunction, early)
+                }
+                (false, None)
+                    if nth == start || start > 0 || !self.precedes_shouted_name(atoms, nth) =>
+                {
+                    (NameRank::Word, nth)
+                }
                 (true, Some(open))
-                    if self.run.is_word(open + 1) && !self.run.text(path.start).starts_with(b"__")
+                    if (self.run.is_word(open + 1)
+                        && !self.run.text(path.start).starts_with(b"__"))
                         || self.run.text(open + 1) == b")" =>
                 {
-                    (2, early)
+                    (NameRank::ShoutedCall, early)
                 }
-                (_, None) => (1, early),
-                (true, Some(_)) => (0, early),
+                (_, None) => (NameRank::DoubtfulWord, early),
+                (true, Some(_)) => (NameRank::BareCall, early),
             })
         };
-        (start..end).filter_map(|nth| Some((rank(nth)?, nth))).max().map(|(_, nth)| nth)
+        (start..end)
+            .filter_map(|nth| Some((rank(nth)?, nth)))
+            .max()
+            .map(|(_, nth)| nth)
     }
 
     /// In `API Colour RED` the plain word is the type; in `DWORD flags UNUSED` it is the name.
     fn precedes_shouted_name(&self, atoms: &[Atom], nth: usize) -> bool {
         let is_decoration = |atom: &Atom| {
-            let Atom::Name(path, _) = *atom else { return false };
+            let Atom::Name(path, _) = *atom else {
+                return false;
+            };
             let word = self.run.text(path.start);
             self.is_macro(path) && word[1..].contains(&b'_') && !word.starts_with(b"__")
         };
-        let Atom::Name(path, _) = atoms[nth] else { return false };
+        let Atom::Name(path, _) = atoms[nth] else {
+            return false;
+        };
         let word = self.run.text(path.start);
-        let looks_like_type = !path.is_one_word() || word[0].is_ascii_uppercase() || word.ends_with(b"_t");
+        let looks_like_type =
+            !path.is_one_word() || word[0].is_ascii_uppercase() || word.ends_with(b"_t");
         nth + 1 < atoms.len() && looks_like_type && atoms[..nth].iter().all(is_decoration)
     }
 
     fn choose_type(&self, atoms: &[Atom]) -> Option<usize> {
-        let end = atoms.iter().position(|atom| !matches!(atom, Atom::Name(..))).unwrap_or(atoms.len());
+        let end = atoms
+            .iter()
+            .position(|atom| !matches!(atom, Atom::Name(..)))
+            .unwrap_or(atoms.len());
         (0..end).max_by_key(|&nth| match atoms[nth] {
-            Atom::Name(path, None) if !self.is_macro(path) => (3, nth),
-            Atom::Name(path, None) if !self.run.text(path.start).contains(&b'_') => (2, usize::MAX - nth),
-            Atom::Name(_, None) => (1, nth),
-            _ => (0, nth),
+            Atom::Name(path, None) if !self.is_macro(path) => (TypeRank::Word, nth),
+            Atom::Name(path, None) if !self.run.text(path.start).contains(&b'_') => {
+                (TypeRank::ShoutedWord, usize::MAX - nth)
+            }
+            Atom::Name(_, None) => (TypeRank::ShoutedWords, nth),
+            _ => (TypeRank::Call, nth),
         })
     }
 
@@ -122,15 +198,24 @@ impl Reader<'_, '_> {
 
     /// True for constructors, destructors and conversion functions.
     fn needs_no_type(&self, atom: Atom) -> bool {
-        let (Atom::Name(path, Some(_)), Expect::Declaration(class)) = (atom, self.expect) else { return false };
+        let (Atom::Name(path, Some(_)), Expect::Declaration(class)) = (atom, self.expect) else {
+            return false;
+        };
         let (run, last) = (self.run, self.run.text(path.last));
         if run.is(path.last, "operator") {
-            return !matches!(run.kind(path.last + 1), TokenKind::Punctuation | TokenKind::String)
-                && !matches!(run.text(path.last + 1), b"new" | b"delete" | b"co_await");
+            return !matches!(
+                run.kind(path.last + 1),
+                TokenKind::Punctuation | TokenKind::String
+            ) && !matches!(run.text(path.last + 1), b"new" | b"delete" | b"co_await");
         }
         let qualifier = || {
-            let parts = std::iter::successors(Some(path.start), |&i| Some(run.skip_with_angles(i, path.last)));
-            parts.take_while(|&i| i < path.last).filter(|&i| run.is_word(i)).last()
+            let parts = std::iter::successors(Some(path.start), |&i| {
+                Some(run.skip_with_angles(i, path.last))
+            });
+            parts
+                .take_while(|&i| i < path.last)
+                .filter(|&i| run.is_word(i))
+                .last()
         };
         last == b"~"
             || if path.last == path.start {
@@ -143,5 +228,6 @@ impl Reader<'_, '_> {
 
 fn has_literal_argument(run: &Run, open: usize) -> bool {
     let is_literal = |i: usize| matches!(run.kind(i), TokenKind::Number | TokenKind::String);
-    run.outermost(run.inside(open)).any(|i| is_literal(i) && matches!(run.before(i), b"(" | b","))
+    run.outermost(run.inside(open))
+        .any(|i| is_literal(i) && matches!(run.before(i), b"(" | b","))
 }

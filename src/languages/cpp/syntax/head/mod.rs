@@ -80,8 +80,13 @@ const MAX_ATOMS: usize = 48;
 
 impl Head {
     pub fn read(run: &Run, range: Range<usize>, expect: Expect) -> Head {
-        let mut reader =
-            Reader { run, limit: range.end.min(run.len()), expect, head: Head::default(), atoms: SmallVec::new() };
+        let mut reader = Reader {
+            run,
+            limit: range.end.min(run.len()),
+            expect,
+            head: Head::default(),
+            atoms: SmallVec::new(),
+        };
         let mut i = range.start;
         while i < reader.limit
             && reader.atoms.len() < MAX_ATOMS
@@ -112,13 +117,16 @@ impl Reader<'_, '_> {
                 self.head.has_keyword |= text != b"typename";
                 Some(i + 1 + usize::from(text == b"extern" && run.kind(i + 1) == TokenKind::String))
             }
-            (TokenKind::Keyword(Keyword::Builtin), _) | (TokenKind::Keyword(_), b"auto" | b"__auto_type") => {
+            (TokenKind::Keyword(Keyword::Builtin), _)
+            | (TokenKind::Keyword(_), b"auto" | b"__auto_type") => {
                 Some(self.push(Atom::Type, i + 1))
             }
             (TokenKind::Keyword(Keyword::TypeOf), _) if run.text(i + 1) != b"(" => Some(i + 1),
             (TokenKind::Keyword(Keyword::TypeOf), _) => {
                 let end = run.call_end(i);
-                let member = (run.text(end) == b"::").then(|| run.path(end, self.limit)).flatten();
+                let member = (run.text(end) == b"::")
+                    .then(|| run.path(end, self.limit))
+                    .flatten();
                 Some(self.push(Atom::Type, member.map_or(end, |path| path.end)))
             }
             (TokenKind::Keyword(Keyword::Tag), _) => Some(self.tag(i)),
@@ -130,15 +138,25 @@ impl Reader<'_, '_> {
                 self.head.constrained = true;
                 Some(self.extra(i..constraint_end(run, i + 1, self.limit)))
             }
-            (TokenKind::Keyword(_), b"throw") if self.has_parameters() => Some(self.extra(i..run.call_end(i))),
-            (TokenKind::Keyword(_), b"this") if self.expect == Expect::Parameter && self.atoms.is_empty() => {
+            (TokenKind::Keyword(_), b"throw") if self.has_parameters() => {
+                Some(self.extra(i..run.call_end(i)))
+            }
+            (TokenKind::Keyword(_), b"this")
+                if self.expect == Expect::Parameter && self.atoms.is_empty() =>
+            {
                 Some(self.extra(i..i + 1))
             }
-            (TokenKind::Word, b"override" | b"final") if self.has_parameters() => Some(self.extra(i..i + 1)),
-            (TokenKind::Punctuation, b"&" | b"&&") if self.has_parameters() && self.ends_qualifiers(i + 1) => {
+            (TokenKind::Word, b"override" | b"final") if self.has_parameters() => {
+                Some(self.extra(i..i + 1))
+            }
+            (TokenKind::Punctuation, b"&" | b"&&")
+                if self.has_parameters() && self.ends_qualifiers(i + 1) =>
+            {
                 Some(i + 1)
             }
-            (TokenKind::Punctuation, b"*" | b"&" | b"&&" | b"^") => Some(self.push(Atom::Pointer, i + 1)),
+            (TokenKind::Punctuation, b"*" | b"&" | b"&&" | b"^") => {
+                Some(self.push(Atom::Pointer, i + 1))
+            }
             (TokenKind::Punctuation, b"...") => Some(i + 1),
             (TokenKind::Punctuation, b"->") if self.has_parameters() => {
                 let returned = Head::read(run, i + 1..self.limit, Expect::Type);
@@ -153,8 +171,15 @@ impl Reader<'_, '_> {
             }
             (TokenKind::Punctuation, b"(") => {
                 let is_group = self.is_pointer_group(i)
-                    || run.is_word(i + 1) && run.text(run.skip(i)) == b"(" && !self.has_group();
-                Some(self.push(if is_group { Atom::Group(i) } else { Atom::Suffix }, run.skip(i)))
+                    || (run.is_word(i + 1) && run.text(run.skip(i)) == b"(" && !self.has_group());
+                Some(self.push(
+                    if is_group {
+                        Atom::Group(i)
+                    } else {
+                        Atom::Suffix
+                    },
+                    run.skip(i),
+                ))
             }
             _ => self.name(i),
         }
@@ -176,16 +201,35 @@ impl Reader<'_, '_> {
             && !self.is_pointer_group(made_end)
             && !matches!(self.expect, Expect::Parameter | Expect::Type)
         {
-            return Some(self.push(Atom::Name(Path { end: made_end, ..path }, Some(made_end)), run.skip(made_end)));
+            return Some(self.push(
+                Atom::Name(
+                    Path {
+                        end: made_end,
+                        ..path
+                    },
+                    Some(made_end),
+                ),
+                run.skip(made_end),
+            ));
         }
         // The annotation in `int max GUARDED_BY(lock)` is no shield.
-        let lists_parameters = |open: usize| run.inside(open).is_empty() || has_typed_parameters(run, open);
+        let lists_parameters =
+            |open: usize| run.inside(open).is_empty() || has_typed_parameters(run, open);
         let is_shielded = run.is_shield(path.end) && lists_parameters(path.end + 1);
-        let open = if is_shielded { self.extra(path.end..path.end + 1) } else { path.end };
-        let wraps_name =
-            self.atoms.is_empty() && run.is_word(open + 1) && run.text(open + 2) == b")" && run.text(open + 3) == b"(";
+        let open = if is_shielded {
+            self.extra(path.end..path.end + 1)
+        } else {
+            path.end
+        };
+        let wraps_name = self.atoms.is_empty()
+            && run.is_word(open + 1)
+            && run.text(open + 2) == b")"
+            && run.text(open + 3) == b"(";
         let called = run.text(open) == b"(" && !self.is_pointer_group(open) && !wraps_name;
-        Some(self.push(Atom::Name(path, called.then_some(open)), if called { run.skip(open) } else { open }))
+        Some(self.push(
+            Atom::Name(path, called.then_some(open)),
+            if called { run.skip(open) } else { open },
+        ))
     }
 
     fn push(&mut self, atom: Atom, end: usize) -> usize {
@@ -201,16 +245,21 @@ impl Reader<'_, '_> {
 
     fn has_parameters(&self) -> bool {
         self.expect == Expect::Type
-            || self.atoms.iter().any(|atom| matches!(atom, Atom::Name(_, Some(_)) | Atom::Suffix))
+            || self
+                .atoms
+                .iter()
+                .any(|atom| matches!(atom, Atom::Name(_, Some(_)) | Atom::Suffix))
     }
 
     fn has_group(&self) -> bool {
-        self.atoms.iter().any(|atom| matches!(atom, Atom::Group(_) | Atom::Name(_, Some(_))))
+        self.atoms
+            .iter()
+            .any(|atom| matches!(atom, Atom::Group(_) | Atom::Name(_, Some(_))))
     }
 
     /// True unless a name follows, which would make an `&` before it part of a type.
     fn ends_qualifiers(&self, i: usize) -> bool {
-        !self.run.is_word(i) && !self.run.is(i, "operator")
+        (!self.run.is_word(i) && !self.run.is(i, "operator"))
             || self.run.is_macro_shaped(i)
             || matches!(self.run.text(i), b"override" | b"final")
     }
@@ -227,11 +276,13 @@ impl Reader<'_, '_> {
         {
             i = end;
         }
-        let after_keyword =
-            i == open + 1 && matches!(self.atoms.last(), Some(Atom::Type | Atom::Pointer)) && !run.is_word(open - 1);
+        let after_keyword = i == open + 1
+            && matches!(self.atoms.last(), Some(Atom::Type | Atom::Pointer))
+            && !run.is_word(open - 1);
         (suffixed || after_keyword)
             && run.find(run.inside(open), ",").is_none()
-            && (matches!(run.text(i), b"*" | b"&" | b"^") || run.text(i) == b"::" && run.text(i + 1) == b"*")
+            && (matches!(run.text(i), b"*" | b"&" | b"^")
+                || (run.text(i) == b"::" && run.text(i + 1) == b"*"))
     }
 
     /// Reads from `struct` to the end of the type.
@@ -244,7 +295,11 @@ impl Reader<'_, '_> {
             if let Some(end) = run.attribute_end(i) {
                 i = end;
             } else if let Some(path) = run.path(i, self.limit) {
-                i = if path.is_one_word() { run.call_end(path.start) } else { path.end };
+                i = if path.is_one_word() {
+                    run.call_end(path.start)
+                } else {
+                    path.end
+                };
                 names.push((path, i));
             } else {
                 break;
@@ -255,7 +310,8 @@ impl Reader<'_, '_> {
             && (names.len() == 1 || run.text(keyword) == b"class")
             && self.atoms.iter().all(|atom| matches!(atom, Atom::Name(..)));
         if body.is_none() && (!alone || names.is_empty()) {
-            // In `struct PACKED point p`, as in `struct point p`, the type ends at the first plain name.
+            // In `struct PACKED point p`, as in `struct point p`, the type ends at the first plain
+            // name.
             let is_attribute = |nth: usize| {
                 names.len() > nth + 2
                     && run.is_macro_shaped(names[nth].0.start)
@@ -264,19 +320,32 @@ impl Reader<'_, '_> {
             let Some(nth) = (0..names.len()).find(|&nth| !is_attribute(nth)) else {
                 return self.push(Atom::Type, first);
             };
-            self.head.extras.extend(names[..nth].iter().map(|(path, end)| path.start..*end));
+            self.head
+                .extras
+                .extend(names[..nth].iter().map(|(path, end)| path.start..*end));
             return self.push(Atom::Type, names[nth].0.end);
         }
-        let bare = names
+        let bare = names.iter().enumerate().filter(|(nth, (path, end))| {
+            path.end == *end && (*nth == 0 || run.text(path.start) != b"final")
+        });
+        let name = bare
+            .map(|(_, (path, _))| *path)
+            .max_by_key(|path| !path.is_one_word() || !run.is_macro_shaped(path.start));
+        let others = names
             .iter()
-            .enumerate()
-            .filter(|(nth, (path, end))| path.end == *end && (*nth == 0 || run.text(path.start) != b"final"));
-        let name =
-            bare.map(|(_, (path, _))| *path).max_by_key(|path| !path.is_one_word() || !run.is_macro_shaped(path.start));
-        let others = names.iter().filter(|(path, _)| name.is_none_or(|name| name.start != path.start));
-        self.head.extras.extend(others.map(|(path, end)| path.start..*end));
-        self.head.tag = Some(Tag { keyword, name, body });
-        let end = body.map_or_else(|| run.find(i..self.limit, ";").unwrap_or(i), |body| run.skip(body));
+            .filter(|(path, _)| name.is_none_or(|name| name.start != path.start));
+        self.head
+            .extras
+            .extend(others.map(|(path, end)| path.start..*end));
+        self.head.tag = Some(Tag {
+            keyword,
+            name,
+            body,
+        });
+        let end = body.map_or_else(
+            || run.find(i..self.limit, ";").unwrap_or(i),
+            |body| run.skip(body),
+        );
         self.push(Atom::Type, end)
     }
 
@@ -290,7 +359,10 @@ impl Reader<'_, '_> {
                 && run.text(after) == b"{"
                 && run.find(run.inside(after), ";").is_none()
         };
-        let is_function = names.len() > 1 && names.last().is_some_and(|(path, end)| path.end != *end && !is_enum(path));
+        let is_function = names.len() > 1
+            && names
+                .last()
+                .is_some_and(|(path, end)| path.end != *end && !is_enum(path));
         let body = match run.text(after) {
             _ if is_function || after >= self.limit => return None,
             b"{" => after,
@@ -305,27 +377,33 @@ impl Reader<'_, '_> {
         };
         let plain = names
             .iter()
-            .filter(|(path, _)| !run.is_macro_shaped(path.start) && run.text(path.start) != b"final")
+            .filter(|(path, _)| {
+                !run.is_macro_shaped(path.start) && run.text(path.start) != b"final"
+            })
             .count();
-        let is_initialiser = plain > 1 && run.text(keyword) != b"class" && run.find(run.inside(body), ";").is_none();
+        let is_initialiser =
+            plain > 1 && run.text(keyword) != b"class" && run.find(run.inside(body), ";").is_none();
         (!is_initialiser).then_some(body)
     }
 }
 
 /// True if what these parentheses hold can only be parameters, not arguments.
 pub fn has_typed_parameters(run: &Run, open: usize) -> bool {
-    run.split_at_commas(run.inside(open)).into_iter().any(|part| {
-        let head = Head::read(run, part.clone(), Expect::Parameter);
-        let last = run.before(head.end);
-        let is_whole = head.end == part.end || run.text(head.end) == b"=";
-        let is_cast = last == b")" && head.group.is_none();
-        let adjacent_names =
-            head.name.is_some_and(|name| !matches!(run.before(name.start), b"*" | b"&" | b"&&" | b"^"));
-        is_whole
-            && head.has_type
-            && !is_cast
-            && (head.has_keyword || adjacent_names || matches!(last, b"*" | b"&" | b"&&"))
-    })
+    run.split_at_commas(run.inside(open))
+        .into_iter()
+        .any(|part| {
+            let head = Head::read(run, part.clone(), Expect::Parameter);
+            let last = run.before(head.end);
+            let is_whole = head.end == part.end || run.text(head.end) == b"=";
+            let is_cast = last == b")" && head.group.is_none();
+            let adjacent_names = head
+                .name
+                .is_some_and(|name| !matches!(run.before(name.start), b"*" | b"&" | b"&&" | b"^"));
+            is_whole
+                && head.has_type
+                && !is_cast
+                && (head.has_keyword || adjacent_names || matches!(last, b"*" | b"&" | b"&&"))
+        })
 }
 
 /// The end of the constraint after `requires`.

@@ -6,7 +6,9 @@ use std::ops::Range;
 use rustc_hash::FxHasher;
 
 use super::Lowering;
-use crate::languages::cpp::syntax::item_tree::{Base, Decl, DeclId, NameUse, ScopeKind, Term, TermId, Traits, Wants};
+use crate::languages::cpp::syntax::item_tree::{
+    Base, Decl, DeclId, NameUse, ScopeKind, Term, TermId, Traits, Wants,
+};
 use crate::languages::cpp::syntax::tidy::Declared;
 use crate::languages::cpp::syntax::tree::Node;
 use crate::model::{Extent, Keyword, Kind, Span};
@@ -14,13 +16,17 @@ use crate::model::{Extent, Keyword, Kind, Span};
 /// The pointers, arrays and parameter lists around a name, outermost first, and the name.
 pub fn peel(mut node: Option<Node<'_>>) -> (Vec<Node<'_>>, Option<Node<'_>>) {
     let mut layers = Vec::new();
-    while let Some(layer) =
-        node.filter(|node| node.kind().ends_with("_declarator") && node.kind() != "structured_binding_declarator")
-    {
+    while let Some(layer) = node.filter(|node| {
+        node.kind().ends_with("_declarator") && node.kind() != "structured_binding_declarator"
+    }) {
         let is_only_child = layer.kind().contains("parenthesized")
             || layer.kind().contains("reference")
             || layer.kind() == "variadic_declarator";
-        node = if is_only_child { layer.children().last() } else { layer.field("declarator") };
+        node = if is_only_child {
+            layer.children().last()
+        } else {
+            layer.field("declarator")
+        };
         if !layer.kind().contains("parenthesized") && layer.kind() != "init_declarator" {
             layers.push(layer);
         }
@@ -31,8 +37,9 @@ pub fn peel(mut node: Option<Node<'_>>) -> (Vec<Node<'_>>, Option<Node<'_>>) {
 impl Lowering<'_, '_, '_> {
     pub(super) fn declaration(&mut self, node: Node) {
         let template = self.template.take();
-        let is_tag =
-            node.field("type").is_some_and(|ty| ty.field("body").is_some() || node.field("declarator").is_none());
+        let is_tag = node
+            .field("type")
+            .is_some_and(|ty| ty.field("body").is_some() || node.field("declarator").is_none());
         self.template = template.clone().filter(|_| is_tag);
         let base = self.specifiers(node);
         for declarator in node.fields("declarator") {
@@ -40,7 +47,10 @@ impl Lowering<'_, '_, '_> {
                 matches!(child.field_name(), "value" | "default_value" | "declarator")
                     && child.first() >= declarator.tokens().end
             };
-            let beside = node.children().find(follows).filter(|next| next.field_name() != "declarator");
+            let beside = node
+                .children()
+                .find(follows)
+                .filter(|next| next.field_name() != "declarator");
             let value = declarator.field("value").or(beside);
             let declared = self.and_back(|this| this.declarator(node, declarator, base, value));
             if let Some(id) = declared {
@@ -64,24 +74,32 @@ impl Lowering<'_, '_, '_> {
             return None;
         }
         let parts = name.map(|name| self.parts(name));
-        let Some((parts, mut decl)) =
-            parts.and_then(|parts| self.new_decl(parts.word, Kind::Variable).map(|decl| (parts, decl)))
-        else {
+        let Some((parts, mut decl)) = parts.and_then(|parts| {
+            self.new_decl(parts.word, Kind::Variable)
+                .map(|decl| (parts, decl))
+        }) else {
             // Tidying made the name up, but what follows it is real.
-            layers
+            for rest in layers
                 .iter()
                 .filter_map(|layer| layer.field("parameters"))
                 .chain(value)
                 .chain(node.field("body"))
-                .for_each(|rest| self.statement(rest));
+            {
+                self.statement(rest);
+            }
             return None;
         };
-        let declared = self.draft.declared_at(parts.word.first()).cloned().unwrap_or(Declared {
-            tokens: node.tokens(),
-            head_end: node.tokens().end,
-            traits: Traits::empty(),
-        });
-        let own = declarator.first()..value.map_or(declarator.tokens().end, |value| value.tokens().end);
+        let declared = self
+            .draft
+            .declared_at(parts.word.first())
+            .cloned()
+            .unwrap_or(Declared {
+                tokens: node.tokens(),
+                head_end: node.tokens().end,
+                traits: Traits::empty(),
+            });
+        let own =
+            declarator.first()..value.map_or(declarator.tokens().end, |value| value.tokens().end);
         decl.traits = declared.traits;
         decl.qualifier = parts.qualifier;
         decl.extent = Extent {
@@ -90,13 +108,21 @@ impl Lowering<'_, '_, '_> {
             value: Span::default(),
         };
         if let Some(qualifier) = parts.qualifier {
-            decl.inner = self.enter(ScopeKind::Qualified(qualifier), parts.word.first()..declared.tokens.end);
+            decl.inner = self.enter(
+                ScopeKind::Qualified(qualifier),
+                parts.word.first()..declared.tokens.end,
+            );
         }
         decl.specialises = parts.arguments.map(|arguments| self.terms(arguments));
 
         let is_alias = node.kind() == "type_definition";
-        let signature = layers.pop_if(|innermost| innermost.kind() == "function_declarator" && !is_alias);
-        decl.ty = base.map(|base| layers.into_iter().fold(base, |ty, layer| self.apply(layer, ty)));
+        let signature =
+            layers.pop_if(|innermost| innermost.kind() == "function_declarator" && !is_alias);
+        decl.ty = base.map(|base| {
+            layers
+                .into_iter()
+                .fold(base, |ty, layer| self.apply(layer, ty))
+        });
         let id = self.syntax.add_decl(decl);
         match signature {
             Some(signature) => self.function(id, node, signature, &declared),
@@ -112,22 +138,30 @@ impl Lowering<'_, '_, '_> {
         if let (Some(ty), Some(value), Some(term)) = (ty, value, term) {
             self.constructs(ty, value, term);
         }
-        let written =
-            value.map(|value| value.first() - usize::from(self.run.before(value.first()) == b"=")..value.tokens().end);
+        let written = value.map(|value| {
+            value.first() - usize::from(self.run.before(value.first()) == b"=")..value.tokens().end
+        });
         // A bit-field's width is part of its type.
-        let written =
-            written.filter(|tokens| self.run.before(tokens.start) != b":").map(|tokens| self.run.span(tokens));
+        let written = written
+            .filter(|tokens| self.run.before(tokens.start) != b":")
+            .map(|tokens| self.run.span(tokens));
         let decl = self.syntax.decl_mut(id);
-        decl.kind = match () {
-            _ if is_alias => Kind::Alias,
-            _ if in_record && !decl.is(Traits::STATIC) => Kind::Field,
-            _ => Kind::Variable,
+        decl.kind = if is_alias {
+            Kind::Alias
+        } else if in_record && !decl.is(Traits::STATIC) {
+            Kind::Field
+        } else {
+            Kind::Variable
         };
         let only_declares = value.is_none()
             && (decl.is(Traits::EXTERN)
-                || in_record && decl.is(Traits::STATIC) && !decl.is(Traits::INLINE | Traits::CONSTEXPR));
-        let repeats_member = value.is_none() && decl.qualifier.is_some() && decl.is(Traits::CONSTEXPR);
-        decl.traits.set(Traits::DEFINITION, !only_declares && !repeats_member);
+                || (in_record
+                    && decl.is(Traits::STATIC)
+                    && !decl.is(Traits::INLINE | Traits::CONSTEXPR)));
+        let repeats_member =
+            value.is_none() && decl.qualifier.is_some() && decl.is(Traits::CONSTEXPR);
+        decl.traits
+            .set(Traits::DEFINITION, !only_declares && !repeats_member);
         decl.traits.remove(Traits::MAYBE_VARIABLE | Traits::CONST);
         (decl.value, decl.extent.value) = (term, written.unwrap_or_default());
     }
@@ -137,25 +171,38 @@ impl Lowering<'_, '_, '_> {
         if declared.traits.contains(Traits::MACRO_HEADED) {
             self.name_after_macro(id, signature.first());
         }
-        let scope = self.enter(ScopeKind::Function(id), list.unwrap_or(signature).first()..declared.tokens.end);
+        let scope = self.enter(
+            ScopeKind::Function(id),
+            list.unwrap_or(signature).first()..declared.tokens.end,
+        );
         (self.at.local, self.at.in_record) = (true, false);
-        let parameters = list.map(|list| self.parameters(list, Kind::Parameter)).unwrap_or_default();
-        let is_variadic = list.is_some_and(|list| self.run.text(list.tokens().end.wrapping_sub(2)) == b"...")
-            && parameters.last().is_none_or(|&last| !self.syntax.decl(last).is(Traits::PACK));
+        let parameters = list
+            .map(|list| self.parameters(list, Kind::Parameter))
+            .unwrap_or_default();
+        let is_variadic = list
+            .is_some_and(|list| self.run.text(list.tokens().end.wrapping_sub(2)) == b"...")
+            && parameters
+                .last()
+                .is_none_or(|&last| !self.syntax.decl(last).is(Traits::PACK));
         let trailing = self.trailing_return(signature);
         let ty = trailing.or(self.syntax.decl(id).ty);
 
         self.at.function = Some((scope, ty));
         let outer_returned = self.returned.take();
         let first_local = self.syntax.decls.len();
-        node.children()
-            .filter(|child| {
-                child.field_name() == "body" || matches!(child.kind(), "field_initializer_list" | "try_statement")
-            })
-            .for_each(|child| self.statement(child));
+        for child in node.children().filter(|child| {
+            child.field_name() == "body"
+                || matches!(child.kind(), "field_initializer_list" | "try_statement")
+        }) {
+            self.statement(child);
+        }
         if declared.traits.contains(Traits::OLD_STYLE) {
-            let outer_block = self.syntax.decls[first_local..].iter_mut().filter(|local| local.scope == scope + 1);
-            outer_block.for_each(|local| local.kind = Kind::Parameter);
+            let outer_block = self.syntax.decls[first_local..]
+                .iter_mut()
+                .filter(|local| local.scope == scope + 1);
+            for local in outer_block {
+                local.kind = Kind::Parameter;
+            }
         }
 
         let has_body = node.kind() == "function_definition";
@@ -166,8 +213,15 @@ impl Lowering<'_, '_, '_> {
         let decl = self.syntax.decl_mut(id);
         (decl.kind, decl.inner, decl.ty, decl.value, decl.parameters) =
             (Kind::Function, scope, ty, value, Some(parameters));
-        decl.traits.set(Traits::DEFINITION, has_body || decl.is(Traits::DEFAULTED | Traits::DELETED));
-        decl.traits |= if is_variadic { Traits::VARIADIC } else { Traits::empty() };
+        decl.traits.set(
+            Traits::DEFINITION,
+            has_body || decl.is(Traits::DEFAULTED | Traits::DELETED),
+        );
+        decl.traits |= if is_variadic {
+            Traits::VARIADIC
+        } else {
+            Traits::empty()
+        };
         if has_body || decl.is(Traits::DEFAULTED) {
             decl.extent.value = body;
         }
@@ -177,15 +231,30 @@ impl Lowering<'_, '_, '_> {
     /// members the body sees, as a test fixture is.
     fn name_after_macro(&mut self, id: DeclId, word: usize) {
         let (run, tokens) = (self.run, word..self.run.call_end(word));
-        let name = self.add(Term::Name(NameUse::new(run.name(word), run.at(word), self.at.scope, Base::Plain)));
-        let call = self.add(Term::Call { callee: name, arguments: Vec::new() });
-        self.syntax.name_mut(name).into_iter().for_each(|name| name.call = Some(call));
+        let name = self.add(Term::Name(NameUse::new(
+            run.name(word),
+            run.at(word),
+            self.at.scope,
+            Base::Plain,
+        )));
+        let call = self.add(Term::Call {
+            callee: name,
+            arguments: Vec::new(),
+        });
+        if let Some(name) = self.syntax.name_mut(name) {
+            name.call = Some(call);
+        }
         if run.is_word(word + 2) && matches!(run.text(word + 3), b"," | b")") {
             self.covered[word + 2] = true;
             let fixture = self.add(Term::Name(NameUse {
                 wants: Wants::Scope,
                 argument_of: Some(call),
-                ..NameUse::new(run.name(word + 2), run.at(word + 2), self.at.scope, Base::Plain)
+                ..NameUse::new(
+                    run.name(word + 2),
+                    run.at(word + 2),
+                    self.at.scope,
+                    Base::Plain,
+                )
             }));
             self.enter(ScopeKind::Qualified(fixture), tokens.end..run.len());
         }
@@ -200,29 +269,59 @@ impl Lowering<'_, '_, '_> {
 
     pub(super) fn parameters(&mut self, list: Node, kind: Kind) -> Vec<DeclId> {
         let is_void = list.tokens().len() == 3 && self.run.text(list.first() + 1) == b"void";
-        list.children().filter(|_| !is_void).map(|node| self.and_back(|this| this.parameter(node, kind))).collect()
+        list.children()
+            .filter(|_| !is_void)
+            .map(|node| self.and_back(|this| this.parameter(node, kind)))
+            .collect()
     }
 
     fn parameter(&mut self, node: Node, kind: Kind) -> DeclId {
         self.at.local = true;
-        let base = self
-            .specifiers(node)
-            .filter(|_| kind == Kind::Parameter || !matches!(self.run.text(node.first()), b"class" | b"typename"));
+        let base = self.specifiers(node).filter(|_| {
+            kind == Kind::Parameter
+                || !matches!(self.run.text(node.first()), b"class" | b"typename")
+        });
         let (layers, name) = peel(node.field("declarator"));
-        let unnamed =
-            Decl { local: true, ..Decl::new(Default::default(), self.run.at(node.first()), kind, self.at.scope) };
-        let mut decl = name.and_then(|name| self.new_decl(name, kind)).unwrap_or(unnamed);
-        decl.traits.set(Traits::PACK, layers.iter().any(|layer| layer.kind() == "variadic_declarator"));
-        decl.ty = base.map(|base| layers.into_iter().fold(base, |ty, layer| self.apply(layer, ty)));
+        let unnamed = Decl {
+            local: true,
+            ..Decl::new(
+                Default::default(),
+                self.run.at(node.first()),
+                kind,
+                self.at.scope,
+            )
+        };
+        let mut decl = name
+            .and_then(|name| self.new_decl(name, kind))
+            .unwrap_or(unnamed);
+        decl.traits.set(
+            Traits::PACK,
+            layers
+                .iter()
+                .any(|layer| layer.kind() == "variadic_declarator"),
+        );
+        decl.ty = base.map(|base| {
+            layers
+                .into_iter()
+                .fold(base, |ty, layer| self.apply(layer, ty))
+        });
         let default = node.field("default_value");
         decl.value = default.map(|value| self.term(value));
 
         // Hidden tokens at either end belong to it too.
         let run = self.run;
-        let start = (0..node.first()).rev().take_while(|&i| self.draft.is_hidden(i)).last().unwrap_or(node.first());
-        let end = (node.tokens().end..run.len()).find(|&i| !self.draft.is_hidden(i)).unwrap_or(run.len());
+        let start = (0..node.first())
+            .rev()
+            .take_while(|&i| self.draft.is_hidden(i))
+            .last()
+            .unwrap_or(node.first());
+        let end = (node.tokens().end..run.len())
+            .find(|&i| !self.draft.is_hidden(i))
+            .unwrap_or(run.len());
         decl.extent.own = run.span(start..end);
-        decl.extent.value = default.map(|value| run.span(value.first().saturating_sub(1)..end)).unwrap_or_default();
+        decl.extent.value = default
+            .map(|value| run.span(value.first().saturating_sub(1)..end))
+            .unwrap_or_default();
         self.syntax.add_decl(decl)
     }
 
@@ -233,91 +332,141 @@ impl Lowering<'_, '_, '_> {
                 let pointer = self.add(Term::Pointer(ty));
                 self.qualified_by(layer, pointer)
             }
-            "reference_declarator" => {
-                self.add(Term::Reference { to: ty, rvalue: self.run.text(layer.first()) == b"&&" })
-            }
+            "reference_declarator" => self.add(Term::Reference {
+                to: ty,
+                rvalue: self.run.text(layer.first()) == b"&&",
+            }),
             "array_declarator" => {
-                layer.field("size").into_iter().for_each(|size| self.statement(size));
+                if let Some(size) = layer.field("size") {
+                    self.statement(size);
+                }
                 self.add(Term::Array(ty))
             }
-            "function_declarator" => {
-                self.in_scope(ScopeKind::Block, layer.field("parameters").unwrap_or(layer).tokens(), |this| {
-                    this.function_type(layer, ty)
-                })
-            }
+            "function_declarator" => self.in_scope(
+                ScopeKind::Block,
+                layer.field("parameters").unwrap_or(layer).tokens(),
+                |this| this.function_type(layer, ty),
+            ),
             _ => ty,
         }
     }
 
     fn function_type(&mut self, layer: Node, returns: TermId) -> TermId {
         let list = layer.field("parameters");
-        list.into_iter().for_each(|list| self.statement(list));
+        if let Some(list) = list {
+            self.statement(list);
+        }
         let returns = self.trailing_return(layer).unwrap_or(returns);
         // Terms know nothing of these, nor of a qualifier after the list.
         let is_plain = list.is_some_and(|list| {
-            list.tokens().all(|i| !matches!(self.run.text(i), b"..." | b"volatile"))
+            list.tokens()
+                .all(|i| !matches!(self.run.text(i), b"..." | b"volatile"))
                 && self.run.keyword(list.tokens().end).is_none()
         });
-        self.add(Term::Function { returns, parameters: is_plain.then_some(self.at.scope) })
+        self.add(Term::Function {
+            returns,
+            parameters: is_plain.then_some(self.at.scope),
+        })
     }
 
     pub(super) fn range_for(&mut self, node: Node) {
-        node.field("initializer").into_iter().for_each(|initialiser| self.statement(initialiser));
-        let element =
-            node.field("right").map(|range| self.initialiser(range, None)).map(|range| self.add(Term::Element(range)));
+        if let Some(initialiser) = node.field("initializer") {
+            self.statement(initialiser);
+        }
+        let element = node
+            .field("right")
+            .map(|range| self.initialiser(range, None))
+            .map(|range| self.add(Term::Element(range)));
         // A scope of its own keeps the loop's variable out of sight of the range.
         let body = node.field("body");
         self.enter(ScopeKind::Block, body.unwrap_or(node).tokens());
         let base = self.specifiers(node);
         let (layers, name) = peel(node.field("declarator"));
         match name {
-            Some(bindings) if bindings.kind() == "structured_binding_declarator" => self.bindings(bindings, element),
+            Some(bindings) if bindings.kind() == "structured_binding_declarator" => {
+                self.bindings(bindings, element)
+            }
             _ => {
-                let ty = base.map(|base| layers.into_iter().fold(base, |ty, layer| self.apply(layer, ty)));
+                let ty = base.map(|base| {
+                    layers
+                        .into_iter()
+                        .fold(base, |ty, layer| self.apply(layer, ty))
+                });
                 let decl = name.and_then(|name| self.new_decl(name, Kind::Variable));
-                decl.into_iter().for_each(|decl| _ = self.syntax.add_decl(Decl { ty, value: element, ..decl }));
+                if let Some(decl) = decl {
+                    self.syntax.add_decl(Decl {
+                        ty,
+                        value: element,
+                        ..decl
+                    });
+                }
             }
         }
-        body.into_iter().for_each(|body| self.statement(body));
+        if let Some(body) = body {
+            self.statement(body);
+        }
     }
 
     fn bindings(&mut self, names: Node, whole: Option<TermId>) {
         for (nth, name) in names.children().enumerate() {
             let ty = whole.map(|whole| self.add(Term::Part(whole, nth as u32)));
-            self.new_decl(name, Kind::Variable)
-                .into_iter()
-                .for_each(|decl| _ = self.syntax.add_decl(Decl { ty, ..decl }));
+            if let Some(decl) = self.new_decl(name, Kind::Variable) {
+                self.syntax.add_decl(Decl { ty, ..decl });
+            }
         }
     }
 
-    /// Overloads differ in their parameters' types and qualifiers; templates, in any part of their head.
+    /// Overloads differ in their parameters' types and qualifiers; templates, in any part of their
+    /// head.
     fn hash_overload(&mut self, id: DeclId, declarator: Node) {
         let decl = self.syntax.decl(id);
-        let parameters = || decl.parameters.iter().flatten().map(|&parameter| self.syntax.decl(parameter));
+        let parameters = || {
+            decl.parameters
+                .iter()
+                .flatten()
+                .map(|&parameter| self.syntax.decl(parameter))
+        };
         let is_overloadable = decl.parameters.is_some() || decl.specialises.is_some();
-        let tokens = match self.draft.declared_at(declarator.first()).filter(|_| decl.template_parameters.is_some()) {
+        let tokens = match self
+            .draft
+            .declared_at(declarator.first())
+            .filter(|_| decl.template_parameters.is_some())
+        {
             _ if !is_overloadable => return,
             Some(declared) => declared.tokens.start..declared.head_end,
             None => declarator.tokens(),
         };
         let counts = |at: u32| {
             let parameter = parameters().find(|parameter| parameter.extent.own.contains(at));
-            let is_type =
-                |parameter: &Decl| !parameter.extent.name.contains(at) && !parameter.extent.value.contains(at);
-            parameter.map_or(decl.template_parameters.is_some() && !decl.extent.name.contains(at), is_type)
+            let is_type = |parameter: &Decl| {
+                !parameter.extent.name.contains(at) && !parameter.extent.value.contains(at)
+            };
+            parameter.map_or(
+                decl.template_parameters.is_some() && !decl.extent.name.contains(at),
+                is_type,
+            )
         };
         let mut hasher = self.hash_tokens(tokens, counts);
-        (decl.traits & (Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC)).bits().hash(&mut hasher);
+        (decl.traits & (Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC))
+            .bits()
+            .hash(&mut hasher);
         parameters().count().hash(&mut hasher);
         self.syntax.decl_mut(id).overload = hasher.finish();
     }
 
-    pub(super) fn hash_tokens(&self, tokens: Range<usize>, counts: impl Fn(u32) -> bool) -> FxHasher {
+    pub(super) fn hash_tokens(
+        &self,
+        tokens: Range<usize>,
+        counts: impl Fn(u32) -> bool,
+    ) -> FxHasher {
         let mut hasher = FxHasher::default();
         let is_typed = |&i: &usize| {
-            self.run.keyword(i) != Some(Keyword::Specifier) || matches!(self.run.text(i), b"const" | b"volatile")
+            self.run.keyword(i) != Some(Keyword::Specifier)
+                || matches!(self.run.text(i), b"const" | b"volatile")
         };
-        tokens.filter(is_typed).filter(|&i| counts(self.run.at(i))).for_each(|i| self.run.text(i).hash(&mut hasher));
+        for i in tokens.filter(is_typed).filter(|&i| counts(self.run.at(i))) {
+            self.run.text(i).hash(&mut hasher);
+        }
         hasher
     }
 }

@@ -27,16 +27,22 @@ impl Lowering<'_, '_, '_> {
             "sizeof_expression" if !node.is_written() => return self.last_of(node),
             "assignment_expression" => {
                 let left = self.operand(node, "left");
-                node.field("right").into_iter().for_each(|right| _ = self.initialiser(right, Some(left)));
+                if let Some(right) = node.field("right") {
+                    self.initialiser(right, Some(left));
+                }
                 return left;
             }
-            "primitive_type" if node.is_written() => Term::Builtin(super::literals::builtin(self.run, node.first())),
+            "primitive_type" if node.is_written() => {
+                Term::Builtin(super::literals::builtin(self.run, node.first()))
+            }
             "number_literal" | "string_literal" | "concatenated_string" if node.is_written() => {
                 super::literals::literal(self.run, node.first())
             }
             "this" => Term::This(self.at.scope),
             "placeholder_type_specifier" => {
-                node.field("constraint").into_iter().for_each(|constraint| self.statement(constraint));
+                if let Some(constraint) = node.field("constraint") {
+                    self.statement(constraint);
+                }
                 Term::Auto
             }
             "sizeof_expression" => {
@@ -49,7 +55,9 @@ impl Lowering<'_, '_, '_> {
             }
             "cast_expression" | "compound_literal_expression" => {
                 let ty = self.operand(node, "type");
-                node.field("value").into_iter().for_each(|value| _ = self.initialiser(value, Some(ty)));
+                if let Some(value) = node.field("value") {
+                    self.initialiser(value, Some(ty));
+                }
                 Term::Make(ty)
             }
             "new_expression" => {
@@ -69,19 +77,34 @@ impl Lowering<'_, '_, '_> {
                 Term::Pointer(self.operand(node, "argument"))
             }
             "pointer_expression" | "unary_expression" | "update_expression" => {
-                let symbol =
-                    if node.kind() == "update_expression" { Interned::new("++") } else { self.run.name(node.first()) };
-                Term::Operator { symbol, left: self.operand(node, "argument"), right: None }
+                let symbol = if node.kind() == "update_expression" {
+                    Interned::new("++")
+                } else {
+                    self.run.name(node.first())
+                };
+                Term::Operator {
+                    symbol,
+                    left: self.operand(node, "argument"),
+                    right: None,
+                }
             }
             "binary_expression" => self.binary(node),
             "subscript_expression" => {
-                let (left, right) =
-                    (self.operand(node, "argument"), node.field("indices").map(|indices| self.last_of(indices)));
-                Term::Operator { symbol: Interned::new("[]"), left, right }
+                let (left, right) = (
+                    self.operand(node, "argument"),
+                    node.field("indices").map(|indices| self.last_of(indices)),
+                );
+                Term::Operator {
+                    symbol: Interned::new("[]"),
+                    left,
+                    right,
+                }
             }
             "conditional_expression" => {
                 let condition = self.operand(node, "condition");
-                let then = node.field("consequence").map_or(condition, |then| self.term(then));
+                let then = node
+                    .field("consequence")
+                    .map_or(condition, |then| self.term(then));
                 Term::Either(then, self.operand(node, "alternative"))
             }
             "parameter_pack_expansion" => Term::Pack(self.operand(node, "pattern")),
@@ -90,7 +113,9 @@ impl Lowering<'_, '_, '_> {
                 Term::Builtin(Interned::new("bool"))
             }),
             "compound_statement" => {
-                match self.in_scope(ScopeKind::Block, node.tokens(), |this| this.value_of_block(node)) {
+                match self.in_scope(ScopeKind::Block, node.tokens(), |this| {
+                    this.value_of_block(node)
+                }) {
                     Some(value) => return value,
                     None => Term::Unknown,
                 }
@@ -115,20 +140,33 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn last_of(&mut self, node: Node) -> TermId {
-        node.children().map(|child| self.term(child)).last().unwrap_or_else(|| self.add(Term::Unknown))
+        node.children()
+            .map(|child| self.term(child))
+            .last()
+            .unwrap_or_else(|| self.add(Term::Unknown))
     }
 
     /// The first token after a node that the grammar saw.
     fn after(&self, node: Option<Node>) -> usize {
         let from = node.map_or(0, |node| node.tokens().end);
-        (from..self.run.len()).find(|&i| !self.draft.is_hidden(i)).unwrap_or(from)
+        (from..self.run.len())
+            .find(|&i| !self.draft.is_hidden(i))
+            .unwrap_or(from)
     }
 
     fn binary(&mut self, node: Node) -> Term {
         let operator = self.after(node.field("left"));
         let is_shift = self.run.text(operator) == b">" && self.run.text(operator + 1) == b">";
-        let symbol = if is_shift { Interned::new(">>") } else { self.run.name(operator) };
-        Term::Operator { symbol, left: self.operand(node, "left"), right: Some(self.operand(node, "right")) }
+        let symbol = if is_shift {
+            Interned::new(">>")
+        } else {
+            self.run.name(operator)
+        };
+        Term::Operator {
+            symbol,
+            left: self.operand(node, "left"),
+            right: Some(self.operand(node, "right")),
+        }
     }
 
     fn member(&mut self, node: Node) -> TermId {
@@ -148,10 +186,14 @@ impl Lowering<'_, '_, '_> {
         let callee = self.operand(node, "function");
         let list = node.field("arguments");
         if self.run.text(node.first()).ends_with(b"_cast")
-            && node.field("function").is_some_and(|function| function.kind() == "template_function")
+            && node
+                .field("function")
+                .is_some_and(|function| function.kind() == "template_function")
             && !self.run.is_word(node.first())
         {
-            list.into_iter().for_each(|list| self.children(list));
+            if let Some(list) = list {
+                self.children(list);
+            }
             return callee;
         }
         let arguments: Vec<TermId> = list
@@ -159,17 +201,26 @@ impl Lowering<'_, '_, '_> {
             .flat_map(|list| list.children())
             .enumerate()
             .map(|(nth, argument)| {
-                let target =
-                    (argument.kind() == "initializer_list").then(|| self.add(Term::ParameterOf(callee, nth as u32)));
+                let target = (argument.kind() == "initializer_list")
+                    .then(|| self.add(Term::ParameterOf(callee, nth as u32)));
                 self.initialiser(argument, target)
             })
             .collect();
-        let call = self.add(Term::Call { callee, arguments: arguments.clone() });
+        let call = self.add(Term::Call {
+            callee,
+            arguments: arguments.clone(),
+        });
         // In `(f)(x)` the parentheses keep a macro from being meant.
-        let is_direct = node.field("function").is_some_and(|function| function.kind() != "parenthesized_expression");
-        self.syntax.name_mut(callee).filter(|_| is_direct).into_iter().for_each(|name| name.call = Some(call));
+        let is_direct = node
+            .field("function")
+            .is_some_and(|function| function.kind() != "parenthesized_expression");
+        if let Some(name) = self.syntax.name_mut(callee).filter(|_| is_direct) {
+            name.call = Some(call);
+        }
         for argument in arguments {
-            self.syntax.name_mut(argument).into_iter().for_each(|name| name.argument_of = Some(call));
+            if let Some(name) = self.syntax.name_mut(argument) {
+                name.argument_of = Some(call);
+            }
         }
         call
     }
@@ -180,49 +231,74 @@ impl Lowering<'_, '_, '_> {
             return self.term(node);
         }
         let target = target.unwrap_or_else(|| self.add(Term::Unknown));
-        let entries = node.children().enumerate().map(|(nth, entry)| match entry.kind() {
-            "initializer_pair" => self.designated(entry, target),
-            "initializer_list" => {
-                let part = self.add(Term::Part(target, nth as u32));
-                self.initialiser(entry, Some(part))
-            }
-            _ => self.term(entry),
-        });
+        let entries = node
+            .children()
+            .enumerate()
+            .map(|(nth, entry)| match entry.kind() {
+                "initializer_pair" => self.designated(entry, target),
+                "initializer_list" => {
+                    let part = self.add(Term::Part(target, nth as u32));
+                    self.initialiser(entry, Some(part))
+                }
+                _ => self.term(entry),
+            });
         let entries = entries.collect();
         self.add(Term::List(entries))
     }
 
     /// Notes that `T(...)` is called, where parentheses initialise an object of that type.
     pub(super) fn constructs(&mut self, ty: TermId, written: Node, list: TermId) {
-        if let (Term::List(arguments), b"(") = (self.syntax.term(list), self.run.text(written.first())) {
-            let call = self.add(Term::Call { callee: ty, arguments: arguments.clone() });
-            self.syntax.name_mut(ty).into_iter().for_each(|name| name.call = name.call.or(Some(call)));
+        if let (Term::List(arguments), b"(") =
+            (self.syntax.term(list), self.run.text(written.first()))
+        {
+            let call = self.add(Term::Call {
+                callee: ty,
+                arguments: arguments.clone(),
+            });
+            if let Some(name) = self.syntax.name_mut(ty) {
+                name.call = name.call.or(Some(call));
+            }
         }
     }
 
     fn designated(&mut self, pair: Node, whole: TermId) -> TermId {
-        let target = pair.fields("designator").fold(whole, |target, designator| match designator.kind() {
-            "field_designator" | "field_identifier" => {
-                self.name(designator.children().next().unwrap_or(designator), Base::Dot(target))
-            }
-            _ => {
-                self.children(designator);
-                self.add(Term::Element(target))
-            }
-        });
-        pair.field("value").map_or(target, |value| self.initialiser(value, Some(target)))
+        let target =
+            pair.fields("designator")
+                .fold(whole, |target, designator| match designator.kind() {
+                    "field_designator" | "field_identifier" => self.name(
+                        designator.children().next().unwrap_or(designator),
+                        Base::Dot(target),
+                    ),
+                    _ => {
+                        self.children(designator);
+                        self.add(Term::Element(target))
+                    }
+                });
+        pair.field("value")
+            .map_or(target, |value| self.initialiser(value, Some(target)))
     }
 
     pub(super) fn member_initialiser(&mut self, node: Node) {
         let mut children = node.children();
-        let member = children.next().map(|member| self.name(member, Base::Initialiser));
-        children.for_each(|value| _ = self.initialiser(value, member));
+        let member = children
+            .next()
+            .map(|member| self.name(member, Base::Initialiser));
+        for value in children {
+            self.initialiser(value, member);
+        }
     }
 
     fn lambda(&mut self, node: Node) -> TermId {
         let mut captured = Vec::new();
-        for capture in node.field("captures").iter().flat_map(|captures| captures.children()) {
-            match capture.field("left").filter(|_| capture.kind() == "lambda_capture_initializer") {
+        for capture in node
+            .field("captures")
+            .iter()
+            .flat_map(|captures| captures.children())
+        {
+            match capture
+                .field("left")
+                .filter(|_| capture.kind() == "lambda_capture_initializer")
+            {
                 Some(name) => captured.push((name, self.operand(capture, "right"))),
                 None => self.statement(capture),
             }
@@ -231,21 +307,26 @@ impl Lowering<'_, '_, '_> {
         let returns = self.in_scope(ScopeKind::Block, node.tokens(), |this| {
             for (name, value) in captured {
                 let ty = Some(this.add(Term::Auto));
-                this.new_decl(name, Kind::Variable)
-                    .into_iter()
-                    .for_each(|decl| _ = this.syntax.add_decl(Decl { ty, value: Some(value), ..decl }));
+                if let Some(decl) = this.new_decl(name, Kind::Variable) {
+                    this.syntax.add_decl(Decl {
+                        ty,
+                        value: Some(value),
+                        ..decl
+                    });
+                }
             }
-            node.field("template_parameters")
-                .into_iter()
-                .for_each(|list| _ = this.parameters(list, Kind::TemplateParameter));
+            if let Some(list) = node.field("template_parameters") {
+                this.parameters(list, Kind::TemplateParameter);
+            }
             let signature = node.field("declarator");
-            signature
-                .and_then(|signature| signature.field("parameters"))
-                .into_iter()
-                .for_each(|list| this.statement(list));
+            if let Some(list) = signature.and_then(|signature| signature.field("parameters")) {
+                this.statement(list);
+            }
             let declared = signature.and_then(|signature| this.trailing_return(signature));
             this.at.function = Some((this.at.scope, declared));
-            node.field("body").into_iter().for_each(|body| this.statement(body));
+            if let Some(body) = node.field("body") {
+                this.statement(body);
+            }
             declared.or(this.returned)
         });
         self.returned = outer_returned;

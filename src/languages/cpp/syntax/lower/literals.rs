@@ -4,7 +4,8 @@ use crate::languages::cpp::syntax::item_tree::Term;
 use crate::languages::cpp::syntax::run::Run;
 use crate::model::{Interned, Keyword, TokenKind};
 
-/// One name for every spelling of the type that starts here: `long unsigned int` is `unsigned long`.
+/// One name for every spelling of the type that starts here: `long unsigned int` is `unsigned
+/// long`.
 pub fn builtin(run: &Run, start: usize) -> Interned {
     let words = || {
         (start..)
@@ -14,7 +15,12 @@ pub fn builtin(run: &Run, start: usize) -> Interned {
     };
     let count = |word: &[u8]| words().filter(|text| *text == word).count();
     let base = words()
-        .find(|text| !matches!(*text, b"signed" | b"__signed__" | b"unsigned" | b"long" | b"int"))
+        .find(|text| {
+            !matches!(
+                *text,
+                b"signed" | b"__signed__" | b"unsigned" | b"long" | b"int"
+            )
+        })
         .unwrap_or(b"int");
     let size = match (base, count(b"long")) {
         (b"int", 0) => "int",
@@ -25,7 +31,11 @@ pub fn builtin(run: &Run, start: usize) -> Interned {
         (b"_Bool", _) => "bool",
         _ => str::from_utf8(base).unwrap_or_default(),
     };
-    if count(b"unsigned") > 0 { Interned::new(&format!("unsigned {size}")) } else { Interned::new(size) }
+    if count(b"unsigned") > 0 {
+        Interned::new(&format!("unsigned {size}"))
+    } else {
+        Interned::new(size)
+    }
 }
 
 pub fn literal(run: &Run, i: usize) -> Term {
@@ -38,7 +48,11 @@ pub fn literal(run: &Run, i: usize) -> Term {
         _ => "char",
     };
     let ty = match (run.kind(i), text) {
-        (TokenKind::String, [.., b'"']) => return Term::String { character: Interned::new(character()) },
+        (TokenKind::String, [.., b'"']) => {
+            return Term::String {
+                character: Interned::new(character()),
+            };
+        }
         (_, b"nullptr") => return Term::Null,
         (TokenKind::Char, _) => Some(character()),
         (TokenKind::Number, _) => number(text),
@@ -46,8 +60,15 @@ pub fn literal(run: &Run, i: usize) -> Term {
         _ => None,
     };
     // Longer values never tell specialisations apart, and are not worth keeping.
-    let spelling = if text.len() <= 5 { run.name(i) } else { Interned::default() };
-    ty.map_or(Term::Unknown, |ty| Term::Literal { ty: Interned::new(ty), spelling })
+    let spelling = if text.len() <= 5 {
+        run.name(i)
+    } else {
+        Interned::default()
+    };
+    ty.map_or(Term::Unknown, |ty| Term::Literal {
+        ty: Interned::new(ty),
+        spelling,
+    })
 }
 
 /// `None` for a user-defined literal.
@@ -55,9 +76,9 @@ fn number(text: &[u8]) -> Option<&'static str> {
     let text = text.to_ascii_lowercase();
     let is_hex = text.starts_with(b"0x");
     let is_float = text.contains(&b'.') || text.contains(if is_hex { &b'p' } else { &b'e' });
-    let digits = text
-        .iter()
-        .rposition(|byte| byte.is_ascii_digit() || *byte == b'.' || is_hex && !is_float && byte.is_ascii_hexdigit())?;
+    let digits = text.iter().rposition(|byte| {
+        byte.is_ascii_digit() || *byte == b'.' || (is_hex && !is_float && byte.is_ascii_hexdigit())
+    })?;
     Some(match (is_float, &text[digits + 1..]) {
         (true, b"") => "double",
         (true, b"f") => "float",

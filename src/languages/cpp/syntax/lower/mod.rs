@@ -8,7 +8,9 @@ mod names;
 
 use std::ops::Range;
 
-use super::item_tree::{Base, Decl, DeclId, ROOT_SCOPE, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants};
+use super::item_tree::{
+    Base, Decl, DeclId, ROOT_SCOPE, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants,
+};
 use super::run::Run;
 use super::tidy::Draft;
 use super::tree::{Node, Tree};
@@ -47,12 +49,21 @@ struct Position {
 
 /// Returns which tokens were read.
 pub fn lower(tree: &Tree, draft: &Draft, mode: Mode, syntax: &mut Syntax) -> Vec<bool> {
-    let top = Position { scope: ROOT_SCOPE, local: false, in_record: false, function: None };
+    let top = Position {
+        scope: ROOT_SCOPE,
+        local: false,
+        in_record: false,
+        function: None,
+    };
     let at = match mode {
         Mode::Declarations { in_record } => Position { in_record, ..top },
         Mode::Enumerator => top,
         Mode::Statements => Position { local: true, ..top },
-        Mode::MacroBody(scope) => Position { scope, local: true, ..top },
+        Mode::MacroBody(scope) => Position {
+            scope,
+            local: true,
+            ..top
+        },
     };
     let mut lowering = Lowering {
         draft,
@@ -65,9 +76,13 @@ pub fn lower(tree: &Tree, draft: &Draft, mode: Mode, syntax: &mut Syntax) -> Vec
     };
     match (tree.root(), mode) {
         (Some(root), Mode::Enumerator) => {
-            root.children().filter_map(|child| child.field("body")).for_each(|list| lowering.enumerators(list, None))
+            for list in root.children().filter_map(|child| child.field("body")) {
+                lowering.enumerators(list, None);
+            }
         }
-        (Some(root), Mode::MacroBody(_)) => lowering.syntax.decl_mut(0).value = lowering.value_of_block(root),
+        (Some(root), Mode::MacroBody(_)) => {
+            lowering.syntax.decl_mut(0).value = lowering.value_of_block(root)
+        }
         (Some(root), _) => lowering.children(root),
         (None, _) => {}
     }
@@ -78,23 +93,40 @@ impl Lowering<'_, '_, '_> {
     /// Lowers any node for what it declares and uses.
     fn statement(&mut self, node: Node) {
         match node.kind() {
-            "declaration" | "field_declaration" | "function_definition" | "type_definition" => self.declaration(node),
-            "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => _ = self.tag(node, None),
+            "declaration" | "field_declaration" | "function_definition" | "type_definition" => {
+                self.declaration(node)
+            }
+            "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => {
+                _ = self.tag(node, None)
+            }
             "template_declaration" => self.template(node),
-            "alias_declaration" | "namespace_alias_definition" | "concept_definition" => self.alias(node),
+            "alias_declaration" | "namespace_alias_definition" | "concept_definition" => {
+                self.alias(node)
+            }
             "using_declaration" => self.using(node),
-            "compound_statement" | "if_statement" | "for_statement" | "while_statement" | "switch_statement"
-            | "catch_clause" => self.in_scope(ScopeKind::Block, node.tokens(), |this| this.children(node)),
-            "for_range_loop" => self.in_scope(ScopeKind::Block, node.tokens(), |this| this.range_for(node)),
+            "compound_statement" | "if_statement" | "for_statement" | "while_statement"
+            | "switch_statement" | "catch_clause" => {
+                self.in_scope(ScopeKind::Block, node.tokens(), |this| this.children(node))
+            }
+            "for_range_loop" => {
+                self.in_scope(ScopeKind::Block, node.tokens(), |this| this.range_for(node))
+            }
             "parameter_list" => _ = self.parameters(node, Kind::Parameter),
             "labeled_statement" => self.label(node),
             "goto_statement" => {
-                let label = node.field("label").map(|label| self.name(label, Base::Plain));
-                label.into_iter().for_each(|label| self.want(label, Wants::Label));
+                let label = node
+                    .field("label")
+                    .map(|label| self.name(label, Base::Plain));
+                if let Some(label) = label {
+                    self.want(label, Wants::Label);
+                }
             }
             "return_statement" => {
                 let target = self.at.function.and_then(|(_, returns)| returns);
-                let value = node.children().next().map(|value| self.initialiser(value, target));
+                let value = node
+                    .children()
+                    .next()
+                    .map(|value| self.initialiser(value, target));
                 self.returned = self.returned.or(value);
             }
             "field_initializer" => self.member_initialiser(node),
@@ -112,13 +144,19 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn children(&mut self, node: Node) {
-        node.children().for_each(|child| self.statement(child));
+        for child in node.children() {
+            self.statement(child);
+        }
     }
 
     /// Lowers statements, and returns the value of the last, as a GNU `({ ... })` does.
     fn value_of_block(&mut self, node: Node) -> Option<TermId> {
         node.children().fold(None, |_, child| {
-            match child.children().next().filter(|_| child.kind() == "expression_statement") {
+            match child
+                .children()
+                .next()
+                .filter(|_| child.kind() == "expression_statement")
+            {
                 Some(value) => Some(self.term(value)),
                 None => {
                     self.statement(child);
@@ -129,16 +167,26 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn label(&mut self, node: Node) {
-        if let Some(mut decl) = node.field("label").and_then(|label| self.new_decl(label, Kind::Label)) {
+        if let Some(mut decl) = node
+            .field("label")
+            .and_then(|label| self.new_decl(label, Kind::Label))
+        {
             decl.traits |= Traits::HOISTED;
             decl.scope = self.at.function.map_or(decl.scope, |(scope, _)| scope);
             self.syntax.add_decl(decl);
         }
-        node.children().filter(|child| child.field_name() != "label").for_each(|child| self.statement(child));
+        for child in node
+            .children()
+            .filter(|child| child.field_name() != "label")
+        {
+            self.statement(child);
+        }
     }
 
     fn enter(&mut self, kind: ScopeKind, tokens: Range<usize>) -> ScopeId {
-        self.at.scope = self.syntax.add_scope(self.at.scope, kind, self.run.span(tokens));
+        self.at.scope = self
+            .syntax
+            .add_scope(self.at.scope, kind, self.run.span(tokens));
         self.at.scope
     }
 
@@ -150,7 +198,12 @@ impl Lowering<'_, '_, '_> {
         result
     }
 
-    fn in_scope<T>(&mut self, kind: ScopeKind, tokens: Range<usize>, inside: impl FnOnce(&mut Self) -> T) -> T {
+    fn in_scope<T>(
+        &mut self,
+        kind: ScopeKind,
+        tokens: Range<usize>,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.and_back(|this| {
             this.enter(kind, tokens);
             (this.at.local, this.at.in_record) = (true, false);
@@ -164,12 +217,17 @@ impl Lowering<'_, '_, '_> {
         let (word, end) = self.draft.name(i).filter(|_| name.is_written())?;
         self.covered[i] = end == i + 1;
         // A template's parameters have a scope of their own, but its name does not.
-        let home = self
-            .syntax
-            .scopes_from(self.at.scope)
-            .find(|(_, scope)| scope.kind != ScopeKind::Template || kind == Kind::TemplateParameter);
-        let mut decl = Decl::new(word, self.run.at(i), kind, home.map_or(ROOT_SCOPE, |(id, _)| id));
-        (decl.local, decl.inner, decl.extent.name) = (self.at.local, self.at.scope, self.run.span(i..end));
+        let home = self.syntax.scopes_from(self.at.scope).find(|(_, scope)| {
+            scope.kind != ScopeKind::Template || kind == Kind::TemplateParameter
+        });
+        let mut decl = Decl::new(
+            word,
+            self.run.at(i),
+            kind,
+            home.map_or(ROOT_SCOPE, |(id, _)| id),
+        );
+        (decl.local, decl.inner, decl.extent.name) =
+            (self.at.local, self.at.scope, self.run.span(i..end));
         Some(decl)
     }
 

@@ -26,21 +26,34 @@ impl Lowering<'_, '_, '_> {
             "nested_namespace_specifier" => {
                 let mut parts = node.children();
                 let first = parts.next().map(|first| self.name(first, base));
-                let last = parts.fold(first, |outer, part| outer.map(|outer| self.name(part, Base::Qualified(outer))));
+                let last = parts.fold(first, |outer, part| {
+                    outer.map(|outer| self.name(part, Base::Qualified(outer)))
+                });
                 last.unwrap_or_else(|| self.add(Term::Unknown))
             }
-            "template_type" | "template_function" | "template_method" => self.template_name(node, base),
+            "template_type" | "template_function" | "template_method" => {
+                self.template_name(node, base)
+            }
             "dependent_name" => match node.children().next() {
                 Some(name) => self.name(name, base),
                 None => self.add(Term::Unknown),
             },
-            "identifier" | "type_identifier" | "field_identifier" | "namespace_identifier" | "statement_identifier" => {
+            "identifier"
+            | "type_identifier"
+            | "field_identifier"
+            | "namespace_identifier"
+            | "statement_identifier" => {
                 let i = node.first();
                 let Some((word, _)) = self.draft.name(i).filter(|_| node.is_written()) else {
                     return self.add(Term::Unknown);
                 };
                 self.covered[i] = true;
-                self.add(Term::Name(NameUse::new(word, self.run.at(i), self.at.scope, base)))
+                self.add(Term::Name(NameUse::new(
+                    word,
+                    self.run.at(i),
+                    self.at.scope,
+                    base,
+                )))
             }
             _ => self.term(node),
         }
@@ -48,21 +61,32 @@ impl Lowering<'_, '_, '_> {
 
     /// Where the last part of a qualified name is looked up.
     fn qualifier(&mut self, node: Node, base: Base) -> Base {
-        let Some(scope) = node.field("scope") else { return Base::Global };
+        let Some(scope) = node.field("scope") else {
+            return Base::Global;
+        };
         // In `object.Base::member`, `Base` is an ordinary name.
         let scope = self.name(
             scope,
-            if matches!(base, Base::Dot(_) | Base::Arrow(_) | Base::Initialiser) { Base::Plain } else { base },
+            if matches!(base, Base::Dot(_) | Base::Arrow(_) | Base::Initialiser) {
+                Base::Plain
+            } else {
+                base
+            },
         );
         self.want(scope, Wants::Scope);
         Base::Qualified(scope)
     }
 
     fn template_name(&mut self, node: Node, base: Base) -> TermId {
-        let arguments = node.field("arguments").map(|list| self.terms(list)).unwrap_or_default();
+        let arguments = node
+            .field("arguments")
+            .map(|list| self.terms(list))
+            .unwrap_or_default();
         match (self.run.keyword(node.first()), arguments.first()) {
             (Some(Keyword::TypeOf), Some(&operand)) => return self.add(Term::TypeOf(operand)),
-            (Some(_), Some(&ty)) if self.run.text(node.first()).ends_with(b"_cast") => return self.add(Term::Make(ty)),
+            (Some(_), Some(&ty)) if self.run.text(node.first()).ends_with(b"_cast") => {
+                return self.add(Term::Make(ty));
+            }
             _ => {}
         }
         let term = match node.field("name") {
@@ -94,8 +118,16 @@ impl Lowering<'_, '_, '_> {
         } {
             node = inner;
         }
-        let qualifier = if let Base::Qualified(term) = base { Some(term) } else { None };
-        Parts { qualifier, word: node.field("name").unwrap_or(node), arguments: node.field("arguments") }
+        let qualifier = if let Base::Qualified(term) = base {
+            Some(term)
+        } else {
+            None
+        };
+        Parts {
+            qualifier,
+            word: node.field("name").unwrap_or(node),
+            arguments: node.field("arguments"),
+        }
     }
 
     /// The type that the specifiers of a declaration name, before any `*` or `&`.
@@ -111,12 +143,20 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub(super) fn qualified_by(&mut self, node: Node, ty: TermId) -> TermId {
-        if node.child("type_qualifier").is_some() { self.add(Term::Const(ty)) } else { ty }
+        if node.child("type_qualifier").is_some() {
+            self.add(Term::Const(ty))
+        } else {
+            ty
+        }
     }
 
     pub(super) fn type_descriptor(&mut self, node: Node) -> TermId {
-        let base = self.specifiers(node).unwrap_or_else(|| self.add(Term::Unknown));
+        let base = self
+            .specifiers(node)
+            .unwrap_or_else(|| self.add(Term::Unknown));
         let (layers, _) = super::declarators::peel(node.field("declarator"));
-        layers.into_iter().fold(base, |ty, layer| self.apply(layer, ty))
+        layers
+            .into_iter()
+            .fold(base, |ty, layer| self.apply(layer, ty))
     }
 }

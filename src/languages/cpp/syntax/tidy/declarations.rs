@@ -26,7 +26,11 @@ impl Draft<'_, '_> {
                 Shape::Declaration(declaration) => self.declaration(
                     &declaration,
                     i..end,
-                    if class.is_some() { Place::Class } else { Place::Namespace },
+                    if class.is_some() {
+                        Place::Class
+                    } else {
+                        Place::Namespace
+                    },
                 ),
                 Shape::Keyworded { head, keyword } => self.keyworded(&head, keyword, i..end),
                 Shape::Label(_) => {
@@ -51,32 +55,60 @@ impl Draft<'_, '_> {
     pub(super) fn keyworded(&mut self, head: &Head, keyword: usize, tokens: Range<usize>) {
         let run = self.run;
         self.head(head);
-        self.declared.push(Declared { tokens: tokens.clone(), head_end: tokens.end, traits: Traits::empty() });
-        match (run.find(keyword..tokens.end, "="), shape::aliased(run, keyword..tokens.end)) {
+        self.declared.push(Declared {
+            tokens: tokens.clone(),
+            head_end: tokens.end,
+            traits: Traits::empty(),
+        });
+        match (
+            run.find(keyword..tokens.end, "="),
+            shape::aliased(run, keyword..tokens.end),
+        ) {
             (Some(equals), Some(target)) => {
                 self.hide(keyword + 2..equals);
                 self.head(&target);
                 if let Some(tag) = target.tag {
-                    self.tag(tag.keyword, tag.name.map(|name| run.name(name.last)), tag.body, target.end);
+                    self.tag(
+                        tag.keyword,
+                        tag.name.map(|name| run.name(name.last)),
+                        tag.body,
+                        target.end,
+                    );
                 }
             }
             (Some(equals), None) => self.expression(equals..tokens.end),
             // `using Base::Base...;` and `using a::b, a::c;`
-            (None, _) => run.outermost(tokens.clone()).for_each(|i| match run.text(i) {
-                b"..." => self.hide(i..i + 1),
-                b"," if run.split_at_commas(tokens.clone()).iter().any(|part| part.end == i) => self.show(i, "; using"),
-                _ => {}
-            }),
+            (None, _) => {
+                for i in run.outermost(tokens.clone()) {
+                    match run.text(i) {
+                        b"..." => self.hide(i..i + 1),
+                        b"," if run
+                            .split_at_commas(tokens.clone())
+                            .iter()
+                            .any(|part| part.end == i) =>
+                        {
+                            self.show(i, "; using")
+                        }
+                        _ => {}
+                    }
+                }
+            }
         }
         self.end_with_semicolon(tokens);
     }
 
-    pub(super) fn declaration(&mut self, declaration: &Declaration, tokens: Range<usize>, place: Place) {
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &Declaration,
+        tokens: Range<usize>,
+        place: Place,
+    ) {
         let (run, head) = (self.run, &declaration.head);
         let mut traits = self.traits(head, tokens.clone());
         self.head(head);
-        let has_body =
-            head.parameters.is_some() && declaration.body.is_some() && !matches!(run.text(head.end), b"=" | b",");
+        let has_body = head.parameters.is_some()
+            && declaration.body.is_some()
+            && !matches!(run.text(head.end), b"=" | b",");
         if let Some(name) = head.name.filter(|name| run.text(name.last) == b"~") {
             self.name_as_one(name.last..name.last + 2, run.name(name.last));
             self.mark(name.last..name.last + 2, Reading::Never);
@@ -86,7 +118,10 @@ impl Draft<'_, '_> {
             self.mark(name.last + 1..name.end, Reading::MacroOnly);
         }
         // Or the grammar might read `int (*p)[2];` as an expression.
-        if place == Place::Block && run.find(tokens.start..head.end, "typedef").is_none() && head.declares_something() {
+        if place == Place::Block
+            && run.find(tokens.start..head.end, "typedef").is_none()
+            && head.declares_something()
+        {
             self.open(tokens.start, "static");
         }
         let has_initialisers = has_body && matches!(run.text(head.end), b":" | b"try");
@@ -94,7 +129,12 @@ impl Draft<'_, '_> {
             self.open(head.name.map_or(tokens.start, |name| name.start), "int");
         }
         if let Some(tag) = head.tag {
-            self.tag(tag.keyword, tag.name.map(|name| run.name(name.last)), tag.body, head.end);
+            self.tag(
+                tag.keyword,
+                tag.name.map(|name| run.name(name.last)),
+                tag.body,
+                head.end,
+            );
         }
         match (declaration.style, head.parameters) {
             (Style::MacroHeaded, Some(open)) => {
@@ -110,10 +150,16 @@ impl Draft<'_, '_> {
                 self.close(tokens.end, "}");
                 self.statements(head.end..tokens.end);
             }
-            (_, Some(open)) => traits |= self.parameters_or_arguments(open, has_body || !head.has_type, place),
+            (_, Some(open)) => {
+                traits |= self.parameters_or_arguments(open, has_body || !head.has_type, place)
+            }
             (_, None) => {}
         }
-        self.declared.push(Declared { tokens: tokens.clone(), head_end: head.end, traits });
+        self.declared.push(Declared {
+            tokens: tokens.clone(),
+            head_end: head.end,
+            traits,
+        });
         match declaration.body.filter(|_| has_body) {
             Some(_) if declaration.style == Style::KAndR => {}
             Some(body) => {
@@ -125,7 +171,13 @@ impl Draft<'_, '_> {
     }
 
     /// Initialisers, bit-field widths and further declarators.
-    fn after_head(&mut self, declaration: &Declaration, tokens: Range<usize>, traits: Traits, place: Place) {
+    fn after_head(
+        &mut self,
+        declaration: &Declaration,
+        tokens: Range<usize>,
+        traits: Traits,
+        place: Place,
+    ) {
         let (run, start) = (self.run, declaration.head.end);
         if run.text(start) == b"="
             && matches!(run.text(start + 1), b"default" | b"delete")
@@ -144,8 +196,13 @@ impl Draft<'_, '_> {
             self.head(head);
             if let Some(open) = head.parameters {
                 self.expression(from..open - 1);
-                let own = (traits - Traits::MAYBE_VARIABLE) | self.parameters_or_arguments(open, false, place);
-                let declared = Declared { tokens: open - 1..head.end, head_end: head.end, traits: own };
+                let own = (traits - Traits::MAYBE_VARIABLE)
+                    | self.parameters_or_arguments(open, false, place);
+                let declared = Declared {
+                    tokens: open - 1..head.end,
+                    head_end: head.end,
+                    traits: own,
+                };
                 self.declared.extend((own != traits).then_some(declared));
                 from = run.skip(open);
             }
@@ -168,8 +225,12 @@ impl Draft<'_, '_> {
                 self.mark(extra.clone(), Reading::Never);
             }
         }
-        head.templates.iter().for_each(|&open| self.template_parameters(open));
-        head.sizes.iter().for_each(|&open| self.expression(run.inside(open)));
+        for &open in &head.templates {
+            self.template_parameters(open);
+        }
+        for &open in &head.sizes {
+            self.expression(run.inside(open));
+        }
         if let Some(suffix) = head
             .group
             .map(|open| run.skip(open))
@@ -179,7 +240,13 @@ impl Draft<'_, '_> {
         }
     }
 
-    fn tag(&mut self, keyword: usize, name: Option<Interned>, body: Option<usize>, head_end: usize) {
+    fn tag(
+        &mut self,
+        keyword: usize,
+        name: Option<Interned>,
+        body: Option<usize>,
+        head_end: usize,
+    ) {
         let run = self.run;
         let is_enum = run.text(keyword) == b"enum";
         if let Some(colon) = run.find(keyword..body.unwrap_or(head_end), ":") {
@@ -189,10 +256,9 @@ impl Draft<'_, '_> {
                 self.hide(colon..bases.end);
             }
             // The grammar takes only names here.
-            for base in listed
-                .into_iter()
-                .filter(|base| !is_enum && run.is_word(base.start) && run.text(base.start + 1) == b"(")
-            {
+            for base in listed.into_iter().filter(|base| {
+                !is_enum && run.is_word(base.start) && run.text(base.start + 1) == b"("
+            }) {
                 self.replace(base, "x");
             }
         }
@@ -210,7 +276,12 @@ impl Draft<'_, '_> {
     }
 
     /// In a block, `T x(y);` is all but always a variable. Braces tell the grammar so.
-    fn parameters_or_arguments(&mut self, open: usize, must_be_function: bool, place: Place) -> Traits {
+    fn parameters_or_arguments(
+        &mut self,
+        open: usize,
+        must_be_function: bool,
+        place: Place,
+    ) -> Traits {
         let run = self.run;
         let parts = run.split_at_commas(run.inside(open));
         let is_function = must_be_function
@@ -219,14 +290,18 @@ impl Draft<'_, '_> {
             || run.text(open + 1) == b"..."
             || has_typed_parameters(run, open);
         let could_be_parameter = |part: &Range<usize>| {
-            Head::read(run, part.clone(), Expect::Parameter).end == part.end
-                && run.kind(part.start) != TokenKind::Punctuation
+            (Head::read(run, part.clone(), Expect::Parameter).end == part.end
+                && run.kind(part.start) != TokenKind::Punctuation)
                 || run.text(part.start) == b"::"
                 || run.find(part.clone(), "=").is_some()
         };
-        if is_function || place == Place::Namespace && parts.iter().all(could_be_parameter) {
+        if is_function || (place == Place::Namespace && parts.iter().all(could_be_parameter)) {
             self.parameters(open);
-            return if is_function { Traits::empty() } else { Traits::MAYBE_VARIABLE };
+            return if is_function {
+                Traits::empty()
+            } else {
+                Traits::MAYBE_VARIABLE
+            };
         }
         self.show(open, "{");
         self.show(run.partner(open), "}");
@@ -239,13 +314,16 @@ impl Draft<'_, '_> {
         for part in run.split_at_commas(run.inside(open)) {
             let head = Head::read(run, part.clone(), Expect::Parameter);
             self.head(&head);
-            // Or the grammar might read `void (*f)()` as an argument, and the function as a variable.
+            // Or the grammar might read `void (*f)()` as an argument, and the function as a
+            // variable.
             if head.group.is_some() && head.has_type {
                 self.open(part.start, "register");
             }
             match (head.name, head.parameters) {
                 // `int UNUSED(x)`
-                (Some(name), Some(open)) if run.is_macro_shaped(name.start) && run.inside(open).len() == 1 => {
+                (Some(name), Some(open))
+                    if run.is_macro_shaped(name.start) && run.inside(open).len() == 1 =>
+                {
                     self.hide(name.start..open + 1);
                     self.hide(open + 2..open + 3);
                 }
@@ -274,20 +352,27 @@ impl Draft<'_, '_> {
     /// Every template parameter is shown as a value, whose default may be any type or expression.
     fn template_parameters(&mut self, open: usize) {
         let run = self.run;
-        let Some(end) = run.angle_end(open, run.len()) else { return };
+        let Some(end) = run.angle_end(open, run.len()) else {
+            return;
+        };
         self.show(end - 1, "> ");
         for mut part in run.split_at_commas(open + 1..end - 1) {
             if run.is(part.start, "template") {
-                let inner_end = run.angle_end(part.start + 1, part.end).unwrap_or(part.start);
+                let inner_end = run
+                    .angle_end(part.start + 1, part.end)
+                    .unwrap_or(part.start);
                 self.hide(part.start..inner_end);
                 self.mark(part.start..inner_end, Reading::MacroOnly);
                 part.start = inner_end;
             }
-            let equals = std::iter::successors(Some(part.start), |&i| Some(run.skip_with_angles(i, part.end)))
-                .take_while(|&i| i < part.end)
-                .find(|&i| run.text(i) == b"=");
+            let equals = std::iter::successors(Some(part.start), |&i| {
+                Some(run.skip_with_angles(i, part.end))
+            })
+            .take_while(|&i| i < part.end)
+            .find(|&i| run.text(i) == b"=");
             let head_end = equals.unwrap_or(part.end);
-            let is_type = matches!(run.text(part.start), b"class" | b"typename") && head_end <= part.start + 3;
+            let is_type = matches!(run.text(part.start), b"class" | b"typename")
+                && head_end <= part.start + 3;
             if is_type {
                 self.show(part.start, "int");
             } else if run.is_macro_shaped(part.start)
@@ -311,8 +396,14 @@ impl Draft<'_, '_> {
     fn traits(&self, head: &Head, tokens: Range<usize>) -> Traits {
         let run = self.run;
         let after_parameters = head.parameters.map_or(head.end, |open| run.skip(open));
-        let qualifiers_end = run.find(after_parameters..head.end, "->").unwrap_or(head.end);
-        let start = head.templates.last().and_then(|&open| run.angle_end(open, head.end)).unwrap_or(tokens.start);
+        let qualifiers_end = run
+            .find(after_parameters..head.end, "->")
+            .unwrap_or(head.end);
+        let start = head
+            .templates
+            .last()
+            .and_then(|&open| run.angle_end(open, head.end))
+            .unwrap_or(tokens.start);
         let mut traits = Traits::empty();
         for i in run.outermost(start..head.end) {
             let qualifies = (after_parameters..qualifiers_end).contains(&i);
@@ -322,9 +413,10 @@ impl Draft<'_, '_> {
                     Traits::EXTERN | Traits::EXTERN_C
                 }
                 (Some(Keyword::Specifier), b"extern") => Traits::EXTERN,
-                (Some(Keyword::Specifier), b"inline" | b"__inline" | b"__inline__" | b"__forceinline") => {
-                    Traits::INLINE
-                }
+                (
+                    Some(Keyword::Specifier),
+                    b"inline" | b"__inline" | b"__inline__" | b"__forceinline",
+                ) => Traits::INLINE,
                 (Some(Keyword::Specifier), b"constexpr" | b"consteval") => Traits::CONSTEXPR,
                 (Some(Keyword::Specifier), b"virtual") if head.tag.is_none() => Traits::VIRTUAL,
                 (Some(Keyword::Specifier), b"explicit") => Traits::EXPLICIT,
@@ -347,12 +439,15 @@ impl Draft<'_, '_> {
         }
         let has_unnamed_default = |&open: &usize| {
             (open..start).any(|i| {
-                run.text(i) == b"=" && !run.is_word(i - 1)
-                    || run.is_macro_shaped(i) && run.text(i + 1) == b"("
+                (run.text(i) == b"=" && !run.is_word(i - 1))
+                    || (run.is_macro_shaped(i) && run.text(i + 1) == b"(")
                     || run.text(i).starts_with(b"enable_if")
             })
         };
-        traits.set(Traits::CONSTRAINED, head.constrained || head.templates.iter().any(has_unnamed_default));
+        traits.set(
+            Traits::CONSTRAINED,
+            head.constrained || head.templates.iter().any(has_unnamed_default),
+        );
         traits
     }
 }

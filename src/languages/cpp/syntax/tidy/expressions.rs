@@ -45,16 +45,24 @@ impl Draft<'_, '_> {
         if run.text(open + 2).ends_with(b"=") && run.find(inside.clone(), ",").is_some() {
             self.open(open + 1, "0,");
         }
-        // A cast has one type, so in `(__force __le16)` or `(char __user *)` the other words are annotations.
-        if inside.clone().all(|i| run.is_word(i) || run.keyword(i).is_some() || run.text(i) == b"*") {
+        // A cast has one type, so in `(__force __le16)` or `(char __user *)` the other words are
+        // annotations.
+        if inside
+            .clone()
+            .all(|i| run.is_word(i) || run.keyword(i).is_some() || run.text(i) == b"*")
+        {
             let is_reserved = |i: &usize| {
-                run.is_word(*i) && run.text(*i).starts_with(b"__") && run.keyword(i - 1) != Some(Keyword::Tag)
+                run.is_word(*i)
+                    && run.text(*i).starts_with(b"__")
+                    && run.keyword(i - 1) != Some(Keyword::Tag)
             };
             let has_other_type = inside.clone().any(|i| {
-                run.is_word(i) && !is_reserved(&i) || matches!(run.keyword(i), Some(Keyword::Builtin | Keyword::Tag))
+                (run.is_word(i) && !is_reserved(&i))
+                    || matches!(run.keyword(i), Some(Keyword::Builtin | Keyword::Tag))
             });
-            let is_product =
-                inside.len() > 1 && run.before(inside.end) != b"*" && run.find(inside.clone(), "*").is_some();
+            let is_product = inside.len() > 1
+                && run.before(inside.end) != b"*"
+                && run.find(inside.clone(), "*").is_some();
             let ty = inside
                 .clone()
                 .filter(is_reserved)
@@ -74,8 +82,8 @@ impl Draft<'_, '_> {
     /// True if the `]` before this token closes a lambda's captures.
     fn is_lambda_after(&self, i: usize) -> bool {
         let before = self.run.partner(i - 1).wrapping_sub(1);
-        let is_operand =
-            self.run.kind(before) != TokenKind::Punctuation && self.run.keyword(before) != Some(Keyword::Statement);
+        let is_operand = self.run.kind(before) != TokenKind::Punctuation
+            && self.run.keyword(before) != Some(Keyword::Statement);
         !is_operand && !matches!(self.run.text(before), b")" | b"]" | b">")
     }
 
@@ -91,8 +99,10 @@ impl Draft<'_, '_> {
         let run = self.run;
         let inside = run.inside(open);
         if inside.len() > LONG_LIST {
-            for entry in
-                run.split_at_commas(inside.clone()).into_iter().filter(|entry| !entry.clone().any(|i| run.is_word(i)))
+            for entry in run
+                .split_at_commas(inside.clone())
+                .into_iter()
+                .filter(|entry| !entry.clone().any(|i| run.is_word(i)))
             {
                 self.hide(entry.start..(entry.end + 1).min(inside.end));
             }
@@ -101,7 +111,9 @@ impl Draft<'_, '_> {
         for i in run.outermost(inside.clone()).filter(|&i| run.is_word(i)) {
             let next = run.call_end(i);
             let starts_entry = matches!(run.kind(next), TokenKind::Word | TokenKind::Number)
-                || matches!(run.text(next), b"{" | b".") && run.is_macro_shaped(i) && run.is_first_on_line(next);
+                || (matches!(run.text(next), b"{" | b".")
+                    && run.is_macro_shaped(i)
+                    && run.is_first_on_line(next));
             if next < inside.end && starts_entry && !self.is_hidden(i) && !self.is_hidden(next) {
                 self.close(next, ",");
             }
@@ -111,11 +123,17 @@ impl Draft<'_, '_> {
 
     fn arguments(&mut self, open: usize) {
         let run = self.run;
-        let (parts, after) = (run.split_at_commas(run.inside(open)), run.text(run.skip(open)));
+        let (parts, after) = (
+            run.split_at_commas(run.inside(open)),
+            run.text(run.skip(open)),
+        );
         // A function type, as in `function<R(int)>` or `R(*)(int)`.
-        let is_argument_of_template = after == b">" && matches!(run.text(open.wrapping_sub(2)), b"<" | b"::");
-        if is_argument_of_template && parts.iter().any(|part| !self.is_expression(part.clone()))
-            || after == b"(" && matches!(run.text(open + 1), b"*" | b"&") && run.inside(open).len() == 1
+        let is_argument_of_template =
+            after == b">" && matches!(run.text(open.wrapping_sub(2)), b"<" | b"::");
+        if (is_argument_of_template && parts.iter().any(|part| !self.is_expression(part.clone())))
+            || (after == b"("
+                && matches!(run.text(open + 1), b"*" | b"&")
+                && run.inside(open).len() == 1)
         {
             return;
         }
@@ -125,7 +143,7 @@ impl Draft<'_, '_> {
             } else if self.is_expression(part.clone()) {
                 self.expression(part);
             } else if run.find(part.clone(), ";").is_some()
-                || run.keyword(part.start) == Some(Keyword::Statement) && part.len() > 1
+                || (run.keyword(part.start) == Some(Keyword::Statement) && part.len() > 1)
             {
                 self.open(part.start, "{");
                 self.close(part.end, "}");
@@ -141,19 +159,37 @@ impl Draft<'_, '_> {
         let run = self.run;
         let is_punctuation = |i: usize| run.kind(i) == TokenKind::Punctuation;
         if part.is_empty()
-            || part.len() == 1
-                && !matches!(run.text(part.start), b"this" | b"true" | b"false" | b"nullptr")
-                && (is_punctuation(part.start) || run.keyword(part.start).is_some())
+            || (part.len() == 1
+                && !matches!(
+                    run.text(part.start),
+                    b"this" | b"true" | b"false" | b"nullptr"
+                )
+                && (is_punctuation(part.start) || run.keyword(part.start).is_some()))
         {
             return false;
         }
         let starts_well = !is_punctuation(part.start)
             || matches!(
                 run.text(part.start),
-                b"(" | b"[" | b"{" | b"*" | b"&" | b"-" | b"+" | b"!" | b"~" | b"++" | b"--" | b"::" | b"#" | b"##"
+                b"(" | b"["
+                    | b"{"
+                    | b"*"
+                    | b"&"
+                    | b"-"
+                    | b"+"
+                    | b"!"
+                    | b"~"
+                    | b"++"
+                    | b"--"
+                    | b"::"
+                    | b"#"
+                    | b"##"
             );
         let ends_well = !is_punctuation(part.end - 1)
-            || matches!(run.before(part.end), b")" | b"]" | b"}" | b">" | b"++" | b"--" | b"...");
+            || matches!(
+                run.before(part.end),
+                b")" | b"]" | b"}" | b">" | b"++" | b"--" | b"..."
+            );
         let is_declaration = match run.keyword(part.start) {
             Some(Keyword::Builtin) => !matches!(run.text(part.start + 1), b"(" | b"{"),
             Some(Keyword::Specifier) => run.text(part.start) != b"typename",
@@ -169,6 +205,10 @@ impl Draft<'_, '_> {
             }
         };
         let has_lone_colon = run.text(part.start + 1) == b":";
-        starts_well && ends_well && !is_declaration && !has_lone_colon && run.find(part, ";").is_none()
+        starts_well
+            && ends_well
+            && !is_declaration
+            && !has_lone_colon
+            && run.find(part, ";").is_none()
     }
 }

@@ -77,17 +77,24 @@ impl Origin {
 
 impl Rendering {
     pub fn origin(&self, byte: usize) -> Origin {
-        self.origins.get(byte).or(self.origins.last()).copied().unwrap_or_default()
+        self.origins
+            .get(byte)
+            .or(self.origins.last())
+            .copied()
+            .unwrap_or_default()
     }
 
     fn push(&mut self, text: &[u8], origin: Origin, space_after: bool) {
-        // The grammar's lexer takes a step for each space, so there is none where no two tokens could merge.
-        let stands_alone = |byte: Option<&u8>| matches!(byte, Some(b'(' | b')' | b'{' | b'}' | b',' | b';'));
+        // The grammar's lexer takes a step for each space, so there is none where no two tokens
+        // could merge.
+        let stands_alone =
+            |byte: Option<&u8>| matches!(byte, Some(b'(' | b')' | b'{' | b'}' | b',' | b';'));
         if stands_alone(text.first()) && self.text.pop_if(|last| *last == b' ').is_some() {
             self.origins.pop();
         }
         self.text.extend_from_slice(text);
-        self.text.extend((space_after && !stands_alone(text.last())).then_some(b' '));
+        self.text
+            .extend((space_after && !stands_alone(text.last())).then_some(b' '));
         self.origins.resize(self.text.len(), origin);
         self.pieces += 1;
     }
@@ -110,7 +117,8 @@ impl<'r, 'a> Draft<'r, 'a> {
 
     pub fn render(&mut self) -> Rendering {
         self.declared.sort_by_key(|declared| declared.tokens.start);
-        self.insertions.sort_by_key(|insertion| (insertion.before, insertion.order));
+        self.insertions
+            .sort_by_key(|insertion| (insertion.before, insertion.order));
         let mut rendering = Rendering {
             text: Vec::with_capacity(self.shown.len() * 3),
             pieces: 0,
@@ -123,7 +131,9 @@ impl<'r, 'a> Draft<'r, 'a> {
                 rendering.push(insertion.text.as_bytes(), Origin::new(beside, false), true);
             }
             if let Some(&shown) = self.shown.get(i).filter(|shown| !shown.is_empty()) {
-                let is_shift = shown == b">" && self.run.touches_next(i) && self.shown[i + 1].starts_with(b">");
+                let is_shift = shown == b">"
+                    && self.run.touches_next(i)
+                    && self.shown[i + 1].starts_with(b">");
                 rendering.push(shown, Origin::new(i, true), !is_shift);
             }
         }
@@ -140,14 +150,23 @@ impl<'r, 'a> Draft<'r, 'a> {
 
     /// The name that a token stands for, and the token after it.
     pub fn name(&self, i: usize) -> Option<(Interned, usize)> {
-        let word = || (self.run.is_word(i) && self.readings[i] != Reading::Never).then(|| (self.run.name(i), i + 1));
+        let word = || {
+            (self.run.is_word(i) && self.readings[i] != Reading::Never)
+                .then(|| (self.run.name(i), i + 1))
+        };
         self.long_names.get(&i).copied().or_else(word)
     }
 
     /// The innermost declaration around a token.
     pub fn declared_at(&self, i: usize) -> Option<&Declared> {
-        let started = self.declared.partition_point(|declared| declared.tokens.start <= i);
-        self.declared[..started].iter().rev().take(64).find(|declared| declared.tokens.contains(&i))
+        let started = self
+            .declared
+            .partition_point(|declared| declared.tokens.start <= i);
+        self.declared[..started]
+            .iter()
+            .rev()
+            .take(64)
+            .find(|declared| declared.tokens.contains(&i))
     }
 
     fn hide(&mut self, tokens: Range<usize>) {
@@ -168,11 +187,19 @@ impl<'r, 'a> Draft<'r, 'a> {
     }
 
     fn open(&mut self, before: usize, text: &'static str) {
-        self.insertions.push(Insertion { before, order: self.insertions.len() as isize, text });
+        self.insertions.push(Insertion {
+            before,
+            order: self.insertions.len() as isize,
+            text,
+        });
     }
 
     fn close(&mut self, before: usize, text: &'static str) {
-        self.insertions.push(Insertion { before, order: -1 - self.insertions.len() as isize, text });
+        self.insertions.push(Insertion {
+            before,
+            order: -1 - self.insertions.len() as isize,
+            text,
+        });
     }
 
     /// Makes a type or an expression fit where an expression is expected.

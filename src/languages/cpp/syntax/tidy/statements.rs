@@ -50,7 +50,9 @@ impl Draft<'_, '_> {
 
     fn control(&mut self, keyword: usize, limit: usize) -> usize {
         let run = self.run;
-        let Some(open) = (keyword + 1..keyword + 4).take_while(|&i| run.text(i) != b"{").find(|&i| run.text(i) == b"(")
+        let Some(open) = (keyword + 1..keyword + 4)
+            .take_while(|&i| run.text(i) != b"{")
+            .find(|&i| run.text(i) == b"(")
         else {
             self.close(keyword + 1, "(0)");
             return keyword + 1;
@@ -64,7 +66,9 @@ impl Draft<'_, '_> {
                 self.statements(inside.start..semicolon + 1);
                 self.expression(semicolon + 1..inside.end);
             }
-            None if run.text(keyword) == b"for" || run.find(inside.clone(), ",").is_none() => self.expression(inside),
+            None if run.text(keyword) == b"for" || run.find(inside.clone(), ",").is_none() => {
+                self.expression(inside)
+            }
             None => self.parenthesised(open),
         }
         if run.skip(open) >= limit {
@@ -74,7 +78,12 @@ impl Draft<'_, '_> {
     }
 
     fn case(&mut self, keyword: usize, limit: usize) -> usize {
-        let Some(colon) = self.run.outermost(keyword..limit).take(256).find(|&i| self.run.text(i) == b":") else {
+        let Some(colon) = self
+            .run
+            .outermost(keyword..limit)
+            .take(256)
+            .find(|&i| self.run.text(i) == b":")
+        else {
             return keyword + 1;
         };
         if let Some(dots) = self.run.find(keyword..colon, "...") {
@@ -92,7 +101,10 @@ impl Draft<'_, '_> {
         }
         let next = run.call_end(i);
         let starts_statement = next >= limit
-            || run.text(next) == b"(" && run.text(next + 1) == b"void" && next > i + 1 && run.text(next + 3) != b";"
+            || (run.text(next) == b"("
+                && run.text(next + 1) == b"void"
+                && next > i + 1
+                && run.text(next + 3) != b";")
             || run.text(next) == b"{"
             || run.keyword(next) == Some(Keyword::Statement);
         let starts_something = run.kind(next) != TokenKind::Punctuation
@@ -124,9 +136,10 @@ impl Draft<'_, '_> {
         }
         // Qt adds `emit` to the language; it is the one such word that is not spelled like a macro.
         let is_emit = matches!(run.text(i), b"emit" | b"Q_EMIT") && starts_something;
-        let is_alone = starts_something && run.is_first_on_line(next) && run.text(i).contains(&b'_');
+        let is_alone =
+            starts_something && run.is_first_on_line(next) && run.text(i).contains(&b'_');
         let is_macro = is_emit
-            || run.is_macro_shaped(i) && (starts_statement || is_alone)
+            || (run.is_macro_shaped(i) && (starts_statement || is_alone))
             || run.keyword(next) == Some(Keyword::Statement);
         is_macro.then(|| {
             self.replace(i..next, if next >= limit { ";" } else { " " });
@@ -140,15 +153,33 @@ impl Draft<'_, '_> {
     fn local_declaration(&mut self, i: usize, limit: usize) -> Option<usize> {
         let run = self.run;
         let head = Head::read(run, i..limit, Expect::Declaration(Default::default()));
-        let ends_well = head.end >= limit || matches!(run.text(head.end), b";" | b"=" | b"," | b"{");
-        let is_call =
-            head.group.is_some() && !head.has_keyword && run.text(head.end) == b";" && head.parameters.is_some();
-        if !head.has_type || !ends_well || is_call || !head.declares_something() && head.tag.is_none() {
+        let ends_well =
+            head.end >= limit || matches!(run.text(head.end), b";" | b"=" | b"," | b"{");
+        let is_call = head.group.is_some()
+            && !head.has_keyword
+            && run.text(head.end) == b";"
+            && head.parameters.is_some();
+        if !head.has_type
+            || !ends_well
+            || is_call
+            || (!head.declares_something() && head.tag.is_none())
+        {
             return None;
         }
         let body = (head.parameters.is_some() && run.text(head.end) == b"{").then_some(head.end);
-        let end = body.map_or_else(|| self.end_of_statement(head.end, limit), |body| run.skip(body));
-        self.declaration(&Declaration { head, body, style: Style::Plain }, i..end, Place::Block);
+        let end = body.map_or_else(
+            || self.end_of_statement(head.end, limit),
+            |body| run.skip(body),
+        );
+        self.declaration(
+            &Declaration {
+                head,
+                body,
+                style: Style::Plain,
+            },
+            i..end,
+            Place::Block,
+        );
         Some(end)
     }
 
@@ -156,7 +187,11 @@ impl Draft<'_, '_> {
         let run = self.run;
         let end = self.end_of_statement(run.skip(i), limit);
         // `static const DEFINE_LOCK(lock);`
-        self.hide(i..(i..end).find(|&j| run.keyword(j) != Some(Keyword::Specifier)).unwrap_or(i));
+        self.hide(
+            i..(i..end)
+                .find(|&j| run.keyword(j) != Some(Keyword::Specifier))
+                .unwrap_or(i),
+        );
         self.expression(i..end);
         self.end_with_semicolon(i..end);
         end
@@ -165,8 +200,9 @@ impl Draft<'_, '_> {
     /// After the `;`, or before the next statement if a macro stood in for it.
     fn end_of_statement(&self, from: usize, limit: usize) -> usize {
         let run = self.run;
-        let stop =
-            run.outermost(from..limit).find(|&i| run.text(i) == b";" || run.keyword(i) == Some(Keyword::Statement));
+        let stop = run
+            .outermost(from..limit)
+            .find(|&i| run.text(i) == b";" || run.keyword(i) == Some(Keyword::Statement));
         stop.map_or(limit, |i| i + usize::from(run.text(i) == b";"))
     }
 }
