@@ -114,6 +114,7 @@ fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
         &[check::Parent {
             codebase: old,
             comparison: &comparison,
+            wants_hunches: false,
         }],
         &Default::default(),
         all(),

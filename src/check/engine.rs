@@ -36,12 +36,23 @@ pub fn run(
     for parent in parents {
         let programs =
             Sides::new(parent.codebase, new).map(|codebase| codebase.program_of(language));
-        changes.push(Change::new(language.name(), programs, parent.comparison));
+        let mut change = Change::new(language.name(), programs, parent.comparison);
+        change.wants_hunches = parent.wants_hunches;
+        changes.push(change);
     }
-    let suspects = rules
+    let screened = changes
         .iter()
-        .map(|rule| changes.iter().map(rule.suspects).collect_vec())
+        .map(|change| language.screen(change))
         .collect_vec();
+    let suspects_of = |rule: &&Rule| {
+        let mut suspects = changes.iter().map(rule.suspects).collect_vec();
+        for (own, screened) in suspects.iter_mut().zip(&screened) {
+            let named = screened.iter().filter(|(name, _)| *name == rule.name);
+            own.extend(named.map(|(_, suspect)| suspect.clone()));
+        }
+        suspects
+    };
+    let suspects: Vec<_> = rules.par_iter().map(suspects_of).collect();
 
     let searched = suspects
         .iter()
@@ -144,5 +155,6 @@ fn finding(rule: &Rule, fault: &Fault, explanation: Explanation) -> Finding {
         message,
         doubt,
         cause,
+        cure: None,
     }
 }

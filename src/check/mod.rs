@@ -5,17 +5,23 @@
 
 mod allow;
 mod engine;
+mod foreign;
+pub mod left_behind;
 mod questions;
 mod unread_file;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::git::Selection;
+use crate::languages::rules::HUNCH;
 use crate::languages::{self, Codebase};
 use crate::model::{Comparison, Finding, Level, Levels, RuleName, Sides, Skipped};
 
 pub struct Verdict {
     pub findings: Vec<Finding>,
+    /// What would be findings if the work tree showed that the name is the project's own.
+    pub hunches: Vec<Finding>,
     pub skipped: Vec<Skipped>,
     /// How many source files the change touches.
     pub files: usize,
@@ -42,6 +48,8 @@ impl Verdict {
 pub struct Parent<'p> {
     pub codebase: &'p Codebase,
     pub comparison: &'p Comparison,
+    /// The work tree will be asked about the verdict, which therefore gets `hunches`.
+    pub wants_hunches: bool,
 }
 
 /// `reported` says in which files findings count.
@@ -85,13 +93,22 @@ pub fn check(
         Sides::new(parents[0].codebase, new),
         &skipped,
     ));
+    findings = one_for_each_place(findings);
     findings.retain(|finding| !allow::is_allowed(finding));
+    let is_hunch = |finding: &mut Finding| finding.doubt.as_deref() == Some(HUNCH);
+    let mut hunches = findings.extract_if(.., is_hunch).collect_vec();
+    hunches.retain(|hunch| !levels.contains_key(&hunch.rule));
+    for hunch in &mut hunches {
+        hunch.level = Level::Off;
+    }
+    foreign::excuse(new, parents[0].codebase, &mut findings);
     for finding in &mut findings {
         finding.level = levels.get(&finding.rule).copied().unwrap_or(finding.level);
     }
     findings.retain(|finding| finding.level != Level::Off);
     Verdict {
         findings: in_order(findings),
+        hunches,
         skipped,
         files: parents[0].comparison.files.len(),
     }
@@ -110,13 +127,30 @@ pub fn explain(name: RuleName) -> String {
         .join(" ")
 }
 
-/// The gravest first, and those with one cause together. A lost header leads, as it explains the
-/// names lost with it.
+/// Two rules may see one mistake. The earlier rule knows its cause, and so speaks for both.
+fn one_for_each_place(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let mut speakers = FxHashMap::default();
+    findings.sort_by_key(|finding| finding.rule);
+    findings.retain(|finding| {
+        finding.rule == RuleName::UnreadFile
+            || *speakers
+                .entry(finding.place.site.clone())
+                .or_insert(finding.rule)
+                == finding.rule
+    });
+    findings
+}
+
+/// The gravest first, and those with one cause together. Broken syntax and a lost header lead, as
+/// they explain the names that are lost with them.
 fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
     let key = |finding: &Finding| {
         (
             std::cmp::Reverse(finding.level),
-            finding.rule != RuleName::DanglingInclude,
+            !matches!(
+                finding.rule,
+                RuleName::BrokenSyntax | RuleName::DanglingInclude | RuleName::MissingInclude
+            ),
             finding.rule,
             finding.name.clone(),
             finding.place.site.clone(),

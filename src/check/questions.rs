@@ -30,6 +30,11 @@ fn question(change: &Change, word: Interned, suspects: &[&Suspect]) -> Question 
             Reach::Rare(_) | Reach::Anywhere => is_anywhere = true,
             Reach::Seen(own) => homes.extend(own),
             Reach::In(file) => files.push(*file),
+            &Reach::CutOff { via, lost } => {
+                let is_cut_off =
+                    |&file: &FileId| change.new.sees(file, via) && !change.new.sees(file, lost);
+                files.par_extend(holders.par_iter().copied().filter(is_cut_off));
+            }
         }
         symbols.extend(suspect.symbol);
     }

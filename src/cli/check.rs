@@ -8,6 +8,7 @@ use super::Outcome;
 use super::inputs::{Inputs, Revisions};
 use super::output::{self, Markdown, Presentation};
 use super::session::Session;
+use crate::check::left_behind::{self, WorkTree};
 use crate::check::{self, Parent, Verdict};
 use crate::compare;
 use crate::git::{Pathspecs, Repository, Revision, Selection};
@@ -176,7 +177,7 @@ impl Check {
 
     fn judge_revisions(&self, session: &Session) -> Result<Judged> {
         let inputs = self.revisions.open(session)?;
-        Ok((judge(&inputs, &[])?, inputs.repository))
+        Ok((judge(&inputs)?, inputs.repository))
     }
 
     fn judge_sides(&self, session: &Session, sides: [Revision; 2]) -> Result<Judged> {
@@ -186,7 +187,7 @@ impl Check {
             sides,
             &self.revisions.paths.pathspecs,
         )?;
-        Ok((judge(&inputs, &[])?, inputs.repository))
+        Ok((judge(&inputs)?, inputs.repository))
     }
 
     fn judge_next_commit(&self, session: &Session) -> Result<Judged> {
@@ -197,7 +198,15 @@ impl Check {
                 merged.push(inputs.loader.load(repository, revision)?);
             }
         }
-        Ok((judge(&inputs, &merged)?, inputs.repository))
+        let old = [inputs.sides().old]
+            .into_iter()
+            .chain(&merged)
+            .collect_vec();
+        let mut verdict = judge_against(&inputs, &old, inputs.sides().new, true)?;
+        if left_behind::is_worth_a_look(&verdict) {
+            ask_work_tree(&inputs, &old, &mut verdict)?;
+        }
+        Ok((verdict, inputs.repository))
     }
 
     /// Judges the first of these that holds a source file: the index, the work tree, the last
@@ -228,25 +237,8 @@ impl Check {
         tell(&format!(
             "No change to a source file is in sight, so this judges all files as new.\n{NAME_A_RANGE}"
         ));
-        let (mut verdict, repository) =
-            self.judge_sides(session, [Revision::Nothing, Revision::Index])?;
-        doubt_without_old_side(&mut verdict);
-        Ok((verdict, repository))
+        self.judge_sides(session, [Revision::Nothing, Revision::Index])
     }
-}
-
-/// Code that we misread is misread on both sides of a change, and so is not reported. With no old
-/// side it would be, so only a second definition stays an error.
-fn doubt_without_old_side(verdict: &mut Verdict) {
-    for finding in &mut verdict.findings {
-        if finding.level == Level::Error && finding.rule != RuleName::DuplicateDefinition {
-            finding.level = Level::Warning;
-            finding.doubt = Some("there is no earlier version to compare with".into());
-        }
-    }
-    verdict
-        .findings
-        .sort_by_key(|finding| std::cmp::Reverse(finding.level));
 }
 
 /// As the framework does: from the merge base, or from `from` itself if there is none.
@@ -269,12 +261,19 @@ fn tell(text: &str) {
     });
 }
 
-/// Pathspecs pick the changes that are judged. What those break is reported wherever it is.
-/// `merged` are the further parents of a merge.
-fn judge(inputs: &Inputs<2>, merged: &[Codebase]) -> Result<Verdict> {
+fn judge(inputs: &Inputs<2>) -> Result<Verdict> {
     let Sides { old, new } = inputs.sides();
-    let codebases = [old].into_iter().chain(merged);
-    let compare = |old| {
+    judge_against(inputs, &[old], new, false)
+}
+
+/// Pathspecs pick the changes that are judged. What those break is reported wherever it is.
+fn judge_against(
+    inputs: &Inputs<2>,
+    parents: &[&Codebase],
+    new: &Codebase,
+    wants_hunches: bool,
+) -> Result<Verdict> {
+    let compare = |&old| {
         let options = compare::Options {
             paths: inputs.selection.clone(),
             locals: false,
@@ -282,12 +281,14 @@ fn judge(inputs: &Inputs<2>, merged: &[Codebase]) -> Result<Verdict> {
         };
         compare::compare(Sides::new(old, new), options)
     };
-    let comparisons = codebases.clone().map(compare).collect_vec();
-    let parents = codebases
+    let comparisons = parents.iter().map(compare).collect_vec();
+    let parents = parents
+        .iter()
         .zip(&comparisons)
         .map(|(codebase, comparison)| Parent {
             codebase,
             comparison,
+            wants_hunches,
         })
         .collect_vec();
     Ok(check::check(
@@ -296,6 +297,51 @@ fn judge(inputs: &Inputs<2>, merged: &[Codebase]) -> Result<Verdict> {
         &inputs.loader.settings.rules,
         everywhere(inputs)?,
     ))
+}
+
+/// Adds what was left behind to a verdict on the index.
+fn ask_work_tree(inputs: &Inputs<2>, parents: &[&Codebase], verdict: &mut Verdict) -> Result<()> {
+    let Some(repository) = inputs
+        .repository
+        .as_ref()
+        .filter(|repository| repository.work_tree().is_some())
+    else {
+        return Ok(());
+    };
+    let codebase = match inputs
+        .loader
+        .load(repository, Revision::WorkTreeWithUntracked)
+    {
+        Ok(codebase) => codebase,
+        Err(error) => {
+            output::to_stderr(|terminal| {
+                terminal.warning(&format!(
+                    "the work tree was not searched for what is missing: {error}"
+                ))
+            });
+            return Ok(());
+        }
+    };
+    let index = inputs.sides().new;
+    let options = compare::Options {
+        paths: everywhere(inputs)?,
+        locals: true,
+        references: false,
+    };
+    let unstaged = compare::compare(Sides::new(index, &codebase), options);
+    if !unstaged.files.is_empty() {
+        let whole = judge_against(inputs, parents, &codebase, true)?;
+        left_behind::add_cures(
+            verdict,
+            &WorkTree {
+                index,
+                codebase: &codebase,
+                unstaged: &unstaged,
+                verdict: &whole,
+            },
+        );
+    }
+    Ok(())
 }
 
 /// All paths but those that the settings exclude.

@@ -46,6 +46,7 @@ impl Review {
             &[Parent {
                 codebase: inputs.sides().old,
                 comparison: &comparison,
+                wants_hunches: false,
             }],
             &inputs.loader.settings.rules,
             everywhere(&inputs)?,

@@ -93,6 +93,7 @@ pub fn compare(codebases: Sides<&Codebase>, mut options: Options) -> Comparison 
         sifted,
         uncompared,
         unchanged,
+        focus: focus.new,
     }
 }
 

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::program::Program;
 use super::public_api::{ApiOptions, PublicApi};
-use super::rules::Rule;
-use crate::model::{ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, Sides, Sifted};
+use super::rules::{Change, Rule, Suspect};
+use crate::model::{
+    ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, RuleName, Sides, Sifted,
+};
 use crate::snapshot::Snapshot;
 
 pub trait Language: Sync {
@@ -24,6 +26,11 @@ pub trait Language: Sync {
     fn open(&self, snapshot: Arc<Snapshot>) -> Box<dyn Program>;
 
     fn rules(&self) -> &'static [Rule];
+
+    /// Suspects for several rules, from one reading of the code that a change adds or edits.
+    fn screen(&self, _: &Change) -> Vec<(RuleName, Suspect)> {
+        Vec::new()
+    }
 
     /// Does the set-up that every command needs, on a core that would otherwise wait for git.
     fn warm_up(&self) {}

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::file::{FileId, FilePair, LanguageName, Site, Skipped};
 use super::interned::Interned;
-use super::item::{ItemId, Sifted};
+use super::item::{Focus, ItemId, Sifted};
 use super::kind::Kind;
 use super::name::Name;
 use super::occurrence::Certainty;
@@ -28,6 +28,8 @@ pub struct Comparison {
     pub sifted: Vec<Sifted>,
     pub uncompared: Vec<(FilePair, Contents)>,
     pub unchanged: Vec<SymbolChange>,
+    /// Where the edited functions of the new snapshot may mean something new.
+    pub focus: Focus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]

@@ -52,6 +52,9 @@ pub enum Cause {
     ConflictMarker,
     Unclosed,
     Unopened,
+    UnclosedComment,
+    UnclosedIf,
+    UnopenedIf,
     TooDeep,
     TooLong,
     TooManyBranches,
@@ -63,7 +66,10 @@ impl Cause {
     pub fn describe(self) -> &'static str {
         match self {
             Cause::ConflictMarker => "a merge conflict marker",
-            Cause::Unclosed => "a bracket or comment that is never closed",
+            Cause::Unclosed => "a bracket that is never closed",
+            Cause::UnclosedComment => "a comment that is never closed",
+            Cause::UnclosedIf => "an #if that has no #endif",
+            Cause::UnopenedIf => "an #else or #endif that has no #if",
             Cause::Unopened => "a closing bracket that nothing opens",
             Cause::TooDeep => "code that nests deeper than max-nesting allows",
             Cause::TooMuchExpansion => {

@@ -17,6 +17,8 @@ pub struct Finding {
     pub doubt: Option<String>,
     /// Where the change causes it, and how.
     pub cause: Option<(Site, String)>,
+    /// What the work tree has that the index lacks, and the command that stages it.
+    pub cure: Option<String>,
 }
 
 /// A word in a file, with the lines that show it.
@@ -36,6 +38,15 @@ impl Place {
             site,
             length,
         }
+    }
+
+    pub fn word(&self) -> &str {
+        let start = self.site.column as usize - 1;
+        let word = self
+            .line
+            .get(start..start + self.length)
+            .unwrap_or_default();
+        str::from_utf8(word).unwrap_or_default()
     }
 
     /// The line without its white space, by which it is known again in another version.

@@ -35,6 +35,13 @@ pub fn is_prose(path: &[u8]) -> bool {
         && !path.ends_with(b"CMakeLists.txt")
 }
 
+pub fn is_licence(file_name: &[u8]) -> bool {
+    let name = file_name.to_ascii_uppercase();
+    ["LICENSE", "LICENCE", "COPYING"]
+        .iter()
+        .any(|word| name.starts_with_str(word))
+}
+
 /// A sigil before the name does not count.
 pub fn is_entry_point(name: &str) -> bool {
     let word = name.trim_start_matches(|first: char| first != '_' && first.is_ascii_punctuation());

@@ -4,12 +4,14 @@
 
 mod blobs;
 pub mod conventions;
+mod imported;
 mod losses;
 mod per_file;
 mod search;
 mod word_index;
 
 pub use blobs::{BlobStore, SharedFacts};
+pub use imported::is_imported;
 pub use losses::Losses;
 pub use per_file::PerFile;
 pub use search::{FilesByWord, Search};

@@ -21,7 +21,7 @@ fn what_cannot_be_read_is_named_and_the_rest_is_done() {
         "binary",
         "line 1 has code that does not parse",
         "too large",
-        "line 3 has a bracket or comment that is never closed",
+        "line 3 has a bracket that is never closed",
     ];
     assert!(
         reasons.len() == 4
@@ -123,8 +123,7 @@ fn an_ir_comment_that_is_never_closed_is_named() {
     let repo = Repo::with("== m.ll\n@before = global i32 0\n/*/\n@after = global i32 0\n");
     let report = repo.json(&["show"]);
     assert!(
-        text(&list(&report, "skipped")[0], "reason")
-            .contains("line 2 has a bracket or comment that is never")
+        text(&list(&report, "skipped")[0], "reason").contains("line 2 has a comment that is never")
     );
     assert_eq!(crate::repo::changes(&report), ["@before added"]);
 }

@@ -122,6 +122,9 @@ impl Case {
             ("check", "pass") => self.check().0 == 0,
             ("check", _) => self.finds(rest, true)?,
             ("warn", _) => self.finds(rest, false)?,
+            ("verdict", "refuses") => self.check().0 == 1,
+            ("verdict", "warns") => self.complaints() > 0,
+            ("finds", count) => self.complaints() == count.parse::<usize>().ok()?,
             ("quiet", rule) => self.findings(rule)?.is_empty(),
             ("api", _) => self.api_has(rest),
             ("def" | "decl", _) => self.declared().any(|row| {
@@ -157,6 +160,14 @@ impl Case {
 
     fn declared(&self) -> impl Iterator<Item = &Value> {
         self.rows().iter().filter(|row| row["role"] != "reference")
+    }
+
+    /// How many errors and warnings there are about the code.
+    fn complaints(&self) -> usize {
+        let findings = list(&self.check().1, "findings").iter();
+        findings
+            .filter(|finding| finding["level"] != "note" && finding["rule"] != "unread-file")
+            .count()
     }
 
     /// `None` if there is no such rule.

@@ -274,11 +274,11 @@ fn the_framework_in_a_clone_of_one_commit_gets_all_files_judged() {
 }
 
 #[test]
-fn with_no_old_side_a_mismatch_is_only_a_warning() {
+fn with_no_old_side_a_mismatch_is_an_error_too() {
     let repo = Repo::with("== a.cc\nstruct S { int f(int a); };\nint S::f() { return 0; }\n");
     let ran = under_framework(&repo, &[]);
     assert!(
-        ran.status == 0 && ran.stdout.contains("warning: this definition of 'S::f'"),
+        ran.status == 1 && ran.stdout.contains("error: this definition of 'S::f'"),
         "{ran}"
     );
 }
@@ -310,7 +310,7 @@ fn every_rule_is_explained_here_and_in_the_manual() {
         .lines()
         .filter(|line| line.starts_with(|first: char| first.is_alphabetic()))
         .collect();
-    assert_eq!(rules.len(), 9);
+    assert_eq!(rules.len(), 16);
     assert!(
         rules
             .iter()

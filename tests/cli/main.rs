@@ -13,6 +13,7 @@ mod hook_setups;
 mod hooks;
 mod large_shapes;
 mod layers;
+mod left_behind;
 mod long_functions;
 mod long_work;
 mod manual;

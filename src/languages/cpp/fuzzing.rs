@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::syntax::{Dialect, Facts, ItemKind, expand};
+use super::syntax::{Bodies, Dialect, Facts, ItemKind, expand};
 use crate::model::{Limits, Text};
 
 pub fn expand_all_uses(input: &[u8]) {
@@ -29,7 +29,12 @@ pub fn expand_all_uses(input: &[u8]) {
             .cloned()
     };
     for id in others {
-        if let Ok(expansion) = expand(&facts.readings(id)[0], facts.limits, &mut find) {
+        if let Ok(expansion) = expand(
+            &facts.readings(id)[0],
+            facts.limits,
+            Bodies::Expanded,
+            &mut find,
+        ) {
             assert!(
                 expansion
                     .written

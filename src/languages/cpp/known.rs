@@ -16,6 +16,9 @@ pub struct Known {
     pub protocol_types: FxHashSet<String>,
     pub keeping_attributes: FxHashSet<String>,
     pub table_extensions: Vec<String>,
+    pub linux_macros: FxHashSet<String>,
+    pub other_library_names: FxHashSet<String>,
+    pub word_taking_macros: FxHashSet<String>,
 }
 
 pub static KNOWN: LazyLock<Known> =

@@ -26,8 +26,10 @@ use std::sync::Arc;
 use super::language::{Language, Notation};
 use super::program::Program;
 use super::public_api::{ApiOptions, PublicApi};
-use super::rules::Rule;
-use crate::model::{ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, Sides, Sifted};
+use super::rules::{Change, Rule, Suspect};
+use crate::model::{
+    ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, RuleName, Sides, Sifted,
+};
 use crate::snapshot::Snapshot;
 use preprocess::{CppProgram, warm_up_parser};
 
@@ -72,6 +74,10 @@ impl Language for Cpp {
 
     fn rules(&self) -> &'static [Rule] {
         &rules::ALL
+    }
+
+    fn screen(&self, change: &Change) -> Vec<(RuleName, Suspect)> {
+        rules::screen(change)
     }
 
     fn warm_up(&self) {

@@ -22,7 +22,7 @@ pub fn split(source: &[u8]) -> Module {
         if let Some(comment) = line.pop_if(|last| last.text == UNCLOSED_COMMENT) {
             module.problems.push(Problem {
                 at: comment.at,
-                cause: Cause::Unclosed,
+                cause: Cause::UnclosedComment,
             });
         }
         if line.is_empty() {

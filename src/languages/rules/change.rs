@@ -1,7 +1,9 @@
 //! What one language's rules ask about a change.
 
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
+use dashmap::DashMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -18,12 +20,15 @@ pub struct Change<'c> {
     pub symbols: Vec<&'c SymbolChange>,
     /// The new files that hold each suspect word. It is empty until the suspects are known.
     pub holders: Arc<FilesByWord>,
+    /// Explanations may have the doubt `HUNCH`.
+    pub wants_hunches: bool,
     /// For each side, the other version of each changed file.
     counterparts: Sides<FxHashMap<FileId, Option<FileId>>>,
     /// By their old and their new words.
     by_word: FxHashMap<&'c str, Vec<&'c SymbolChange>>,
     by_id: Sides<FxHashMap<SymbolId, &'c SymbolChange>>,
     new_names: FxHashMap<&'c Name, &'c Name>,
+    memos: DashMap<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 impl<'c> Change<'c> {
@@ -71,11 +76,20 @@ impl<'c> Change<'c> {
             comparison,
             symbols,
             holders: Arc::default(),
+            wants_hunches: false,
             counterparts,
             by_word,
             by_id,
             new_names,
+            memos: DashMap::new(),
         }
+    }
+
+    /// The one value of a type in which rules keep what they have worked out about this change.
+    pub fn memo<T: Any + Send + Sync + Default>(&self) -> Arc<T> {
+        let entry = self.memos.entry(TypeId::of::<T>());
+        let memo = entry.or_insert_with(|| Arc::new(T::default())).clone();
+        memo.downcast().expect("it is filed under its own type")
     }
 
     /// The symbols that pass a test.

@@ -19,6 +19,9 @@ use super::program::Program;
 use crate::model::{Explanation, FileId, Interned, Level, Name, Place, RuleName, SymbolId};
 use crate::progress;
 
+/// The doubt of a finding that is told only if the work tree bears it out.
+pub const HUNCH: &str = "a library is likely to supply it";
+
 pub struct Rule {
     pub name: RuleName,
     /// For `check --explain`.
@@ -33,6 +36,7 @@ pub struct Rule {
     pub faults: fn(&dyn Program, &[Question]) -> Vec<Fault>,
 }
 
+#[derive(Clone)]
 pub struct Suspect {
     pub word: Interned,
     pub reach: Reach,
@@ -41,9 +45,15 @@ pub struct Suspect {
 }
 
 /// In which files of the new snapshot a word is looked for.
+#[derive(Clone)]
 pub enum Reach {
     /// Those that can see a declaration in one of these. `None` stands for a deleted file.
     Seen(Vec<Option<FileId>>),
+    /// Those that see the file `via`, and no longer the file `lost` that it used to import.
+    CutOff {
+        via: FileId,
+        lost: FileId,
+    },
     Anywhere,
     /// Anywhere, unless more files than this hold it.
     Rare(usize),

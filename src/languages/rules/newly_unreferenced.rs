@@ -8,7 +8,7 @@ use super::change::Change;
 use super::{Fault, Question, Reach, Rule, Suspect};
 use crate::languages::program::Program;
 use crate::model::{
-    ChangeKind, Declaration, Depth, Detail, Explanation, Filter, Form, Level, RuleName, Side,
+    ChangeKind, Declaration, Depth, Detail, Explanation, Filter, Form, Kind, Level, RuleName, Side,
     SiteChange, SymbolChange, SymbolId, Words,
 };
 
@@ -19,8 +19,8 @@ const MAX_FILES: usize = 8;
 pub const RULE: Rule = Rule {
     name: RuleName::NewlyUnreferenced,
     explanation: "The change removes the last reference to a symbol, which may now be dead code. \
-        It is a note. Virtual methods are left out, and so is a name that stands in more than \
-        eight files.",
+        It is a note. Macros and virtual methods are left out, and so is a name that stands in \
+        more than eight files.",
     level: Level::Note,
     spans_files: true,
     suspects,
@@ -36,6 +36,7 @@ fn is_abandoned(symbol: &SymbolChange) -> bool {
         && symbol.updated.is_empty()
         && !symbol.has(ChangeKind::Removed)
         && !symbol.generated
+        && symbol.kind != Some(Kind::Macro)
         && symbol.name.form() != Form::MadeByMacro
 }
 

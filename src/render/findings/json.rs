@@ -25,6 +25,9 @@ struct Entry<'r> {
     doubt: Option<&'r str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<Cause<'r>>,
+    /// What the work tree has that the index lacks, and the command that stages it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cure: Option<&'r str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,6 +58,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
         message: &finding.message,
         doubt: finding.doubt.as_deref(),
         cause,
+        cure: finding.cure.as_deref(),
     }
 }
 

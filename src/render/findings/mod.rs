@@ -87,6 +87,13 @@ pub(super) fn print_each(terminal: &mut Terminal, findings: &[&Finding], all: bo
                     .plain(doubt),
             );
         }
+        for cure in shown
+            .iter()
+            .filter_map(|finding| finding.cure.as_ref())
+            .unique()
+        {
+            terminal.line(Line::of("help", GREEN.bold()).plain(": ").plain(cure));
+        }
         terminal.gap();
     }
 }

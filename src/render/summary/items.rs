@@ -70,6 +70,12 @@ pub fn finding(finding: &Finding, options: &Options) -> String {
             .iter()
             .map(|doubt| format!("\n  - doubt: {}", text(doubt))),
     );
+    item.extend(
+        finding
+            .cure
+            .iter()
+            .map(|cure| format!("\n  - help: {}", text(cure))),
+    );
     item
 }
 

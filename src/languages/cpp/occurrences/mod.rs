@@ -50,6 +50,7 @@ impl<'a> Collector<'_, 'a> {
             declared,
             mut uses,
             problem,
+            ..
         } = resolver.mentions(item, depth);
         let generator =
             matches!(item.get().kind, ItemKind::Macro { .. }).then_some(item.get().name);

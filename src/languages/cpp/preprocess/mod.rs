@@ -14,7 +14,7 @@ mod table;
 
 pub use files::warm_up_parser;
 pub use part::{ItemRef, Part};
-pub use platforms::for_different_systems;
+pub use platforms::{for_different_systems, is_for_other_system};
 
 use std::ops::Deref;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::languages::cpp::syntax::{Facts, ItemKind, SkeletonItem, Syntax};
+use crate::languages::cpp::syntax::{Context, Expansion, Facts, ItemKind, SkeletonItem, Syntax};
 use crate::model::{FileId, Interned, ItemId, Site, Span};
 
 pub struct Part {
@@ -51,6 +51,30 @@ impl Part {
             origin: None,
             placements: OnceLock::new(),
             expansions,
+        }
+    }
+
+    /// What an item expands to. `at` is where the name of its macro stands.
+    pub(super) fn expanded(item: ItemRef, at: u32, expansion: Expansion) -> Part {
+        let part = item.part;
+        let context = match part.facts.context_of(item.id) {
+            Context::File => Context::Namespace,
+            context => context,
+        };
+        Part {
+            file: part.file,
+            facts: Arc::new(part.facts.of_expansion(expansion.text, context)),
+            is_c: part.is_c,
+            is_builtin: part.is_builtin,
+            path: part.path.clone(),
+            origin: Some(Origin {
+                written: part.facts.clone(),
+                item: item.id,
+                at,
+                arguments: expansion.written,
+            }),
+            placements: OnceLock::new(),
+            expansions: Default::default(),
         }
     }
 
@@ -102,6 +126,12 @@ impl Part {
         self.written_at(offset)
             .or(self.origin.as_ref().map(|origin| origin.at))
             .unwrap_or(offset)
+    }
+
+    /// Where the tokens of an expansion stand that are written in the file.
+    pub fn written_sites(&self) -> impl Iterator<Item = Site> {
+        let written = self.origin.iter().flat_map(|origin| &origin.arguments);
+        written.map(|&(offset, _)| self.site(offset))
     }
 
     pub fn site(&self, offset: u32) -> Site {

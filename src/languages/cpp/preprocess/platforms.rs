@@ -47,6 +47,11 @@ pub fn for_different_systems(one: &[u8], other: &[u8]) -> bool {
     !Systems::of(one).overlap(Systems::of(other))
 }
 
+/// True if a path names a system other than Linux, whose headers we know little of.
+pub fn is_for_other_system(path: &[u8]) -> bool {
+    for_different_systems(path, b"linux")
+}
+
 /// Lower for a path that names a more common platform.
 pub fn rarity(path: &[u8]) -> usize {
     let rank = |word: &[u8]| {

@@ -4,12 +4,14 @@ use bumpalo::Bump;
 
 use super::entity::{Entity, Key};
 use super::types::{Category, Env, Instance, Ty, bound};
+use crate::languages::cpp::preprocess::Part;
 use crate::languages::cpp::syntax::Syntax;
 
 #[derive(Default)]
 pub struct Arena {
     pub values: Bump,
     pub bodies: typed_arena::Arena<Syntax>,
+    pub parts: typed_arena::Arena<Part>,
 }
 
 impl Arena {

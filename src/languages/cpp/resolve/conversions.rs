@@ -252,7 +252,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn has_conversion_function(&self, class: &Instance<'a>) -> bool {
+    pub(super) fn has_conversion_function(&self, class: &Instance<'a>) -> bool {
         self.budget.climb(class.entity, true, || {
             self.bodies(class).iter().any(|&body| {
                 let item = body.entity.unit.item;

@@ -122,16 +122,15 @@ impl<'a> Entity<'a> {
             || self
                 .parameters()
                 .any(|parameter| parameter.decl().is(Traits::PACK));
-        let required = self.parameters().filter(|parameter| {
+        let passed = self
+            .parameters()
+            .filter(|parameter| !parameter.decl().is(Traits::OBJECT));
+        let required = passed.clone().filter(|parameter| {
             parameter.decl().value.is_none() && !parameter.decl().is(Traits::PACK)
         });
         (
             required.count(),
-            if is_open {
-                usize::MAX
-            } else {
-                self.parameters().count()
-            },
+            if is_open { usize::MAX } else { passed.count() },
         )
     }
 }

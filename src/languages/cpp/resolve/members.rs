@@ -258,7 +258,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    pub(super) fn bases_of(&self, body: Hit<'a>) -> &'a [Ty<'a>] {
+    pub fn bases_of(&self, body: Hit<'a>) -> &'a [Ty<'a>] {
         let bases = &body.entity.decl().bases;
         let work_out = || {
             self.arena.keep(

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Resolver;
 use super::entity::{Entity, Unit};
-use crate::languages::cpp::preprocess::ItemRef;
+use crate::languages::cpp::preprocess::{ItemRef, Part};
 use crate::languages::cpp::syntax::{ItemKind, NameUse, TermId, Wants};
 use crate::model::{Cause, Depth, Problem, Span};
 
@@ -18,7 +18,7 @@ pub struct Use<'a> {
     pub at: u32,
     /// It is an argument that a macro pastes, quotes or drops, so it counts only if it is a macro
     /// itself.
-    pub(super) macro_only: bool,
+    pub macro_only: bool,
 }
 
 #[derive(Default)]
@@ -26,6 +26,8 @@ pub struct Mentions<'a> {
     /// In the order of the source, locals and generated ones included.
     pub declared: Vec<Entity<'a>>,
     pub uses: Vec<Use<'a>>,
+    /// The parses that they come from.
+    pub units: Vec<Unit<'a>>,
     pub problem: Option<Problem>,
 }
 
@@ -81,6 +83,22 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Those in each of the texts that a compiler may make of an item by expanding its macros.
+    pub fn mentions_when_expanded(&self, item: ItemRef<'a>) -> Vec<Mentions<'a>> {
+        let parts = self
+            .arena
+            .parts
+            .alloc_extend(self.program.macros.expand_fully(item));
+        let mentions = |part: &'a Part| {
+            let mut found = Mentions::default();
+            for made in part.items() {
+                self.add_mentions(self.whole(made), false, &mut found);
+            }
+            found
+        };
+        parts.iter().map(mentions).collect()
+    }
+
     fn mentions_by(
         &self,
         item: ItemRef<'a>,
@@ -127,6 +145,7 @@ impl<'a> Resolver<'a> {
 
     fn add_mentions(&self, unit: Unit<'a>, macro_only: bool, found: &mut Mentions<'a>) {
         let part = unit.item.part;
+        found.units.extend((!macro_only).then_some(unit));
         let is_listed = |entity: &Entity| {
             entity.decl().is_symbol()
                 && (!entity.decl().local || part.written_at(entity.decl().at).is_some())

@@ -177,6 +177,7 @@ impl<'a> Resolver<'a> {
         let (entity, decl) = (hit.entity, hit.entity.decl());
         let (env, deduced) = self.deduce(hit, written, arguments);
         let mut parameters = entity.parameters().peekable();
+        parameters.next_if(|first| first.decl().is(Traits::OBJECT));
         let fits: Vec<(Ty, Fit)> = arguments
             .iter()
             .map(|&argument| {

@@ -230,7 +230,8 @@ impl<'a> Resolver<'a> {
             env: class_env,
         }: Hit<'a>,
     ) -> Truth {
-        let qualifiers = Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
+        let qualifiers =
+            Traits::CONST | Traits::VOLATILE | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC;
         let (own_templates, their_templates) = (
             one.template_parameters().count(),
             other.template_parameters().count(),

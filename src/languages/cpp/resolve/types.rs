@@ -92,6 +92,14 @@ impl<'a> Ty<'a> {
         }
     }
 
+    pub fn is_builtin(self) -> bool {
+        matches!(self, Ty::Builtin(_))
+    }
+
+    pub fn is_void(self) -> bool {
+        matches!(self.bare(), Ty::Builtin(name) if name == "void")
+    }
+
     pub fn is_const(self) -> bool {
         matches!(self.unreferenced(), Ty::Const(_))
     }
@@ -128,11 +136,11 @@ impl<'a> Ty<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn same(&self, one: Ty<'a>, other: Ty<'a>) -> Truth {
+    pub fn same(&self, one: Ty<'a>, other: Ty<'a>) -> Truth {
         self.unify(one, other, &[], &mut Vec::new())
     }
 
-    pub(super) fn is_same_tag(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
+    pub fn is_same_tag(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
         one.key() == other.key()
             || (one.decl().name == other.decl().name
                 && self.symbol(one).linkage == self.symbol(other).linkage)

@@ -151,7 +151,8 @@ fn methods(program: &CppProgram, file: FileId, words: &[Interned]) -> Vec<Method
                 || class.unit.syntax.problem.is_some()
                 || entity.unit.syntax.problem.is_some(),
             has_bases: !class.decl().bases.is_empty(),
-            says_override: entity.decl().is(Traits::OVERRIDE),
+            says_override: entity.decl().is(Traits::OVERRIDE)
+                || (entity.decl().is(Traits::FINAL) && !entity.decl().is(Traits::VIRTUAL)),
             place: visit::place_of(entity),
         })
     })

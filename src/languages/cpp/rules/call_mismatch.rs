@@ -4,27 +4,27 @@ use itertools::Itertools;
 
 use super::calls::{self, Call};
 use super::standing::{Standing, Surroundings};
-use super::visit;
+use super::{context, viability, visit};
 use crate::languages::cpp::names::qualified_name;
-use crate::languages::cpp::resolve::{Entity, Use};
+use crate::languages::cpp::resolve::{Entity, Mentions, Use};
 use crate::languages::cpp::syntax::{
     Base, NameUse, Term, TermId, is_macro_shaped, is_standard_name,
 };
-use crate::languages::program::Program;
-use crate::languages::rules::{Change, Fault, Question, Reach, Rule, Suspect, each_file};
+use crate::languages::rules::{Change, Fault, Reach, Rule, Suspect};
 use crate::model::{
-    ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SymbolChange, Token,
+    ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SymbolChange, Token, Version,
 };
 
 pub const RULE: Rule = Rule {
     name: RuleName::CallMismatch,
-    explanation: "The number of arguments of a call fits no overload of a function, constructor \
-        or macro that the change touched. Update the call, or give the new parameter a default. \
-        It is a warning where a macro among the arguments may stand for several.",
+    explanation: "A call fits no overload of a function, constructor or macro: by the number of its \
+        arguments, or by their types where those are known exactly. Or it fits two equally well, or \
+        only a deleted one. Update the call, or give a new parameter a default. It is a warning \
+        where a macro among the arguments may stand for several.",
     level: Level::Error,
     spans_files: false,
     suspects,
-    faults,
+    faults: |program, questions| visit::faults(program, questions, test),
 };
 
 /// True if it may no longer take a number of arguments that it took.
@@ -53,38 +53,75 @@ fn is_reshaped(symbol: &SymbolChange) -> bool {
 fn suspects(change: &Change) -> Vec<Suspect> {
     let suspect =
         |symbol: &SymbolChange| Suspect::new(symbol.name.word(), Reach::Seen(change.homes(symbol)));
-    change.those(is_reshaped).map(suspect).collect()
+    change
+        .those(|symbol| is_reshaped(symbol) || is_retyped(symbol))
+        .map(suspect)
+        .collect()
 }
 
-fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
-    each_file(questions, |file, words| {
-        visit::uses(program.downcast(), file, words, misfit)
-    })
+/// True if a function has other parameters than it had, or is a new overload with a default
+/// argument.
+fn is_retyped(symbol: &SymbolChange) -> bool {
+    let is_function =
+        symbol.kind.is_some_and(Kind::is_function) && symbol.name.form() == Form::Word;
+    let has_default = |version: &Version| {
+        version
+            .arity
+            .is_some_and(|(least, most)| least < most && most < usize::MAX)
+    };
+    let is_overload = symbol.has(ChangeKind::Added) && symbol.versions(Side::New).any(has_default);
+    is_function
+        && (is_overload || (symbol.has(ChangeKind::Signature) && symbol.ids.old != symbol.ids.new))
+}
+
+pub fn test<'a>(surroundings: &Surroundings<'_, 'a>, mentions: &Mentions<'a>) -> Vec<Fault> {
+    mentions
+        .uses
+        .iter()
+        .filter_map(|&used| misfit(surroundings, used))
+        .collect()
 }
 
 fn misfit<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Fault> {
-    let call = calls::call(surroundings.resolver, used)?;
-    let given = call.arguments.len();
-    if call
+    let resolver = surroundings.resolver;
+    let call = calls::call(resolver, used)?;
+    let (given, callee) = (call.arguments.len(), qualified_name(call.callee));
+    let is_miscounted = !call
         .arities
         .iter()
-        .any(|&(least, most)| (least..=most).contains(&given))
-    {
-        return None;
-    }
+        .any(|&(least, most)| (least..=most).contains(&given));
+    let complaint = if is_miscounted {
+        format!("is called with {}", arguments(given))
+    } else {
+        viability::complaint(resolver, used, &call)?
+    };
     let doubt = match surroundings.standing(used) {
         Standing::NotCode => return None,
         Standing::Doubtful(why) => Some(why),
+        Standing::Code
+            if call
+                .declarations
+                .iter()
+                .any(|&callee| context::waits_for_instantiation(resolver, used.unit, callee)) =>
+        {
+            Some(context::UNINSTANTIATED)
+        }
         Standing::Code => may_be_miscounted(surroundings, used, &call)
             .then_some("a macro among the arguments may stand for several"),
     };
-    let callee = qualified_name(call.callee);
-    let message = format!(
-        "'{}' is called with {}, but now takes {}",
-        callee.word(),
-        arguments(given),
-        describe(&call.arities)
-    );
+    // Unless the callee changed, the call is judged only where nothing else can be meant.
+    let is_plain = doubt.is_none()
+        && !used.name.is_loose
+        && surroundings.is_plain_code(used)
+        && calls::sees_all_overloads(surroundings, used, &call);
+    if !is_miscounted && !is_plain {
+        return None;
+    }
+    let takes = is_miscounted.then(|| describe(&call.arities));
+    let declared = call
+        .declarations
+        .first()
+        .map(|declaration| declaration.site());
     Some(Fault {
         file: used.unit.file(),
         place: visit::place_of_use(&used),
@@ -92,8 +129,19 @@ fn misfit<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Faul
         detail: given as u64,
         is_certain: doubt.is_none(),
         explain: Box::new(move |change| {
-            let symbol = change.named(&callee).find(|symbol| is_reshaped(symbol))?;
-            let explanation = Explanation::new(&callee, message.clone(), doubt);
+            let reshaped = change.named(&callee).find(|symbol| is_reshaped(symbol));
+            let mut message = format!("'{}' {complaint}", callee.word());
+            if let Some(takes) = &takes {
+                message += &format!(
+                    ", but {}takes {takes}",
+                    if reshaped.is_some() { "now " } else { "" }
+                );
+            }
+            let explanation = Explanation::new(&callee, message, doubt);
+            let Some(symbol) = reshaped else {
+                return is_plain
+                    .then(|| explanation.caused_at(declared.as_ref(), "it is declared here"));
+            };
             Some(match symbol.site_on(Side::New) {
                 Some(site) => explanation.caused_at(Some(site), "changed here"),
                 None => explanation.caused_at(

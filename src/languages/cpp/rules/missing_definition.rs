@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::linkage::is_weak;
+use super::linkage::{is_alias, is_weak};
 use super::standing::{Standing, Surroundings};
 use super::suppliers::{Suppliers, is_made_with};
 use super::{calls, visit};
@@ -151,6 +151,9 @@ fn need<'a>(
     let Answer::One(target) = resolver.answer(used) else {
         return None;
     };
+    if surroundings.is_unevaluated(used) {
+        return None;
+    }
     let targets = [target]
         .into_iter()
         .chain(calls::constructor(resolver, used));
@@ -220,7 +223,10 @@ fn declared<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Option<Declared>
         name: symbol.name.to_owned(),
         file: entity.file(),
         is_definition: resolver.defines(entity),
-        is_excused: is_stray || decl.is(Traits::PURE) || is_weak(resolver.program, entity),
+        is_excused: is_stray
+            || decl.is(Traits::PURE)
+            || is_weak(resolver.program, entity)
+            || is_alias(entity),
         parameters: entity.parameters().count(),
         place: visit::place_of(entity),
     })

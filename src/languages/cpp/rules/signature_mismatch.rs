@@ -1,22 +1,23 @@
 //! `signature-mismatch`.
 
-use super::visit;
+use super::{disagreement, visit};
 use crate::languages::cpp::names::qualified_name;
-use crate::languages::cpp::preprocess::CppProgram;
+
 use crate::languages::cpp::resolve::{Entity, Parent, Reach, Resolver, Truth};
 use crate::languages::cpp::syntax::{Traits, is_macro_shaped};
 use crate::languages::program::Program;
 use crate::languages::rules::{Change, Fault, Question, Rule, Suspect, each_file};
 use crate::model::{
-    ChangeKind, Explanation, Kind, Level, Name, RuleName, Sides, SymbolChange, Token,
+    ChangeKind, Explanation, Form, Kind, Level, Name, RuleName, Side, SymbolChange, Token,
 };
 
 pub const RULE: Rule = Rule {
     name: RuleName::SignatureMismatch,
-    explanation: "The definition of a member outside its class matches no declaration in that \
-        class any more: a parameter, a const or the name changed on one side only. Or a C \
-        function is defined with another number of parameters than its prototype has. Make both \
-        the same. It is a warning where a macro or an #if may make them agree.",
+    explanation: "Two declarations of one thing disagree. The definition of a member outside its \
+        class matches no declaration in that class: a parameter, a const, the return type or the \
+        name changed on one side only. Or a C function or a variable has other types than its \
+        prototype, or is static after a declaration that is not. Make both the same. It is a \
+        warning where a macro or an #if may make them agree.",
     level: Level::Error,
     spans_files: false,
     suspects,
@@ -24,12 +25,13 @@ pub const RULE: Rule = Rule {
 };
 
 /// True if its declaration and its definition may have drifted apart.
-fn is_redeclared(change: &Change, symbol: &SymbolChange) -> bool {
-    if symbol.kind == Some(Kind::Function) {
-        let program: &CppProgram = change.new.downcast();
-        let mut kept = symbol.sites.iter().filter_map(|pair| pair.versions.both());
-        return kept
-            .any(|Sides { old, new }| old.arity != new.arity && program.files.is_c(new.file));
+fn is_redeclared(symbol: &SymbolChange) -> bool {
+    if matches!(symbol.kind, Some(Kind::Function | Kind::Variable))
+        && (symbol.has(ChangeKind::Signature)
+            || symbol.sites.iter().any(|pair| pair.versions.old.is_none()))
+        && symbol.name.form() == Form::Word
+    {
+        return true;
     }
     let is_member = matches!(
         symbol.kind,
@@ -49,9 +51,9 @@ fn is_redeclared(change: &Change, symbol: &SymbolChange) -> bool {
 
 fn suspects(change: &Change) -> Vec<Suspect> {
     let mut suspects = Vec::new();
-    for symbol in change.those(|symbol| is_redeclared(change, symbol)) {
+    for symbol in change.those(is_redeclared) {
         suspects.extend(change.where_declared(symbol));
-        if !symbol.has(ChangeKind::Added) {
+        if symbol.versions(Side::Old).next().is_some() {
             suspects.push(change.where_seen(symbol));
         }
     }
@@ -78,9 +80,15 @@ fn unmatched<'a>(resolver: &Resolver<'a>, definition: Entity<'a>) -> Option<Faul
             "a macro or an #if may make them agree",
         )
     };
-    if truth == Truth::No {
-        return None;
-    }
+    let (truth, fault) = match truth {
+        Truth::No => (Truth::Yes, disagreement::of(resolver, definition)?),
+        _ => (truth, fault),
+    };
+    let role = if definition.is_definition() {
+        "definition"
+    } else {
+        "declaration"
+    };
     let name = qualified_name(resolver.symbol(definition).name);
     let doubt = (truth == Truth::Maybe).then_some(doubt);
     Some(Fault {
@@ -89,15 +97,25 @@ fn unmatched<'a>(resolver: &Resolver<'a>, definition: Entity<'a>) -> Option<Faul
         name: name.clone(),
         detail: definition.decl().overload,
         is_certain: doubt.is_none(),
-        explain: Box::new(move |change| explain(change, &name, fault, doubt)),
+        explain: Box::new(move |change| {
+            explain(
+                change,
+                &name,
+                format!("this {role} of '{name}' {fault}"),
+                doubt,
+            )
+        }),
     })
 }
 
-fn explain(change: &Change, name: &Name, fault: &str, doubt: Option<&str>) -> Option<Explanation> {
-    let symbol = change
-        .named(name)
-        .find(|symbol| is_redeclared(change, symbol))?;
-    let explanation = Explanation::new(name, format!("this definition of '{name}' {fault}"), doubt);
+fn explain(
+    change: &Change,
+    name: &Name,
+    message: String,
+    doubt: Option<&str>,
+) -> Option<Explanation> {
+    let symbol = change.named(name).find(|symbol| is_redeclared(symbol))?;
+    let explanation = Explanation::new(name, message, doubt);
     let Some(declaration) = symbol.sites.iter().find(|pair| !pair.is_definition) else {
         return Some(explanation);
     };

@@ -2,14 +2,17 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::outside::Headers;
+use super::unknown_calls::UnknownCalls;
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef, Part};
 use crate::languages::cpp::resolve::{Reach, Resolver, Unit, Use};
 use crate::languages::cpp::syntax::{Base, ItemKind, Macro, Syntax, Traits, Wants};
-use crate::model::{Interned, Kind, Span, Token};
+use crate::model::{FileId, Interned, Keyword, Kind, Span, Token, TokenKind};
 
 pub enum Standing {
     Code,
@@ -22,6 +25,7 @@ pub enum Standing {
 pub struct Surroundings<'r, 'a> {
     pub resolver: &'r Resolver<'a>,
     notes: RefCell<FxHashMap<*const Syntax, Rc<Notes<'a>>>>,
+    headers: OnceCell<Arc<Headers>>,
 }
 
 #[derive(Default)]
@@ -29,6 +33,7 @@ struct Notes<'a> {
     discarded: OnceCell<Vec<Span>>,
     macro_locals: OnceCell<FxHashMap<Interned, u32>>,
     statements: OnceCell<Vec<Vec<Token<'a>>>>,
+    unknown_calls: OnceCell<Rc<UnknownCalls>>,
 }
 
 impl<'r, 'a> Surroundings<'r, 'a> {
@@ -36,7 +41,52 @@ impl<'r, 'a> Surroundings<'r, 'a> {
         Surroundings {
             resolver,
             notes: RefCell::default(),
+            headers: OnceCell::new(),
         }
+    }
+
+    /// The headers outside the snapshot that a file sees.
+    pub fn headers(&self, file: FileId) -> &Arc<Headers> {
+        self.headers
+            .get_or_init(|| Arc::new(Headers::of(self.resolver.program, file)))
+    }
+
+    /// True if a compiler certainly reads the use as it is written, and we have read it so too.
+    pub fn is_plain_code(&self, used: Use<'a>) -> bool {
+        !used.macro_only
+            && matches!(self.standing(used), Standing::Code)
+            && self.is_read_plainly(used.unit, used.name.at)
+    }
+
+    /// False in a macro, in code that was partly understood, and in the arguments of what may be an
+    /// unknown macro.
+    pub fn is_read_plainly(&self, unit: Unit<'a>, at: u32) -> bool {
+        let is_code = !matches!(
+            unit.item.get().kind,
+            ItemKind::Macro { .. }
+                | ItemKind::MacroUse { .. }
+                | ItemKind::Condition
+                | ItemKind::Undef
+                | ItemKind::Words
+        );
+        is_code
+            && unit.syntax.problem.is_none()
+            && unit.item.part.facts.skeleton.problems.is_empty()
+            && unit.item.part.written_at(at).is_some()
+            && !Span::any_contains(&self.unknown_calls(unit).arguments, at)
+    }
+
+    /// True if what may be an unknown macro gets the word as an argument, and so may declare it.
+    pub fn is_handed_to_unknown(&self, unit: Unit<'a>, word: Interned) -> bool {
+        self.unknown_calls(unit).words.contains(&word)
+    }
+
+    fn unknown_calls(&self, unit: Unit<'a>) -> Rc<UnknownCalls> {
+        let notes = self.notes(unit);
+        notes
+            .unknown_calls
+            .get_or_init(|| Rc::new(UnknownCalls::of(self.resolver, unit)))
+            .clone()
     }
 
     pub fn standing(&self, used: Use<'a>) -> Standing {
@@ -75,6 +125,24 @@ impl<'r, 'a> Surroundings<'r, 'a> {
         } else {
             Standing::Code
         }
+    }
+
+    /// True inside `sizeof(...)`, `decltype(...)` and their like.
+    pub fn is_unevaluated(&self, Use { unit, name, .. }: Use<'a>) -> bool {
+        let tokens = unit
+            .item
+            .part
+            .facts
+            .tokens_in(Span::new(unit.item.get().span.start, name.at));
+        let mut depth = 0;
+        tokens.windows(2).rev().any(|pair| {
+            let is_around = pair[1].text == b"(" && depth == 0;
+            depth =
+                (depth + i32::from(pair[1].text == b")") - i32::from(pair[1].text == b"(")).max(0);
+            is_around
+                && (pair[0].kind == TokenKind::Keyword(Keyword::TypeOf)
+                    || matches!(pair[0].text, b"sizeof" | b"alignof" | b"noexcept"))
+        })
     }
 
     /// The tokens of a use's statement that follow it.

@@ -1,11 +1,10 @@
 //! Reasons why a name that seems to be missing may be there after all.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use bstr::ByteSlice;
-use dashmap::DashMap;
 
-use super::visit;
+use super::outside::{Headers, Openness};
 use crate::languages::cpp::known::KNOWN;
 use crate::languages::cpp::names::last_part;
 use crate::languages::cpp::preprocess::CppProgram;
@@ -13,14 +12,13 @@ use crate::languages::cpp::syntax::{ItemKind, is_standard_header, is_standard_na
 use crate::languages::rules::Change;
 use crate::model::{ChangeKind, FileId, Form, Name, Side, Words};
 use crate::snapshot::Snapshot;
-use crate::snapshot::conventions::{is_prose, is_vendored};
+use crate::snapshot::conventions::{is_licence, is_prose, is_vendored};
 
 /// What a change brings that may supply names. Each part is worked out when it is first needed.
 #[derive(Default)]
 pub struct Suppliers {
     additions: OnceLock<Vec<Addition>>,
     made_names: OnceLock<Vec<Name>>,
-    still_declared: DashMap<Name, Arc<OnceLock<bool>>>,
 }
 
 /// Something that the change brings into a file, and that cannot be looked into.
@@ -75,24 +73,6 @@ impl Suppliers {
             });
             made.map(|symbol| symbol.name.clone()).collect()
         })
-    }
-
-    /// True if a file declares the name so that others can link to it.
-    pub fn is_still_declared(&self, change: &Change, name: &Name) -> bool {
-        let declares = |&file: &FileId| {
-            let found = visit::declarations(
-                change.new.downcast(),
-                file,
-                &[name.word().into()],
-                |resolver, entity| {
-                    let symbol = resolver.symbol(entity);
-                    (*symbol.name == **name && !symbol.is_file_local).then_some(())
-                },
-            );
-            !found.is_empty()
-        };
-        let known = self.still_declared.entry(name.clone()).or_default().clone();
-        *known.get_or_init(|| change.holders.of(name.word()).iter().any(declares))
     }
 }
 
@@ -175,6 +155,16 @@ pub fn build_file_naming(change: &Change, word: &str) -> Option<String> {
     ))
 }
 
+/// True if some source file includes a header, and sees none of the files that declare a name.
+pub fn is_missed_by_includer(program: &CppProgram, header: FileId, homes: &[FileId]) -> bool {
+    let is_blind = |&file: &FileId| {
+        !program.is_header(file)
+            && homes.iter().all(|&home| !program.includes.sees(file, home))
+            && Headers::of(program, file).openness(false) < Openness::Open
+    };
+    program.includes.includers(header).iter().any(is_blind)
+}
+
 /// True for an old file of another project: by its folder's name, or by a licence above it that the
 /// change deletes.
 pub fn is_bundled(change: &Change, path: &[u8]) -> bool {
@@ -184,10 +174,7 @@ pub fn is_bundled(change: &Change, path: &[u8]) -> bool {
             .path(gone)
             .rsplit_once_str("/")
             .is_some_and(|(folder, name)| {
-                let name = name.to_ascii_uppercase();
-                ["LICENSE", "LICENCE", "COPYING"]
-                    .iter()
-                    .any(|word| name.starts_with_str(word))
+                is_licence(name)
                     && path
                         .strip_prefix(folder)
                         .is_some_and(|rest| rest.starts_with(b"/"))
@@ -220,18 +207,12 @@ pub fn is_made_with(name: &str, word: &str) -> bool {
 /// The name and text of each macro use that stands for declarations that cannot be known.
 fn opaque_macro_uses(program: &CppProgram, file: FileId) -> Vec<(String, Vec<u8>)> {
     let items = program.files.items(file);
-    let is_computed_include = |text: &[u8]| {
-        text.strip_prefix(b"#")
-            .is_some_and(|rest| rest.trim_start().starts_with(b"include"))
-    };
+
     let opaque = items.filter(|&item| match item.get().kind {
         ItemKind::MacroUse { .. } => {
             program.macros.is_opaque(item) && !program.macros.decorates_next(item)
         }
-        kind => {
-            kind == ItemKind::Condition
-                && is_computed_include(item.part.facts.text.slice(item.get().span))
-        }
+        _ => item.part.facts.is_computed_include(item.id),
     });
     let name = |name: &str| {
         if name.is_empty() {

@@ -6,12 +6,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::standing::Surroundings;
-use crate::languages::cpp::names::last_part;
+use crate::languages::cpp::names::{last_part, qualified_name};
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
-use crate::languages::cpp::resolve::{Entity, Resolver, Unit, Use, with_resolver};
+use crate::languages::cpp::resolve::{Entity, Mentions, Resolver, Unit, Use, with_resolver};
+use crate::languages::cpp::syntax::ItemKind;
 use crate::languages::program::Program;
-use crate::languages::rules::Change;
-use crate::model::{Depth, FileId, Interned, Place, Words};
+use crate::languages::rules::{Change, Fault, Question, each_file};
+use crate::model::{Depth, Explanation, FileId, Interned, Place, Site, Token, Words, is_word_byte};
 
 /// What `judge` makes of each use of the words in a file.
 pub fn uses<T>(
@@ -42,6 +43,82 @@ pub fn uses<T>(
     });
     program.files.finish_with(file);
     judged
+}
+
+/// Finds the faults in what one item declares, uses and does.
+pub type Test = for<'a> fn(&Surroundings<'_, 'a>, &Mentions<'a>) -> Vec<Fault>;
+
+/// The faults that a test finds at the words of some questions.
+pub fn faults(program: &dyn Program, questions: &[Question], test: Test) -> Vec<Fault> {
+    let program: &CppProgram = program.downcast();
+    each_file(questions, |file, words| {
+        let words = Words::new(words);
+        let faults = with_resolver(program, file, |resolver| {
+            let items = items_with(resolver.program, file, &words);
+            items
+                .flat_map(|item| faults_in(resolver, item, &words, test))
+                .collect()
+        });
+        program.files.finish_with(file);
+        faults
+    })
+}
+
+/// Each look is closer and costs more: the abridged item, the whole, and the whole with its macros
+/// expanded.
+fn faults_in<'a>(
+    resolver: &Resolver<'a>,
+    item: ItemRef<'a>,
+    words: &Words,
+    test: Test,
+) -> Vec<Fault> {
+    let look = |mut mentions: Mentions<'a>| {
+        mentions.uses.retain(|used| words.has(used.name.word));
+        let mut faults = test(&Surroundings::new(resolver), &mentions);
+        faults.retain(|fault| words.has(fault.place.word().into()));
+        faults
+    };
+    if look(resolver.mentions(item, Depth::Words(words))).is_empty() {
+        return Vec::new();
+    }
+    let mut faults = look(resolver.mentions(item, Depth::Whole));
+    let is_macro = |word: Interned| resolver.program.macros.is_defined(word, item.part.file);
+    let has_macros = || {
+        let tokens = item.part.facts.tokens(item.id);
+        tokens
+            .iter()
+            .filter(|token| token.is_word())
+            .map(Token::word)
+            .unique()
+            .any(is_macro)
+    };
+    if faults.is_empty() || item.get().kind != ItemKind::Declaration || !has_macros() {
+        return faults;
+    }
+
+    // A fault stands if some expansion has it, and none that holds its place lacks it.
+    let (mut confirmed, mut refuted) = (FxHashSet::default(), FxHashSet::default());
+    for mentions in resolver.mentions_when_expanded(item) {
+        let Some(part) = mentions.units.first().map(|unit| unit.item.part) else {
+            continue;
+        };
+        let found: FxHashSet<Site> = look(mentions)
+            .into_iter()
+            .map(|fault| fault.place.site)
+            .collect();
+        let written: FxHashSet<Site> = part.written_sites().collect();
+        let held = faults
+            .iter()
+            .map(|fault| &fault.place.site)
+            .filter(|&site| written.contains(site));
+        refuted.extend(held.filter(|&site| !found.contains(site)).cloned());
+        confirmed.extend(found);
+    }
+    faults.retain(|Fault { place, .. }| {
+        is_macro(place.word().into())
+            || (confirmed.contains(&place.site) && !refuted.contains(&place.site))
+    });
+    faults
 }
 
 /// What `judge` makes of each declaration of the words in a file, outside function bodies.
@@ -101,6 +178,27 @@ pub fn place_of_use(used: &Use) -> Place {
         part.site(used.name.at),
         used.name.word.len(),
     )
+}
+
+/// The word that starts at an offset of a unit.
+pub fn place_at(unit: Unit, at: u32) -> Place {
+    let part = unit.item.part;
+    let rest = &part.facts.text.bytes()[at as usize..];
+    let length = rest.iter().take_while(|&&byte| is_word_byte(byte)).count();
+    Place::new(&part.file_facts().text, part.site(at), length)
+}
+
+/// A fault that needs no more said about it than a message, whatever change brought it.
+pub fn plain_fault(unit: Unit, place: Place, name: &str, message: String) -> Fault {
+    let name = qualified_name(name);
+    Fault {
+        file: unit.file(),
+        place,
+        name: name.clone(),
+        detail: 0,
+        is_certain: true,
+        explain: Box::new(move |_| Some(Explanation::new(&name, message.clone(), None::<String>))),
+    }
 }
 
 pub fn place_of(entity: Entity) -> Place {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::skeleton::Branch;
-use crate::model::{Directive, Span, Token, TokenKind};
+use crate::model::{Cause, Directive, Problem, Span, Token, TokenKind};
 
 /// The most readings of one declaration.
 const MAX_READINGS: usize = 12;
@@ -50,6 +50,28 @@ fn groups(tokens: &[Token]) -> Vec<Group> {
     }
     closed.sort_by_key(|group| (group.start(), std::cmp::Reverse(group.end)));
     closed
+}
+
+/// The first `#if` of a whole file that is never ended, or directive that ends none.
+pub fn unbalanced(tokens: &[Token]) -> Option<Problem> {
+    let mut open = Vec::new();
+    for token in tokens {
+        match token.kind {
+            TokenKind::Directive(Directive::If) => open.push(token.at),
+            TokenKind::Directive(Directive::Else | Directive::EndIf) if open.is_empty() => {
+                return Some(Problem {
+                    at: token.at,
+                    cause: Cause::UnopenedIf,
+                });
+            }
+            TokenKind::Directive(Directive::EndIf) => _ = open.pop(),
+            _ => {}
+        }
+    }
+    open.last().map(|&at| Problem {
+        at,
+        cause: Cause::UnclosedIf,
+    })
 }
 
 fn code<'t, 'a>(tokens: &'t [Token<'a>]) -> impl DoubleEndedIterator<Item = &'t Token<'a>> {

@@ -1,4 +1,4 @@
-//! A bounded expander for the macro uses outside function bodies.
+//! A bounded macro expander.
 
 use std::rc::Rc;
 
@@ -21,6 +21,14 @@ pub struct Expansion {
 pub enum Refusal {
     PastLimits,
     UnclosedCall,
+}
+
+/// What becomes of the macros in function bodies and initialisers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    /// Enough to find declarations, at a fraction of the cost.
+    Kept,
+    Expanded,
 }
 
 type Find<'f, 'a> = &'f mut dyn FnMut(&[u8]) -> Option<Rc<Macro<'a>>>;
@@ -61,6 +69,7 @@ impl<'p> Piece<'p> {
 pub fn expand<'a>(
     tokens: &[Token<'a>],
     limits: Limits,
+    bodies: Bodies,
     find: Find<'_, 'a>,
 ) -> Result<Expansion, Refusal> {
     let arena = Bump::new();
@@ -73,6 +82,7 @@ pub fn expand<'a>(
         arena: &arena,
         budget: limits.macro_tokens,
         nesting: limits.nesting,
+        bodies,
     };
     let pieces = expander.expand(input, 0)?;
     let mut expansion = Expansion {
@@ -106,6 +116,7 @@ struct Expander<'f, 'a, 'p> {
     arena: &'p Bump,
     budget: usize,
     nesting: usize,
+    bodies: Bodies,
 }
 
 impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
@@ -117,10 +128,9 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
         pending.reverse();
         let mut done: Vec<Piece> = Vec::with_capacity(pending.len());
         while let Some(piece) = pending.pop() {
-            // Only declarations are wanted, and most of the cost is in bodies and initialisers.
             let opens_body =
                 || piece.text == b"{" && done.last().is_some_and(|last| last.text == b")");
-            if depth == 0 && (piece.text == b"=" || opens_body()) {
+            if self.bodies == Bodies::Kept && depth == 0 && (piece.text == b"=" || opens_body()) {
                 copy_value(piece, &mut pending, &mut done);
                 continue;
             }
@@ -196,7 +206,10 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
                     }]
                 }
                 Some(parameter) if parameter >= arguments.len() => &[],
-                Some(parameter) if definition.is_fragment(nth) || braces != 0 => {
+                Some(parameter)
+                    if definition.is_fragment(nth)
+                        || (braces != 0 && self.bodies == Bodies::Kept) =>
+                {
                     &arguments[parameter]
                 }
                 Some(parameter) => match &mut expanded[parameter] {

@@ -268,6 +268,15 @@ impl Facts {
         clauses::of(self.source(item))
     }
 
+    /// True for `#include NAME`.
+    pub fn is_computed_include(&self, item: ItemId) -> bool {
+        let item = self.skeleton.item(item);
+        item.kind == ItemKind::Condition
+            && self.text.slice(item.span)[1..]
+                .trim_ascii_start()
+                .starts_with(b"include")
+    }
+
     /// The definition that a macro item holds.
     pub fn macro_at(&self, item: ItemId) -> Option<Macro<'_>> {
         Macro::read(self.tokens(item))

@@ -24,7 +24,34 @@ pub struct Syntax {
     pub decls: Vec<Decl>,
     pub terms: Vec<Term>,
     pub scopes: Vec<Scope>,
+    pub actions: Vec<Action>,
     pub problem: Option<Problem>,
+}
+
+/// Something that code does with a value, and that a compiler may reject.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Action {
+    /// Where its first word stands.
+    pub at: u32,
+    pub kind: ActionKind,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum ActionKind {
+    Assign {
+        target: TermId,
+        value: TermId,
+    },
+    /// From a function, and not from a lambda.
+    Return {
+        function: DeclId,
+        value: Option<TermId>,
+    },
+    /// `block` holds the labels of one `switch`.
+    Case {
+        block: ScopeId,
+        value: TermId,
+    },
 }
 
 bitflags::bitflags! {
@@ -71,6 +98,10 @@ bitflags::bitflags! {
         const MUTABLE = 1 << 28;
         /// It can be used before the place where it is declared, as a label can.
         const HOISTED = 1 << 29;
+/// The `this` of `void f(this S &self)`.
+const OBJECT = 1 << 30;
+/// A `volatile` method.
+const VOLATILE = 1 << 31;
     }
 }
 
@@ -195,6 +226,8 @@ pub struct NameUse {
     pub call: Option<TermId>,
     /// The call of which this is a whole argument. A macro may give it any meaning.
     pub argument_of: Option<TermId>,
+    /// The grammar did not see it, as with a macro in a head or a word in an attribute.
+    pub is_loose: bool,
 }
 
 /// Where a name is looked up.
@@ -268,6 +301,7 @@ impl NameUse {
             template_arguments: None,
             call: None,
             argument_of: None,
+            is_loose: false,
         }
     }
 }
@@ -285,6 +319,7 @@ impl Syntax {
             decls: Vec::new(),
             terms: Vec::new(),
             scopes: vec![root],
+            actions: Vec::new(),
             problem: None,
         }
     }
@@ -310,6 +345,18 @@ impl Syntax {
 
     pub fn names(&self) -> impl Iterator<Item = (TermId, &NameUse)> {
         (0..self.terms.len() as TermId).filter_map(|id| Some((id, self.name(id)?)))
+    }
+
+    /// A type without its `const`, pointers, references and array bounds.
+    pub fn core_of(&self, mut ty: TermId) -> TermId {
+        while let Term::Const(inner)
+        | Term::Pointer(inner)
+        | Term::Array(inner)
+        | Term::Reference { to: inner, .. } = *self.term(ty)
+        {
+            ty = inner;
+        }
+        ty
     }
 
     /// A name with the qualifiers that are written before it.
@@ -384,6 +431,9 @@ impl Syntax {
         }
         for scope in &mut self.scopes {
             shift_span(&mut scope.span);
+        }
+        for action in &mut self.actions {
+            shift(&mut action.at);
         }
         if let Some(problem) = &mut self.problem {
             shift(&mut problem.at);

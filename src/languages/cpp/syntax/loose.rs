@@ -53,6 +53,7 @@ pub fn read(draft: &Draft, covered: &[bool], syntax: &mut Syntax) {
         };
         let name = syntax.add_term(Term::Name(NameUse {
             wants,
+            is_loose: true,
             ..NameUse::new(run.name(i), run.at(i), scopes[i], base)
         }));
         ends[end - 1] = Some(name);

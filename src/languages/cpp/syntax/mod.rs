@@ -36,12 +36,13 @@ mod unparsed;
 mod variables;
 
 pub use clauses::Clause;
-pub use conditions::{Condition, Conditions};
+pub use conditions::{Condition, Conditions, is_taken};
 pub use declarators::Declarators;
-pub use expander::{Expansion, Refusal, expand};
+pub use expander::{Bodies, Expansion, Refusal, expand};
 pub use facts::{Facts, Fingerprint, ParseStore};
 pub use item_tree::{
-    Base, Decl, DeclId, NameUse, Scope, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants,
+    Action, ActionKind, Base, Decl, DeclId, NameUse, Scope, ScopeId, ScopeKind, Syntax, Term,
+    TermId, Traits, Wants,
 };
 pub use keywords::{Dialect, is_macro_shaped};
 pub use macros::Macro;

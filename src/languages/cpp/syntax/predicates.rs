@@ -2,18 +2,63 @@
 
 use crate::model::{Token, spell};
 
+/// A longer or deeper test is not worked out.
+const MOST_NESTING: usize = 32;
+
 type Words<'a> = [&'a [u8]];
+
+/// Whether a build has a macro. `None` if that is not known.
+pub type IsDefined<'d> = &'d dyn Fn(&str) -> Option<bool>;
 
 /// `directive` is the tokens of one line, from its `#`.
 pub fn of(directive: &[Token]) -> Tests {
-    let [_, keyword, operand @ ..] = directive else {
+    let Some(words) = test_words(directive) else {
         return Tests::default();
+    };
+    let words = without_brackets(&words);
+    Tests {
+        within: conjuncts(words).into_iter().map(affirmed).collect(),
+        after: Some(negated(words)),
+    }
+}
+
+/// Whether a directive's own test holds. `None` if that is not known.
+pub fn holds(directive: &[Token], is_defined: IsDefined) -> Option<bool> {
+    test_words(directive).map_or(Some(true), |words| value(&words, is_defined, MOST_NESTING))
+}
+
+fn value(words: &Words, is_defined: IsDefined, room: usize) -> Option<bool> {
+    let (words, room) = (without_brackets(words), room.checked_sub(1)?);
+    for (operator, deciding) in [(&b"||"[..], true), (b"&&", false)] {
+        if let Some(at) = outside_brackets(words)
+            .into_iter()
+            .find(|&at| words[at] == operator)
+        {
+            let sides = [&words[..at], &words[at + 1..]].map(|side| value(side, is_defined, room));
+            return if sides.contains(&Some(deciding)) {
+                Some(deciding)
+            } else {
+                sides[0].and(sides[1])
+            };
+        }
+    }
+    match words {
+        [b"!", rest @ ..] => value(rest, is_defined, room).map(|holds| !holds),
+        [b"defined", b"(", name, b")"] | [name] => is_defined(str::from_utf8(name).ok()?),
+        _ => None,
+    }
+}
+
+/// What a directive tests, with each `defined` in one form. `None` for an `#else`.
+fn test_words<'a>(directive: &[Token<'a>]) -> Option<Vec<&'a [u8]>> {
+    let [_, keyword, operand @ ..] = directive else {
+        return None;
     };
     let prefix: &Words = match keyword.text {
         b"if" | b"elif" => &[],
         b"ifdef" | b"elifdef" => &[b"defined"],
         b"ifndef" | b"elifndef" => &[b"!", b"defined"],
-        _ => return Tests::default(),
+        _ => return None,
     };
     let mut words = prefix.to_vec();
     for token in operand {
@@ -23,11 +68,7 @@ pub fn of(directive: &[Token]) -> Tests {
             words.push(token.text);
         }
     }
-    let words = without_brackets(&words);
-    Tests {
-        within: conjuncts(words).into_iter().map(affirmed).collect(),
-        after: Some(negated(words)),
-    }
+    Some(words)
 }
 
 /// The operands of `A && B && C`, or else the whole.

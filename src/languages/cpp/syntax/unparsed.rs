@@ -41,8 +41,11 @@ pub(super) fn skeleton(
         .problems
         .extend(lexed.unclosed_comment.map(|at| Problem {
             at,
-            cause: Cause::Unclosed,
+            cause: Cause::UnclosedComment,
         }));
+    skeleton
+        .problems
+        .extend(conditionals::unbalanced(&lexed.tokens));
     split::split(
         text.bytes(),
         lexed.tokens,

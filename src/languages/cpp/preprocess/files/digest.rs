@@ -24,6 +24,8 @@ pub struct Digest {
     pub definitions: u64,
     /// True if macros may add to what it declares, or name its namespaces.
     pub uses_macros: bool,
+    /// A macro names the file of some `#include`.
+    pub has_computed_include: bool,
 }
 
 impl Digest {
@@ -55,6 +57,7 @@ impl Digest {
             macros,
             definitions: definitions.finish(),
             uses_macros,
+            has_computed_include: skeleton.ids().any(|id| facts.is_computed_include(id)),
         }
     }
 }

@@ -107,6 +107,11 @@ impl Files {
         opened.digest.get_or_init(read).as_deref()
     }
 
+    pub fn has_computed_include(&self, file: FileId) -> bool {
+        self.digest(file)
+            .is_some_and(|digest| digest.has_computed_include)
+    }
+
     /// True if the digest can be had without reading the file.
     pub(super) fn has_digest(&self, file: FileId) -> bool {
         self.open(file).blob.has_digest(&self.snapshot, file)

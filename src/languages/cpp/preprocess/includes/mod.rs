@@ -12,7 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use super::files::Files;
 use super::platforms::{self, Systems};
 use crate::languages::cpp::syntax::{Include, is_standard_header};
-use crate::model::FileId;
+use crate::model::{FileId, Words};
 use crate::snapshot::{PerFile, Snapshot};
 use visibility::Sight;
 
@@ -200,6 +200,28 @@ impl Includes {
     pub fn of(&self, file: FileId) -> impl Iterator<Item = (&Include, &[FileId])> {
         let written = self.written_in(file).iter().zip(&self.links(file).targets);
         written.map(|((include, _), targets)| (include, targets.as_slice()))
+    }
+
+    /// The includes of a file that no file of the snapshot answers to, each with whether it stands
+    /// in an `#if`.
+    pub fn unanswered(&self, file: FileId) -> impl Iterator<Item = &(Include, bool)> {
+        let written = self.written_in(file).iter().zip(&self.links(file).targets);
+        written
+            .filter(|(_, targets)| targets.is_empty())
+            .map(|(include, _)| include)
+    }
+
+    /// The source files that include a file directly.
+    pub fn includers(&self, file: FileId) -> Vec<FileId> {
+        let name = split(self.snapshot.path(file)).1.to_str_lossy();
+        let sources: Vec<FileId> = self.snapshot.sources().collect();
+        let mut files = self
+            .snapshot
+            .search(&Words::new([name]), &sources)
+            .any()
+            .found;
+        files.retain(|&other| self.included(other).any(|target| target == file));
+        files
     }
 
     pub fn included(&self, file: FileId) -> impl Iterator<Item = FileId> {

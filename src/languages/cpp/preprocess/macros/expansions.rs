@@ -1,18 +1,17 @@
 //! Expands the macro uses that stand where declarations do.
 
 use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Macros;
-use crate::languages::cpp::preprocess::part::{Expanded, ItemRef, Origin, Part};
+use crate::languages::cpp::preprocess::part::{Expanded, ItemRef, Part};
 use crate::languages::cpp::preprocess::table::NameHash;
 use crate::languages::cpp::syntax::{
-    Context, Expansion, ItemKind, Macro, Refusal, expand, is_macro_shaped,
+    Bodies, Context, Expansion, ItemKind, Macro, Refusal, expand, is_macro_shaped,
 };
-use crate::model::{FileId, ItemId, Span, Token};
+use crate::model::{FileId, ItemId, Span, Token, TokenKind};
 
 /// The most expansions of one use, each with other definitions of the macros involved.
 const MAX_ALTERNATIVES: usize = 12;
@@ -120,7 +119,7 @@ impl Macros {
         let at = name.map_or(this.span.start, |name| name.at);
         let (mut expansions, mut is_past_limits) = (Vec::new(), false);
         for tokens in &readings {
-            let (made, is_refused) = self.expand_with(tokens, part.file, definitions);
+            let (made, is_refused) = self.expand_with(tokens, part.file, Bodies::Kept, definitions);
             expansions.extend(made);
             is_past_limits |= is_refused;
         }
@@ -129,42 +128,54 @@ impl Macros {
             is_past_limits,
             ..Expanded::default()
         };
-        let context = match part.facts.context_of(item.id) {
-            Context::File => Context::Namespace,
-            context => context,
-        };
-        for Expansion { text, written, .. } in expansions {
+        let context = part.facts.context_of(item.id);
+        for expansion in expansions {
+            let text = &expansion.text;
             let is_whole = matches!(text.trim_ascii_end().last(), Some(b';' | b'{' | b'}'))
                 || context == Context::Enum
                 || this.kind == ItemKind::MacroUse { prefix: false };
             if !is_whole || text.trim_ascii() == b";" {
-                expanded.decorations.push(text);
+                expanded.decorations.push(expansion.text);
                 continue;
             }
-            let origin = Origin {
-                written: part.facts.clone(),
-                item: item.id,
-                at,
-                arguments: written,
-            };
-            let facts = Arc::new(part.facts.of_expansion(text, context));
-            expanded.parts.push(Part {
-                file: part.file,
-                facts,
-                is_c: part.is_c,
-                is_builtin: part.is_builtin,
-                path: part.path.clone(),
-                origin: Some(origin),
-                placements: OnceLock::new(),
-                expansions: Default::default(),
-            });
+            expanded.parts.push(Part::expanded(item, at, expansion));
         }
         expanded
     }
 
+    /// A written item as a compiler reads it, with the macros in its body expanded too: one part
+    /// for each choice of definitions and of `#if` branches. Empty if that runs past the limits.
+    pub fn expand_fully(&self, item: ItemRef) -> Vec<Part> {
+        let (mut parts, mut definitions) = (Vec::new(), Definitions::default());
+        let own_names = item.part.facts.skeleton.names_in(item.id..item.id + 1);
+        for mut tokens in item.part.facts.readings(item.id) {
+            // A macro of the function's own name stands in for it in the builds that do not compile
+            // it.
+            for token in &mut tokens {
+                if own_names
+                    .iter()
+                    .any(|(name, _)| token.text == name.as_bytes())
+                {
+                    token.kind = TokenKind::Punctuation;
+                }
+            }
+            let (made, _) =
+                self.expand_with(&tokens, item.part.file, Bodies::Expanded, &mut definitions);
+            if made.is_empty() {
+                return Vec::new();
+            }
+            let at = item.get().span.start;
+            parts.extend(
+                made.into_iter()
+                    .map(|expansion| Part::expanded(item, at, expansion)),
+            );
+        }
+        parts
+    }
+
     /// Expands tokens of a file until each definition of each macro involved has had its turn.
     pub fn expand<'a>(&'a self, tokens: &[Token<'a>], file: FileId) -> Vec<Expansion> {
-        self.expand_with(tokens, file, &mut Definitions::default())
+        self.expand_with(tokens, file, Bodies::Kept, &mut Definitions::default())
             .0
     }
 
@@ -173,6 +184,7 @@ impl Macros {
         &'a self,
         tokens: &[Token<'a>],
         file: FileId,
+        bodies: Bodies,
         read: &mut Definitions<'a>,
     ) -> (Vec<Expansion>, bool) {
         let at = tokens.first().map_or(0, |first| first.at);
@@ -180,7 +192,7 @@ impl Macros {
         let (mut expansions, mut cost): (Vec<Expansion>, usize) = Default::default();
         for _ in 0..MAX_ALTERNATIVES {
             let mut met = FxHashSet::default();
-            let expansion = expand(tokens, self.snapshot.store.limits, &mut |word| {
+            let expansion = expand(tokens, self.snapshot.store.limits, bodies, &mut |word| {
                 let name = NameHash::of(word);
                 let choice = choices.entry(name).or_insert_with(|| {
                     let items = self.definitions(word, file, at).into_iter();

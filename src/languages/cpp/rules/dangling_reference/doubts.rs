@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::Dangling;
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
+use crate::languages::cpp::rules::outside::{Headers, Openness};
 use crate::languages::cpp::rules::suppliers::{Suppliers, is_bundled, is_made_with};
 use crate::languages::cpp::syntax::Facts;
 use crate::languages::rules::Change;
@@ -36,14 +37,10 @@ const FOR_ANY: [Doubt; 3] = [
     ),
 ];
 
-const FOR_NON_MEMBERS: [Doubt; 6] = [
+const FOR_NON_MEMBERS: [Doubt; 4] = [
     (
         may_be_found_late,
         "in a template, the call's arguments may lead to its new namespace",
-    ),
-    (
-        moved_to_a_header,
-        "it may still be included in a way that needs the build's flags",
     ),
     (
         was_optional,
@@ -52,10 +49,6 @@ const FOR_NON_MEMBERS: [Doubt; 6] = [
     (
         was_a_stand_in,
         "it stood in for a name that the system or the build may supply",
-    ),
-    (
-        may_be_called_unseen,
-        "it is still declared elsewhere, and older C calls a function that it cannot see",
     ),
     (
         was_only_declared,
@@ -91,6 +84,11 @@ pub(super) fn find(
     if was_a_member(&loss) {
         return (!used.is_absent)
             .then(|| "a base class or a macro outside the snapshot may supply it".to_owned());
+    }
+    if !symbol.is_gone() && may_be_included_unseen(&loss) {
+        return Some(
+            "it may still be included by a header that the build writes or chooses".to_owned(),
+        );
     }
     first_of(&FOR_NON_MEMBERS).or_else(|| {
         suppliers.of(
@@ -170,11 +168,9 @@ fn may_be_found_late(Loss { used, symbol, .. }: &Loss) -> bool {
     used.is_late_call && symbol.has(ChangeKind::Renamed) && used.word == symbol.name.word()
 }
 
-fn moved_to_a_header(Loss { new, symbol, .. }: &Loss) -> bool {
-    !symbol.is_gone()
-        && symbol
-            .versions(Side::New)
-            .all(|version| new.is_header(version.file))
+fn may_be_included_unseen(Loss { new, used, .. }: &Loss) -> bool {
+    let headers = Headers::of(new, used.file);
+    headers.has_hidden_code || headers.may_be_generated(new, Openness::Known)
 }
 
 fn was_optional(loss: &Loss) -> bool {
@@ -201,14 +197,6 @@ fn was_a_stand_in(loss: &Loss) -> bool {
                 .contains_str(loss.used.word.to_uppercase())
         })
     })
-}
-
-fn may_be_called_unseen(loss: &Loss) -> bool {
-    loss.new.files.is_c(loss.used.file)
-        && matches!(loss.symbol.kind, Some(Kind::Function | Kind::Macro))
-        && loss
-            .suppliers
-            .is_still_declared(loss.change, loss.symbol.former_name())
 }
 
 fn was_only_declared(Loss { old, symbol, .. }: &Loss) -> bool {

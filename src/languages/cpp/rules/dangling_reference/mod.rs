@@ -11,8 +11,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use super::outside::{is_named_by_build, is_system_name};
 use super::standing::{Standing, Surroundings};
-use super::suppliers::Suppliers;
+use super::suppliers::{Suppliers, is_missed_by_includer};
 use super::visit::{self, OldFile};
 use crate::languages::cpp::preprocess::CppProgram;
 use crate::languages::cpp::resolve::{Answer, Use};
@@ -20,8 +21,8 @@ use crate::languages::cpp::syntax::{Base, ItemKind, Term, TermId, Wants};
 use crate::languages::program::Program;
 use crate::languages::rules::{Change, Fault, Question, Rule, each_file, lost_names};
 use crate::model::{
-    Explanation, FileId, Interned, Kind, Level, Name, Place, RuleName, Side, SymbolChange,
-    SymbolId, is_word_byte,
+    ChangeKind, Explanation, FileId, Interned, Kind, Level, Name, Place, RuleName, Side,
+    SymbolChange, SymbolId, Version, is_word_byte,
 };
 use scopes::scopes_searched;
 
@@ -57,6 +58,7 @@ struct Dangling {
     switches: Vec<Interned>,
     /// It stands in an `#if`.
     is_test: bool,
+    is_in_macro: bool,
 }
 
 /// What a use meant in the old snapshot.
@@ -95,8 +97,11 @@ fn faults(program: &dyn Program, questions: &[Question]) -> Vec<Fault> {
 fn dangling<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Dangling> {
     let (resolver, name) = (surroundings.resolver, used.name);
     let answer = resolver.answer(used);
-    // `struct gone *p;` declares the tag anew.
-    if !answer.targets().is_empty() || (name.wants == Wants::Tag && only_points_to(used)) {
+    // `struct gone *p;` declares the tag anew, and every class has an assignment.
+    if !answer.targets().is_empty()
+        || name.word == "operator="
+        || (name.wants == Wants::Tag && only_points_to(used))
+    {
         return None;
     }
     let is_of_unknown_type = matches!(answer, Answer::Unknown) && name.base != Base::Plain;
@@ -124,6 +129,7 @@ fn dangling<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Da
         is_conditional: is_conditional(&used),
         switches: switches(&used),
         is_test: name.wants == Wants::Macro,
+        is_in_macro: used.unit.is_macro(),
     })
 }
 
@@ -220,7 +226,7 @@ fn explain(
             .filter(|symbol| lost_names::is_lost(symbol))
             .min_by_key(|symbol| symbol.site())?
     };
-    if !is_left_behind(change, used, symbol) {
+    if !is_left_behind(change, used, symbol) || needs_no_action(change, used, symbol) {
         return None;
     }
     let is_conditional =
@@ -276,4 +282,36 @@ fn is_left_behind(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bo
     };
     let is_switch = used.is_test && (!symbol.is_gone() || has_default());
     !is_other_class && !is_switch
+}
+
+/// True where the code is all but certain to work as its author meant.
+fn needs_no_action(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bool {
+    let (old, new): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
+    if !symbol.is_gone() {
+        // A macro's body and a header are compiled with what their users see.
+        let homes = symbol
+            .versions(Side::New)
+            .map(|version| version.file)
+            .collect_vec();
+        return used.is_in_macro
+            || (new.is_header(used.file) && !is_missed_by_includer(new, used.file, &homes));
+    }
+    if symbol.has(ChangeKind::Renamed) || !symbol.former_name().owner().is_empty() {
+        return false;
+    }
+    let is_optional = |version: &Version| {
+        old.files
+            .item(version.file, version.item)
+            .is_some_and(|item| {
+                item.part
+                    .facts
+                    .skeleton
+                    .branches_at(item.get().span.start)
+                    .next()
+                    .is_some()
+            })
+    };
+    let was_optional = symbol.versions(Side::Old).all(is_optional);
+    let is_switch = used.is_test && (was_optional || is_named_by_build(new, &used.word));
+    is_switch || (was_optional && is_system_name(&used.word))
 }

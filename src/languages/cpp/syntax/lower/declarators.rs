@@ -319,6 +319,7 @@ impl Lowering<'_, '_, '_> {
             .find(|&i| !self.draft.is_hidden(i))
             .unwrap_or(run.len());
         decl.extent.own = run.span(start..end);
+        decl.traits.set(Traits::OBJECT, run.is(start, "this"));
         decl.extent.value = default
             .map(|value| run.span(value.first().saturating_sub(1)..end))
             .unwrap_or_default();
@@ -447,7 +448,12 @@ impl Lowering<'_, '_, '_> {
             )
         };
         let mut hasher = self.hash_tokens(tokens, counts);
-        (decl.traits & (Traits::CONST | Traits::LVALUE | Traits::RVALUE | Traits::VARIADIC))
+        (decl.traits
+            & (Traits::CONST
+                | Traits::VOLATILE
+                | Traits::LVALUE
+                | Traits::RVALUE
+                | Traits::VARIADIC))
             .bits()
             .hash(&mut hasher);
         parameters().count().hash(&mut hasher);

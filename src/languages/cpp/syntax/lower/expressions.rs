@@ -1,7 +1,7 @@
 //! Lowers expressions.
 
 use super::Lowering;
-use crate::languages::cpp::syntax::item_tree::{Base, Decl, ScopeKind, Term, TermId};
+use crate::languages::cpp::syntax::item_tree::{ActionKind, Base, Decl, ScopeKind, Term, TermId};
 use crate::languages::cpp::syntax::tree::Node;
 use crate::model::{Interned, Kind};
 
@@ -28,7 +28,16 @@ impl Lowering<'_, '_, '_> {
             "assignment_expression" => {
                 let left = self.operand(node, "left");
                 if let Some(right) = node.field("right") {
-                    self.initialiser(right, Some(left));
+                    let value = self.initialiser(right, Some(left));
+                    if self.run.text(self.after(node.field("left"))) == b"=" {
+                        self.act(
+                            node,
+                            ActionKind::Assign {
+                                target: left,
+                                value,
+                            },
+                        );
+                    }
                 }
                 return left;
             }
@@ -71,7 +80,16 @@ impl Lowering<'_, '_, '_> {
                         self.constructs(ty, child, list);
                     }
                 }
-                Term::Pointer(ty)
+                // Tidying hides the stars of `new T*[n]`, and `new T[n][2]` points to arrays.
+                let after_type = node
+                    .field("type")
+                    .map_or(0..0, |ty| ty.tokens().end..node.tokens().end);
+                let layers = self
+                    .run
+                    .outermost(after_type)
+                    .filter(|&i| matches!(self.run.text(i), b"*" | b"["));
+                let further = layers.count().saturating_sub(1);
+                Term::Pointer((0..further).fold(ty, |inner, _| self.add(Term::Pointer(inner))))
             }
             "pointer_expression" if self.run.text(node.first()) == b"&" => {
                 Term::Pointer(self.operand(node, "argument"))

@@ -74,6 +74,9 @@ pub fn literal(run: &Run, i: usize) -> Term {
 /// `None` for a user-defined literal.
 fn number(text: &[u8]) -> Option<&'static str> {
     let text = text.to_ascii_lowercase();
+    if text.contains(&b'_') {
+        return None;
+    }
     let is_hex = text.starts_with(b"0x");
     let is_float = text.contains(&b'.') || text.contains(if is_hex { &b'p' } else { &b'e' });
     let digits = text.iter().rposition(|byte| {

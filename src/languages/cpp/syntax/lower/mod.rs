@@ -9,7 +9,8 @@ mod names;
 use std::ops::Range;
 
 use super::item_tree::{
-    Base, Decl, DeclId, ROOT_SCOPE, ScopeId, ScopeKind, Syntax, Term, TermId, Traits, Wants,
+    Action, ActionKind, Base, Decl, DeclId, ROOT_SCOPE, ScopeId, ScopeKind, Syntax, Term, TermId,
+    Traits, Wants,
 };
 use super::run::Run;
 use super::tidy::Draft;
@@ -128,12 +129,21 @@ impl Lowering<'_, '_, '_> {
                     .next()
                     .map(|value| self.initialiser(value, target));
                 self.returned = self.returned.or(value);
+                let scope = self
+                    .at
+                    .function
+                    .map(|(scope, _)| self.syntax.scope(scope).kind);
+                if let Some(ScopeKind::Function(function)) = scope
+                    && self.run.is(node.first(), "return")
+                {
+                    self.act(node, ActionKind::Return { function, value });
+                }
             }
+            "case_statement" => self.case(node),
             "field_initializer" => self.member_initialiser(node),
             "expression_statement"
             | "condition_clause"
             | "else_clause"
-            | "case_statement"
             | "init_statement"
             | "field_initializer_list"
             | "try_statement"
@@ -164,6 +174,30 @@ impl Lowering<'_, '_, '_> {
                 }
             }
         })
+    }
+
+    fn case(&mut self, node: Node) {
+        for child in node.children() {
+            if child.field_name() == "value" {
+                let (block, value) = (self.at.scope, self.term(child));
+                // Tidying shows the range `1 ... 5` as a subtraction.
+                if self.run.find(child.tokens(), "...").is_none() {
+                    self.act(node, ActionKind::Case { block, value });
+                }
+            } else {
+                self.statement(child);
+            }
+        }
+    }
+
+    fn act(&mut self, node: Node, kind: ActionKind) {
+        let is_name = |&i: &usize| self.run.is_word(i) || self.run.keyword(i).is_some();
+        if let Some(word) = node.tokens().find(is_name) {
+            self.syntax.actions.push(Action {
+                at: self.run.at(word),
+                kind,
+            });
+        }
     }
 
     fn label(&mut self, node: Node) {

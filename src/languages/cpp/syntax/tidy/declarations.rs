@@ -118,7 +118,9 @@ impl Draft<'_, '_> {
             self.mark(name.last + 1..name.end, Reading::MacroOnly);
         }
         // Or the grammar might read `int (*p)[2];` as an expression.
-        if place == Place::Block
+        let may_be_expression = place == Place::Block
+            || (head.group.is_some() && head.has_type && head.templates.is_empty());
+        if may_be_expression
             && run.find(tokens.start..head.end, "typedef").is_none()
             && head.declares_something()
         {
@@ -423,6 +425,7 @@ impl Draft<'_, '_> {
                 (Some(Keyword::Specifier), b"friend") => Traits::FRIEND,
                 (Some(Keyword::Specifier), b"mutable") => Traits::MUTABLE,
                 (_, b"const") if qualifies => Traits::CONST,
+                (_, b"volatile") if qualifies => Traits::VOLATILE,
                 (_, b"&") if qualifies => Traits::LVALUE,
                 (_, b"&&") if qualifies && !head.constrained => Traits::RVALUE,
                 (_, b"override") if i >= after_parameters => Traits::OVERRIDE,

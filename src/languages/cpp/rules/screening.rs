@@ -1,0 +1,95 @@
+//! Reads the code that a change adds or edits once, with the tests of all rules that judge code.
+//!
+//! It only names suspects. Each rule then takes a closer look at those, on both sides.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::standing::Surroundings;
+use super::visit::Test;
+use super::{
+    abstract_class, call_mismatch, inaccessible_member, redeclaration, type_mismatch,
+    undeclared_name,
+};
+use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
+use crate::languages::cpp::resolve::with_resolver;
+use crate::languages::cpp::syntax::ItemKind;
+use crate::languages::rules::{Change, Reach, Suspect};
+use crate::model::{ChangedItem, Depth, FileId, RuleName, Side, Span};
+use crate::snapshot::is_imported;
+
+const TESTS: [(RuleName, Test); 6] = [
+    (RuleName::UndeclaredName, undeclared_name::test),
+    (RuleName::CallMismatch, call_mismatch::test),
+    (RuleName::Redeclaration, redeclaration::test),
+    (RuleName::TypeMismatch, type_mismatch::test),
+    (RuleName::InaccessibleMember, inaccessible_member::test),
+    (RuleName::AbstractClass, abstract_class::test),
+];
+
+pub fn screen(change: &Change) -> Vec<(RuleName, Suspect)> {
+    let files = change.comparison.sifted.par_iter().with_max_len(1);
+    let files = files.filter_map(|sifted| Some((sifted.pair.new?, &sifted.open.new)));
+    let own = files.filter(|&(file, _)| {
+        change.touches(Side::New, file) && !is_imported(change.old, change.new, file)
+    });
+    own.flat_map_iter(|(file, items)| screen_file(change, file, items))
+        .collect()
+}
+
+fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<(RuleName, Suspect)> {
+    let program: &CppProgram = change.new.downcast();
+    let faults = with_resolver(program, file, |resolver| {
+        let Some(part) = resolver.program.files.read(file) else {
+            return Vec::new();
+        };
+        let (mut faults, surroundings) = (Vec::new(), Surroundings::new(resolver));
+        let edited = items.iter().map(|changed| part.item(changed.item));
+        // What was taken away from the top of a file may be missed anywhere in it.
+        let items = if undeclared_name::has_lost_sight(change, file) {
+            part.items().collect_vec()
+        } else {
+            edited.collect()
+        };
+        for item in items.into_iter().filter(|item| {
+            !matches!(
+                item.get().kind,
+                ItemKind::Macro { .. } | ItemKind::Condition
+            )
+        }) {
+            let spans = change.comparison.focus.get(&(file, item.id));
+            let spans = spans.filter(|spans| !reaches_further(item, spans));
+            let mentions = resolver.mentions(
+                item,
+                spans.map_or(Depth::Whole, |spans| Depth::Spans(spans)),
+            );
+            for (rule, test) in TESTS {
+                faults.extend(
+                    test(&surroundings, &mentions)
+                        .into_iter()
+                        .map(|fault| (rule, fault)),
+                );
+            }
+        }
+        faults
+    });
+    let (mut suspects, mut seen) = (Vec::new(), FxHashSet::default());
+    for (rule, fault) in &faults {
+        if seen.insert((rule, &fault.name, fault.detail)) && (fault.explain)(change).is_some() {
+            suspects.push((*rule, Suspect::new(fault.place.word(), Reach::In(file))));
+        }
+    }
+    suspects
+}
+
+/// An edited head bears on every `return`, a `case` on the others of its `switch`, and a label
+/// that went on any `goto`.
+fn reaches_further(item: ItemRef, spans: &[Span]) -> bool {
+    let body = item.get().body.unwrap_or_default();
+    item.part.facts.text.slice(body).contains_str("goto ")
+        || spans
+            .iter()
+            .any(|&span| span.end < body.start || item.part.facts.text.slice(span) == b"case")
+}
