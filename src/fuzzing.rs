@@ -115,6 +115,7 @@ fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
             codebase: old,
             comparison: &comparison,
             wants_hunches: false,
+            excuses: true,
         }],
         &Default::default(),
         all(),

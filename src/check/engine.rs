@@ -67,12 +67,17 @@ pub fn run(
     let findings = rules
         .par_iter()
         .zip(&suspects)
-        .flat_map_iter(|(rule, suspects)| run_rule(rule, &changes, suspects));
+        .flat_map_iter(|(rule, suspects)| run_rule(rule, &changes, parents, suspects));
     (findings.collect(), holders.unreadable.clone())
 }
 
 /// `suspects` has a list for each change.
-fn run_rule(rule: &Rule, changes: &[Change], suspects: &[Vec<Suspect>]) -> Vec<Finding> {
+fn run_rule(
+    rule: &Rule,
+    changes: &[Change],
+    parents: &[Parent],
+    suspects: &[Vec<Suspect>],
+) -> Vec<Finding> {
     let key = |fault: &Fault| FaultKey {
         file: (!rule.spans_files).then_some(fault.file),
         name: fault.name.clone(),
@@ -88,7 +93,11 @@ fn run_rule(rule: &Rule, changes: &[Change], suspects: &[Vec<Suspect>]) -> Vec<F
         let mut explained: Vec<(&Fault, Explanation)> = untold
             .filter_map(|fault| Some((fault, (fault.explain)(change)?)))
             .collect();
-        for parent in changes {
+        for (parent, _) in changes
+            .iter()
+            .zip(parents)
+            .filter(|(_, parent)| parent.excuses)
+        {
             if explained.is_empty() {
                 break;
             }
@@ -156,5 +165,6 @@ fn finding(rule: &Rule, fault: &Fault, explanation: Explanation) -> Finding {
         doubt,
         cause,
         cure: None,
+        history: Vec::new(),
     }
 }

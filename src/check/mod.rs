@@ -7,6 +7,7 @@ mod allow;
 mod engine;
 mod foreign;
 pub mod left_behind;
+pub mod overlap;
 mod questions;
 mod unread_file;
 
@@ -18,6 +19,7 @@ use crate::languages::rules::HUNCH;
 use crate::languages::{self, Codebase};
 use crate::model::{Comparison, Finding, Level, Levels, RuleName, Sides, Skipped};
 
+#[derive(Default)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
     /// What would be findings if the work tree showed that the name is the project's own.
@@ -48,8 +50,10 @@ impl Verdict {
 pub struct Parent<'p> {
     pub codebase: &'p Codebase,
     pub comparison: &'p Comparison,
-    /// The work tree will be asked about the verdict, which therefore gets `hunches`.
+    /// The work tree or another parent will be asked about the verdict, which so gets `hunches`.
     pub wants_hunches: bool,
+    /// What it has broken is not reported. False for a branch that the judged range itself merges.
+    pub excuses: bool,
 }
 
 /// `reported` says in which files findings count.
@@ -116,8 +120,11 @@ pub fn check(
 
 /// What each language that has a rule says of it.
 pub fn explain(name: RuleName) -> String {
-    if name == RuleName::UnreadFile {
-        return unread_file::EXPLANATION.to_owned();
+    match name {
+        RuleName::UnreadFile => return unread_file::EXPLANATION.to_owned(),
+        RuleName::MergeConflict => return overlap::CONFLICT.to_owned(),
+        RuleName::EditedOnBothSides => return overlap::BOTH_SIDES.to_owned(),
+        _ => {}
     }
     let rules = languages::ALL.iter().flat_map(|language| language.rules());
     rules
@@ -143,7 +150,7 @@ fn one_for_each_place(mut findings: Vec<Finding>) -> Vec<Finding> {
 
 /// The gravest first, and those with one cause together. Broken syntax and a lost header lead, as
 /// they explain the names that are lost with them.
-fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
+pub fn in_order(findings: Vec<Finding>) -> Vec<Finding> {
     let key = |finding: &Finding| {
         (
             std::cmp::Reverse(finding.level),

@@ -33,6 +33,7 @@ pub fn findings(codebases: Sides<&Codebase>, skipped: &[Skipped]) -> Vec<Finding
             doubt: None,
             cause: None,
             cure: None,
+            history: Vec::new(),
         }
     };
     skipped

@@ -104,6 +104,8 @@ impl Api {
 
     fn open(&self, session: &Session) -> Result<Releases> {
         let arguments = Revisions {
+            merge: false,
+            onto: None,
             revisions: self.releases.clone(),
             staged: false,
             merge_base: self.merge_base,

@@ -1,19 +1,18 @@
 //! `check`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use itertools::Itertools;
 
 use super::Outcome;
 use super::inputs::{Inputs, Revisions};
+use super::judging::{judge, judge_index};
 use super::output::{self, Markdown, Presentation};
 use super::session::Session;
-use crate::check::left_behind::{self, WorkTree};
-use crate::check::{self, Parent, Verdict};
-use crate::compare;
-use crate::git::{Pathspecs, Repository, Revision, Selection};
-use crate::languages::Codebase;
-use crate::model::{Level, RuleName, Sides};
+use crate::check::{self, Verdict};
+
+use crate::git::{Repository, Revision};
+
+use crate::model::{Level, RuleName};
 use crate::render::{ci, findings, summary};
 
 #[derive(Args)]
@@ -29,6 +28,9 @@ pub struct Check {
     /// Print nothing if there is nothing to report
     #[arg(short, long)]
     quiet: bool,
+    /// Judge each commit of a range against its parent, so that none of them breaks a bisection
+    #[arg(long, conflicts_with_all = ["staged", "no_index", "merge", "onto"])]
+    each: bool,
     /// Explain a rule, or all of them, and check nothing
     #[arg(long, value_name = "RULE", num_args = 0..=1)]
     explain: Option<Option<RuleName>>,
@@ -115,6 +117,7 @@ impl Check {
         }
         let subject = self.choose_subject();
         let (verdict, repository) = match &subject {
+            Subject::Revisions if self.each => self.judge_each(session)?,
             Subject::Revisions => self.judge_revisions(session)?,
             Subject::NextCommit => self.judge_next_commit(session)?,
             Subject::Range(from, to) => self.judge_sides(session, range_sides(from, to)?)?,
@@ -153,7 +156,12 @@ impl Check {
     /// With no revisions: what the pre-commit framework names, or else the index.
     fn choose_subject(&mut self) -> Subject {
         let revisions = &mut self.revisions;
-        if revisions.no_index || !revisions.revisions.is_empty() {
+        if revisions.no_index
+            || revisions.merge
+            || revisions.onto.is_some()
+            || self.each
+            || !revisions.revisions.is_empty()
+        {
             return Subject::Revisions;
         }
         if revisions.staged {
@@ -177,7 +185,43 @@ impl Check {
 
     fn judge_revisions(&self, session: &Session) -> Result<Judged> {
         let inputs = self.revisions.open(session)?;
-        Ok((judge(&inputs)?, inputs.repository))
+        Ok((judge(&inputs, None)?, inputs.repository))
+    }
+
+    fn judge_each(&self, session: &Session) -> Result<Judged> {
+        let repository = Repository::discover()?;
+        let (revisions, pathspecs) = self.revisions.read(&repository)?;
+        let range = match &revisions[..] {
+            [range] if range.contains("..") => range.replace("...", ".."),
+            [old, new] => format!("{old}..{new}"),
+            _ => bail!("--each takes a range, as in --each main..topic"),
+        };
+        let mut all = Verdict::default();
+        for commit in repository.series(&range)? {
+            let inputs = Inputs::open(
+                session,
+                Repository::discover()?,
+                repository.sides_of(&commit)?,
+                &pathspecs,
+            )?;
+            let Verdict {
+                mut findings,
+                skipped,
+                files,
+                ..
+            } = judge(&inputs, None)?;
+            for finding in &mut findings {
+                finding
+                    .history
+                    .push(format!("in {:.12} \"{}\"", commit.id, commit.subject));
+            }
+            all.findings.extend(findings);
+            all.skipped.extend(skipped);
+            all.files += files;
+        }
+        all.findings
+            .sort_by_key(|finding| std::cmp::Reverse(finding.level));
+        Ok((all, Some(repository)))
     }
 
     fn judge_sides(&self, session: &Session, sides: [Revision; 2]) -> Result<Judged> {
@@ -187,26 +231,12 @@ impl Check {
             sides,
             &self.revisions.paths.pathspecs,
         )?;
-        Ok((judge(&inputs)?, inputs.repository))
+        Ok((judge(&inputs, None)?, inputs.repository))
     }
 
     fn judge_next_commit(&self, session: &Session) -> Result<Judged> {
         let inputs = self.revisions.open(session)?;
-        let mut merged = Vec::new();
-        if let Some(repository) = &inputs.repository {
-            for revision in repository.being_merged()? {
-                merged.push(inputs.loader.load(repository, revision)?);
-            }
-        }
-        let old = [inputs.sides().old]
-            .into_iter()
-            .chain(&merged)
-            .collect_vec();
-        let mut verdict = judge_against(&inputs, &old, inputs.sides().new, true)?;
-        if left_behind::is_worth_a_look(&verdict) {
-            ask_work_tree(&inputs, &old, &mut verdict)?;
-        }
-        Ok((verdict, inputs.repository))
+        Ok((judge_index(&inputs)?, inputs.repository))
     }
 
     /// Judges the first of these that holds a source file: the index, the work tree, the last
@@ -259,95 +289,4 @@ fn tell(text: &str) {
             terminal.plain(line);
         }
     });
-}
-
-fn judge(inputs: &Inputs<2>) -> Result<Verdict> {
-    let Sides { old, new } = inputs.sides();
-    judge_against(inputs, &[old], new, false)
-}
-
-/// Pathspecs pick the changes that are judged. What those break is reported wherever it is.
-fn judge_against(
-    inputs: &Inputs<2>,
-    parents: &[&Codebase],
-    new: &Codebase,
-    wants_hunches: bool,
-) -> Result<Verdict> {
-    let compare = |&old| {
-        let options = compare::Options {
-            paths: inputs.selection.clone(),
-            locals: false,
-            references: true,
-        };
-        compare::compare(Sides::new(old, new), options)
-    };
-    let comparisons = parents.iter().map(compare).collect_vec();
-    let parents = parents
-        .iter()
-        .zip(&comparisons)
-        .map(|(codebase, comparison)| Parent {
-            codebase,
-            comparison,
-            wants_hunches,
-        })
-        .collect_vec();
-    Ok(check::check(
-        new,
-        &parents,
-        &inputs.loader.settings.rules,
-        everywhere(inputs)?,
-    ))
-}
-
-/// Adds what was left behind to a verdict on the index.
-fn ask_work_tree(inputs: &Inputs<2>, parents: &[&Codebase], verdict: &mut Verdict) -> Result<()> {
-    let Some(repository) = inputs
-        .repository
-        .as_ref()
-        .filter(|repository| repository.work_tree().is_some())
-    else {
-        return Ok(());
-    };
-    let codebase = match inputs
-        .loader
-        .load(repository, Revision::WorkTreeWithUntracked)
-    {
-        Ok(codebase) => codebase,
-        Err(error) => {
-            output::to_stderr(|terminal| {
-                terminal.warning(&format!(
-                    "the work tree was not searched for what is missing: {error}"
-                ))
-            });
-            return Ok(());
-        }
-    };
-    let index = inputs.sides().new;
-    let options = compare::Options {
-        paths: everywhere(inputs)?,
-        locals: true,
-        references: false,
-    };
-    let unstaged = compare::compare(Sides::new(index, &codebase), options);
-    if !unstaged.files.is_empty() {
-        let whole = judge_against(inputs, parents, &codebase, true)?;
-        left_behind::add_cures(
-            verdict,
-            &WorkTree {
-                index,
-                codebase: &codebase,
-                unstaged: &unstaged,
-                verdict: &whole,
-            },
-        );
-    }
-    Ok(())
-}
-
-/// All paths but those that the settings exclude.
-pub(super) fn everywhere(inputs: &Inputs<2>) -> Result<Selection> {
-    Ok(Selection {
-        included: Pathspecs::from_top(&[])?,
-        excluded: inputs.selection.excluded.clone(),
-    })
 }

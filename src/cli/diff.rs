@@ -3,15 +3,17 @@
 use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
+use bstr::BString;
 use clap::Args;
 
 use super::Outcome;
 use super::filters::{self, Kinds};
-use super::inputs::{Inputs, Paths, Revisions};
+use super::inputs::{Inputs, Origin, Paths, Revisions};
+use super::output::{self, Output};
 use super::review::showing::{Format, Showing, Title};
 use super::session::Session;
 use crate::compare::{self, Account};
-use crate::git::{Commit, Repository};
+use crate::git::{Commit, Repository, Revision};
 use crate::model::{Certainty, Comparison};
 use crate::render::listing::{self, Detail};
 use crate::review::Review;
@@ -28,9 +30,12 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Show {
-    /// One commit [default: HEAD]
+    /// One commit, or a range to go through from its oldest commit [default: HEAD]
     #[arg(value_name = "COMMIT")]
     arguments: Vec<OsString>,
+    /// For a merge, list only what its resolution changed, as git show --remerge-diff does
+    #[arg(long)]
+    remerge_diff: bool,
     #[command(flatten)]
     paths: Paths,
     #[command(flatten)]
@@ -68,8 +73,13 @@ struct View {
 
 impl Diff {
     pub fn run(self, session: &Session) -> Result<Outcome> {
+        let inputs = self.revisions.open(session)?;
+        if let Origin::Merge(merge) = &inputs.origin {
+            tell_conflicts(&merge.conflicts, "our");
+        }
         self.view.report(
-            self.revisions.open(session)?,
+            &mut self.view.showing.output(&inputs),
+            inputs,
             &Title::of(&self.revisions),
             None,
         )
@@ -84,22 +94,70 @@ impl Show {
             revisions.len() <= 1,
             "show takes one commit; put paths after --, or compare two with diff"
         );
-        let commit = repository.commit(revisions.first().map_or("HEAD", String::as_str))?;
-        let sides = repository.sides_of(&commit)?;
-        let title = Title {
-            text: format!("{:.12} {}", commit.id, commit.subject),
-            is_commit: true,
+        let named = revisions.first().map_or("HEAD", String::as_str);
+        let is_range = named.contains("..") && repository.commit(named).is_err();
+        ensure!(
+            !is_range || matches!(self.view.showing.format, Format::Text | Format::Markdown),
+            "this format holds one commit; name one, or compare the range's ends with diff"
+        );
+        let commits = if is_range {
+            repository.series(named)?
+        } else {
+            vec![repository.commit(named)?]
         };
-        self.view.report(
-            Inputs::open(session, repository, sides, &pathspecs)?,
-            &title,
-            Some(commit),
-        )
+        ensure!(
+            !commits.is_empty(),
+            "'{named}' holds no commit; check it with git log"
+        );
+        let (mut output, mut outcome, mut spare) = (None, Outcome::Done, Some(repository));
+        for commit in commits {
+            let repository = spare.take().map_or_else(Repository::discover, Ok)?;
+            let sides = self.sides(&repository, &commit)?;
+            let title = Title {
+                text: format!("{:.12} {}", commit.id, commit.subject),
+                is_commit: true,
+            };
+            let inputs = Inputs::open(session, repository, sides, &pathspecs)?;
+            let output = match &mut output {
+                Some(output) => {
+                    Output::write(output, "\n")?;
+                    output
+                }
+                None => output.insert(self.view.showing.output(&inputs)),
+            };
+            if let Outcome::Flagged = self.view.report(output, inputs, &title, Some(commit))? {
+                outcome = Outcome::Flagged;
+            }
+            if output.is_closed() {
+                break;
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn sides(&self, repository: &Repository, commit: &Commit) -> Result<[Revision; 2]> {
+        let [parent, own] = repository.sides_of(commit)?;
+        let (true, [ours, theirs, more @ ..]) = (self.remerge_diff, &commit.parents[..]) else {
+            return Ok([parent, own]);
+        };
+        ensure!(
+            more.is_empty(),
+            "--remerge-diff takes a merge of two commits; leave it out for this one"
+        );
+        let merge = repository.merge(ours, theirs)?;
+        tell_conflicts(&merge.conflicts, "the first parent's");
+        Ok([merge.result, own])
     }
 }
 
 impl View {
-    fn report(&self, inputs: Inputs<2>, title: &Title, commit: Option<Commit>) -> Result<Outcome> {
+    fn report(
+        &self,
+        output: &mut Output,
+        inputs: Inputs<2>,
+        title: &Title,
+        commit: Option<Commit>,
+    ) -> Result<Outcome> {
         let mut comparison = compare::compare(
             inputs.sides(),
             compare::Options {
@@ -123,8 +181,13 @@ impl View {
         let review = Review::new(comparison, account, impacts, None, None);
         // A symbol that is asked for by name is shown wherever it is.
         let unfolds = self.all || !self.names.is_empty();
-        self.showing
-            .write(&inputs, &review, title, unfolds, |terminal, foldable| {
+        self.showing.write(
+            output,
+            &inputs,
+            &review,
+            title,
+            unfolds,
+            |terminal, foldable| {
                 if let Some(commit) = &commit {
                     listing::print_commit(terminal, &commit.id, &commit.subject);
                 }
@@ -145,7 +208,8 @@ impl View {
                     unknown,
                 };
                 listing::print(terminal, &review, options);
-            })?;
+            },
+        )?;
         Ok(Outcome::flagged_if(self.exit_code && differs))
     }
 
@@ -167,4 +231,15 @@ impl View {
             .filter(|reference| reference.certainty == Certainty::Unknown)
             .count())
     }
+}
+
+/// For the commands that have no findings in which to say it.
+pub fn tell_conflicts(paths: &[BString], whose: &str) {
+    output::to_stderr(|terminal| {
+        for path in paths {
+            terminal.warning(&format!(
+                "{path} conflicts, and has {whose} text in those places"
+            ));
+        }
+    });
 }

@@ -63,7 +63,19 @@ pub fn of(path: &[&str]) -> &'static [Example] {
             ("check", "what committing the index would break"),
             ("check HEAD", "what the work tree breaks, staged or not"),
             ("check main...HEAD", "what this branch breaks"),
+            ("check --merge main topic", "what merging topic would break"),
+            ("check --onto v1.1 HEAD", "what a backport would lack"),
             ("check --explain", "what each rule means"),
+        ],
+        ["interdiff"] => &[
+            (
+                "interdiff topic@{1} topic",
+                "what the last amendment or rebase changed",
+            ),
+            (
+                "interdiff v1.0 v1.1 --base v1.0",
+                "name the branch that both are for",
+            ),
         ],
         ["api"] => &[
             (

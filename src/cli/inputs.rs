@@ -10,7 +10,7 @@ use clap::Args;
 
 use super::output;
 use super::session::Session;
-use crate::git::{self, FileList, Pathspecs, Repository, Revision, Selection};
+use crate::git::{self, FileList, Merge, Pathspecs, Repository, Revision, Selection, Tip};
 use crate::languages::Codebase;
 use crate::loader::Loader;
 use crate::model::Sides;
@@ -28,6 +28,12 @@ pub struct Revisions {
     /// Start from the merge base of the first REVISION and the second, or HEAD
     #[arg(long, conflicts_with = "no_index")]
     pub merge_base: bool,
+    /// Merge two commits in memory, and take the result as the new side and the first as the old
+    #[arg(long, conflicts_with_all = ["no_index", "staged", "merge_base", "onto"])]
+    pub merge: bool,
+    /// Apply a commit or a range to TARGET in memory, as cherry-pick would, and take the result
+    #[arg(long, value_name = "TARGET", conflicts_with_all = ["no_index", "staged", "merge_base"])]
+    pub onto: Option<String>,
     /// Compare two files or folders, which need not be in a repository
     #[arg(long)]
     pub no_index: bool,
@@ -62,6 +68,18 @@ pub struct Inputs<const N: usize> {
     pub codebases: [&'static Codebase; N],
     pub loader: Arc<Loader>,
     pub selection: Selection,
+    pub origin: Origin,
+}
+
+/// What the newest side was made from, besides the side before it.
+#[derive(Default)]
+pub enum Origin {
+    #[default]
+    Plain,
+    /// It was merged in memory.
+    Merge(Box<Merge>),
+    /// It holds a merge commit with these other parents.
+    Parents(Vec<Tip>),
 }
 
 fn bytes(arguments: &[OsString]) -> Vec<BString> {
@@ -113,8 +131,41 @@ impl Revisions {
         }
         let repository = Repository::discover()?;
         let (revisions, pathspecs) = self.read(&repository)?;
-        let sides = repository.sides(&revisions, self.staged)?;
-        Inputs::open(session, repository, sides, &pathspecs)
+        let (sides, origin) = match self.merged(&repository, &revisions)? {
+            Some(merge) => (
+                [merge.ours.tree, merge.result],
+                Origin::Merge(Box::new(merge)),
+            ),
+            None => {
+                let parents = match &repository.ends(&revisions)?[..] {
+                    [old, new] => repository.merged_between(old, new),
+                    _ => None,
+                };
+                (
+                    repository.sides(&revisions, self.staged)?,
+                    parents.map_or(Origin::Plain, Origin::Parents),
+                )
+            }
+        };
+        Ok(Inputs {
+            origin,
+            ..Inputs::open(session, repository, sides, &pathspecs)?
+        })
+    }
+
+    fn merged(&self, repository: &Repository, revisions: &[String]) -> Result<Option<Merge>> {
+        Ok(Some(match (&self.onto, revisions) {
+            (Some(target), [picked]) => repository.pick(target, picked)?,
+            (Some(_), _) => {
+                bail!("--onto takes one commit or range, as in --onto v2.0 main~3..main")
+            }
+            (None, _) if !self.merge => return Ok(None),
+            (None, [theirs]) => repository.merge("HEAD", theirs)?,
+            (None, [ours, theirs]) => repository.merge(ours, theirs)?,
+            (None, _) => bail!(
+                "--merge takes two commits, as in --merge main topic, or one to merge into HEAD"
+            ),
+        }))
     }
 
     /// The revisions to compare, and the pathspecs.
@@ -263,6 +314,7 @@ impl<const N: usize> Inputs<N> {
             codebases,
             loader,
             selection: Selection { included, excluded },
+            origin: Origin::Plain,
         })
     }
 }

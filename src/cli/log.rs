@@ -54,6 +54,7 @@ impl Log {
             codebases: [newest],
             loader,
             mut selection,
+            ..
         } = Inputs::open(session, repository, [range.newest], &pathspecs)?;
         let repository = &repository.context("log needs a repository")?;
         let question = Question {

@@ -10,6 +10,8 @@ mod filters;
 mod hook;
 mod index;
 mod inputs;
+mod interdiff;
+mod judging;
 mod lines;
 mod log;
 mod manual;
@@ -50,7 +52,7 @@ pub struct Cli {
 enum Command {
     /// List the definitions and references that a change adds, removes and moves (the default)
     Diff(diff::Diff),
-    /// List what one commit changes, against its first parent
+    /// List what a commit changes against its first parent, or each commit of a range
     Show(diff::Show),
     /// Report what a change breaks; with no revisions, what committing the index would
     Check(check::Check),
@@ -58,6 +60,8 @@ enum Command {
     Api(api::Api),
     /// Sum up a change for its reviewer: findings, API changes, and symbols with their impact
     Review(review::Review),
+    /// Review what changed between two versions of a branch, leaving out what a rebase brought in
+    Interdiff(interdiff::Interdiff),
     /// Print every definition, declaration and reference of one snapshot
     Index(index::Index),
     /// List the lines that define a name, and those that refer to these definitions
@@ -153,6 +157,7 @@ impl Command {
             Command::Hook(command) => command.run(),
             Command::Api(command) => command.run(session),
             Command::Review(command) => command.run(session),
+            Command::Interdiff(command) => command.run(session),
             Command::Schema(command) => command.run(),
             Command::Index(command) => command.run(session),
             Command::Defs(command) => command.run(session),

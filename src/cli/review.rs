@@ -7,10 +7,11 @@ use bstr::ByteSlice;
 use clap::Args;
 
 use super::Outcome;
-use super::check::{FailOn, everywhere};
-use super::inputs::Revisions;
+use super::check::FailOn;
+use super::inputs::{Inputs, Revisions};
+use super::judging::judge;
 use super::session::Session;
-use crate::check::{self, Parent};
+
 use crate::render;
 use crate::render::listing::{self, Detail};
 use crate::{api, compare, review};
@@ -20,6 +21,12 @@ use showing::{Showing, Title};
 pub struct Review {
     #[command(flatten)]
     revisions: Revisions,
+    #[command(flatten)]
+    view: View,
+}
+
+#[derive(Args)]
+pub struct View {
     /// Fold nothing: every finding, API change, member and reference
     #[arg(short, long)]
     all: bool,
@@ -32,7 +39,13 @@ pub struct Review {
 
 impl Review {
     pub fn run(self, session: &Session) -> Result<Outcome> {
-        let inputs = self.revisions.open(session)?;
+        self.view
+            .report(self.revisions.open(session)?, &Title::of(&self.revisions))
+    }
+}
+
+impl View {
+    pub fn report(&self, inputs: Inputs<2>, title: &Title) -> Result<Outcome> {
         let options = compare::Options {
             paths: inputs.selection.clone(),
             locals: false,
@@ -41,16 +54,7 @@ impl Review {
         let mut comparison = compare::compare(inputs.sides(), options);
         let account = compare::Account::of(inputs.sides(), &comparison);
         let impacts = self.showing.tracing.trace(&inputs, &comparison)?;
-        let verdict = check::check(
-            inputs.sides().new,
-            &[Parent {
-                codebase: inputs.sides().old,
-                comparison: &comparison,
-                wants_hunches: false,
-            }],
-            &inputs.loader.settings.rules,
-            everywhere(&inputs)?,
-        );
+        let verdict = judge(&inputs, Some(&comparison))?;
         let outcome = self.fail_on.outcome(&verdict);
         let mut audit = api::audit(inputs.sides(), &super::api::options(&inputs, None)?)?;
         if let Some(report) = &mut audit {
@@ -66,9 +70,10 @@ impl Review {
         let review = review::Review::new(comparison, account, impacts, Some(verdict), audit);
 
         self.showing.write(
+            &mut self.showing.output(&inputs),
             &inputs,
             &review,
-            &Title::of(&self.revisions),
+            title,
             self.all,
             |terminal, foldable| {
                 let detail = if self.all {

@@ -11,7 +11,7 @@ pub struct Commit {
     pub subject: String,
     pub parents: Vec<String>,
     pub(super) parent_ids: Vec<ObjectId>,
-    tree: ObjectId,
+    pub(super) tree: ObjectId,
 }
 
 impl Repository {

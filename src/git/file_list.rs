@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::{BStr, BString, ByteSlice};
+use dashmap::DashMap;
 use rayon::slice::ParallelSliceMut;
 use thread_local::ThreadLocal;
 
@@ -142,6 +143,8 @@ impl Entry {
 pub(super) struct Objects {
     shared: gix::ThreadSafeRepository,
     handles: ThreadLocal<gix::Repository>,
+    /// The trees and blobs that a merge has made. They are never stored.
+    pub(super) made: DashMap<gix::ObjectId, Arc<[u8]>>,
 }
 
 impl Objects {
@@ -149,7 +152,12 @@ impl Objects {
         Objects {
             shared,
             handles: ThreadLocal::new(),
+            made: DashMap::new(),
         }
+    }
+
+    pub(super) fn made(&self, id: gix::ObjectId) -> Option<Arc<[u8]>> {
+        self.made.get(&id).map(|bytes| bytes.clone())
     }
 
     pub(super) fn handle(&self) -> &gix::Repository {
@@ -194,7 +202,10 @@ impl FileList {
     /// False for an object that the repository lacks. It reads no contents.
     pub fn has(&self, entry: &Entry) -> bool {
         match (&entry.content, &self.objects) {
-            (Content::Object { .. }, Some(objects)) => objects.handle().has_object(entry.blob.0),
+            (Content::Object { .. }, Some(objects)) => {
+                objects.made.contains_key(&entry.blob.0)
+                    || objects.handle().has_object(entry.blob.0)
+            }
             _ => true,
         }
     }
@@ -208,6 +219,9 @@ impl FileList {
     pub fn with_bytes<T>(&self, entry: &Entry, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
         match (&entry.content, &self.objects) {
             (Content::Object { .. }, Some(objects)) => {
+                if let Some(bytes) = objects.made(entry.blob.0) {
+                    return Ok(look(&bytes));
+                }
                 super::damage::find(objects.handle(), entry.blob.0)
                     .map(|object| look(&object.data))
                     .map_err(|error| error.to_string())

@@ -105,3 +105,43 @@ impl Repository {
         }))
     }
 }
+
+impl Repository {
+    /// The newest commit of a range, other than a merge, that adds a line to a file.
+    pub fn commit_adding(&self, range: &str, path: &str, line: &[u8]) -> Result<Option<Commit>> {
+        let count = |tree: Revision| {
+            let Revision::Tree(tree) = tree else {
+                return None;
+            };
+            let entry = self
+                .repo
+                .find_tree(tree)
+                .ok()?
+                .lookup_entry_by_path(path)
+                .ok()??;
+            Some(
+                entry
+                    .object()
+                    .ok()?
+                    .data
+                    .lines()
+                    .filter(|own| own.trim() == line.trim())
+                    .count(),
+            )
+        };
+        let range = self.range(&[range.to_owned()])?;
+        for step in self.history(&range)? {
+            let step = step?;
+            if step.is_cut_off || step.commit.parents.len() > 1 {
+                continue;
+            }
+            let [before, after] = self
+                .sides_of(&step.commit)?
+                .map(|tree| count(tree).unwrap_or(0));
+            if after > before {
+                return Ok(Some(step.commit));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -9,6 +9,7 @@ mod file_list;
 mod folder;
 pub mod history;
 mod linguist;
+mod merge;
 mod notation;
 mod object_folders;
 mod open;
@@ -33,6 +34,7 @@ pub use config::{Config, Sharing};
 pub use file_list::{BlobId, Entry, FileList};
 pub use folder::read_folders;
 pub use linguist::generated_or_vendored;
+pub use merge::{Merge, Tip};
 pub use pathspecs::{Pathspecs, Selection};
 pub use revisions::Revision;
 

@@ -53,6 +53,9 @@ fn damaged(folder: &BString, error: impl std::fmt::Display) -> anyhow::Error {
 }
 
 fn read_tree(objects: &Objects, id: ObjectId, folder: &BString) -> Result<Arc<[u8]>> {
+    if let Some(tree) = objects.made(id) {
+        return Ok(tree);
+    }
     let tree = damage::find(objects.handle(), id)?
         .try_into_tree()
         .map_err(|error| damaged(folder, error))?;

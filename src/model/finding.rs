@@ -19,6 +19,8 @@ pub struct Finding {
     pub cause: Option<(Site, String)>,
     /// What the work tree has that the index lacks, and the command that stages it.
     pub cure: Option<String>,
+    /// The commits that lead to it, each told in a sentence.
+    pub history: Vec<String>,
 }
 
 /// A word in a file, with the lines that show it.

@@ -36,6 +36,8 @@ pub enum RuleName {
     TypeMismatch,
     InaccessibleMember,
     AbstractClass,
+    MergeConflict,
+    EditedOnBothSides,
     NewlyUnreferenced,
     UnreadFile,
 }
@@ -57,6 +59,8 @@ impl RuleName {
             RuleName::TypeMismatch => "type-mismatch",
             RuleName::InaccessibleMember => "inaccessible-member",
             RuleName::AbstractClass => "abstract-class",
+            RuleName::MergeConflict => "merge-conflict",
+            RuleName::EditedOnBothSides => "edited-on-both-sides",
             RuleName::NewlyUnreferenced => "newly-unreferenced",
             RuleName::UnreadFile => "unread-file",
         }

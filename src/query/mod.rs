@@ -72,3 +72,10 @@ pub fn everything_in(codebase: &Codebase, file: FileId) -> (Vec<Occurrences>, Op
     let problems = found.iter().filter_map(|found| found.problem).collect_vec();
     (found, codebase.skipped(file, &problems))
 }
+
+/// True if any file of a snapshot declares a name that a pattern matches.
+pub fn is_declared(codebase: &Codebase, pattern: &Pattern) -> bool {
+    let scan = scan::Scan::of(codebase, pattern, &codebase.sources().collect_vec());
+    scan.symbols()
+        .any(|symbol| pattern.matches_name(&symbol.name))
+}

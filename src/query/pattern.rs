@@ -50,7 +50,7 @@ impl Pattern {
     }
 
     /// Matches the last part of a symbol's name, and no more.
-    pub(super) fn of_word(word: &str) -> Result<Pattern> {
+    pub fn of_word(word: &str) -> Result<Pattern> {
         Pattern::of_parts(word, &[word], false, Spelling::default())
     }
 

@@ -12,6 +12,7 @@ pub enum Name {
     Diff,
     Check,
     Api,
+    #[value(alias = "interdiff")]
     Review,
     #[value(alias = "refs")]
     Defs,

@@ -6,6 +6,7 @@
 
 pub mod excerpts;
 mod foldable;
+pub mod halves;
 pub mod impact;
 pub mod page_index;
 pub mod stories;

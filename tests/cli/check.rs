@@ -310,7 +310,7 @@ fn every_rule_is_explained_here_and_in_the_manual() {
         .lines()
         .filter(|line| line.starts_with(|first: char| first.is_alphabetic()))
         .collect();
-    assert_eq!(rules.len(), 16);
+    assert_eq!(rules.len(), 18);
     assert!(
         rules
             .iter()

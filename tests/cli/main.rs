@@ -17,6 +17,7 @@ mod left_behind;
 mod long_functions;
 mod long_work;
 mod manual;
+mod merges;
 mod properties;
 mod queries;
 mod repo;

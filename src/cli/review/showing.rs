@@ -4,9 +4,9 @@ use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 use clap::{Args, ValueEnum};
 
-use crate::cli::check::everywhere;
 use crate::cli::inputs::{Inputs, Revisions};
-use crate::cli::output::{Markdown, Presentation};
+use crate::cli::judging::everywhere;
+use crate::cli::output::{Markdown, Output, Presentation};
 use crate::git;
 use crate::languages::Codebase;
 use crate::model::{Comparison, Side, Sides};
@@ -85,10 +85,15 @@ impl Tracing {
 }
 
 impl Showing {
+    pub fn output(&self, inputs: &Inputs<2>) -> Output {
+        self.presentation.output(inputs.repository.as_ref())
+    }
+
     /// `list` prints the text format. With `unfolds`, generated and vendored files are listed as
     /// others are.
     pub fn write(
         &self,
+        output: &mut Output,
         inputs: &Inputs<2>,
         review: &Review,
         title: &Title,
@@ -102,7 +107,7 @@ impl Showing {
                 foldable(inputs.sides(), review)
             }
         };
-        let mut output = self.presentation.output(inputs.repository.as_ref());
+
         match self.format {
             Format::Text => output.print(|terminal| list(terminal, &to_fold())),
             Format::Json => output.write(&json::review(review, &foldable(inputs.sides(), review))),
@@ -167,6 +172,12 @@ impl Title {
             .iter()
             .map(|revision| revision.to_string_lossy())
             .collect();
+        if revisions.merge {
+            named.insert(0, "--merge".into());
+        }
+        if let Some(target) = &revisions.onto {
+            named.insert(0, format!("--onto {target}").into());
+        }
         if revisions.merge_base {
             named.insert(0, "--merge-base".into());
         }

@@ -17,6 +17,7 @@ pub struct Known {
     pub keeping_attributes: FxHashSet<String>,
     pub table_extensions: Vec<String>,
     pub linux_macros: FxHashSet<String>,
+    pub decorating_words: FxHashSet<String>,
     pub other_library_names: FxHashSet<String>,
     pub word_taking_macros: FxHashSet<String>,
 }

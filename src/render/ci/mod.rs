@@ -64,6 +64,7 @@ fn description(finding: &Finding) -> String {
         &std::iter::once(finding.message.clone())
             .chain(cause)
             .chain(doubt)
+            .chain(finding.history.clone())
             .chain(finding.cure.clone())
             .join("; "),
     )

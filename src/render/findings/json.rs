@@ -28,6 +28,9 @@ struct Entry<'r> {
     /// What the work tree has that the index lacks, and the command that stages it.
     #[serde(skip_serializing_if = "Option::is_none")]
     cure: Option<&'r str>,
+    /// The commits that lead to it, each told in a sentence.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    history: &'r [String],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -59,6 +62,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
         doubt: finding.doubt.as_deref(),
         cause,
         cure: finding.cure.as_deref(),
+        history: &finding.history,
     }
 }
 

@@ -87,6 +87,9 @@ pub(super) fn print_each(terminal: &mut Terminal, findings: &[&Finding], all: bo
                     .plain(doubt),
             );
         }
+        for half in shown.iter().flat_map(|finding| &finding.history).unique() {
+            terminal.line(Line::of("note", style(Level::Note)).plain(": ").plain(half));
+        }
         for cure in shown
             .iter()
             .filter_map(|finding| finding.cure.as_ref())

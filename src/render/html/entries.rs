@@ -129,6 +129,7 @@ fn finding(finding: &Finding, files: &Files) -> Entry {
             .into_iter()
             .chain(cause)
             .chain(doubt)
+            .chain(finding.history.clone())
             .map(|note| visible(&note))
             .collect(),
         panes: single(around(files, Side::New, &finding.place.site))

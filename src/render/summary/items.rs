@@ -72,6 +72,12 @@ pub fn finding(finding: &Finding, options: &Options) -> String {
     );
     item.extend(
         finding
+            .history
+            .iter()
+            .map(|half| format!("\n  - {}", text(half))),
+    );
+    item.extend(
+        finding
             .cure
             .iter()
             .map(|cure| format!("\n  - help: {}", text(cure))),

@@ -9,6 +9,7 @@ use super::Resolver;
 use super::entity::{Entity, Unit};
 use super::found::{Found, Hit};
 use super::types::{Truth, Ty};
+use crate::languages::cpp::known::KNOWN;
 use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, Traits, Wants, is_macro_shaped};
 use crate::model::{Kind, Span, Token};
 
@@ -325,7 +326,11 @@ impl<'a> Resolver<'a> {
             || text.slice(head).contains_str("::*")
             || hidden.any(|(_, name)| {
                 let definitions = self.macros(unit, name);
-                definitions.is_empty() || !definitions.iter().all(is_harmless)
+                let decorates = name
+                    .word
+                    .split('_')
+                    .any(|part| KNOWN.decorating_words.contains(part));
+                (definitions.is_empty() && !decorates) || !definitions.iter().all(is_harmless)
             })
     }
 }

@@ -1,9 +1,8 @@
 //! What stands around a piece of code: its `#if`s, its templates and its classes.
 
-use crate::languages::cpp::known::KNOWN;
-use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
+use crate::languages::cpp::preprocess::ItemRef;
 use crate::languages::cpp::resolve::{Entity, Hit, Parent, Resolver, Ty, Unit, Use};
-use crate::languages::cpp::syntax::{Base, Dialect, ScopeId, ScopeKind, Traits, is_taken};
+use crate::languages::cpp::syntax::{Base, Dialect, ScopeId, ScopeKind, Traits};
 use crate::model::Kind;
 
 /// No class has more bases, or lies in more classes, unless they form a cycle.
@@ -17,24 +16,6 @@ pub fn is_conditional(unit: Unit, at: u32) -> bool {
         .branches_at(part.file_offset(at))
         .next()
         .is_some()
-}
-
-/// True if a plain build on Linux sees an offset of a unit. The table of system names is complete
-/// for that build.
-pub fn is_built_on_linux(program: &CppProgram, unit: Unit, at: u32) -> bool {
-    let (part, facts) = (unit.item.part, unit.item.part.file_facts());
-    let is_defined = |word: &str| {
-        if word.starts_with('_') {
-            return Some(KNOWN.linux_macros.contains(word));
-        }
-        // A plain build has no flags. Whether it has one of the project's macros is not worked out.
-        let is_word = word.starts_with(char::is_alphabetic);
-        (is_word && !program.macros.is_defined(word.into(), part.file)).then_some(false)
-    };
-    facts
-        .skeleton
-        .branches_at(part.file_offset(at))
-        .all(|branch| is_taken(facts, branch, &is_defined) == Some(true))
 }
 
 /// True if C's laxer rules may hold: in a C file, or in a header that could be C.

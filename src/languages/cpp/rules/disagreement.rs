@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::context;
 use super::linkage::may_have_twins;
-use super::outside::is_system_header;
+use super::outside::{is_built_on_linux, is_system_header};
 use crate::languages::cpp::resolve::{Entity, Parent, Resolver, Truth, Ty};
 use crate::languages::cpp::syntax::Traits;
 use crate::model::Kind;
@@ -86,7 +86,7 @@ fn is_seen_before<'a>(resolver: &Resolver<'a>, entity: Entity<'a>, other: Entity
             && skeleton.implies(entity.offset(), other.offset());
     }
     let is_for_linux = |one: Entity| {
-        context::is_built_on_linux(resolver.program, one.unit, one.decl().at)
+        is_built_on_linux(resolver.program, one.unit, one.decl().at)
             && resolver.program.path(entity.file()).contains_str("linux")
     };
     let mut includes = resolver.program.includes.of(entity.file());

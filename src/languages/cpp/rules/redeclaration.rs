@@ -227,6 +227,9 @@ fn repeated_cases<'a>(resolver: &Resolver<'a>, unit: Unit<'a>) -> Vec<(u32, Stri
 /// The value of a number, or of an enumerator that counts on from one.
 fn constant<'a>(resolver: &Resolver<'a>, unit: Unit<'a>, term: TermId, depth: u32) -> Option<i64> {
     if let Term::Literal { spelling, .. } = unit.syntax.term(term) {
+        if let &[b'\'', letter, b'\''] = spelling.as_bytes() {
+            return Some(letter.into());
+        }
         return spelling
             .parse()
             .ok()

@@ -169,8 +169,8 @@ fn may_be_found_late(Loss { used, symbol, .. }: &Loss) -> bool {
 }
 
 fn may_be_included_unseen(Loss { new, used, .. }: &Loss) -> bool {
-    let headers = Headers::of(new, used.file);
-    headers.has_hidden_code || headers.may_be_generated(new, Openness::Known)
+    new.files.has_computed_include(used.file)
+        || Headers::of(new, used.file).may_be_generated(new, Openness::Known)
 }
 
 fn was_optional(loss: &Loss) -> bool {

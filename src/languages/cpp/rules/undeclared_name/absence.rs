@@ -6,7 +6,9 @@ use bstr::ByteSlice;
 
 use crate::languages::cpp::names::{join, qualified_name};
 use crate::languages::cpp::resolve::{Answer, Entity, Parent, Reach, Resolver, Ty, Use};
-use crate::languages::cpp::rules::outside::{Headers, Openness, Supply, is_system_name};
+use crate::languages::cpp::rules::outside::{
+    Headers, Openness, Supply, is_built_on_linux, is_system_name,
+};
 use crate::languages::cpp::rules::standing::Surroundings;
 use crate::languages::cpp::rules::{context, visit};
 use crate::languages::cpp::syntax::{
@@ -121,7 +123,7 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
         place: visit::place_of_use(&used),
         name: qualified_name(&join(owner, &name.word)),
         lack,
-        openness: headers.openness(!context::is_built_on_linux(resolver.program, unit, name.at)),
+        openness: headers.openness(!is_built_on_linux(resolver.program, unit, name.at)),
         headers,
         is_value: name.call.is_none()
             && name.wants == Wants::Anything

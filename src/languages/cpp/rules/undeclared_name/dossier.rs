@@ -67,6 +67,8 @@ pub fn unexplained(change: &Change, side: Side, file: FileId) -> Arc<[Absence]> 
                 .files
                 .items(file)
                 .flat_map(|item| resolver.mentions(item, Depth::Whole).uses);
+            // A macro may paste its argument into another name.
+            let uses = uses.filter(|used| used.name.argument_of.is_none());
             let absences = uses
                 .filter_map(|used| absence::of(&surroundings, used))
                 .filter(|absence| absence.lack == Lack::Global);

@@ -384,7 +384,8 @@ impl Inquiry<'_> {
 
     fn may_be_lent_by_source(&self) -> bool {
         let is_nowhere = || self.has_own_prefix() && self.homes().is_empty();
-        self.is_included_by_source() && !is_nowhere()
+        // An amalgamation includes files that are also compiled alone.
+        self.is_included_by_source() && !is_nowhere() && !self.is_self_contained()
     }
 
     /// A source file that another includes gets names from that one.
