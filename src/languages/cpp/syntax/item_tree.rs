@@ -98,10 +98,10 @@ bitflags::bitflags! {
         const MUTABLE = 1 << 28;
         /// It can be used before the place where it is declared, as a label can.
         const HOISTED = 1 << 29;
-/// The `this` of `void f(this S &self)`.
-const OBJECT = 1 << 30;
-/// A `volatile` method.
-const VOLATILE = 1 << 31;
+        /// The `this` of `void f(this S &self)`.
+        const OBJECT = 1 << 30;
+        /// A `volatile` method.
+        const VOLATILE = 1 << 31;
     }
 }
 
