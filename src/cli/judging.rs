@@ -145,6 +145,7 @@ fn judge_merge(
         repository,
         loader: &inputs.loader,
         merge,
+        inputs: [ours, &theirs, &base],
         result,
         selection: everywhere(inputs)?,
     };

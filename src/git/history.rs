@@ -104,30 +104,13 @@ impl Repository {
             })
         }))
     }
-}
 
-impl Repository {
     /// The newest commit of a range, other than a merge, that adds a line to a file.
     pub fn commit_adding(&self, range: &str, path: &str, line: &[u8]) -> Result<Option<Commit>> {
         let count = |tree: Revision| {
-            let Revision::Tree(tree) = tree else {
-                return None;
-            };
-            let entry = self
-                .repo
-                .find_tree(tree)
-                .ok()?
-                .lookup_entry_by_path(path)
-                .ok()??;
-            Some(
-                entry
-                    .object()
-                    .ok()?
-                    .data
-                    .lines()
-                    .filter(|own| own.trim() == line.trim())
-                    .count(),
-            )
+            let blob = self.repo.find_object(self.id_at(tree, path)?).ok()?;
+            let lines = blob.data.lines();
+            Some(lines.filter(|own| own.trim() == line.trim()).count())
         };
         let range = self.range(&[range.to_owned()])?;
         for step in self.history(&range)? {
@@ -135,13 +118,24 @@ impl Repository {
             if step.is_cut_off || step.commit.parents.len() > 1 {
                 continue;
             }
-            let [before, after] = self
-                .sides_of(&step.commit)?
-                .map(|tree| count(tree).unwrap_or(0));
-            if after > before {
+            let sides = self.sides_of(&step.commit)?;
+            if self.differs_at(sides, path) && count(sides[1]).unwrap_or(0) > count(sides[0]).unwrap_or(0) {
                 return Ok(Some(step.commit));
             }
         }
         Ok(None)
+    }
+
+    /// True if two trees have different contents at a path.
+    pub fn differs_at(&self, [old, new]: [Revision; 2], path: &str) -> bool {
+        self.id_at(old, path) != self.id_at(new, path)
+    }
+
+    fn id_at(&self, revision: Revision, path: &str) -> Option<ObjectId> {
+        let Revision::Tree(tree) = revision else {
+            return None;
+        };
+        let entry = self.repo.find_tree(tree).ok()?.lookup_entry_by_path(path);
+        Some(entry.ok()??.object_id())
     }
 }

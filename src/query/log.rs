@@ -15,7 +15,7 @@ use crate::git::history::{Range, Step};
 use crate::git::{Repository, Selection};
 use crate::languages::Codebase;
 use crate::loader::Loader;
-use crate::model::{FileId, Item, Kind, Name, Side, Sides, Skipped, SymbolChange, Words};
+use crate::model::{FileId, Item, Kind, Name, Sides, Skipped, SymbolChange, Words};
 
 /// After so many commits that had files parsed, their facts are dropped.
 const REMEMBERED_COMMITS: usize = 32;
@@ -47,6 +47,8 @@ pub struct Log<'q> {
     steps: Box<dyn Iterator<Item = Result<Step>> + 'q>,
     /// For the commits that are still to come, by id.
     trails: FxHashMap<String, Trail>,
+    /// If given, only the commits that change one of these files are read.
+    homes: Option<BTreeSet<String>>,
     parsed: usize,
     pub skipped: Vec<Skipped>,
 }
@@ -58,9 +60,23 @@ impl<'q> Log<'q> {
             question,
             steps,
             trails: FxHashMap::default(),
+            homes: None,
             parsed: 0,
             skipped: Vec::new(),
         })
+    }
+
+    /// Follows only the symbols that one of these snapshots has, which spares reading most commits.
+    pub fn of_symbols_in(mut self, codebases: &[&Codebase]) -> Log<'q> {
+        let Question {
+            pattern, selection, ..
+        } = &self.question;
+        let no_earlier = Words::new(std::iter::empty::<&str>());
+        let homes = codebases
+            .iter()
+            .flat_map(|codebase| Look::at(codebase, selection, pattern, &no_earlier).declaring);
+        self.homes = Some(homes.collect());
+        self
     }
 
     /// The next commit that changed the symbol, going back in time.
@@ -102,11 +118,17 @@ impl<'q> Log<'q> {
             repository, loader, ..
         } = self.question;
         let sides = repository.sides_of(&step.commit)?;
-        let paths = self.declaring_paths(
-            step,
-            &Sides::from(repository.differing_files(sides)?).map(|files| loader.open(files)),
-            trail,
-        );
+        if let Some(homes) = &self.homes
+            && !homes.iter().any(|path| repository.differs_at(sides, path))
+        {
+            return Ok(Vec::new());
+        }
+        let changed = Sides::from(repository.differing_files(sides)?).map(|files| loader.open(files));
+        let paths = self.declaring_paths(step, &changed, trail);
+        if let Some(homes) = &mut self.homes {
+            // The symbol may have come from another file.
+            homes.extend(paths.iter().cloned());
+        }
         if paths.is_empty() {
             return Ok(Vec::new());
         }
@@ -167,57 +189,17 @@ impl<'q> Log<'q> {
         changed: &Sides<Codebase>,
         trail: &Trail,
     ) -> BTreeSet<String> {
-        let pattern = self.question.pattern;
+        let Question {
+            pattern, selection, ..
+        } = &self.question;
         let earlier = Words::new(trail.earlier.iter().map(Name::word));
-        let files = changed.as_ref().map(|codebase| {
-            codebase
-                .sources()
-                .filter(|&file| self.question.selection.contains(codebase.path(file)))
-                .collect_vec()
-        });
-        let look = |side: Side| {
-            let (codebase, files) = (&changed[side], &files[side]);
-            let search = pattern.search(codebase, files);
-            let holding = search
-                .found
-                .into_iter()
-                .chain(codebase.search(&earlier, files).any().found)
-                .sorted()
-                .dedup();
-            let may_declare = |&file: &FileId| {
-                let Ok(text) = codebase.text(file) else {
-                    return false;
-                };
-                let heads = codebase
-                    .program(file)
-                    .items(file)
-                    .into_iter()
-                    .flat_map(Item::head);
-                heads.map(|span| text.slice(span)).any(|head| {
-                    pattern.spans(head).next().is_some() || earlier.offsets(head).next().is_some()
-                })
-            };
-            let has_parsed = holding.clone().next().is_some();
-            let paths = holding
-                .filter(may_declare)
-                .map(|file| codebase.path(file).to_string())
-                .collect_vec();
-            (
-                paths,
-                search
-                    .unreadable
-                    .iter()
-                    .filter_map(|&file| codebase.unreadable(file))
-                    .collect_vec(),
-                has_parsed,
-            )
-        };
-        let looks = Sides::in_parallel(look);
+        let looks =
+            Sides::in_parallel(|side| Look::at(&changed[side], selection, pattern, &earlier));
         let mut paths = BTreeSet::new();
-        self.parsed += usize::from(looks.iter().any(|&(_, _, has_parsed)| has_parsed));
-        for (declaring, unreadable, _) in looks {
-            paths.extend(declaring);
-            for file in unreadable {
+        self.parsed += usize::from(looks.iter().any(|look| look.has_parsed));
+        for look in looks {
+            paths.extend(look.declaring);
+            for file in look.unreadable {
                 self.skip(step, file);
             }
         }
@@ -235,6 +217,52 @@ impl<'q> Log<'q> {
                 reason: format!("{} (in {:.12})", file.reason, step.commit.id),
                 ..file
             });
+        }
+    }
+}
+
+/// Which files of a snapshot may declare the followed words.
+struct Look {
+    declaring: Vec<String>,
+    unreadable: Vec<Skipped>,
+    has_parsed: bool,
+}
+
+impl Look {
+    fn at(codebase: &Codebase, selection: &Selection, pattern: &Pattern, earlier: &Words) -> Look {
+        let mut selection = selection.clone();
+        let files = codebase
+            .sources()
+            .filter(|&file| selection.contains(codebase.path(file)))
+            .collect_vec();
+        let search = pattern.search(codebase, &files);
+        let holding = search
+            .found
+            .into_iter()
+            .chain(codebase.search(earlier, &files).any().found)
+            .sorted()
+            .dedup();
+        let may_declare = |&file: &FileId| {
+            let Ok(text) = codebase.text(file) else {
+                return false;
+            };
+            let items = codebase.program(file).items(file);
+            let heads = items.into_iter().flat_map(Item::head);
+            heads.map(|span| text.slice(span)).any(|head| {
+                pattern.spans(head).next().is_some() || earlier.offsets(head).next().is_some()
+            })
+        };
+        Look {
+            has_parsed: holding.clone().next().is_some(),
+            declaring: holding
+                .filter(may_declare)
+                .map(|file| codebase.path(file).to_string())
+                .collect(),
+            unreadable: search
+                .unreadable
+                .iter()
+                .filter_map(|&file| codebase.unreadable(file))
+                .collect(),
         }
     }
 }

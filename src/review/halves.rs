@@ -17,6 +17,8 @@ pub struct Historian<'h> {
     pub repository: &'h Repository,
     pub loader: &'h Loader,
     pub merge: &'h Merge,
+    /// Both sides, and their base.
+    pub inputs: [&'h Codebase; 3],
     pub result: &'h Codebase,
     pub selection: Selection,
 }
@@ -85,7 +87,7 @@ impl Historian<'_> {
             pattern: &pattern,
             kinds: &[],
         };
-        let mut log = Log::new(question, &range)?;
+        let mut log = Log::new(question, &range)?.of_symbols_in(&self.inputs);
         let is_theirs = self.merge.is_pick() && tip.commit == self.merge.theirs.commit;
         // For a name that the result lacks, the commit that brought it matters, and no later one.
         let is_missing = is_theirs && !query::is_declared(self.result, &pattern);
