@@ -119,7 +119,9 @@ impl Repository {
                 continue;
             }
             let sides = self.sides_of(&step.commit)?;
-            if self.differs_at(sides, path) && count(sides[1]).unwrap_or(0) > count(sides[0]).unwrap_or(0) {
+            if self.differs_at(sides, path)
+                && count(sides[1]).unwrap_or(0) > count(sides[0]).unwrap_or(0)
+            {
                 return Ok(Some(step.commit));
             }
         }

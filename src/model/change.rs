@@ -190,7 +190,14 @@ impl SymbolChange {
 
     /// True if it is listed, or if `check` must know of it.
     pub fn is_news(&self) -> bool {
-        self.is_listed() || self.old_name.is_some()
+        self.is_listed() || self.old_name.is_some() || self.has_new_owner()
+    }
+
+    /// A field that moves into an unnamed union keeps its name, but not its place.
+    pub fn has_new_owner(&self) -> bool {
+        self.kind == Some(Kind::Field)
+            && self.old_name.is_none()
+            && self.ids.both().is_some_and(|ids| ids.old != ids.new)
     }
 
     pub fn is_listed(&self) -> bool {

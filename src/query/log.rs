@@ -123,7 +123,8 @@ impl<'q> Log<'q> {
         {
             return Ok(Vec::new());
         }
-        let changed = Sides::from(repository.differing_files(sides)?).map(|files| loader.open(files));
+        let changed =
+            Sides::from(repository.differing_files(sides)?).map(|files| loader.open(files));
         let paths = self.declaring_paths(step, &changed, trail);
         if let Some(homes) = &mut self.homes {
             // The symbol may have come from another file.

@@ -11,7 +11,7 @@ use super::parents::Parent;
 use super::sight::Reach;
 use super::types::Ty;
 use crate::languages::cpp::syntax::{
-    Base, NameUse, Term, TermId, Wants, is_macro_shaped, is_standard_name,
+    Base, NameUse, Term, TermId, Wants, is_macro_shaped, is_offsetof, is_standard_name,
 };
 use crate::model::{Certainty, Kind};
 
@@ -112,6 +112,9 @@ impl<'a> Resolver<'a> {
             unit, term, name, ..
         }: Use<'a>,
     ) -> Found<'a> {
+        if let Some(class) = self.class_of_offset(unit, name) {
+            return self.member_of(self.type_of(unit, class, &[]), name.word, Wants::Anything);
+        }
         let found = self
             .as_macro_argument(unit, term, name, true)
             .or(|| self.candidates(unit, term, &[]));
@@ -225,8 +228,35 @@ impl<'a> Resolver<'a> {
             || self.sight.declarer_count(name.word) > 0
     }
 
-    /// In `offsetof(type, member)` and in the macros built on it, a bare word is a member of the
-    /// type before it, or of what an earlier argument points to.
+    /// The class before `member` in `offsetof(type, member)`, or in a macro that is built on that.
+    pub fn class_of_offset(&self, unit: Unit<'a>, name: &NameUse) -> Option<TermId> {
+        let Term::Call { callee, arguments } = unit.syntax.term(name.argument_of?) else {
+            return None;
+        };
+        let is_it = |&argument: &TermId| {
+            unit.syntax
+                .name(argument)
+                .is_some_and(|own| own.at == name.at)
+        };
+        let position = arguments.iter().position(is_it)?;
+        let (before, callee) = (
+            arguments[position.checked_sub(1)?],
+            unit.syntax.name(*callee)?,
+        );
+        let takes_member = |definition: &Entity| {
+            let item = definition.unit.item;
+            let definition = item.part.facts.macro_at(item.id);
+            definition.is_some_and(|definition| definition.takes_member(position))
+        };
+        let is_member = name.base == Base::Plain
+            && !unit.is_macro()
+            && (is_offsetof(callee.word.as_bytes())
+                || self.macros(unit, callee).iter().any(takes_member));
+        (is_member && matches!(self.type_of(unit, before, &[]), Ty::Tag(_))).then_some(before)
+    }
+
+    /// In a macro's arguments, a bare word may be a member of the type before it, or of what an
+    /// earlier argument points to.
     fn as_macro_argument(
         &self,
         unit: Unit<'a>,

@@ -72,12 +72,27 @@ impl<'a> Resolver<'a> {
     /// True if a name is looked for in the very class that a compiler would search.
     pub fn is_sure_of_scope(&self, unit: Unit<'a>, name: &NameUse) -> bool {
         match name.base {
-            Base::Plain | Base::Global | Base::Initialiser => true,
+            Base::Global | Base::Initialiser => true,
+            Base::Plain => self
+                .class_of_offset(unit, name)
+                .is_none_or(|class| self.is_exact_type(unit, class)),
             Base::Qualified(scope) => {
                 matches!(self.type_of(unit, scope, &[]), Ty::Namespace(_))
                     || self.is_exact_type(unit, scope)
             }
-            Base::Dot(object) | Base::Arrow(object) => self.is_exact_value(unit, object),
+            Base::Dot(object) => self.is_exact_object(unit, object),
+            Base::Arrow(object) => self.is_exact_value(unit, object),
+        }
+    }
+
+    /// Before a designator's dot stands the type that is initialised, or an element of it.
+    fn is_exact_object(&self, unit: Unit<'a>, term: TermId) -> bool {
+        match *unit.syntax.term(term) {
+            Term::Part(whole, _) | Term::Element(whole) => {
+                matches!(self.type_of(unit, whole, &[]).bare(), Ty::Pointer(_))
+                    && self.is_exact_object(unit, whole)
+            }
+            _ => self.is_exact_value(unit, term) || self.is_exact_type(unit, term),
         }
     }
 

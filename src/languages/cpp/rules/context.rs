@@ -166,8 +166,13 @@ pub fn is_fully_read<'a>(resolver: &Resolver<'a>, class: Entity<'a>) -> bool {
 
 /// The class or namespace in which a name is looked for.
 pub fn scope_of<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Ty<'a> {
-    match used.name.base {
-        Base::Qualified(scope) => resolver.type_of(used.unit, scope, &[]).bare(),
+    match (
+        used.name.base,
+        resolver.class_of_offset(used.unit, used.name),
+    ) {
+        (Base::Qualified(scope), _) | (_, Some(scope)) => {
+            resolver.type_of(used.unit, scope, &[]).bare()
+        }
         _ => resolver.object(used.unit, used.name, &[]).bare(),
     }
 }

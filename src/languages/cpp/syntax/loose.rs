@@ -44,10 +44,10 @@ pub fn read(draft: &Draft, covered: &[bool], syntax: &mut Syntax) {
             .unwrap_or(i + 1);
         let wants = if draft.reading(i) == Reading::MacroOnly {
             Wants::Macro
-        } else if run.keyword(i.wrapping_sub(1)) == Some(Keyword::Tag) {
-            Wants::Tag
         } else if run.text(end) == b"::" {
             Wants::Scope
+        } else if run.keyword(i.wrapping_sub(1)) == Some(Keyword::Tag) {
+            Wants::Tag
         } else {
             Wants::Anything
         };

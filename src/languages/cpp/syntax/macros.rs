@@ -55,6 +55,17 @@ impl<'a> Macro<'a> {
             .position(|parameter| parameter.text == word)
     }
 
+    /// True if the body hands the parameter to `offsetof` as its member.
+    pub fn takes_member(&self, parameter: usize) -> bool {
+        self.body
+            .array_windows()
+            .any(|[callee, _, _, comma, member]| {
+                is_offsetof(callee.text)
+                    && comma.text == b","
+                    && self.parameter(member.text) == Some(parameter)
+            })
+    }
+
     /// True if the token of the body is pasted or turned into a string, and so names nothing
     /// itself.
     pub fn is_fragment(&self, nth: usize) -> bool {
@@ -64,4 +75,8 @@ impl<'a> Macro<'a> {
             || text(nth.wrapping_sub(1)) == b"#"
             || (text(nth.wrapping_sub(1)) == b"##" && !after_comma)
     }
+}
+
+pub fn is_offsetof(word: &[u8]) -> bool {
+    matches!(word, b"offsetof" | b"__builtin_offsetof")
 }

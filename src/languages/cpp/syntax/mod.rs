@@ -45,7 +45,7 @@ pub use item_tree::{
     TermId, Traits, Wants,
 };
 pub use keywords::{Dialect, is_macro_shaped};
-pub use macros::Macro;
+pub use macros::{Macro, is_offsetof};
 pub use parse::Tier;
 pub use skeleton::{Access, Context, Include, ItemKind, Skeleton, SkeletonItem, USING_NAMESPACE};
 pub use standard::{is_standard_header, is_standard_name};

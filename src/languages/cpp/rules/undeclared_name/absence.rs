@@ -12,7 +12,7 @@ use crate::languages::cpp::rules::outside::{
 use crate::languages::cpp::rules::standing::Surroundings;
 use crate::languages::cpp::rules::{context, visit};
 use crate::languages::cpp::syntax::{
-    Action, ActionKind, Base, Traits, USING_NAMESPACE, Wants, is_macro_shaped,
+    Action, ActionKind, Base, ItemKind, Traits, USING_NAMESPACE, Wants, is_macro_shaped,
 };
 use crate::model::{FileId, Interned, Kind, Name, Place, Span};
 
@@ -58,6 +58,7 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
         return None;
     }
     let answer = resolver.answer(used);
+    let is_offset = resolver.class_of_offset(unit, name).is_some();
     let mut class = None;
     let (lack, owner) = match (name.base, answer) {
         (Base::Plain, Answer::One(only)) if is_declared_later(resolver, used, only) => {
@@ -65,8 +66,10 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
         }
         (_, Answer::One(_) | Answer::Candidates(_)) => return None,
         _ if name.wants == Wants::Label => (Lack::Label, ""),
-        (Base::Plain | Base::Global, Answer::Absent) => (global_lack(surroundings, used)?, ""),
-        (Base::Plain | Base::Global, _) => return None,
+        (Base::Plain | Base::Global, Answer::Absent) if !is_offset => {
+            (global_lack(surroundings, used)?, "")
+        }
+        (Base::Plain | Base::Global, _) if !is_offset => return None,
         _ => match context::scope_of(resolver, used) {
             Ty::Namespace(namespace) if namespace == "std" => {
                 let supply = surroundings
@@ -104,8 +107,10 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
         },
     };
     // Of the words that the grammar does not see, only a macro must be declared.
-    if (name.is_loose && !(lack == Lack::Global && is_macro_shaped(name.word.as_bytes())))
-        || !surroundings.is_plain_code(used)
+    let is_read = (!name.is_loose
+        || (lack == Lack::Global && is_macro_shaped(name.word.as_bytes())))
+        && surroundings.is_plain_code(used);
+    if !(is_read || is_offset || is_qualified_friend(used))
         || surroundings.is_handed_to_unknown(unit, name.word)
         || context::has_inner_include(unit.item)
         || is_declared_oddly(used)
@@ -148,6 +153,22 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
                 .span,
         ),
     })
+}
+
+/// True for the words of `friend class a::B;`, which unlike `friend class B;` declares nothing.
+fn is_qualified_friend(used: Use) -> bool {
+    let item = used.unit.item;
+    let tokens = item.part.facts.tokens(item.id);
+    let [friend, _, path @ .., _] = tokens.as_slice() else {
+        return false;
+    };
+    item.get().kind == ItemKind::Words
+        && !item.part.is_generated()
+        && friend.text == b"friend"
+        && path.iter().any(|token| token.text == b"::")
+        && path
+            .iter()
+            .all(|token| token.is_word() || token.text == b"::")
 }
 
 /// True if a declaration has the name for its type, or for what that points to.

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 use crate::languages::cpp::preprocess::CppProgram;
 use crate::languages::cpp::syntax::{ItemKind, USING_NAMESPACE};
 use crate::languages::rules::{Change, Reach, Suspect};
-use crate::model::{ChangeKind, FileId, Interned, ItemId, Kind, Side, SiteChange, SymbolChange};
+use crate::model::{
+    ChangeKind, FileId, Interned, ItemId, Kind, Side, SiteChange, SymbolChange, Version,
+};
 
 /// True if a file has dropped an include, or a using-declaration or -directive.
 pub fn has_lost_sight(change: &Change, file: FileId) -> bool {
@@ -59,18 +61,41 @@ pub fn suspects(change: &Change) -> Vec<Suspect> {
             .flat_map(|version| member_names(change.old.downcast(), version.file, version.item));
         suspects.extend(members.map(|name| Suspect::new(&name, Reach::Seen(change.homes(symbol)))));
     }
-    // A field that moves into an unnamed union keeps its name, but not its place.
-    let has_new_owner = |symbol: &SymbolChange| {
-        symbol.kind == Some(Kind::Field)
-            && !symbol.is_gone()
-            && symbol.ids.both().is_some_and(|ids| ids.old != ids.new)
-    };
     suspects.extend(
         change
-            .those(has_new_owner)
+            .those(SymbolChange::has_new_owner)
             .map(|symbol| change.where_seen(symbol)),
     );
+    let is_edited_macro =
+        |symbol: &SymbolChange| symbol.kind == Some(Kind::Macro) && symbol.ids.both().is_some();
+    for symbol in change.those(is_edited_macro) {
+        let reach = || Reach::Seen(change.homes(symbol));
+        suspects.extend(dropped_words(change, symbol).map(|word| Suspect::new(&word, reach())));
+    }
     suspects
+}
+
+/// The words that a macro's body no longer has at the same depth of braces. Its uses, which may be
+/// in untouched files, may have declared them.
+fn dropped_words(change: &Change, symbol: &SymbolChange) -> impl Iterator<Item = Interned> {
+    let words = |program: &CppProgram, version: Option<&Version>| {
+        let item = version.and_then(|version| program.files.item(version.file, version.item));
+        let definition = item.and_then(|item| item.part.facts.macro_at(item.id));
+        let (mut words, mut depth) = (Vec::new(), 0);
+        for token in definition.iter().flat_map(|definition| &definition.body) {
+            depth += i32::from(token.text == b"{") - i32::from(token.text == b"}");
+            words.extend(token.is_word().then(|| (token.word(), depth)));
+        }
+        words
+    };
+    let dropped = symbol.changed_sites().flat_map(move |pair| {
+        let kept: FxHashSet<_> = words(change.new.downcast(), pair.versions.new.as_deref())
+            .into_iter()
+            .collect();
+        let old = words(change.old.downcast(), pair.versions.old.as_deref());
+        old.into_iter().filter(move |word| !kept.contains(word))
+    });
+    dropped.map(|(word, _)| word).unique()
 }
 
 /// An enum that becomes scoped takes its enumerators out of sight, and so does a class its members
