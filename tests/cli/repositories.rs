@@ -170,6 +170,7 @@ fn reftable_gives_the_answers_of_loose_references() {
         "show",
         "show v1",
         "show :/first",
+        "show v1..main",
         "main",
         "--staged v1",
         "v1 main",
@@ -190,7 +191,7 @@ fn reftable_gives_the_answers_of_loose_references() {
         "log f main^@",
         "xref f --rev main",
     ];
-    let refused = ["nosuch", "show v1..main", "v1..nosuch", "index --rev=--all"];
+    let refused = ["nosuch", "v1..nosuch", "index --rev=--all"];
     for (runs, status) in [(&answered[..], 0), (&refused[..], 2)] {
         for run in runs {
             let [wanted, ran] =
