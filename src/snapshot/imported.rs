@@ -8,7 +8,7 @@ use crate::git::generated_or_vendored;
 use crate::model::FileId;
 
 /// What a generator writes at the top of a file, and how far down that is looked for.
-const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
+const GENERATED_MARKS: [&str; 3] = ["@generated", "DO NOT EDIT", "is an amalgamation"];
 const TOP_BYTES: usize = 1000;
 
 /// True for a file of `new` that differs from `old`, and that is not the project's own writing.

@@ -72,11 +72,12 @@ impl<'a> Resolver<'a> {
                     && !body.entity.decl().is(Traits::UNNAMED)
                     && body.entity.decl().kind != Kind::Enum
                     && !body.entity.is_c();
-                let members = if is_class_name {
-                    std::slice::from_ref(self.arena.boxed(body.entity))
-                } else {
-                    self.declared_in_class(body.entity, word)
-                };
+                let mut members = self.declared_in_class(body.entity, word);
+                // A class without constructors may have a field of its own name.
+                let is_field = |member: &Entity| member.decl().kind == Kind::Field;
+                if is_class_name && (wants != Wants::Anything || !members.iter().any(is_field)) {
+                    members = std::slice::from_ref(self.arena.boxed(body.entity));
+                }
                 members.iter().map(move |&entity| Hit {
                     entity,
                     env: body.env,

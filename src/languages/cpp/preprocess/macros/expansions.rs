@@ -147,15 +147,13 @@ impl Macros {
     /// for each choice of definitions and of `#if` branches. Empty if that runs past the limits.
     pub fn expand_fully(&self, item: ItemRef) -> Vec<Part> {
         let (mut parts, mut definitions) = (Vec::new(), Definitions::default());
-        let own_names = item.part.facts.skeleton.names_in(item.id..item.id + 1);
+        let own = item.outline().decls.iter().filter(|decl| !decl.local);
+        let own_names: Vec<_> = own.map(|decl| decl.name).collect();
         for mut tokens in item.part.facts.readings(item.id) {
             // A macro of the function's own name stands in for it in the builds that do not compile
             // it.
             for token in &mut tokens {
-                if own_names
-                    .iter()
-                    .any(|(name, _)| token.text == name.as_bytes())
-                {
+                if own_names.iter().any(|name| token.text == name.as_bytes()) {
                     token.kind = TokenKind::Punctuation;
                 }
             }

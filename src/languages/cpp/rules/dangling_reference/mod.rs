@@ -15,7 +15,7 @@ use super::outside::{is_named_by_build, is_system_name};
 use super::standing::{Standing, Surroundings};
 use super::suppliers::{Suppliers, is_missed_by_includer};
 use super::visit::{self, OldFile};
-use crate::languages::cpp::preprocess::CppProgram;
+use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
 use crate::languages::cpp::resolve::{Answer, Use};
 use crate::languages::cpp::syntax::{Base, ItemKind, Term, TermId, Wants};
 use crate::languages::program::Program;
@@ -287,6 +287,18 @@ fn is_left_behind(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bo
 /// True where the code is all but certain to work as its author meant.
 fn needs_no_action(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bool {
     let (old, new): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
+    let is_optional = |version: &Version| {
+        let is_conditional = |item: ItemRef| {
+            let skeleton = &item.part.facts.skeleton;
+            skeleton.branches_at(item.get().span.start).next().is_some()
+        };
+        old.files
+            .item(version.file, version.item)
+            .is_some_and(is_conditional)
+    };
+    let was_optional = symbol.versions(Side::Old).all(is_optional);
+    let was_stand_in =
+        was_optional && symbol.former_name().owner().is_empty() && is_system_name(&used.word);
     if !symbol.is_gone() {
         // A macro's body and a header are compiled with what their users see.
         let homes = symbol
@@ -294,24 +306,13 @@ fn needs_no_action(change: &Change, used: &Dangling, symbol: &SymbolChange) -> b
             .map(|version| version.file)
             .collect_vec();
         return used.is_in_macro
+            || was_stand_in
+            || (is_system_name(&used.word) && homes.iter().any(|&home| new.sees(used.file, home)))
             || (new.is_header(used.file) && !is_missed_by_includer(new, used.file, &homes));
     }
     if symbol.has(ChangeKind::Renamed) || !symbol.former_name().owner().is_empty() {
         return false;
     }
-    let is_optional = |version: &Version| {
-        old.files
-            .item(version.file, version.item)
-            .is_some_and(|item| {
-                item.part
-                    .facts
-                    .skeleton
-                    .branches_at(item.get().span.start)
-                    .next()
-                    .is_some()
-            })
-    };
-    let was_optional = symbol.versions(Side::Old).all(is_optional);
     let is_switch = used.is_test && (was_optional || is_named_by_build(new, &used.word));
-    is_switch || (was_optional && is_system_name(&used.word))
+    is_switch || was_stand_in
 }

@@ -128,7 +128,9 @@ impl Inquiry<'_> {
         let old = self.change.old_version(*file);
 
         let had_it = old.is_some_and(|old| {
-            Headers::of(self.change.old.downcast(), old).supply(name) == Some(Supply::Yes)
+            let before: &CppProgram = self.change.old.downcast();
+            before.includes.of(old).next().is_some()
+                && Headers::of(before, old).supply(name) == Some(Supply::Yes)
         });
         let doubt = if supply == Supply::ByChance {
             Some("LLVM's standard library brings it in by way of other headers, but GNU's does not")
@@ -205,6 +207,7 @@ impl Inquiry<'_> {
                 Openness::Ajar => {
                     !may_be_generated
                         && self.is_self_contained()
+                        && !self.has_prefix_of_unknown_header()
                         && !(is_shouted && self.is_named_by_unknown_header("config"))
                 }
                 Openness::Open => false,
@@ -302,6 +305,13 @@ impl Inquiry<'_> {
             .unknown
             .iter()
             .any(|(include, _)| include.path.to_lowercase().contains(stem))
+    }
+
+    /// True for `SSL_read` with `<openssl/ssl.h>` in sight.
+    fn has_prefix_of_unknown_header(&self) -> bool {
+        let header = |(stem, _): (&str, &str)| format!("{}.h", stem.to_lowercase());
+        let header = self.word.split_once('_').map(header);
+        header.is_some_and(|header| self.is_named_by_unknown_header(&header))
     }
 
     /// True if many names in sight start as this one does, and no outside name did.
