@@ -161,7 +161,8 @@ impl Snapshot {
                     let entry = self.entry(file);
                     let is_lacking = word_index
                         .filter(|word_index| entry.is_fixed() && !word_index.knows(entry.blob));
-                    if is_lacking.is_some_and(|word_index| word_index.wants(text.len())) {
+                    if is_lacking.is_some_and(|word_index| word_index.wants(entry.blob, text.len()))
+                    {
                         draft.add(entry.blob, text);
                     }
                     look(text)

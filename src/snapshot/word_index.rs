@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use dashmap::DashSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -36,6 +37,8 @@ pub(super) struct WordIndex {
     /// Says which volumes are this build's, and hold no blob that is too large now.
     edition: Key,
     catalogue: OnceLock<Catalogue>,
+    /// The blobs that this run has offered, which the catalogue does not learn of.
+    offered: DashSet<BlobId>,
     indexed_bytes: AtomicUsize,
 }
 
@@ -97,6 +100,7 @@ impl WordIndex {
             cache,
             edition: Key::of(max_file_size),
             catalogue: OnceLock::new(),
+            offered: DashSet::new(),
             indexed_bytes: AtomicUsize::new(0),
         }
     }
@@ -108,10 +112,11 @@ impl WordIndex {
             .is_some_and(|&(nth, _)| !volumes[nth as usize].1.is_torn.load(Ordering::Relaxed))
     }
 
-    /// Whether a search that has read so many bytes anyway should index them.
-    pub fn wants(&self, bytes: usize) -> bool {
-        !self.cache.is_sparing()
-            || self.indexed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= SPARING_BYTES
+    /// Whether a search that has read a blob of so many bytes anyway should index it.
+    pub fn wants(&self, blob: BlobId, bytes: usize) -> bool {
+        let is_cheap =
+            || self.indexed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= SPARING_BYTES;
+        self.offered.insert(blob) && (!self.cache.is_sparing() || is_cheap())
     }
 
     pub fn has_room(&self) -> bool {

@@ -1,14 +1,15 @@
 //! `abstract-class`.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::standing::Surroundings;
 use super::{context, visit};
-use crate::languages::cpp::preprocess::CppProgram;
+use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
 use crate::languages::cpp::resolve::{Answer, Entity, Mentions, Resolver, Use};
 use crate::languages::cpp::syntax::{Base, ItemKind, Traits};
 use crate::languages::rules::{Change, Fault, Reach, Rule, Suspect};
-use crate::model::{ChangeKind, Interned, Kind, Level, RuleName, Side, SymbolChange, Words};
+use crate::model::{FileId, Interned, Kind, Level, RuleName, Side, SymbolChange, Version, Words};
 
 pub const RULE: Rule = Rule {
     name: RuleName::AbstractClass,
@@ -23,60 +24,89 @@ pub const RULE: Rule = Rule {
 /// How many generations of derived classes are followed.
 const GENERATIONS: usize = 4;
 
-/// The classes that gain a pure method or lose a virtual one, and those derived from them.
+/// A class's word, and the file that defines it.
+type Class = (FileId, Interned);
+
+/// The classes that the change makes abstract, by a method of their own or of a base.
 fn suspects(change: &Change) -> Vec<Suspect> {
-    let may_leave_pure = |symbol: &SymbolChange| {
-        let is_pure = symbol
-            .versions(Side::New)
-            .any(|version| version.is_virtual && version.source.replace(' ', "").contains("=0;"));
-        let was_virtual = symbol.versions(Side::Old).any(|version| version.is_virtual);
-        symbol.kind == Some(Kind::Method)
-            && ((is_pure && !symbol.changes.is_empty())
-                || (was_virtual && symbol.has(ChangeKind::Removed)))
-    };
-    let owners = change
-        .those(may_leave_pure)
-        .filter_map(|symbol| symbol.name.parts().into_iter().nth_back(1));
-    let mut classes = owners.map(Interned::new).unique().collect_vec();
-    let mut latest = classes.clone();
-    for _ in 0..GENERATIONS {
-        latest = heirs(change.new.downcast(), &latest);
-        latest.retain(|heir| !classes.contains(heir));
-        classes.extend(&latest);
+    let (old, new): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
+    let mut latest: Vec<Class> = Vec::new();
+    for method in change.those(|symbol| may_leave_pure(new, symbol)) {
+        let owner = method.name.parts().into_iter().nth_back(1);
+        let homes = change.homes(method).into_iter().flatten();
+        latest.extend(homes.cartesian_product(owner.map(Interned::new)));
     }
+    let mut classes: Vec<Class> = Vec::new();
+    for _ in 0..=GENERATIONS {
+        let unseen = latest
+            .into_iter()
+            .unique()
+            .filter(|class| !classes.contains(class));
+        let found = unseen
+            .filter(|&class| is_abstract(new, class))
+            .collect_vec();
+        latest = heirs(new, &found);
+        classes.extend(found);
+    }
+    let was_abstract = |&(file, word): &Class| {
+        change
+            .old_version(file)
+            .is_some_and(|file| is_abstract(old, (file, word)))
+    };
+    classes.retain(|class| !was_abstract(class));
     classes
         .iter()
-        .map(|class| Suspect::new(class, Reach::Anywhere))
+        .map(|(_, word)| Suspect::new(word, Reach::Anywhere))
         .collect()
 }
 
+/// True for a pure method that is new or changed, and for a virtual one that is no longer as it was.
+fn may_leave_pure(new: &CppProgram, symbol: &SymbolChange) -> bool {
+    let is_pure = |version: &Version| {
+        let item = new.files.item(version.file, version.item);
+        item.is_some_and(|item| {
+            item.outline()
+                .decls
+                .iter()
+                .any(|decl| decl.is(Traits::PURE))
+        })
+    };
+    let was_virtual = symbol.versions(Side::Old).any(|version| version.is_virtual);
+    symbol.kind == Some(Kind::Method)
+        && ((was_virtual && symbol.may_break_users())
+            || (!symbol.changes.is_empty() && symbol.versions(Side::New).any(is_pure)))
+}
+
+fn is_abstract(program: &CppProgram, (file, word): Class) -> bool {
+    let found = visit::declarations(program, file, &[word], |resolver, class| {
+        (class.decl().kind.is_record() && pure_method(resolver, class).is_some()).then_some(())
+    });
+    !found.is_empty()
+}
+
 /// The classes whose heads name one of some others.
-fn heirs(program: &CppProgram, bases: &[Interned]) -> Vec<Interned> {
-    if bases.is_empty() {
-        return Vec::new();
-    }
-    let words = Words::new(bases);
+fn heirs(program: &CppProgram, bases: &[Class]) -> Vec<Class> {
+    let words = Words::new(bases.iter().map(|(_, word)| word));
     let files = program
         .search(&words, &program.sources().collect_vec())
         .any()
         .found;
-    let classes = files
-        .into_iter()
-        .flat_map(|file| program.files.items(file))
-        .filter(|item| item.get().kind == ItemKind::Record);
-    let derived = classes.filter(|item| {
-        item.get().pieces(true).take(1).any(|head| {
+    let is_heir = |item: &ItemRef| {
+        let names_base = |head| {
             words
                 .offsets(item.part.facts.text.slice(head))
                 .next()
                 .is_some()
-        })
-    });
-    derived
-        .map(|item| item.get().name)
-        .filter(|name| !name.is_empty())
-        .unique()
-        .collect()
+        };
+        item.get().kind == ItemKind::Record
+            && !item.get().name.is_empty()
+            && item.get().pieces(true).take(1).any(names_base)
+    };
+    let heirs_in = |&file: &FileId| {
+        let heirs = program.files.items(file).filter(is_heir);
+        heirs.map(move |item| (file, item.get().name))
+    };
+    files.par_iter().flat_map_iter(heirs_in).collect()
 }
 
 pub fn test<'a>(surroundings: &Surroundings<'_, 'a>, mentions: &Mentions<'a>) -> Vec<Fault> {

@@ -3,7 +3,7 @@
 use crate::languages::cpp::preprocess::ItemRef;
 use crate::languages::cpp::resolve::{Entity, Hit, Parent, Resolver, Ty, Unit, Use};
 use crate::languages::cpp::syntax::{Base, Dialect, ScopeId, ScopeKind, Traits};
-use crate::model::Kind;
+use crate::model::{Kind, Token};
 
 /// No class has more bases, or lies in more classes, unless they form a cycle.
 const MOST_CLASSES: usize = 64;
@@ -73,11 +73,8 @@ pub fn waits_for_instantiation<'a>(
 
 /// True for a template in which code may be tried without an error.
 pub fn may_be_tried<'a>(resolver: &Resolver<'a>, unit: Unit<'a>) -> bool {
-    let tokens = unit.item.part.facts.tokens(unit.item.id);
-    tokens
-        .iter()
-        .any(|token| matches!(token.text, b"decltype" | b"requires"))
-        && is_in_template(resolver, unit)
+    let tries = |token: &Token| matches!(token.text, b"decltype" | b"requires");
+    is_in_template(resolver, unit) && unit.item.part.facts.tokens(unit.item.id).iter().any(tries)
 }
 
 /// The classes whose member the code at a scope is, and the classes around those.

@@ -3,7 +3,6 @@
 //! It only names suspects. Each rule then takes a closer look at those, on both sides.
 
 use bstr::ByteSlice;
-use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -14,8 +13,8 @@ use super::{
     undeclared_name,
 };
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
-use crate::languages::cpp::resolve::with_resolver;
-use crate::languages::cpp::syntax::ItemKind;
+use crate::languages::cpp::resolve::{Resolver, Use, with_resolver};
+use crate::languages::cpp::syntax::{ItemKind, Term};
 use crate::languages::rules::{Change, Reach, Suspect};
 use crate::model::{ChangedItem, Depth, FileId, RuleName, Side, Span};
 use crate::snapshot::is_imported;
@@ -41,19 +40,14 @@ pub fn screen(change: &Change) -> Vec<(RuleName, Suspect)> {
 
 fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<(RuleName, Suspect)> {
     let program: &CppProgram = change.new.downcast();
+    let mut macro_arguments = FxHashSet::default();
     let faults = with_resolver(program, file, |resolver| {
         let Some(part) = resolver.program.files.read(file) else {
             return Vec::new();
         };
         let (mut faults, surroundings) = (Vec::new(), Surroundings::new(resolver));
-        let edited = items.iter().map(|changed| part.item(changed.item));
-        // What was taken away from the top of a file may be missed anywhere in it.
-        let items = if undeclared_name::has_lost_sight(change, file) {
-            part.items().collect_vec()
-        } else {
-            edited.collect()
-        };
-        for item in items.into_iter().filter(|item| {
+        let items = items.iter().map(|changed| part.item(changed.item));
+        for item in items.filter(|item| {
             !matches!(
                 item.get().kind,
                 ItemKind::Macro { .. } | ItemKind::Condition
@@ -65,6 +59,11 @@ fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<(Rul
                 item,
                 spans.map_or(Depth::Whole, |spans| Depth::Spans(spans)),
             );
+            let handed = mentions
+                .uses
+                .iter()
+                .filter(|used| is_macro_argument(resolver, used));
+            macro_arguments.extend(handed.map(|used| used.name.word));
             for (rule, test) in TESTS {
                 faults.extend(
                     test(&surroundings, &mentions)
@@ -77,11 +76,26 @@ fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<(Rul
     });
     let (mut suspects, mut seen) = (Vec::new(), FxHashSet::default());
     for (rule, fault) in &faults {
-        if seen.insert((rule, &fault.name, fault.detail)) && (fault.explain)(change).is_some() {
+        // To explain may take a search of the snapshot, and expanding a macro often clears the word.
+        let is_worth_a_look = || {
+            macro_arguments.contains(&fault.place.word().into())
+                || (fault.explain)(change).is_some()
+        };
+        if seen.insert((rule, &fault.name, fault.detail)) && is_worth_a_look() {
             suspects.push((*rule, Suspect::new(fault.place.word(), Reach::In(file))));
         }
     }
     suspects
+}
+
+fn is_macro_argument<'a>(resolver: &Resolver<'a>, used: &Use<'a>) -> bool {
+    let syntax = used.unit.syntax;
+    let Some(Term::Call { callee, .. }) = used.name.argument_of.map(|call| syntax.term(call))
+    else {
+        return false;
+    };
+    let callee = syntax.name(*callee);
+    callee.is_some_and(|callee| !resolver.macros(used.unit, callee).is_empty())
 }
 
 /// An edited head bears on every `return`, a `case` on the others of its `switch`, and a label

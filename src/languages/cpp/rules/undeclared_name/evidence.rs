@@ -187,7 +187,6 @@ impl Inquiry<'_> {
         if may_be_seen
             || may_be_lent
             || (is_shouted && self.absence.headers.has_hidden_code && home.is_none())
-            || is_named_by_build(self.program, self.word)
         {
             return None;
         }
@@ -212,7 +211,10 @@ impl Inquiry<'_> {
                 }
                 Openness::Open => false,
             };
-        if (!is_certain && openness > Openness::Known) || self.is_a_piece() {
+        if (!is_certain && openness > Openness::Known)
+            || self.is_a_piece()
+            || is_named_by_build(self.program, self.word)
+        {
             return None;
         }
         let doubt = (!is_certain)

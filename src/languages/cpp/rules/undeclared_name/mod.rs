@@ -12,8 +12,6 @@ mod hiding;
 mod near;
 mod sight;
 
-pub use sight::has_lost_sight;
-
 use super::standing::Surroundings;
 use super::visit;
 use crate::languages::cpp::resolve::Mentions;

@@ -1,65 +1,30 @@
 //! Finds the untouched code that a change leaves without the names that it used.
 
+use bstr::ByteSlice;
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::languages::cpp::names::join;
 use crate::languages::cpp::preprocess::CppProgram;
+use crate::languages::cpp::rules::outside::Headers;
 use crate::languages::cpp::syntax::{ItemKind, USING_NAMESPACE};
 use crate::languages::rules::{Change, Reach, Suspect};
 use crate::model::{
-    ChangeKind, FileId, Interned, ItemId, Kind, Side, SiteChange, SymbolChange, Version,
+    ChangeKind, FileId, Interned, ItemId, Kind, Side, SiteChange, SymbolChange, Token, Version,
 };
 
-/// True if a file has dropped an include, or a using-declaration or -directive.
-pub fn has_lost_sight(change: &Change, file: FileId) -> bool {
-    let Some(old) = change.old_version(file) else {
-        return false;
-    };
-    let openers = |program: &CppProgram, file: FileId| -> FxHashSet<Vec<u8>> {
-        let includes = program
-            .includes
-            .of(file)
-            .map(|(include, _)| include.path.as_bytes().to_vec());
-        let declarations = program.files.items(file).filter(|item| {
-            item.get().kind == ItemKind::Declaration && !item.part.facts.declares(item.id)
-        });
-        includes
-            .chain(declarations.map(|item| item.part.facts.text.slice(item.get().span).to_vec()))
-            .collect()
-    };
-    !openers(change.old.downcast(), old).is_subset(&openers(change.new.downcast(), file))
-}
-
 pub fn suspects(change: &Change) -> Vec<Suspect> {
-    let mut suspects = Vec::new();
-    for (via, old) in change.files(Side::New) {
-        let Some(old) = old.filter(|_| change.new.is_header(via) && has_lost_sight(change, via))
-        else {
-            continue;
-        };
-        let seen_before = change
-            .old
-            .downcast::<CppProgram>()
-            .includes
-            .visible(old)
-            .iter();
-        let kept = seen_before.filter_map(|&seen| change.new_version(seen));
-        for lost in kept.filter(|&seen| !change.new.sees(via, seen)) {
-            let names = outer_names(change.new.downcast(), lost);
-            suspects.extend(
-                names
-                    .iter()
-                    .map(|name| Suspect::new(name, Reach::CutOff { via, lost })),
-            );
-        }
-    }
-    for symbol in
-        change.those(|symbol| symbol.kind.is_some_and(|kind| kind.is_tag()) && has_new_head(symbol))
-    {
-        let members = symbol
-            .versions(Side::Old)
-            .flat_map(|version| member_names(change.old.downcast(), version.file, version.item));
-        suspects.extend(members.map(|name| Suspect::new(&name, Reach::Seen(change.homes(symbol)))));
+    let edited = change
+        .files(Side::New)
+        .filter_map(|(file, old)| Some((file, old?)))
+        .collect_vec();
+    let mut suspects: Vec<Suspect> = edited
+        .par_iter()
+        .flat_map_iter(|&(file, old)| lost_with_openers(change, file, old))
+        .collect();
+    for symbol in change.those(|symbol| symbol.kind.is_some_and(|kind| kind.is_tag())) {
+        suspects.extend(members_out_of_sight(change, symbol));
     }
     suspects.extend(
         change
@@ -98,14 +63,99 @@ fn dropped_words(change: &Change, symbol: &SymbolChange) -> impl Iterator<Item =
     dropped.map(|(word, _)| word).unique()
 }
 
+/// What a file and its includers may lack, if it has dropped an include or a `using`.
+fn lost_with_openers(change: &Change, file: FileId, old: FileId) -> Vec<Suspect> {
+    let (before, now): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
+    let dropped_usings = &usings(before, old) - &usings(now, file);
+    let keeps_includes = includes(before, old).is_subset(&includes(now, file));
+    let Some(part) = now
+        .files
+        .read(file)
+        .filter(|_| !(dropped_usings.is_empty() && keeps_includes))
+    else {
+        return Vec::new();
+    };
+
+    let (mut suspects, mut lost_names) = (Vec::new(), FxHashSet::default());
+    let seen_before = before.includes.visible(old).iter();
+    let kept = seen_before.filter_map(|&seen| change.new_version(seen));
+    for lost in kept.filter(|&seen| !change.new.sees(file, seen)) {
+        let outer = outer_names(now, lost);
+        if now.is_header(file) {
+            let reach = || Reach::CutOff { via: file, lost };
+            suspects.extend(outer.iter().map(|name| Suspect::new(name, reach())));
+        }
+        let header = now.files.read(lost).into_iter();
+        let all = header.flat_map(|header| &header.facts.skeleton.names);
+        lost_names.extend(all.map(|&(name, _)| name).chain(outer));
+    }
+
+    let (had, has) = (Headers::of(before, old), Headers::of(now, file));
+    let is_lost_from_system = |name: &str| had.supply(name) != has.supply(name);
+    let may_be_lost = |word: &Interned| {
+        dropped_usings.iter().any(|using| brings(using, word))
+            || lost_names.contains(word)
+            || is_lost_from_system(word)
+            || is_lost_from_system(&join("std", word))
+    };
+    let tokens = part.facts.tokens_in(part.facts.text.whole());
+    let words = tokens
+        .iter()
+        .filter(|token| token.is_word())
+        .map(Token::word);
+    let words = words.unique().filter(may_be_lost);
+    suspects.extend(words.map(|word| Suspect::new(&word, Reach::In(file))));
+    suspects
+}
+
+fn includes(program: &CppProgram, file: FileId) -> FxHashSet<&str> {
+    program
+        .includes
+        .of(file)
+        .map(|(include, _)| include.path.as_str())
+        .collect()
+}
+
+/// The texts of a file's using-declarations and -directives.
+fn usings(program: &CppProgram, file: FileId) -> FxHashSet<&[u8]> {
+    let texts = program
+        .files
+        .items(file)
+        .map(|item| item.part.facts.text.slice(item.get().span));
+    texts
+        .filter(|text| text.starts_with(b"using ") && !text.contains(&b'='))
+        .collect()
+}
+
+fn brings(using: &[u8], word: &str) -> bool {
+    let is_directive = using.starts_with(b"using namespace") || using.starts_with(b"using enum");
+    is_directive || using.contains_str(word)
+}
+
 /// An enum that becomes scoped takes its enumerators out of sight, and so does a class its members
 /// when its definition moves.
-fn has_new_head(symbol: &SymbolChange) -> bool {
-    (symbol.has(ChangeKind::Signature) && symbol.kind == Some(Kind::Enum))
-        || symbol.has(ChangeKind::Moved)
-        || symbol
-            .changed_sites()
-            .any(|pair| pair.is_definition && pair.change == Some(SiteChange::Moved))
+fn members_out_of_sight(change: &Change, symbol: &SymbolChange) -> Vec<Suspect> {
+    let mut suspects = Vec::new();
+    for pair in symbol.changed_sites().filter(|pair| pair.is_definition) {
+        let (Some(old), Some(new)) = (&pair.versions.old, &pair.versions.new) else {
+            continue;
+        };
+        let is_moved = symbol.has(ChangeKind::Moved) || pair.change == Some(SiteChange::Moved);
+        let reach = match change.new_version(old.file) {
+            _ if symbol.has(ChangeKind::Signature) && symbol.kind == Some(Kind::Enum) => {
+                Reach::Seen(change.homes(symbol))
+            }
+            Some(via) if is_moved && via != new.file => Reach::CutOff {
+                via,
+                lost: new.file,
+            },
+            Some(file) if is_moved => Reach::In(file),
+            _ => continue,
+        };
+        let members = member_names(change.old.downcast(), old.file, old.item);
+        suspects.extend(members.iter().map(|name| Suspect::new(name, reach.clone())));
+    }
+    suspects
 }
 
 fn member_names(program: &CppProgram, file: FileId, item: ItemId) -> Vec<Interned> {
