@@ -14,6 +14,7 @@ use super::{Parent, questions};
 use crate::languages::rules::{Change, Fault, Question, Reach, Rule, Suspect};
 use crate::languages::{Codebase, Language};
 use crate::model::{Explanation, FileId, Finding, Level, Name, Sides, Words};
+use crate::snapshot::FilesByWord;
 
 /// What stays the same about a fault from one snapshot to the next, in the new snapshot's terms.
 #[derive(PartialEq, Eq, Hash)]
@@ -40,26 +41,22 @@ pub fn run(
         change.wants_hunches = parent.wants_hunches;
         changes.push(change);
     }
-    let screened = changes
-        .iter()
-        .map(|change| language.screen(change))
-        .collect_vec();
-    let suspects_of = |rule: &&Rule| {
-        let mut suspects = changes.iter().map(rule.suspects).collect_vec();
+    // What screening names is looked for in one file each, so the search need not wait for it.
+    let (screened, (mut suspects, holders)) = rayon::join(
+        || {
+            changes
+                .iter()
+                .map(|change| language.screen(change))
+                .collect_vec()
+        },
+        || suspects_and_holders(rules, &changes, new, sources),
+    );
+    for (rule, suspects) in rules.iter().zip(&mut suspects) {
         for (own, screened) in suspects.iter_mut().zip(&screened) {
             let named = screened.iter().filter(|(name, _)| *name == rule.name);
             own.extend(named.map(|(_, suspect)| suspect.clone()));
         }
-        suspects
-    };
-    let suspects: Vec<_> = rules.par_iter().map(suspects_of).collect();
-
-    let searched = suspects
-        .iter()
-        .flatten()
-        .flatten()
-        .filter(|suspect| !matches!(suspect.reach, Reach::In(_)));
-    let holders = Arc::new(new.search(&Words::new(searched.map(|suspect| suspect.word)), sources));
+    }
     for change in &mut changes {
         change.holders = holders.clone();
     }
@@ -69,6 +66,21 @@ pub fn run(
         .zip(&suspects)
         .flat_map_iter(|(rule, suspects)| run_rule(rule, &changes, parents, suspects));
     (findings.collect(), holders.unreadable.clone())
+}
+
+/// For each rule a list of suspects for each change, and the files that hold their words.
+fn suspects_and_holders(
+    rules: &[&Rule],
+    changes: &[Change],
+    new: &Codebase,
+    sources: &[FileId],
+) -> (Vec<Vec<Vec<Suspect>>>, Arc<FilesByWord>) {
+    let suspects_of = |rule: &&Rule| changes.iter().map(rule.suspects).collect_vec();
+    let suspects: Vec<_> = rules.par_iter().map(suspects_of).collect();
+    let all = suspects.iter().flatten().flatten();
+    let searched = all.filter(|suspect| !matches!(suspect.reach, Reach::In(_)));
+    let words = Words::new(searched.map(|suspect| suspect.word));
+    (suspects, Arc::new(new.search(&words, sources)))
 }
 
 /// `suspects` has a list for each change.

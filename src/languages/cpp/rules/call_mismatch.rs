@@ -12,7 +12,8 @@ use crate::languages::cpp::syntax::{
 };
 use crate::languages::rules::{Change, Fault, Reach, Rule, Suspect};
 use crate::model::{
-    ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SymbolChange, Token, Version,
+    ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SitePair, SymbolChange, Token,
+    Version,
 };
 
 pub const RULE: Rule = Rule {
@@ -53,8 +54,23 @@ fn is_reshaped(symbol: &SymbolChange) -> bool {
 fn suspects(change: &Change) -> Vec<Suspect> {
     let suspect =
         |symbol: &SymbolChange| Suspect::new(symbol.name.word(), Reach::Seen(change.homes(symbol)));
+    // Untouched code cannot have used a class that was not there.
+    let is_in_new_class = |symbol: &SymbolChange| {
+        let word = symbol
+            .name
+            .parts()
+            .into_iter()
+            .nth_back(1)
+            .unwrap_or_default();
+        let is_new_owner = |other: &&SymbolChange| {
+            *other.name == *symbol.name.owner()
+                && other.ids.old.is_none()
+                && other.kind.is_some_and(Kind::is_record)
+        };
+        change.with_word(word).iter().any(is_new_owner)
+    };
     change
-        .those(|symbol| is_reshaped(symbol) || is_retyped(symbol))
+        .those(|symbol| (is_reshaped(symbol) || is_retyped(symbol)) && !is_in_new_class(symbol))
         .map(suspect)
         .collect()
 }
@@ -71,7 +87,24 @@ fn is_retyped(symbol: &SymbolChange) -> bool {
     };
     let is_overload = symbol.has(ChangeKind::Added) && symbol.versions(Side::New).any(has_default);
     is_function
-        && (is_overload || (symbol.has(ChangeKind::Signature) && symbol.ids.old != symbol.ids.new))
+        && (is_overload
+            || (symbol.has(ChangeKind::Signature)
+                && symbol.ids.old != symbol.ids.new
+                && !only_gains_defaults(symbol)))
+}
+
+/// True if its old parameters stay as they were, and a call need not give the new ones.
+fn only_gains_defaults(symbol: &SymbolChange) -> bool {
+    let extends = |pair: &SitePair| {
+        let (old, new) = (pair.versions.old.as_ref()?, pair.versions.new.as_ref()?);
+        let (kept, _) = old.signature.rsplit_once(')')?;
+        let added = new.signature.strip_prefix(kept)?;
+        Some(added.starts_with(',') || kept.ends_with('('))
+    };
+    !is_reshaped(symbol)
+        && symbol
+            .changed_sites()
+            .all(|pair| extends(pair) == Some(true))
 }
 
 pub fn test<'a>(surroundings: &Surroundings<'_, 'a>, mentions: &Mentions<'a>) -> Vec<Fault> {

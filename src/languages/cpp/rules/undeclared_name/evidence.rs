@@ -204,10 +204,9 @@ impl Inquiry<'_> {
                         || (!is_shouted && self.word.contains(char::is_uppercase))
                 }
                 Openness::Ajar => {
-                    !may_be_generated
-                        && self.is_self_contained()
-                        && !self.has_prefix_of_unknown_header()
-                        && !(is_shouted && self.is_named_by_unknown_header("config"))
+                    let may_be_theirs = self.has_prefix_of_unknown_header()
+                        || (is_shouted && self.is_named_by_unknown_header("config"));
+                    !may_be_generated && !may_be_theirs && self.is_self_contained()
                 }
                 Openness::Open => false,
             };
