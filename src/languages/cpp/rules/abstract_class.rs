@@ -30,9 +30,10 @@ type Class = (FileId, Interned);
 /// The classes that the change makes abstract, by a method of their own or of a base.
 fn suspects(change: &Change) -> Vec<Suspect> {
     let (old, new): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
-    let mut latest: Vec<Class> = Vec::new();
+    let (mut latest, mut methods) = (Vec::new(), Vec::new());
     for method in change.those(|symbol| may_leave_pure(new, symbol)) {
         let owner = method.name.parts().into_iter().nth_back(1);
+        methods.extend([method.name.word(), method.former_name().word()]);
         let homes = change.homes(method).into_iter().flatten();
         latest.extend(homes.cartesian_product(owner.map(Interned::new)));
     }
@@ -43,7 +44,7 @@ fn suspects(change: &Change) -> Vec<Suspect> {
             .unique()
             .filter(|class| !classes.contains(class));
         let found = unseen
-            .filter(|&class| is_abstract(new, class))
+            .filter(|&class| is_abstract(new, class, |name| methods.contains(&name)))
             .collect_vec();
         latest = heirs(new, &found);
         classes.extend(found);
@@ -51,7 +52,7 @@ fn suspects(change: &Change) -> Vec<Suspect> {
     let was_abstract = |&(file, word): &Class| {
         change
             .old_version(file)
-            .is_some_and(|file| is_abstract(old, (file, word)))
+            .is_some_and(|file| is_abstract(old, (file, word), |_| true))
     };
     classes.retain(|class| !was_abstract(class));
     classes
@@ -77,9 +78,11 @@ fn may_leave_pure(new: &CppProgram, symbol: &SymbolChange) -> bool {
             || (!symbol.changes.is_empty() && symbol.versions(Side::New).any(is_pure)))
 }
 
-fn is_abstract(program: &CppProgram, (file, word): Class) -> bool {
+/// Only the methods whose names pass the test count.
+fn is_abstract(program: &CppProgram, (file, word): Class, counts: impl Fn(&str) -> bool) -> bool {
     let found = visit::declarations(program, file, &[word], |resolver, class| {
-        (class.decl().kind.is_record() && pure_method(resolver, class).is_some()).then_some(())
+        (class.decl().kind.is_record() && pure_method(resolver, class, &counts).is_some())
+            .then_some(())
     });
     !found.is_empty()
 }
@@ -121,7 +124,7 @@ pub fn test<'a>(surroundings: &Surroundings<'_, 'a>, mentions: &Mentions<'a>) ->
         let &[class] = resolver.definitions_of(class) else {
             return None;
         };
-        let method = pure_method(resolver, class).filter(|_| {
+        let method = pure_method(resolver, class, |_| true).filter(|_| {
             surroundings.is_plain_code(used) && !context::is_in_template(resolver, used.unit)
         })?;
         let name = resolver.symbol(class).name;
@@ -158,7 +161,11 @@ fn makes_object(used: Use) -> bool {
 }
 
 /// One that no class below it has a method of that name for.
-fn pure_method<'a>(resolver: &Resolver<'a>, class: Entity<'a>) -> Option<Entity<'a>> {
+fn pure_method<'a>(
+    resolver: &Resolver<'a>,
+    class: Entity<'a>,
+    counts: impl Fn(&str) -> bool,
+) -> Option<Entity<'a>> {
     let lineage =
         context::lineage(resolver, class).filter(|_| context::is_fully_read(resolver, class))?;
     let is_overridden = |method: Entity<'a>| {
@@ -174,6 +181,7 @@ fn pure_method<'a>(resolver: &Resolver<'a>, class: Entity<'a>) -> Option<Entity<
         let decl = member.decl();
         decl.kind == Kind::Function
             && decl.is(Traits::PURE)
+            && counts(&decl.name)
             && !decl.name.starts_with('~')
             && !decl.name.starts_with("operator")
             && !context::is_conditional(member.unit, decl.at)

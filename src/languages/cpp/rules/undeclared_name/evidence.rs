@@ -283,11 +283,13 @@ impl Inquiry<'_> {
             self.program.files.items(self.absence.file).any(|item| {
                 item.get().span == self.absence.neighbours.1 && item.get().body.is_some()
             });
-        let may_be_global = self.absence.headers.has_hidden_code
-            || self.may_be_generated()
-            || (self.program.is_header(self.absence.file) && !self.homes().is_empty());
+        let may_be_global = || {
+            self.absence.headers.has_hidden_code
+                || self.may_be_generated()
+                || (self.program.is_header(self.absence.file) && !self.homes().is_empty())
+        };
         is_in_function
-            && (old.is_some() || !may_be_global)
+            && (old.is_some() || !may_be_global())
             && (old.is_some_and(|old| declares(self.change.old, old))
                 || declares(self.change.new, self.absence.file))
     }
