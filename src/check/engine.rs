@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Parent, questions};
-use crate::languages::rules::{Change, Fault, Question, Reach, Rule, Suspect};
+use crate::languages::rules::{Change, Fault, Question, Reach, Rule, Suspect, explain_all};
 use crate::languages::{Codebase, Language};
 use crate::model::{Explanation, FileId, Finding, Level, Name, Sides, Words};
 use crate::snapshot::FilesByWord;
@@ -99,12 +99,8 @@ fn run_rule(
     for (change, suspects) in changes.iter().zip(suspects) {
         let questions = questions::about_new(change, suspects);
         let faults = (rule.faults)(change.new, &questions);
-        let untold = faults
-            .par_iter()
-            .filter(|fault| !told.contains(&key(fault)));
-        let mut explained: Vec<(&Fault, Explanation)> = untold
-            .filter_map(|fault| Some((fault, (fault.explain)(change)?)))
-            .collect();
+        let untold = faults.iter().filter(|fault| !told.contains(&key(fault)));
+        let mut explained = explain_all(change, untold);
         for (parent, _) in changes
             .iter()
             .zip(parents)

@@ -115,3 +115,21 @@ pub fn each_file<T: Send>(
         .flat_map_iter(|(file, words)| progress::step(|| look(file, &words)))
         .collect()
 }
+
+/// The faults that a change explains, in order. Those of one word are explained one after another,
+/// so that they share what the first finds out, which may take a search of the snapshot.
+pub fn explain_all<'f>(
+    change: &Change,
+    faults: impl Iterator<Item = &'f Fault>,
+) -> Vec<(&'f Fault, Explanation)> {
+    let by_word = faults
+        .enumerate()
+        .into_group_map_by(|&(_, fault)| fault.place.word());
+    let explain = |(nth, fault): (usize, &'f Fault)| Some((nth, (fault, (fault.explain)(change)?)));
+    let mut explained: Vec<_> = by_word
+        .into_par_iter()
+        .flat_map_iter(|(_, faults)| faults.into_iter().filter_map(explain))
+        .collect();
+    explained.sort_unstable_by_key(|&(nth, _)| nth);
+    explained.into_iter().map(|(_, pair)| pair).collect()
+}

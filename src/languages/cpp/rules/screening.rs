@@ -3,6 +3,7 @@
 //! It only names suspects. Each rule then takes a closer look at those, on both sides.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -15,7 +16,7 @@ use super::{
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
 use crate::languages::cpp::resolve::{Resolver, Use, with_resolver};
 use crate::languages::cpp::syntax::{ItemKind, Term};
-use crate::languages::rules::{Change, Reach, Suspect};
+use crate::languages::rules::{Change, Fault, Reach, Suspect, explain_all};
 use crate::model::{ChangedItem, Depth, FileId, RuleName, Side, Span};
 use crate::snapshot::is_imported;
 
@@ -34,11 +35,40 @@ pub fn screen(change: &Change) -> Vec<(RuleName, Suspect)> {
     let own = files.filter(|&(file, _)| {
         change.touches(Side::New, file) && !is_imported(change.old, change.new, file)
     });
-    own.flat_map_iter(|(file, items)| screen_file(change, file, items))
-        .collect()
+    let leads: Vec<Lead> = own
+        .flat_map_iter(|(file, items)| screen_file(change, file, items))
+        .collect();
+
+    let mut suspects = Vec::new();
+    for (rule, _) in TESTS {
+        // To explain may take a search of the snapshot, and expanding a macro often clears the word.
+        let (handed, plain): (Vec<_>, Vec<_>) = leads
+            .iter()
+            .filter(|lead| lead.rule == rule)
+            .partition(|lead| lead.is_macro_argument);
+        let explained = explain_all(change, plain.into_iter().map(|lead| &lead.fault));
+        let faults = explained
+            .into_iter()
+            .map(|(fault, _)| fault)
+            .chain(handed.into_iter().map(|lead| &lead.fault));
+        suspects.extend(faults.map(|fault| {
+            (
+                rule,
+                Suspect::new(fault.place.word(), Reach::In(fault.file)),
+            )
+        }));
+    }
+    suspects
 }
 
-fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<(RuleName, Suspect)> {
+/// A fault at first sight.
+struct Lead {
+    rule: RuleName,
+    fault: Fault,
+    is_macro_argument: bool,
+}
+
+fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<Lead> {
     let program: &CppProgram = change.new.downcast();
     let mut macro_arguments = FxHashSet::default();
     let faults = with_resolver(program, file, |resolver| {
@@ -74,18 +104,15 @@ fn screen_file(change: &Change, file: FileId, items: &[ChangedItem]) -> Vec<(Rul
         }
         faults
     });
-    let (mut suspects, mut seen) = (Vec::new(), FxHashSet::default());
-    for (rule, fault) in &faults {
-        // To explain may take a search of the snapshot, and expanding a macro often clears the word.
-        let is_worth_a_look = || {
-            macro_arguments.contains(&fault.place.word().into())
-                || (fault.explain)(change).is_some()
-        };
-        if seen.insert((rule, &fault.name, fault.detail)) && is_worth_a_look() {
-            suspects.push((*rule, Suspect::new(fault.place.word(), Reach::In(file))));
-        }
-    }
-    suspects
+    let distinct = faults
+        .into_iter()
+        .unique_by(|(rule, fault)| (*rule, fault.name.clone(), fault.detail));
+    let lead = |(rule, fault): (RuleName, Fault)| Lead {
+        is_macro_argument: macro_arguments.contains(&fault.place.word().into()),
+        rule,
+        fault,
+    };
+    distinct.map(lead).collect()
 }
 
 fn is_macro_argument<'a>(resolver: &Resolver<'a>, used: &Use<'a>) -> bool {

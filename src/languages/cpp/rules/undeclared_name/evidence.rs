@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::absence::{Absence, Lack};
+use super::absence::{self, Absence, Lack};
 use super::dossier::{self, Home};
 use super::hiding::{is_macro_argument_in, may_be_hidden};
 use crate::languages::cpp::preprocess::{CppProgram, for_different_systems};
-use crate::languages::cpp::rules::context;
 use crate::languages::cpp::rules::outside::{
     Headers, Openness, Supply, is_named_by_build, is_system_header, is_system_prefix,
 };
 use crate::languages::cpp::rules::suppliers::is_missed_by_includer;
+use crate::languages::cpp::rules::{context, visit};
 use crate::languages::cpp::syntax::{Include, ItemKind, is_macro_shaped};
 use crate::languages::program::Program;
 use crate::languages::rules::Change;
@@ -61,6 +61,7 @@ pub fn weigh(change: &Change, absence: &Absence) -> Option<Verdict> {
                 home: None,
             });
         }
+        Lack::Definition if inquiry.was_absent() => return None,
         Lack::Definition => return inquiry.incomplete_class(),
         Lack::Include(_) | Lack::Global if inquiry.is_lost_local() => return Some(certain()),
         Lack::Include(supply) => inquiry.system_name(supply)?,
@@ -156,7 +157,11 @@ impl Inquiry<'_> {
         let is_shouted = is_macro_shaped(self.word.as_bytes());
         let may_be_generated = self.may_be_generated();
         let is_own = !may_be_generated && (self.is_in_own_namespace() || self.has_own_prefix());
-        if openness == Openness::Open && !is_own && !self.has_lost_header() {
+        if (openness == Openness::Open && !is_own && !self.has_lost_header()) || self.was_absent() {
+            return None;
+        }
+
+        if self.leans_on_includer() {
             return None;
         }
 
@@ -242,6 +247,31 @@ impl Inquiry<'_> {
         self.absence.is_value
             && !is_macro_shaped(self.word.as_bytes())
             && ((self.absence.is_assigned && is_plain && is_new()) || self.was_variable(old))
+    }
+
+    /// True for a source file that includes nothing and always lacked names. That is quicker to
+    /// see than who includes it.
+    fn leans_on_includer(&self) -> bool {
+        let file = self.absence.file;
+        let lacks_many = |earlier: Arc<[Absence]>| earlier.len() > MOST_MISSED_BEFORE;
+        !self.program.is_header(file)
+            && self.program.includes.of(file).next().is_none()
+            && self.unexplained_before().is_some_and(lacks_many)
+    }
+
+    /// True if the file lacked the name before the change. That spares a search of the snapshot.
+    fn was_absent(&self) -> bool {
+        self.change
+            .old_version(self.absence.file)
+            .is_some_and(|old| {
+                let earlier = visit::uses(
+                    self.change.old.downcast(),
+                    old,
+                    &[self.word.into()],
+                    absence::of,
+                );
+                earlier.iter().any(|other| other.name == self.absence.name)
+            })
     }
 
     /// True if the file no longer sees a header of the snapshot that it did.
