@@ -45,7 +45,7 @@ fn on_product_stack(work: impl FnOnce() + Send) {
 }
 
 pub fn lexers(input: &[u8]) {
-    let loader = Loader::new(Settings::default(), None);
+    let loader = Loader::new(Settings::default(), Default::default(), None);
     let files = [&b"a.c"[..], b"a.cpp", b"a.h", b"a.ll"].map(|path| (path, input));
     let codebase = loader.open(FileList::in_memory(files.into()));
     on_product_stack(|| {
@@ -71,7 +71,7 @@ pub fn expander(input: &[u8]) {
 /// The input is read as a test case is: sections named `== old/PATH`, `== new/PATH` and `==
 /// both/PATH`.
 pub fn pipeline(input: &[u8]) {
-    let loader = Loader::new(Settings::default(), None);
+    let loader = Loader::new(Settings::default(), Default::default(), None);
     let text = [b"\n", input].concat();
     let open = |side: &[u8]| {
         let files = text.split_str("\n== ").filter_map(|section| {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::cache::Cache;
 use crate::git::{FileList, Repository, Revision};
 use crate::languages::{self, Codebase};
+use crate::model::Flags;
 use crate::settings::Settings;
 use crate::snapshot::{BlobStore, Snapshot};
 
@@ -16,9 +17,9 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(settings: Settings, cache: Option<Arc<Cache>>) -> Loader {
+    pub fn new(settings: Settings, flags: Flags, cache: Option<Arc<Cache>>) -> Loader {
         Loader {
-            store: Arc::new(BlobStore::new(settings.limits(), cache)),
+            store: Arc::new(BlobStore::new(settings.limits(), flags, cache)),
             settings,
         }
     }

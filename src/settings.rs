@@ -1,8 +1,10 @@
 //! `.symdiff.toml`.
 
 pub mod api;
+pub mod compile_commands;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use bstr::{BStr, BString, ByteSlice};
@@ -28,6 +30,8 @@ pub struct Settings {
     max_nesting: Nesting,
     max_declaration_tokens: usize,
     max_macro_tokens: usize,
+    /// From the top of the repository.
+    pub compile_commands: Option<PathBuf>,
     pub api: api::Api,
 }
 
@@ -83,6 +87,7 @@ impl Default for Settings {
             max_nesting: Nesting(limits.nesting),
             max_declaration_tokens: limits.declaration_tokens,
             max_macro_tokens: limits.macro_tokens,
+            compile_commands: None,
             api: Default::default(),
         }
     }
@@ -117,21 +122,25 @@ impl Settings {
         pathspecs(&self.exclude, "exclude")
     }
 
-    /// `None` if the path is not that of a source file.
+    /// `None` if the path cannot be that of a source file.
     pub fn file_type(&self, path: &BStr) -> Option<&'static FileType> {
-        let extension = &path.as_bytes()[path.rfind_byte(b'.')? + 1..];
-        for (name, chosen) in &self.extensions {
-            if name.trim_start_matches('.').as_bytes() == extension {
+        let name = path.rsplit_str("/").next()?;
+        let extension = name.rsplit_once_str(".").map(|(_, extension)| extension);
+        for (listed, chosen) in &self.extensions {
+            if Some(listed.trim_start_matches('.').as_bytes()) == extension {
                 return chosen.0;
             }
         }
-        languages::ALL
-            .iter()
-            .find_map(|language| language.file_type(extension))
+        let languages = || languages::ALL.iter();
+        languages()
+            .find_map(|language| language.file_type(extension?))
+            .or_else(|| languages().find_map(|language| language.imported_type(name)))
     }
 
+    /// True if the path alone says so.
     pub fn is_source(&self, path: &BStr) -> bool {
-        self.file_type(path).is_some()
+        self.file_type(path)
+            .is_some_and(|file_type| !file_type.needs_importer)
     }
 }
 

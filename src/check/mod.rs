@@ -72,8 +72,10 @@ pub fn check(
             .filter(|rule| levels.get(&rule.name) != Some(&Level::Off))
             .collect_vec();
         let sources = new
-            .sources_of(language.name())
-            .filter(|&file| reported.contains(new.path(file)))
+            .possible_sources()
+            .iter()
+            .copied()
+            .filter(|&file| new.is_in(file, language.name()) && reported.contains(new.path(file)))
             .collect_vec();
         let (found, unreadable) = engine::run(language, &rules, new, parents, &sources);
         findings.extend(found);

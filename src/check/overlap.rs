@@ -132,8 +132,8 @@ fn edited_by_both(merged: &Merged) -> anyhow::Result<Vec<(String, Site)>> {
             .all_unique()
     };
     let mut files = base
-        .sources()
-        .filter(is_shared)
+        .ids()
+        .filter(|file| is_shared(file) && base.is_source(*file))
         .map(|file| base.path(file))
         .peekable();
     if files.peek().is_none() {

@@ -71,6 +71,8 @@ fn those_that_see(
         change.touches(Side::New, file)
             || homes.contains(&Some(file))
             || headers.iter().any(|&header| sees(file, header))
+            // A table is read in the place where its includer names it.
+            || (new.is_header(file) && homes.iter().flatten().any(|&home| new.sees(home, file)))
     };
     files.par_iter().copied().filter(may_see).collect()
 }

@@ -198,6 +198,7 @@ impl Revisions {
         Inputs::new(
             session,
             None,
+            Some(Path::new(new)),
             lists,
             settings,
             Pathspecs::from_top(&bytes(pathspecs))?,
@@ -289,10 +290,14 @@ impl<const N: usize> Inputs<N> {
             (None, None) => default,
         };
         let included = repository.pathspecs(&bytes(pathspecs))?;
-        let mut lists = lists.into_iter();
+        let (mut lists, top) = (
+            lists.into_iter(),
+            repository.work_tree().map(Path::to_owned),
+        );
         Inputs::new(
             session,
             Some(repository),
+            top.as_deref(),
             std::array::from_fn(|_| lists.next().expect("one for each side")),
             settings,
             included,
@@ -302,12 +307,13 @@ impl<const N: usize> Inputs<N> {
     fn new(
         session: &Session,
         repository: Option<Repository>,
+        top: Option<&Path>,
         lists: [FileList; N],
         settings: Settings,
         included: Pathspecs,
     ) -> Result<Inputs<N>> {
         let excluded = settings.excluded()?;
-        let loader = session.loader(settings);
+        let loader = session.loader(settings, top)?;
         let codebases = lists.map(|list| &*Box::leak(Box::new(loader.open(list))));
         Ok(Inputs {
             repository,

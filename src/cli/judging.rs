@@ -189,7 +189,10 @@ fn look_again(
                     .iter()
                     .all_unique()
             };
-            let changed = side.sources().filter(differs).collect_vec();
+            let changed = side
+                .ids()
+                .filter(|file| differs(file) && side.is_source(*file))
+                .collect_vec();
             let is_included = |&&file: &&_| {
                 suspicions(&first).any(|finding| side.path(file).ends_with_str(&finding.name))
             };

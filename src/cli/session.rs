@@ -1,6 +1,7 @@
-//! The threads and the cache that a command works with.
+//! The threads, the cache and the build's flags that a command works with.
 
 use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
@@ -12,8 +13,8 @@ use crate::cache::Cache;
 use crate::git::Repository;
 use crate::languages::{self, Language};
 use crate::loader::Loader;
-use crate::model::Limits;
-use crate::settings::Settings;
+use crate::model::{Flags, Limits};
+use crate::settings::{Settings, compile_commands};
 
 #[derive(Args)]
 pub struct Resources {
@@ -29,10 +30,14 @@ pub struct Resources {
     /// Neither read nor write the cache
     #[arg(long, global = true, help_heading = "Resources")]
     no_cache: bool,
+    /// Take include folders and definitions from this compile_commands.json
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Resources")]
+    compile_commands: Option<PathBuf>,
 }
 
 pub struct Session {
     uses_cache: bool,
+    compile_commands: Option<PathBuf>,
     cache: OnceLock<Option<Arc<Cache>>>,
     loaders: Mutex<Vec<Arc<Loader>>>,
 }
@@ -47,6 +52,7 @@ impl Resources {
         let pool = pool.context("cannot start threads; try fewer with --jobs")?;
         let session = Session {
             uses_cache: !self.no_cache,
+            compile_commands: self.compile_commands.clone(),
             cache: OnceLock::new(),
             loaders: Mutex::default(),
         };
@@ -75,12 +81,30 @@ impl Session {
         Ok(())
     }
 
-    pub fn loader(&self, settings: Settings) -> Arc<Loader> {
-        let loader = Arc::new(Loader::new(settings, self.cache.get().cloned().flatten()));
+    /// `top` is the folder that holds the source, if one does.
+    pub fn loader(&self, settings: Settings, top: Option<&Path>) -> Result<Arc<Loader>> {
+        let flags = self.flags(&settings, top.unwrap_or(Path::new(".")))?;
+        let loader = Arc::new(Loader::new(
+            settings,
+            flags,
+            self.cache.get().cloned().flatten(),
+        ));
         if let Ok(mut loaders) = self.loaders.lock() {
             loaders.push(loader.clone());
         }
-        loader
+        Ok(loader)
+    }
+
+    fn flags(&self, settings: &Settings, top: &Path) -> Result<Flags> {
+        match (&self.compile_commands, &settings.compile_commands) {
+            (Some(given), _) => compile_commands::read(given, top),
+            // A clone that nobody has built yet must not block every commit.
+            (None, Some(set)) => compile_commands::read(&top.join(set), top).or_else(|error| {
+                output::to_stderr(|terminal| terminal.warning(&format!("{error:#}")));
+                Ok(Flags::default())
+            }),
+            (None, None) => Ok(Flags::default()),
+        }
     }
 
     fn end(self) {

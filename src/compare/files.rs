@@ -1,5 +1,7 @@
 //! Finds the files that differ, and which of them were renamed.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -62,6 +64,32 @@ pub fn changed(codebases: Sides<&Codebase>, selection: &mut Selection) -> Change
     changed.pairs.extend(pair_renamed(codebases, alone));
     pair_equal(codebases, &mut changed.uncompared);
     changed
+}
+
+/// The files that are the same on both sides, but that a changed file may now read in another way.
+pub fn unchanged_tables(
+    codebases: Sides<&Codebase>,
+    changed: &[FilePair],
+    selection: &mut Selection,
+) -> Vec<FilePair> {
+    let mut paths = BTreeSet::new();
+    for side in Side::BOTH {
+        let codebase = codebases[side];
+        let tables = changed
+            .iter()
+            .filter_map(|pair| pair[side])
+            .flat_map(|file| codebase.program(file).tables(file));
+        paths.extend(tables.map(|table| codebase.path(table)));
+    }
+    let is_same = |pair: &FilePair| {
+        pair.both()
+            .is_some_and(|files| codebases.old.blob(*files.old) == codebases.new.blob(*files.new))
+    };
+    let reported = paths.into_iter().filter(|path| selection.contains(path));
+    reported
+        .map(|path| codebases.map(|codebase| codebase.find(path)))
+        .filter(is_same)
+        .collect()
 }
 
 /// Files that are not read count as renamed only if their contents are the same.

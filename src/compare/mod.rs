@@ -49,7 +49,10 @@ pub fn compare(codebases: Sides<&Codebase>, mut options: Options) -> Comparison 
         .par_iter()
         .with_max_len(1)
         .filter(|&&pair| unreadable(pair).is_none());
-    let sifted: Vec<Sifted> = readable.map(|&pair| items::sift(codebases, pair)).collect();
+    let mut sifted: Vec<Sifted> = readable.map(|&pair| items::sift(codebases, pair)).collect();
+    let tables = files::unchanged_tables(codebases, &changed.pairs, &mut options.paths);
+    let tables = tables.into_iter().map(|pair| items::sift(codebases, pair));
+    sifted.extend(tables.filter(|table| !table.open.iter().all(Vec::is_empty)));
 
     let narrows = options.references && !options.locals;
     let (focus, _) = rayon::join(

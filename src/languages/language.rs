@@ -20,6 +20,11 @@ pub trait Language: Sync {
     /// `None` unless files with this extension are this language's.
     fn file_type(&self, extension: &[u8]) -> Option<&'static FileType>;
 
+    /// What a file of a name that no language claims would be, if one of this language imported it.
+    fn imported_type(&self, _name: &[u8]) -> Option<&'static FileType> {
+        None
+    }
+
     fn notation(&self) -> &'static Notation;
 
     /// It reads no file yet.

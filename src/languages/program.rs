@@ -49,6 +49,11 @@ pub trait Program: Any + Send + Sync {
         file == other
     }
 
+    /// The files whose declarations depend on how this one imports them.
+    fn tables(&self, _: FileId) -> Vec<FileId> {
+        Vec::new()
+    }
+
     /// The lines outside declarations that steer a build, and are no imports.
     fn directives(&self, _: FileId) -> &[Span] {
         &[]
@@ -109,6 +114,8 @@ pub struct MacroDefinition {
     pub name: Interned,
     /// It joins words to make new ones.
     pub pastes: bool,
+    /// It is only another name for something, so a use of it is a use of that too.
+    pub forwards: bool,
 }
 
 impl dyn Program {

@@ -95,10 +95,17 @@ pub struct FileType {
     pub is_header: bool,
     /// For an extension that other languages use too.
     pub is_foreign: Option<IsForeign>,
+    /// Its name says nothing: it is source only if a source file imports it.
+    pub needs_importer: bool,
+    /// For a language that imports files by their paths.
+    pub imported_paths: Option<ImportedPaths>,
 }
 
 /// Tells from a path and a text that a file is in another language.
 type IsForeign = fn(&[u8], &[u8]) -> bool;
+
+/// The paths that a text may import, as far as a glance at its lines can tell.
+type ImportedPaths = fn(&[u8]) -> Vec<&[u8]>;
 
 /// The old and the new version of one file.
 pub type FilePair = Sides<Option<FileId>>;

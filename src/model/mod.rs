@@ -5,6 +5,7 @@ mod change;
 mod description;
 mod file;
 mod finding;
+mod flags;
 mod interned;
 mod item;
 mod kind;
@@ -19,6 +20,7 @@ mod token;
 mod words;
 
 pub use {
-    api::*, change::*, description::*, file::*, finding::*, interned::*, item::*, kind::*,
-    limits::*, name::*, occurrence::*, rules::*, sides::*, symbol::*, text::*, token::*, words::*,
+    api::*, change::*, description::*, file::*, finding::*, flags::*, interned::*, item::*,
+    kind::*, limits::*, name::*, occurrence::*, rules::*, sides::*, symbol::*, text::*, token::*,
+    words::*,
 };

@@ -41,12 +41,12 @@ impl Scan {
 /// Scans the uses of these macros, and of the macros that use them.
 fn made_by(scope: &Scope, pattern: &Pattern, mut macros: Vec<Interned>) -> Scan {
     let codebase = scope.codebase;
-    let sources: Vec<FileId> = codebase.sources().collect();
+    let sources = codebase.possible_sources();
     let (mut scan, mut seen) = (Scan::default(), FxHashSet::default());
     for _ in 0..MAX_NESTING {
         macros.retain(|&name| seen.insert(name));
         let words = Words::new(macros.iter().map(Interned::as_str));
-        let mut files = codebase.search(&words, &sources).any().found;
+        let mut files = codebase.search(&words, sources).any().found;
         if files.is_empty() {
             break;
         }
@@ -73,7 +73,7 @@ fn pasting_macros(codebase: &Codebase, word: &str) -> Vec<Interned> {
         .flat_map(|(at, _)| [&word[..=at], &word[at..]]);
     let words = Words::new(pieces.filter(|piece| piece.len() > 1 && piece.len() < word.len()));
     let files = codebase
-        .search(&words, &codebase.sources().collect::<Vec<_>>())
+        .search(&words, codebase.possible_sources())
         .any()
         .found;
 

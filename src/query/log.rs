@@ -233,7 +233,9 @@ impl Look {
     fn at(codebase: &Codebase, selection: &Selection, pattern: &Pattern, earlier: &Words) -> Look {
         let mut selection = selection.clone();
         let files = codebase
-            .sources()
+            .possible_sources()
+            .iter()
+            .copied()
             .filter(|&file| selection.contains(codebase.path(file)))
             .collect_vec();
         let search = pattern.search(codebase, &files);
@@ -287,7 +289,7 @@ fn declares(codebase: &Codebase, name: &Name) -> Result<bool> {
     let scan = Scan::of(
         codebase,
         &Pattern::of_word(name.word())?,
-        &codebase.sources().collect_vec(),
+        codebase.possible_sources(),
     );
     Ok(scan.symbols().any(|symbol| symbol.name == *name))
 }

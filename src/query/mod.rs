@@ -4,6 +4,7 @@
 //! adds what macros make. `lines` and `xref` are views of those. `unreferenced` is a view of the
 //! `usage`, and `log` of each commit's comparison. `miss` says what to try when nothing is found.
 
+mod forwarded;
 mod generated;
 pub mod lines;
 pub mod log;
@@ -75,7 +76,7 @@ pub fn everything_in(codebase: &Codebase, file: FileId) -> (Vec<Occurrences>, Op
 
 /// True if any file of a snapshot declares a name that a pattern matches.
 pub fn is_declared(codebase: &Codebase, pattern: &Pattern) -> bool {
-    let scan = scan::Scan::of(codebase, pattern, &codebase.sources().collect_vec());
+    let scan = scan::Scan::of(codebase, pattern, codebase.possible_sources());
     scan.symbols()
         .any(|symbol| pattern.matches_name(&symbol.name))
 }

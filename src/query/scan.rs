@@ -21,6 +21,7 @@ pub struct Located {
     pub site: Site,
 }
 
+#[derive(Clone)]
 pub(super) struct Occurrence {
     pub file: FileId,
     /// The word, or the name of the macro that makes it.
@@ -31,6 +32,7 @@ pub(super) struct Occurrence {
     pub within: Option<Name>,
 }
 
+#[derive(Clone)]
 pub(super) enum Meaning {
     Declares(Located),
     /// One symbol, or the candidates.
@@ -53,6 +55,8 @@ pub(super) struct Scan {
     pub inheritances: Vec<Inheritance>,
     /// The macros whose bodies may declare the word.
     pub generators: Vec<Interned>,
+    /// The macros that are other names for the word, each with the occurrence in its body.
+    pub forwarders: Vec<(Interned, Occurrence)>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -141,6 +145,16 @@ impl Scan {
                 problems.extend(found.problem);
                 scan.add_declarations(codebase, pattern, &found);
                 scan.add_references(codebase, file, &found);
+                let definition = codebase.program(file).macro_defined_by(file, found.item);
+                if let Some(forwarder) = definition
+                    .filter(|definition| definition.forwards && !found.references.is_empty())
+                {
+                    scan.forwarders.extend(
+                        scan.occurrences
+                            .last()
+                            .map(|meant| (forwarder.name, meant.clone())),
+                    );
+                }
             }
             scan.skipped.extend(
                 codebase
@@ -164,6 +178,7 @@ impl Scan {
             self.occurrences.extend(other.occurrences);
             self.inheritances.extend(other.inheritances);
             self.generators.extend(other.generators);
+            self.forwarders.extend(other.forwarders);
             self.skipped.extend(other.skipped);
         }
         let key = |found: &Occurrence| {

@@ -13,7 +13,7 @@ use super::losses::Losses;
 use super::word_index::WordIndex;
 use crate::cache::Cache;
 use crate::git::{BlobId, Entry, FileList};
-use crate::model::{Limits, Text, decode};
+use crate::model::{Flags, Limits, Text, decode};
 
 /// As git does, only so many of a file's first bytes are searched for a zero.
 const BINARY_PROBE: usize = 8000;
@@ -23,6 +23,7 @@ const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 pub struct BlobStore {
     pub limits: Limits,
+    pub flags: Flags,
     pub cache: Option<Arc<Cache>>,
     pub losses: Arc<Losses>,
     pub(super) word_index: Option<WordIndex>,
@@ -37,13 +38,14 @@ pub trait SharedFacts: Any + Send + Sync {
 }
 
 impl BlobStore {
-    pub fn new(limits: Limits, cache: Option<Arc<Cache>>) -> BlobStore {
+    pub fn new(limits: Limits, flags: Flags, cache: Option<Arc<Cache>>) -> BlobStore {
         let word_index = cache
             .clone()
             .map(|cache| WordIndex::new(cache, limits.file_bytes));
         let (losses, blobs, shared) = Default::default();
         BlobStore {
             limits,
+            flags,
             cache,
             losses,
             word_index,

@@ -5,6 +5,7 @@
 mod blobs;
 pub mod conventions;
 mod imported;
+mod importers;
 mod losses;
 mod per_file;
 mod search;
@@ -33,6 +34,7 @@ use crate::model::{
     Skipped, Text,
 };
 use blobs::Blob;
+use importers::Importers;
 
 pub struct Snapshot {
     list: FileList,
@@ -40,6 +42,7 @@ pub struct Snapshot {
     /// By the path alone.
     types: Vec<Option<&'static FileType>>,
     opened: PerFile<Opened>,
+    importers: Importers,
 }
 
 /// A file that was asked for.
@@ -47,6 +50,7 @@ struct Opened {
     path: Arc<str>,
     blob: Arc<Blob>,
     is_foreign: OnceLock<bool>,
+    has_importer: OnceLock<bool>,
 }
 
 impl Snapshot {
@@ -63,6 +67,7 @@ impl Snapshot {
             .collect();
         Snapshot {
             opened: PerFile::new(list.entries.len()),
+            importers: Importers::default(),
             list,
             store,
             types,
@@ -74,6 +79,7 @@ impl Snapshot {
         0..self.types.len() as FileId
     }
 
+    /// It may read the whole snapshot. For a search, `possible_sources` will do.
     pub fn sources(&self) -> impl Iterator<Item = FileId> {
         self.ids().filter(|&file| self.is_source(file))
     }
@@ -131,9 +137,36 @@ impl Snapshot {
     /// True if a language reads it. So does one that cannot be read, so that it is named with the
     /// reason.
     pub fn is_source(&self, file: FileId) -> bool {
+        if !self.may_be_source(file) || !self.needs_importer(file) {
+            return self.may_be_source(file);
+        }
+        // Not `get_or_init`: the search runs other tasks on this thread, which may ask the same.
+        let known = &self.open(file).has_importer;
+        known.get().copied().unwrap_or_else(|| {
+            let has_importer = self.has_source_importer(file);
+            *known.get_or_init(|| has_importer)
+        })
+    }
+
+    /// True if its name is that of a source file.
+    pub fn is_named_as_source(&self, file: FileId) -> bool {
+        self.file_type(file)
+            .is_some_and(|file_type| !file_type.needs_importer)
+    }
+
+    fn needs_importer(&self, file: FileId) -> bool {
+        self.file_type(file)
+            .is_some_and(|file_type| file_type.needs_importer)
+    }
+
+    /// As `is_source`, but it reads no other file.
+    pub fn may_be_source(&self, file: FileId) -> bool {
         let Some(file_type) = self.file_type(file) else {
             return false;
         };
+        if file_type.needs_importer && self.is_submodule(file) {
+            return false;
+        }
         let Some(is_foreign) = file_type.is_foreign else {
             return true;
         };
@@ -283,6 +316,7 @@ impl Snapshot {
             path: self.path(file).to_str_lossy().into(),
             blob: self.store.blob(self.blob(file)),
             is_foreign: OnceLock::new(),
+            has_importer: OnceLock::new(),
         })
     }
 

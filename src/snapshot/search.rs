@@ -55,8 +55,20 @@ impl FilesByWord {
 }
 
 impl Snapshot {
-    /// Which of `files` hold each of the words.
+    /// Which of the source files among `files` hold each of the words.
     pub fn search(&self, words: &Words, files: &[FileId]) -> FilesByWord {
+        let mut holders = self.search_any(words, files);
+        for files in holders.by_word.values_mut() {
+            files.retain(|&file| self.is_source(file));
+        }
+        holders
+            .unreadable
+            .retain(|&file| self.is_named_as_source(file));
+        holders
+    }
+
+    /// As `search`, whether they are source or not.
+    pub fn search_any(&self, words: &Words, files: &[FileId]) -> FilesByWord {
         let files = if words.is_empty() { &[] } else { files };
         let (mut answers, unknown) = self.look_up(words, files);
         let held = |text: &[u8]| {
@@ -86,7 +98,7 @@ impl Snapshot {
         holders
     }
 
-    /// Those of `files` whose text passes a test. It reads every one of them.
+    /// The source files among `files` whose text passes a test. It reads every one of them.
     pub fn search_by(&self, files: &[FileId], is_wanted: impl Fn(&[u8]) -> bool + Sync) -> Search {
         let outcomes = self.look_into(files, is_wanted);
         let with = |wanted| {
@@ -96,10 +108,11 @@ impl Snapshot {
                 .map(|&(file, _)| file)
                 .collect()
         };
-        Search {
-            found: with(Some(true)),
-            unreadable: with(None),
-        }
+        let (mut found, mut unreadable): (Vec<FileId>, Vec<FileId>) =
+            (with(Some(true)), with(None));
+        found.retain(|&file| self.is_source(file));
+        unreadable.retain(|&file| self.is_named_as_source(file));
+        Search { found, unreadable }
     }
 
     /// Lets later runs find the words of these files without reading them.

@@ -214,13 +214,18 @@ impl Case {
         let definitions = homes
             .iter()
             .filter(|row| row["role"] == "definition" && row["kind"] != "namespace");
-        // One id may not stand for several things.
+        // One id may not stand for several things, apart from the branches of an `#if`.
         let mut targets = self.targets.borrow_mut();
         let first_target = targets
             .entry(symbol.to_string())
             .or_insert(target.to_owned());
+        let has_alternatives = |row: &&&Value| {
+            self.repo
+                .read(row["path"].as_str().unwrap())
+                .contains("#el")
+        };
         first_target == target
-            && definitions.count() < 2
+            && definitions.filter(|row| !has_alternatives(row)).count() < 2
             && homes.iter().any(|row| place(row) == target)
     }
 

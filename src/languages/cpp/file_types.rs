@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::fragments::is_other_language;
+use super::fragments::{included_paths, is_no_objective_c, is_other_language};
+use super::known::KNOWN;
 use super::syntax::Dialect;
 use crate::model::{FileType, LanguageName};
 
@@ -14,6 +15,8 @@ const fn file_type(name: &'static str, is_header: bool) -> FileType {
         name,
         is_header,
         is_foreign: None,
+        needs_importer: false,
+        imported_paths: Some(included_paths),
     }
 }
 
@@ -27,6 +30,19 @@ const FRAGMENT: FileType = FileType {
     ..HEADER
 };
 
+const INCLUDED: FileType = FileType {
+    needs_importer: true,
+    ..FRAGMENT
+};
+const OBJECTIVE_C: FileType = FileType {
+    is_foreign: Some(is_no_objective_c),
+    ..C
+};
+const OBJECTIVE_CPP: FileType = FileType {
+    is_foreign: Some(is_no_objective_c),
+    ..CPP
+};
+
 pub const SETTABLE: [&FileType; 3] = [&C, &CPP, &HEADER];
 
 pub fn of_extension(extension: &[u8]) -> Option<&'static FileType> {
@@ -35,12 +51,24 @@ pub fn of_extension(extension: &[u8]) -> Option<&'static FileType> {
         // `.C` is C++ on Unix.
         b"c" if extension == b"c" => &C,
         b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"cp" | b"cu" | b"hip" | b"ino" => &CPP,
+        b"m" => &OBJECTIVE_C,
+        b"mm" => &OBJECTIVE_CPP,
         b"h" => &HEADER,
         b"inc" | b"inl" => &FRAGMENT,
         b"hh" | b"hpp" | b"hxx" | b"h++" | b"ipp" | b"tcc" | b"tpp" | b"txx" | b"icc" | b"cuh"
         | b"cppm" | b"ixx" | b"ccm" | b"cxxm" => &CPP_HEADER,
         _ => return None,
     })
+}
+
+/// A file of any other name may be included, unless that name is known to mean something else.
+pub fn of_other_name(name: &[u8]) -> Option<&'static FileType> {
+    let name = str::from_utf8(name).ok()?;
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_other = stem.is_empty()
+        || KNOWN.other_stems.contains(stem)
+        || KNOWN.other_extensions.contains(extension);
+    (!is_other).then_some(&INCLUDED)
 }
 
 /// `None` if the file's text must decide.

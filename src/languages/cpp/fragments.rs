@@ -1,4 +1,4 @@
-//! Tells C from the makefiles, assembly, PHP and Pascal that are also named `.inc` or `.inl`.
+//! Tells C from the other languages that use one of its extensions, as makefiles do `.inc`.
 
 use bstr::ByteSlice;
 
@@ -27,11 +27,19 @@ pub fn is_other_language(path: &[u8], text: &[u8]) -> bool {
     };
     match line {
         [b'#', rest @ ..] => !is_directive(rest.trim_ascii_start()),
-        [b'<', b'?' | b'%' | b'!', ..] | [b'{', b'$', ..] | [b';' | b'%' | b'@', ..] => true,
+        [b'<', ..] | [b'{', b'$', ..] | [b';' | b'%' | b'@', ..] => true,
         // `.macro` is assembly, but `.field = 1` is C.
         [b'.', ..] => !line.contains(&b'=') && !line.contains(&b'('),
         _ => is_assignment(line) && !text.contains(&b';') && !text.contains(&b','),
     }
+}
+
+/// MATLAB and Mathematica use `.m` too, and troff `.mm`.
+pub fn is_no_objective_c(_path: &[u8], text: &[u8]) -> bool {
+    let marks = ["#import", "#include", "@interface", "@implementation"];
+    !text
+        .lines()
+        .any(|line| marks.iter().any(|mark| line.starts_with_str(mark)))
 }
 
 /// `rest` follows a `#`. A number marks a line in the output of a preprocessor.
@@ -56,4 +64,16 @@ fn first_word(text: &[u8]) -> &[u8] {
         .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_')
         .count();
     &text[..length]
+}
+
+/// The paths in the lines that look like an `#include`.
+pub fn included_paths(text: &[u8]) -> Vec<&[u8]> {
+    let path = |hash: usize| {
+        let line = text[hash + 1..].lines().next()?.trim_ascii_start();
+        let rest = line
+            .strip_prefix(b"include")
+            .or(line.strip_prefix(b"import"))?;
+        rest.split(|byte| b"<>\"".contains(byte)).nth(1)
+    };
+    text.find_iter("#").filter_map(path).collect()
 }

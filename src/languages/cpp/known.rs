@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -16,7 +16,11 @@ pub struct Known {
     pub protocol_types: FxHashSet<String>,
     pub keeping_attributes: FxHashSet<String>,
     pub table_extensions: Vec<String>,
-    pub linux_macros: FxHashSet<String>,
+    pub other_stems: FxHashSet<String>,
+    pub other_extensions: FxHashSet<String>,
+    pub fallback_folders: FxHashMap<String, String>,
+    pub linux_macros: FxHashMap<String, i64>,
+    pub usual_macros: FxHashMap<String, i64>,
     pub decorating_words: FxHashSet<String>,
     pub other_library_names: FxHashSet<String>,
     pub word_taking_macros: FxHashSet<String>,

@@ -64,6 +64,10 @@ impl Language for Cpp {
         file_types::of_extension(extension)
     }
 
+    fn imported_type(&self, name: &[u8]) -> Option<&'static FileType> {
+        file_types::of_other_name(name)
+    }
+
     fn notation(&self) -> &'static Notation {
         &NOTATION
     }

@@ -64,3 +64,11 @@ pub fn qualified_name(text: &str) -> Name {
     };
     Name::new(&parts, "::", form)
 }
+
+/// True for `operator bool` and `operator T*`.
+pub fn is_conversion_name(word: &str) -> bool {
+    let converted = word
+        .strip_prefix("operator ")
+        .map(|rest| rest.trim_end_matches("[]"));
+    converted.is_some_and(|rest| !matches!(rest, "new" | "delete" | "co_await"))
+}

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use super::api::public_headers;
 use super::preprocess::CppProgram;
 use super::resolve::{find_by_name, with_resolver};
-use super::syntax::ItemKind;
+use super::syntax::{ItemKind, is_documentation};
 use super::{compare, occurrences};
 use crate::git::Pathspecs;
 use crate::languages::program::{Import, MacroDefinition, Program};
 use crate::model::{
-    ComparedItem, FileId, Filter, Item, ItemId, Occurrences, Problem, Span, Symbol, Token,
+    Cause, ComparedItem, FileId, Filter, Item, ItemId, Occurrences, Problem, Span, Symbol, Token,
 };
 use crate::snapshot::Snapshot;
 
@@ -71,12 +71,16 @@ impl Program for CppProgram {
         let Some(part) = self.files.read(file) else {
             return Vec::new();
         };
-        [
+        let mut problems = [
             &part.facts.skeleton.problems,
             met,
             self.macros.problems(file),
         ]
-        .concat()
+        .concat();
+        problems.retain(|problem| {
+            problem.cause != Cause::Syntax || !is_documentation(&part.facts, problem.at)
+        });
+        problems
     }
 
     fn stages(&self, file: FileId) -> Vec<(&'static str, String)> {
@@ -124,6 +128,15 @@ impl Program for CppProgram {
         self.includes.sees(file, other)
     }
 
+    fn tables(&self, file: FileId) -> Vec<FileId> {
+        let declaring = self
+            .macros
+            .inclusions(file)
+            .iter()
+            .filter(|inclusion| inclusion.host.context.is_some());
+        declaring.map(|inclusion| inclusion.table).collect()
+    }
+
     fn directives(&self, file: FileId) -> &[Span] {
         self.files
             .read(file)
@@ -165,6 +178,7 @@ impl Program for CppProgram {
         Some(MacroDefinition {
             name: item.get().name,
             pastes,
+            forwards: item.part.facts.macro_at(item.id)?.is_other_name(),
         })
     }
 

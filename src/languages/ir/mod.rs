@@ -28,6 +28,8 @@ const FILE_TYPE: FileType = FileType {
     name: "llvm-ir",
     is_header: false,
     is_foreign: None,
+    needs_importer: false,
+    imported_paths: None,
 };
 
 const NOTATION: Notation = Notation {

@@ -24,7 +24,9 @@ pub(super) fn find(scope: &Scope, target: &Target) -> Result<(Result<Vec<Located
     let codebase = scope.codebase;
     match target {
         Target::Name(pattern) => {
-            let mut scan = Scan::of(codebase, pattern, &scope.files).with_generated(scope, pattern);
+            let mut scan = Scan::of(codebase, pattern, &scope.files)
+                .with_generated(scope, pattern)
+                .with_forwarded(scope);
             let chosen = by_name(scope, pattern, &scan);
             if chosen.is_empty() {
                 let is_in_text = !pattern.search(codebase, &scope.files).found.is_empty();
@@ -52,8 +54,9 @@ pub(super) fn find(scope: &Scope, target: &Target) -> Result<(Result<Vec<Located
                 let found = if is_local {
                     Scan::of(codebase, &pattern, &[file])
                 } else {
-                    Scan::of(codebase, &pattern, &codebase.sources().collect_vec())
+                    Scan::of(codebase, &pattern, codebase.possible_sources())
                         .with_generated(scope, &pattern)
+                        .with_forwarded(scope)
                 };
                 scan = scan.with([found]);
             }

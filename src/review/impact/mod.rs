@@ -121,7 +121,9 @@ pub fn trace(
         .filter_map(|(nth, pair)| Some((pair.old?, nth)))
         .collect();
     let sources = old
-        .sources()
+        .possible_sources()
+        .iter()
+        .copied()
         .filter(|&file| reported.contains(old.path(file)))
         .collect_vec();
     let far = named()

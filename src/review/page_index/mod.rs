@@ -280,9 +280,7 @@ impl<'i> PageIndex<'i> {
         words: &FxHashSet<Interned>,
     ) -> Vec<NameOnPage> {
         let finder = Words::new(words.iter().map(Interned::as_str));
-        let search = codebase
-            .search(&finder, &codebase.sources().collect_vec())
-            .any();
+        let search = codebase.search(&finder, codebase.possible_sources()).any();
         self.skipped.extend(
             search
                 .unreadable

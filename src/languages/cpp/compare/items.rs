@@ -18,14 +18,11 @@ pub fn compared(program: &CppProgram, file: FileId) -> Vec<ComparedItem> {
         if matches!(
             kind,
             ItemKind::Macro { guard: true } | ItemKind::Block { .. } | ItemKind::Close
-        ) || program.macros.decorates_next(item)
+        ) || (program.macros.decorates_next(item) && program.macros.rows(item).next().is_none())
         {
             continue;
         }
-        let is_directive = matches!(
-            kind,
-            ItemKind::Macro { .. } | ItemKind::Undef | ItemKind::Condition
-        );
+        let is_directive = kind.is_directive();
         let place =
             (!is_directive).then(|| (item.get().parent, program.scopes.placement(item).namespace));
         let declares = declares(program, item);
@@ -45,10 +42,7 @@ pub fn compared(program: &CppProgram, file: FileId) -> Vec<ComparedItem> {
 
 fn scope(program: &CppProgram, item: ItemRef) -> u64 {
     let skeleton = &item.part.facts.skeleton;
-    if matches!(
-        item.get().kind,
-        ItemKind::Macro { .. } | ItemKind::Undef | ItemKind::Condition
-    ) {
+    if item.get().kind.is_directive() {
         return FxBuildHasher.hash_one("");
     }
     let mut hasher = FxHasher::default();
@@ -91,12 +85,8 @@ pub(super) fn hash_of_bytes(program: &CppProgram, item: ItemRef) -> u64 {
             facts.text.slice(span).hash(&mut hasher);
         }
     }
-    (
-        item.get().access,
-        facts.skeleton.dialect,
-        program.macros.effect(item).and_then(|effect| effect.parts),
-    )
-        .hash(&mut hasher);
+    (item.get().access, facts.skeleton.dialect).hash(&mut hasher);
+    hash_expansions(program, item, &mut hasher);
     hasher.finish()
 }
 
@@ -111,12 +101,26 @@ pub fn hash_of_tokens(program: &CppProgram, item: ItemRef) -> u64 {
     (matches!(item.get().kind, ItemKind::Macro { .. })
         && head.get(3).is_some_and(|token| token.at == head[2].end()))
     .hash(&mut hasher);
+    hash_expansions(program, item, &mut hasher);
+    hasher.finish()
+}
+
+/// What a macro use comes to, and what the includers of a table make of its row, and where.
+fn hash_expansions(program: &CppProgram, item: ItemRef, hasher: &mut FxHasher) {
     program
         .macros
         .effect(item)
         .and_then(|effect| effect.parts)
-        .hash(&mut hasher);
-    hasher.finish()
+        .hash(hasher);
+    for made in program.macros.rows(item) {
+        for token in made.part.facts.tokens(made.id) {
+            token.text.hash(hasher);
+        }
+        let container = program.files.container(made);
+        container
+            .map(|container| (scope(program, container), container.get().name.as_str()))
+            .hash(hasher);
+    }
 }
 
 /// An item after the macros that decorate it; and for a class, the items in it that are no members,
@@ -162,6 +166,10 @@ fn is_part_of_class(program: &CppProgram, item: ItemRef) -> bool {
 
 fn declares(program: &CppProgram, item: ItemRef) -> bool {
     item.part.facts.declares(item.id)
+        || program
+            .macros
+            .rows(item)
+            .any(|made| made.part.facts.declares(made.id))
         || program
             .macros
             .effect(item)

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::languages::cpp::syntax::{Context, Expansion, Facts, ItemKind, SkeletonItem, Syntax};
+use crate::languages::cpp::syntax::{
+    Context, Dialect, Expansion, Facts, ItemKind, SkeletonItem, Syntax,
+};
 use crate::model::{FileId, Interned, ItemId, Site, Span};
 
 pub struct Part {
@@ -27,6 +29,20 @@ pub(super) struct Origin {
     pub at: u32,
     /// For each token of an argument, its offset in the expansion and in the file.
     pub arguments: Vec<(u32, u32)>,
+    /// For a row of a table, the `#include` that it is read at.
+    pub host: Option<Host>,
+}
+
+/// Where an `#include` stands.
+#[derive(Clone, Copy)]
+pub struct Host {
+    pub file: FileId,
+    pub at: u32,
+    pub parent: Option<ItemId>,
+    /// `None` inside a function or an initialiser.
+    pub context: Option<Context>,
+    pub dialect: Dialect,
+    pub is_c: bool,
 }
 
 impl Part {
@@ -55,16 +71,25 @@ impl Part {
     }
 
     /// What an item expands to. `at` is where the name of its macro stands.
-    pub(super) fn expanded(item: ItemRef, at: u32, expansion: Expansion) -> Part {
+    pub(super) fn expanded(
+        item: ItemRef,
+        at: u32,
+        expansion: Expansion,
+        host: Option<Host>,
+    ) -> Part {
         let part = item.part;
-        let context = match part.facts.context_of(item.id) {
+        let context = match host
+            .and_then(|host| host.context)
+            .unwrap_or(part.facts.context_of(item.id))
+        {
             Context::File => Context::Namespace,
             context => context,
         };
+        let dialect = host.map_or(part.facts.skeleton.dialect, |host| host.dialect);
         Part {
             file: part.file,
-            facts: Arc::new(part.facts.of_expansion(expansion.text, context)),
-            is_c: part.is_c,
+            facts: Arc::new(part.facts.of_expansion(expansion.text, dialect, context)),
+            is_c: host.map_or(part.is_c, |host| host.is_c),
             is_builtin: part.is_builtin,
             path: part.path.clone(),
             origin: Some(Origin {
@@ -72,6 +97,7 @@ impl Part {
                 item: item.id,
                 at,
                 arguments: expansion.written,
+                host,
             }),
             placements: OnceLock::new(),
             expansions: Default::default(),
@@ -80,6 +106,23 @@ impl Part {
 
     pub fn is_generated(&self) -> bool {
         self.origin.is_some()
+    }
+
+    /// The written item that it is an expansion of.
+    pub(super) fn row(&self) -> Option<ItemId> {
+        Some(self.origin.as_ref()?.item)
+    }
+
+    pub(super) fn host(&self) -> Option<Host> {
+        self.origin.as_ref()?.host
+    }
+
+    /// The offsets in the file of the tokens that an expansion keeps as they are written.
+    pub fn kept_offsets(&self) -> impl Iterator<Item = u32> {
+        self.origin
+            .iter()
+            .flat_map(|origin| &origin.arguments)
+            .map(|&(_, at)| at)
     }
 
     pub fn item(&self, id: ItemId) -> ItemRef<'_> {
@@ -197,6 +240,8 @@ pub struct Expanded {
     pub parts: Vec<Part>,
     /// The expansions that only say something about the next declaration, as `static inline` does.
     pub decorations: Vec<Vec<u8>>,
+    /// If it is the `template <...>` before a class, a declaration of that class with it.
+    pub template_head: Option<Part>,
     pub(super) is_known: bool,
     pub(super) is_past_limits: bool,
 }

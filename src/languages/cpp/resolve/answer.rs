@@ -11,7 +11,7 @@ use super::parents::Parent;
 use super::sight::Reach;
 use super::types::Ty;
 use crate::languages::cpp::syntax::{
-    Base, NameUse, Term, TermId, Wants, is_macro_shaped, is_offsetof, is_standard_name,
+    Base, NameUse, Term, TermId, Traits, Wants, is_macro_shaped, is_offsetof, is_standard_name,
 };
 use crate::model::{Certainty, Kind};
 
@@ -112,8 +112,14 @@ impl<'a> Resolver<'a> {
             unit, term, name, ..
         }: Use<'a>,
     ) -> Found<'a> {
-        if let Some(class) = self.class_of_offset(unit, name) {
-            return self.member_of(self.type_of(unit, class, &[]), name.word, Wants::Anything);
+        if let Base::Qualified(alias) = name.base
+            && unit.syntax.repeats_qualifier(term)
+            && unit
+                .entities()
+                .any(|using| using.decl().is(Traits::USING) && using.decl().ty == Some(term))
+            && !matches!(self.type_of(unit, alias, &[]), Ty::Namespace(_))
+        {
+            return self.candidates(unit, alias, &[]);
         }
         let found = self
             .as_macro_argument(unit, term, name, true)
@@ -201,10 +207,17 @@ impl<'a> Resolver<'a> {
         reach: Reach,
     ) -> SmallVec<[Entity<'a>; 2]> {
         let at = (!unit.is_macro()).then(|| unit.item.part.file_offset(name.at));
-        let items =
-            self.program
-                .macros
-                .in_force(name.word, unit.file(), at, self.sight.files(reach));
+        let macros = &self.program.macros;
+        let mut items = macros.in_force(name.word, unit.file(), at, self.sight.files(reach));
+        if unit.file() == self.file && !unit.is_macro() {
+            let given = macros.inclusions_of(self.file).flat_map(|inclusion| {
+                macros.definitions_under(inclusion, name.word.as_bytes(), at.unwrap_or_default())
+            });
+            let given: SmallVec<_> = given.unique_by(|item| (item.part.file, item.id)).collect();
+            if !given.is_empty() {
+                items = given;
+            }
+        }
         let is_own_name = unit.is_macro() && unit.item.get().name == name.word;
         let is_named_alone = name.wants == Wants::Macro
             || (name.argument_of.is_some() && !self.is_declared_at(unit, name))
@@ -230,12 +243,12 @@ impl<'a> Resolver<'a> {
 
     /// The class before `member` in `offsetof(type, member)`, or in a macro that is built on that.
     pub fn class_of_offset(&self, unit: Unit<'a>, name: &NameUse) -> Option<TermId> {
-        let Term::Call { callee, arguments } = unit.syntax.term(name.argument_of?) else {
+        let Term::Call { callee, arguments } = unit.syntax.term(name.starts_argument_of?) else {
             return None;
         };
         let is_it = |&argument: &TermId| {
             unit.syntax
-                .name(argument)
+                .name(unit.syntax.start_of_path(argument))
                 .is_some_and(|own| own.at == name.at)
         };
         let position = arguments.iter().position(is_it)?;

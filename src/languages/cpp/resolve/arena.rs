@@ -26,6 +26,7 @@ impl Arena {
     pub fn constant<'a>(&'a self, ty: Ty<'a>) -> Ty<'a> {
         match ty {
             Ty::Const(_) | Ty::Reference(..) | Ty::Unknown => ty,
+            Ty::Array(element) => Ty::Array(self.boxed(self.constant(*element))),
             _ => Ty::Const(self.boxed(ty)),
         }
     }
@@ -46,11 +47,7 @@ impl Arena {
     }
 
     pub fn tag<'a>(&'a self, entity: Entity<'a>, arguments: &'a [Ty<'a>], env: Env<'a>) -> Ty<'a> {
-        Ty::Tag(self.boxed(Instance {
-            entity,
-            arguments,
-            env,
-        }))
+        Ty::Tag(self.boxed(Instance::new(entity, arguments, env)))
     }
 
     pub fn extended<'a>(&'a self, env: Env<'a>, more: &[(Key, Ty<'a>)]) -> Env<'a> {

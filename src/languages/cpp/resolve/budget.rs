@@ -3,7 +3,10 @@
 
 use std::cell::{Cell, RefCell};
 
+use std::hash::Hash;
+
 use super::entity::{Entity, Key};
+use super::memo::Memo;
 
 const MAX_DEPTH: u32 = 200;
 const MAX_STEPS: u32 = 10_000;
@@ -13,6 +16,8 @@ const MAX_SELF_DERIVATIONS: usize = 3;
 pub struct Budget {
     depth: Cell<u32>,
     steps: Cell<u32>,
+    /// How often a bound has cut work short.
+    refusals: Cell<u32>,
     /// The classes whose bases are being searched.
     climbing: RefCell<Vec<Key>>,
 }
@@ -24,6 +29,7 @@ impl Budget {
         self.steps
             .set(if depth == 0 { 0 } else { self.steps.get() + 1 });
         if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
+            self.refusals.set(self.refusals.get().wrapping_add(1));
             return give_up;
         }
         self.depth.set(depth + 1);
@@ -39,6 +45,23 @@ impl Budget {
         let result = work();
         self.steps.set(steps);
         result
+    }
+
+    /// Remembers what `work` yields, unless a bound cut it short.
+    pub fn remember<K: Hash + Eq, V: Copy>(
+        &self,
+        memo: &Memo<K, V>,
+        key: K,
+        work: impl FnOnce() -> V,
+    ) -> V {
+        memo.get(&key).unwrap_or_else(|| {
+            let refusals = self.refusals.get();
+            let value = work();
+            if self.refusals.get() == refusals {
+                memo.set(key, value);
+            }
+            value
+        })
     }
 
     /// `None` if a question takes more than so many steps.
@@ -59,6 +82,7 @@ impl Budget {
             .count()
             >= MAX_SELF_DERIVATIONS
         {
+            self.refusals.set(self.refusals.get().wrapping_add(1));
             return give_up;
         }
         self.climbing.borrow_mut().push(class.key());

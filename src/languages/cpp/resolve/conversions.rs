@@ -1,21 +1,20 @@
 //! How well an argument fits a parameter.
 
 use super::Resolver;
-use super::found::Hit;
-use super::types::{Category, Instance, Truth, Ty};
+use super::types::{Category, Truth, Ty};
 use crate::languages::cpp::syntax::Traits;
 use crate::model::Kind;
 
 /// The cost of a conversion: the lower the better, as C++ ranks them.
 pub type Cost = u8;
 
-const EXACT: Cost = 0;
+pub const EXACT: Cost = 0;
 const QUALIFIED: Cost = 1;
 const PROMOTION: Cost = 10;
 const CONVERSION: Cost = 20;
 const TO_VOID_POINTER: Cost = 60;
 const TO_BOOL: Cost = 61;
-const USER_DEFINED: Cost = 100;
+pub const USER_DEFINED: Cost = 100;
 pub const ELLIPSIS: Cost = 200;
 pub const IMPOSSIBLE: Cost = Cost::MAX;
 
@@ -36,18 +35,27 @@ impl Fit {
         }
     }
 
-    const fn at_best(cost: Cost) -> Fit {
+    pub const fn at_best(cost: Cost) -> Fit {
         Fit {
             best: cost,
             worst: IMPOSSIBLE,
         }
     }
 
-    fn if_true(truth: Truth, cost: Cost) -> Fit {
+    pub fn if_true(truth: Truth, cost: Cost) -> Fit {
         match truth {
             Truth::Yes => Fit::exactly(cost),
             Truth::Maybe => Fit::at_best(cost),
             Truth::No => Fit::NONE,
+        }
+    }
+
+    /// Whether the conversion exists.
+    pub fn truth(self) -> Truth {
+        match (self.best, self.worst) {
+            (IMPOSSIBLE, _) => Truth::No,
+            (_, IMPOSSIBLE) => Truth::Maybe,
+            _ => Truth::Yes,
         }
     }
 
@@ -116,6 +124,9 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn fit(&self, parameter: Ty<'a>, argument: Ty<'a>) -> Fit {
         let is_open = |ty: Ty| matches!(ty.bare(), Ty::Unknown | Ty::Parameter(_));
+        if let Ty::Braces(entries) = argument {
+            return self.list_fit(parameter, entries);
+        }
         let standard = self.standard_fit(parameter, argument);
         let needs_lvalue = parameter.is_lvalue() && !parameter.is_const();
         if needs_lvalue || is_open(parameter) || is_open(argument) {
@@ -126,12 +137,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// The fit without constructors and conversion functions.
-    fn standard_fit(&self, parameter: Ty<'a>, argument: Ty<'a>) -> Fit {
+    pub(super) fn standard_fit(&self, parameter: Ty<'a>, argument: Ty<'a>) -> Fit {
         let value = self.value_fit(parameter.bare(), argument.bare());
         let is_known = !matches!(argument.bare(), Ty::Unknown | Ty::Outside(_));
         let binds_directly = value.best == EXACT || matches!(parameter.bare(), Ty::Tag(_));
         match parameter {
             Ty::Reference(..) if !is_known => value,
+            // The cost of adding `const` is in `value` already.
+            Ty::Reference(Ty::Array(_), _) if matches!(argument.unreferenced(), Ty::Array(_)) => {
+                value
+            }
+            Ty::Reference(Ty::Array(_), _) => Fit::NONE,
             Ty::Reference(_, Category::Lvalue) if parameter.is_const() => {
                 value.plus(if argument.is_lvalue() && argument.is_const() {
                     EXACT
@@ -189,89 +205,6 @@ impl<'a> Resolver<'a> {
             },
             (Ty::Outside(_), Ty::Tag(_)) => Fit::at_best(CONVERSION),
             _ => Fit::NONE,
-        })
-    }
-
-    fn user_fit(&self, parameter: Ty<'a>, argument: Ty<'a>) -> Fit {
-        let by_constructor = match parameter {
-            Ty::Tag(class) => self.constructs(class, argument),
-            Ty::Outside(_) => Truth::Maybe,
-            _ => Truth::No,
-        };
-        let is_standard = |class: &Instance| class.entity.is_builtin();
-        let by_function = match argument.bare() {
-            Ty::Tag(class)
-                if is_standard(class)
-                    && matches!(parameter, Ty::Tag(to) if !is_standard(to))
-                    && class
-                        .arguments
-                        .iter()
-                        .all(|held| !matches!(held, Ty::Tag(_))) =>
-            {
-                Truth::No
-            }
-            Ty::Tag(class) if self.has_conversion_function(class) => Truth::Maybe,
-            Ty::Outside(_) => Truth::Maybe,
-            _ => Truth::No,
-        };
-        Fit::if_true(by_constructor.max(by_function), USER_DEFINED)
-    }
-
-    fn constructs(&self, class: &Instance<'a>, argument: Ty<'a>) -> Truth {
-        let bodies = self.bodies(class);
-        let constructors = bodies.iter().flat_map(|body| {
-            self.declared_in_class(body.entity, body.entity.decl().name)
-                .iter()
-                .map(|&entity| Hit {
-                    entity,
-                    env: body.env,
-                })
-        });
-        let converting = constructors
-            .filter(|hit| !hit.entity.decl().is(Traits::EXPLICIT) && hit.entity.arity().0 <= 1);
-        let truths = converting.filter_map(|hit| {
-            let (env, deduced) = self.deduce(hit, &[], &[argument]);
-            let fit = self.standard_fit(
-                self.declared_type(Hit {
-                    entity: hit.entity.parameters().next()?,
-                    env,
-                }),
-                argument,
-            );
-            let is_sure = fit.worst < IMPOSSIBLE && hit.entity.decl().template_parameters.is_none();
-            Some(if fit.best == IMPOSSIBLE {
-                Truth::No
-            } else {
-                deduced.min(if is_sure { Truth::Yes } else { Truth::Maybe })
-            })
-        });
-        truths.max().unwrap_or(if bodies.is_empty() {
-            Truth::Maybe
-        } else {
-            Truth::No
-        })
-    }
-
-    pub(super) fn has_conversion_function(&self, class: &Instance<'a>) -> bool {
-        self.budget.climb(class.entity, true, || {
-            self.bodies(class).iter().any(|&body| {
-                let item = body.entity.unit.item;
-                let names = item
-                    .part
-                    .facts
-                    .skeleton
-                    .names_in(item.id + 1..item.get().end)
-                    .iter()
-                    .filter(|(name, _)| name.starts_with("operator "));
-                let mut functions =
-                    names.flat_map(|&(name, _)| self.declared_in_class(body.entity, name));
-                let inherits_one = || {
-                    self.bases_of(body).iter().any(
-                        |base| matches!(base, Ty::Tag(base) if self.has_conversion_function(base)),
-                    )
-                };
-                functions.any(|function| !function.decl().is(Traits::EXPLICIT)) || inherits_one()
-            })
         })
     }
 }

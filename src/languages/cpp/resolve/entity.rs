@@ -116,6 +116,14 @@ impl<'a> Entity<'a> {
             .map(move |&id| self.unit.entity(id))
     }
 
+    pub fn has_template_pack(self) -> bool {
+        self.template_parameters().any(Entity::is_pack)
+    }
+
+    pub fn is_pack(self) -> bool {
+        self.decl().is(Traits::PACK)
+    }
+
     /// The fewest and the most arguments that a call may have.
     pub fn arity(self) -> (usize, usize) {
         let is_open = self.decl().is(Traits::VARIADIC)

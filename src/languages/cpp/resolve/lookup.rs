@@ -4,9 +4,9 @@ use super::Resolver;
 use super::entity::{Entity, Unit};
 use super::found::{Found, Hit, Hits, Query};
 use super::members::Bases;
-use super::memo::once;
 use super::sight::Reach;
 use super::types::{Env, Instance, Ty};
+use crate::languages::cpp::preprocess::ItemRef;
 use crate::languages::cpp::syntax::{
     Base, Decl, ItemKind, NameUse, Scope, ScopeId, ScopeKind, TermId, Traits, Wants,
     is_standard_name,
@@ -45,18 +45,19 @@ impl<'a> Resolver<'a> {
                 }
             })
         };
-        if env.is_empty() {
-            once(&self.known(unit, term).found, look)
-        } else {
-            look()
-        }
+        self.remembered_lookup(unit, term, env, look)
     }
 
     fn look(&self, query: Query<'a>, env: Env<'a>) -> Found<'a> {
         let Query { unit, name, .. } = query;
         match name.base {
             _ if name.wants == Wants::Macro => Found::Absent,
-            Base::Plain => self.unqualified(query, env),
+            Base::Plain => match self.class_of_offset(unit, name) {
+                Some(class) => {
+                    self.member_of(self.type_of(unit, class, env), name.word, Wants::Anything)
+                }
+                None => self.unqualified(query, env),
+            },
             Base::Global => self.qualified_by_namespace(Interned::default(), query),
             Base::Qualified(scope) => match self.type_of(unit, scope, env).bare() {
                 Ty::Namespace(namespace) => self.qualified_by_namespace(namespace, query),
@@ -148,6 +149,9 @@ impl<'a> Resolver<'a> {
                     return outcome;
                 }
             }
+            if let found @ Found::Hits(_) = self.in_made_head(unit.item, query, env) {
+                return found;
+            }
             let class = match qualifier {
                 Some(Ty::Namespace(namespace)) => {
                     return outcome.or(|| self.in_namespaces_from(namespace, &nominated, query));
@@ -183,11 +187,7 @@ impl<'a> Resolver<'a> {
     fn in_own_class(&self, class: Entity<'a>, query: Query<'a>, env: Env<'a>) -> Found<'a> {
         let Query { unit, name, .. } = query;
         let found = self.member(
-            &Instance {
-                entity: class,
-                arguments: &[],
-                env,
-            },
+            &Instance::from_inside(class, env),
             name.word,
             name.wants,
             Bases::Independent,
@@ -213,6 +213,13 @@ impl<'a> Resolver<'a> {
         } else {
             found
         }
+    }
+
+    /// Among the template parameters that a macro gives the class of an item.
+    fn in_made_head(&self, item: ItemRef<'a>, query: Query<'a>, env: Env<'a>) -> Found<'a> {
+        let parameters = self.made_head(item).into_iter().flat_map(Entity::template_parameters);
+        let named = parameters.filter(|parameter| parameter.decl().name == query.name.word);
+        self.found(named.map(|entity| Hit { entity, env }).collect(), query.name.wants)
     }
 
     fn in_block(

@@ -11,6 +11,7 @@ use super::memo::Memo;
 use super::parents::Parent;
 use super::sight::Reach;
 use super::types::{Env, Instance, Truth, Ty, bound};
+use crate::languages::cpp::preprocess::Part;
 use crate::languages::cpp::syntax::{ItemKind, ScopeKind, Traits, Wants};
 use crate::model::{Interned, Kind};
 
@@ -27,6 +28,8 @@ pub(super) struct ClassMemos<'a> {
     declared: Memo<(Key, Interned), &'a [Entity<'a>]>,
     bases: Memo<Key, &'a [Ty<'a>]>,
     definitions: Memo<Key, &'a [Entity<'a>]>,
+    /// By the hash of an instance.
+    pub bodies: Memo<u64, &'a [Hit<'a>]>,
     pub inherits_virtual: Memo<Key, bool>,
 }
 
@@ -47,8 +50,7 @@ impl<'a> Resolver<'a> {
         bases: Bases,
     ) -> Found<'a> {
         let search = || self.search_class(instance, word, wants, bases);
-        let is_plain =
-            instance.arguments.is_empty() && instance.env.is_empty() && !self.budget.is_climbing();
+        let is_plain = instance.is_bare && instance.env.is_empty() && !self.budget.is_climbing();
         if is_plain {
             self.classes
                 .members
@@ -134,16 +136,19 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// True if a macro that cannot be expanded, or an `#include`, may add members to a class.
+    /// True if a macro that cannot be expanded, or an `#include` that cannot be read, may add members to a class.
     pub fn has_unknown_members(&self, class: Entity<'a>) -> bool {
         let item = class.unit.item;
-        let has_include = item
-            .part
-            .facts
-            .skeleton
-            .includes
-            .iter()
-            .any(|include| item.get().span.contains(include.at));
+        let is_read = |at: u32| {
+            let mut tables = self.program.macros.inclusions_in(item);
+            tables.any(|table| table.host.at == at && !self.program.macros.has_gaps(table))
+        };
+        let mut includes = item.part.facts.skeleton.includes.iter();
+        let has_include = includes.any(|include| {
+            include.context.is_some()
+                && item.get().span.contains(include.at)
+                && !is_read(include.at)
+        });
         let is_unknown = |macro_use| {
             self.program
                 .macros
@@ -189,6 +194,19 @@ impl<'a> Resolver<'a> {
             .map(move |&id| class.unit.entity(id))
     }
 
+    /// The using-declarations of a class. It parses no other member.
+    pub(super) fn usings_in(&self, class: Entity<'a>) -> impl Iterator<Item = Entity<'a>> {
+        let item = class.unit.item;
+        let inside = (item.id + 1..item.get().end).map(move |id| item.part.item(id));
+        let own = inside
+            .filter(move |inner| inner.get().parent == Some(item.id) && inner.get().body.is_none());
+        own.filter(|inner| {
+            inner.get().kind == ItemKind::Declaration && !inner.part.facts.declares(inner.id)
+        })
+        .flat_map(|inner| Unit::outline(inner).entities())
+        .filter(|entity| entity.decl().is(Traits::USING))
+    }
+
     /// What a class declares directly, in order, generated members included.
     pub fn all_members(&self, class: Entity<'a>) -> impl Iterator<Item = Entity<'a>> {
         let (program, item) = (self.program, class.unit.item);
@@ -196,8 +214,13 @@ impl<'a> Resolver<'a> {
             .filter(move |_| class.decl().is(Traits::HOLDS_ITEMS))
             .map(move |id| item.part.item(id));
         let items = inside.flat_map(move |member| {
-            std::iter::once(member).chain(program.macros.generated(member))
+            std::iter::once(member).chain(program.macros.parts(member).iter().flat_map(Part::items))
         });
+        let tables = program
+            .macros
+            .inclusions_in(item)
+            .flat_map(|table| program.macros.table_parts(table));
+        let items = items.chain(tables.flat_map(Part::items));
         let declaring = items.filter(move |&member| {
             matches!(
                 member.get().kind,
@@ -278,14 +301,20 @@ impl<'a> Resolver<'a> {
 
     /// The type that a class's own name has inside it.
     pub(super) fn own_type(&self, class: Entity<'a>, env: Env<'a>) -> Ty<'a> {
-        let value = |parameter: Entity| {
-            bound(env, parameter.key()).unwrap_or(Ty::Parameter(parameter.key()))
-        };
-        let arguments: Vec<Ty> = class
+        let mut arguments = Vec::new();
+        for parameter in self
+            .template_head(class)
             .template_parameters()
             .filter(|_| class.decl().specialises.is_none())
-            .map(value)
-            .collect();
+        {
+            match bound(env, parameter.key()).unwrap_or(Ty::Parameter(parameter.key())) {
+                Ty::Pack(elements) => arguments.extend(elements),
+                pattern if parameter.is_pack() => {
+                    arguments.push(Ty::Expansion(self.arena.boxed(pattern)))
+                }
+                argument => arguments.push(argument),
+            }
+        }
         self.arena.tag(class, self.arena.keep(&arguments), env)
     }
 

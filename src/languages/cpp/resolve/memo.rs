@@ -15,12 +15,31 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: Hash + Eq, V: Copy> Memo<K, V> {
     pub fn get_or(&self, key: K, work_out: impl FnOnce() -> V) -> V {
-        if let Some(&known) = self.0.borrow().get(&key) {
+        if let Some(known) = self.get(&key) {
             return known;
         }
         let value = work_out();
-        self.0.borrow_mut().insert(key, value);
+        self.set(key, value);
         value
+    }
+
+    /// As `get_or`, for work that may ask for its own result, and then gets `meanwhile`.
+    pub fn get_or_meanwhile(&self, key: K, meanwhile: V, work_out: impl FnOnce() -> V) -> V
+    where
+        K: Copy,
+    {
+        self.get_or(key, || {
+            self.set(key, meanwhile);
+            work_out()
+        })
+    }
+
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.0.borrow().get(key).copied()
+    }
+
+    pub fn set(&self, key: K, value: V) {
+        self.0.borrow_mut().insert(key, value);
     }
 }
 

@@ -112,11 +112,33 @@ impl<'a> Resolver<'a> {
         let unit = parse(item);
         // What an argument means is known from the expansion, if there is one.
         let is_expanded = !found.declared.is_empty();
+        let macros = &self.program.macros;
+        let in_code: Vec<&Part> = macros.rows_in_code(item).collect();
+        let is_row =
+            macros.inclusions_of(item.part.file).next().is_some() && item.get().may_expand();
+        let is_also_plain =
+            !item.get().may_expand() && macros.readers(item.part.file).has_plain_includer;
+        let is_expanded = (is_expanded || (is_row && !in_code.is_empty())) && !is_also_plain;
+        let first_written = found.uses.len();
         self.add_mentions(unit, is_expanded, &mut found);
-        found.problem = unit
-            .syntax
-            .problem
-            .filter(|problem| !is_expanded || problem.cause == Cause::TooManyBranches);
+        // What a function or an initialiser makes of a table's row is read as it is written.
+        let kept: Vec<u32> = in_code
+            .iter()
+            .flat_map(|part| part.kept_offsets())
+            .sorted_unstable()
+            .collect();
+        for used in found.uses[first_written..]
+            .iter_mut()
+            .filter(|used| kept.binary_search(&used.at).is_ok())
+        {
+            used.macro_only &= found
+                .declared
+                .iter()
+                .any(|entity| entity.offset() == used.at);
+        }
+        found.problem = unit.syntax.problem.filter(|problem| {
+            (!is_expanded && in_code.is_empty()) || problem.cause == Cause::TooManyBranches
+        });
 
         found.declared.sort_by_key(|entity| entity.offset());
         let mut seen = rustc_hash::FxHashSet::default();
@@ -146,10 +168,11 @@ impl<'a> Resolver<'a> {
     fn add_mentions(&self, unit: Unit<'a>, macro_only: bool, found: &mut Mentions<'a>) {
         let part = unit.item.part;
         found.units.extend((!macro_only).then_some(unit));
-        let is_listed = |entity: &Entity| {
+        let is_listed = |entity: &Entity<'a>| {
             entity.decl().is_symbol()
                 && (!entity.decl().local || part.written_at(entity.decl().at).is_some())
                 && !macro_only
+                && !self.is_attribute(*entity)
         };
         found.declared.extend(unit.entities().filter(is_listed));
         found

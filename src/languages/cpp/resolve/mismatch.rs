@@ -177,7 +177,7 @@ impl<'a> Resolver<'a> {
         match ty {
             Ty::Builtin(name) | Ty::Constant(name, _) | Ty::Outside(name) => name.to_string(),
             Ty::Tag(class) => self.symbol(class.entity).name.to_owned(),
-            Ty::Pointer(inner) => format!("{}*", self.spell_type(*inner)),
+            Ty::Pointer(inner) | Ty::Array(inner) => format!("{}*", self.spell_type(*inner)),
             Ty::Const(inner @ Ty::Pointer(_)) => format!("{} const", self.spell_type(*inner)),
             Ty::Const(inner) => format!("const {}", self.spell_type(*inner)),
             Ty::Reference(inner, _) => self.spell_type(*inner),

@@ -7,7 +7,10 @@ mod answer;
 mod arena;
 mod budget;
 mod by_name;
+mod calls;
+mod constants;
 mod conversions;
+mod deduction;
 mod directives;
 mod entity;
 mod exact;
@@ -25,9 +28,15 @@ mod parents;
 mod redeclarations;
 mod sight;
 pub mod spelling;
+mod substitution;
+mod template_arguments;
 mod templates;
 mod terms;
+mod type_traits;
 mod types;
+mod unification;
+mod user_conversions;
+mod usual_build;
 
 pub use answer::Answer;
 pub use by_name::find_by_name;
@@ -49,10 +58,12 @@ use budget::Budget;
 use directives::Directives;
 use identity::Identity;
 use members::ClassMemos;
-use memo::Memo;
+use memo::{Memo, once};
 use namespaces::NamespaceMemos;
 use redeclarations::CrowdMemo;
 use sight::Sight;
+use types::{Env, hash_of_env};
+use usual_build::UsualMacros;
 
 pub struct Resolver<'a> {
     pub program: &'a CppProgram,
@@ -61,6 +72,9 @@ pub struct Resolver<'a> {
     arena: &'a Arena,
     budget: Budget,
     terms: TermMemo<'a>,
+    bound_lookups: BoundMemo<Found<'a>>,
+    bound_types: BoundMemo<Ty<'a>>,
+    usual_macros: UsualMacros<'a>,
     classes: ClassMemos<'a>,
     namespaces: NamespaceMemos<'a>,
     directives: Directives<'a>,
@@ -81,6 +95,9 @@ pub fn with_resolver<T>(
         arena: &Arena::default(),
         budget: Budget::default(),
         terms: Memo::default(),
+        bound_lookups: Memo::default(),
+        bound_types: Memo::default(),
+        usual_macros: Memo::default(),
         classes: ClassMemos::default(),
         namespaces: NamespaceMemos::default(),
         directives: Directives::new(),
@@ -92,6 +109,9 @@ pub fn with_resolver<T>(
 /// What has been worked out about each term of an item, outside any template's bindings.
 type TermMemo<'a> = Memo<(*const Syntax, *const Part), &'a [KnownTerm<'a>]>;
 
+/// The same under bindings, by their hash.
+type BoundMemo<T> = Memo<(*const Syntax, *const Part, TermId, u64), T>;
+
 #[derive(Default)]
 struct KnownTerm<'a> {
     found: Cell<Option<Found<'a>>>,
@@ -99,6 +119,34 @@ struct KnownTerm<'a> {
 }
 
 impl<'a> Resolver<'a> {
+    fn remembered_lookup(
+        &self,
+        unit: Unit<'a>,
+        term: TermId,
+        env: Env<'a>,
+        look: impl FnOnce() -> Found<'a>,
+    ) -> Found<'a> {
+        if env.is_empty() {
+            return once(&self.known(unit, term).found, || self.budget.afresh(look));
+        }
+        self.budget
+            .remember(&self.bound_lookups, bound_key(unit, term, env), look)
+    }
+
+    fn remembered_type(
+        &self,
+        unit: Unit<'a>,
+        term: TermId,
+        env: Env<'a>,
+        work_out: impl FnOnce() -> Ty<'a>,
+    ) -> Ty<'a> {
+        if env.is_empty() {
+            return once(&self.known(unit, term).ty, || self.budget.afresh(work_out));
+        }
+        self.budget
+            .remember(&self.bound_types, bound_key(unit, term, env), work_out)
+    }
+
     fn known(&self, unit: Unit<'a>, term: TermId) -> &'a KnownTerm<'a> {
         let blank = || {
             &*self
@@ -108,4 +156,8 @@ impl<'a> Resolver<'a> {
         };
         &self.terms.get_or((unit.syntax, unit.item.part), blank)[term as usize]
     }
+}
+
+fn bound_key(unit: Unit, term: TermId, env: Env) -> (*const Syntax, *const Part, TermId, u64) {
+    (unit.syntax, unit.item.part, term, hash_of_env(env))
 }

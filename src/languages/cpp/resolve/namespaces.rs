@@ -91,6 +91,7 @@ impl<'a> Resolver<'a> {
                 });
                 let is_declared_here = |entity: &Entity<'a>| {
                     entity.decl().qualifier.is_none()
+                        && !self.is_attribute(*entity)
                         && (self.program.files.class_around(entity.unit.item).is_none()
                             || self.has_escaped(*entity))
                 };
@@ -247,7 +248,7 @@ impl<'a> Resolver<'a> {
             .filter(|ty| matches!(ty, Ty::Tag(_)))
             .collect();
         let mut namespaces: Vec<Interned> = Vec::new();
-        let mut visited = 0;
+        let (mut visited, mut associated) = (0, Hits::new());
         while let Some(class) = classes.pop().filter(|_| visited < 32) {
             let Ty::Tag(instance) = class else { continue };
             visited += 1;
@@ -259,18 +260,30 @@ impl<'a> Resolver<'a> {
             if !namespaces.contains(&namespace) && !instance.entity.is_builtin() {
                 namespaces.push(namespace);
             }
-            classes.extend(
-                self.bodies(instance)
-                    .iter()
-                    .flat_map(|&body| self.bases_of(body)),
-            );
+            for body in self.bodies(instance) {
+                classes.extend(self.bases_of(body));
+                associated.push(body);
+            }
         }
         let declared = namespaces
             .into_iter()
             .flat_map(|namespace| self.declared_in(namespace, word, Reach::Strict));
+        // A friend that a template defines is found only through that class, and with its bindings.
+        let found = |&entity: &Entity<'a>| match self.holder(entity.unit.item) {
+            Some(class) if class.decl().template_parameters.is_some() => {
+                let body = associated
+                    .iter()
+                    .find(|body| body.entity.key() == class.key())?;
+                Some(Hit {
+                    entity,
+                    env: body.env,
+                })
+            }
+            _ => Some(Hit { entity, env: &[] }),
+        };
         declared
             .filter(|entity| entity.decl().kind == Kind::Function)
-            .map(|&entity| Hit { entity, env: &[] })
+            .filter_map(found)
             .collect()
     }
 }

@@ -7,7 +7,8 @@ use super::conversions::{ELLIPSIS, Fit, IMPOSSIBLE};
 use super::entity::{Entity, Unit};
 use super::found::{Found, Hit, Hits};
 use super::parents::Parent;
-use super::templates::{is_condition, keys};
+use super::template_arguments::is_expansion;
+use super::templates::keys;
 use super::types::{Env, Truth, Ty};
 use crate::languages::cpp::syntax::{Base, Dialect, NameUse, Term, TermId, Traits};
 use crate::model::Kind;
@@ -31,27 +32,37 @@ impl<'a> Resolver<'a> {
             return found;
         };
         let hits = Hits::from_slice(found.hits());
-        let Some(arguments) = self.arguments(unit, name).filter(|_| {
-            hits.iter()
-                .all(|hit| hit.entity.decl().kind == Kind::Function)
-        }) else {
+        let are_functions = hits
+            .iter()
+            .all(|hit| hit.entity.decl().kind == Kind::Function);
+        let Some(types) = are_functions
+            .then(|| self.types_passed(unit, name, env))
+            .flatten()
+        else {
             return found;
         };
-        let types: Vec<Ty> = arguments
-            .iter()
-            .map(|&argument| self.type_of(unit, argument, env))
-            .collect();
         let object = if matches!(name.base, Base::Qualified(_)) {
             Ty::Unknown
         } else {
             self.object(unit, name, env)
         };
-        Found::Hits(self.arena.keep(&self.best(
-            hits,
-            &self.template_arguments(unit, name, env),
-            &types,
-            object,
-        )))
+        let written = self.template_arguments(unit, name, env);
+        // The members of different specialisations are no overloads of each other.
+        let groups = hits.chunk_by(|one, next| !self.are_in_alternatives(one.entity, next.entity));
+        let best: Hits = groups
+            .flat_map(|group| self.best(Hits::from_slice(group), &written, &types, object))
+            .collect();
+        Found::Hits(self.arena.keep(&best))
+    }
+
+    fn are_in_alternatives(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
+        self.holder(one.unit.item)
+            .zip(self.holder(other.unit.item))
+            .is_some_and(|(one, other)| {
+                one.key() != other.key()
+                    && one.decl().name == other.decl().name
+                    && (one.decl().specialises.is_some() || other.decl().specialises.is_some())
+            })
     }
 
     /// One declaration for each symbol that lookup finds, by the types of a call's arguments too.
@@ -72,14 +83,10 @@ impl<'a> Resolver<'a> {
             return found;
         }
         let mut hits = Hits::from_slice(found.hits());
-        if let Some((name, arguments)) =
-            call.and_then(|name| Some((name, self.arguments(unit, name)?)))
+        if let Some(name) = call
             && self.sight.declarer_count(name.word) > hits.len()
+            && let Some(types) = self.types_passed(unit, name, env)
         {
-            let types: Vec<Ty> = arguments
-                .iter()
-                .map(|&argument| self.type_of(unit, argument, env))
-                .collect();
             hits.extend(self.by_arguments(name.word, &types));
         }
         match hits.len() {
@@ -100,6 +107,54 @@ impl<'a> Resolver<'a> {
         (!has_pack).then_some(arguments)
     }
 
+    /// The types of a call's arguments, unless their number is unknown.
+    fn types_passed(&self, unit: Unit<'a>, callee: &NameUse, env: Env<'a>) -> Option<Vec<Ty<'a>>> {
+        let Term::Call { arguments, .. } = unit.syntax.term(callee.call?) else {
+            return None;
+        };
+        Some(self.argument_types(unit, arguments, env))
+            .filter(|types| !types.iter().any(is_expansion))
+    }
+
+    /// Whether some overload takes a call's arguments.
+    pub(super) fn is_callable(&self, unit: Unit<'a>, callee: TermId, env: Env<'a>) -> Truth {
+        let hits = self.overloads(unit, callee, env).hits();
+        let are_functions = !hits.is_empty()
+            && hits
+                .iter()
+                .all(|hit| hit.entity.decl().kind == Kind::Function);
+        let name = unit.syntax.name(callee).filter(|_| are_functions);
+        let Some((name, types)) =
+            name.and_then(|name| Some((name, self.types_passed(unit, name, env)?)))
+        else {
+            return Truth::Maybe;
+        };
+        let written = self.template_arguments(unit, name, env);
+        let is_member = matches!(name.base, Base::Dot(_) | Base::Arrow(_));
+        let object = if is_member {
+            self.object(unit, name, env)
+        } else {
+            Ty::Unknown
+        };
+        let fitting = hits.iter().filter(|hit| takes_count(hit, types.len()));
+        let truths = fitting
+            .filter_map(|&hit| self.candidate(hit, &written, &types, object))
+            .map(|candidate| {
+                let is_sure = !candidate.is_conditional
+                    && !candidate.hit.entity.decl().is(Traits::DELETED)
+                    && candidate.fits.iter().all(|(_, fit)| fit.worst < IMPOSSIBLE);
+                if is_sure { Truth::Yes } else { Truth::Maybe }
+            });
+        // The standard library has more overloads than are described.
+        let are_all_known =
+            hits.iter().all(|hit| !hit.entity.is_builtin()) && name.base != Base::Plain;
+        truths.max().unwrap_or(if are_all_known {
+            Truth::No
+        } else {
+            Truth::Maybe
+        })
+    }
+
     /// Keeps the most telling declaration of each symbol, and no specialisation beside its
     /// template.
     pub(super) fn distinct(&self, hits: &[Hit<'a>]) -> Hits<'a> {
@@ -116,6 +171,9 @@ impl<'a> Resolver<'a> {
             let worth = |hit: &Hit| {
                 (
                     std::cmp::Reverse(hit.entity.arity().0),
+                    hit.entity
+                        .template_parameters()
+                        .any(|parameter| parameter.decl().value.is_some()),
                     hit.entity.is_definition(),
                 )
             };
@@ -137,9 +195,11 @@ impl<'a> Resolver<'a> {
         arguments: &[Ty<'a>],
         object: Ty<'a>,
     ) -> Hits<'a> {
-        let takes_count =
-            |hit: &Hit| (hit.entity.arity().0..=hit.entity.arity().1).contains(&arguments.len());
-        let by_count: Hits = functions.iter().copied().filter(takes_count).collect();
+        let by_count: Hits = functions
+            .iter()
+            .copied()
+            .filter(|hit| takes_count(hit, arguments.len()))
+            .collect();
         if by_count.len() <= 1 {
             return if by_count.is_empty() {
                 functions
@@ -223,15 +283,12 @@ impl<'a> Resolver<'a> {
         let is_possible = deduced != Truth::No
             && object.best < IMPOSSIBLE
             && fits.iter().all(|(_, fit)| fit.best < IMPOSSIBLE);
-        let is_conditional = decl.is(Traits::CONSTRAINED)
-            || deduced == Truth::Maybe
-            || (decl.template_parameters.is_some()
-                && decl.ty.is_some_and(|ty| is_condition(entity, ty)));
-        is_possible.then_some(Candidate {
+        let enabled = is_possible.then(|| deduced.min(self.is_enabled(Hit { entity, env })))?;
+        (enabled != Truth::No).then_some(Candidate {
             hit,
             fits,
             object,
-            is_conditional,
+            is_conditional: enabled == Truth::Maybe,
         })
     }
 
@@ -278,7 +335,10 @@ impl<'a> Resolver<'a> {
             one.decl().template_parameters.is_some(),
             other.decl().template_parameters.is_some(),
         ) {
-            (true, true) => self.accepts(other, one) && !self.accepts(one, other),
+            (true, true) => {
+                self.accepts(other, one)
+                    && (!self.accepts(one, other) || self.is_more_qualified(one, other))
+            }
             (false, false) => match (self.parent(one), self.parent(other)) {
                 (Parent::Type(derived), Parent::Type(base)) => {
                     matches!(self.own_type(derived, &[]), Ty::Tag(derived) if matches!(self.as_base(derived, base), Ok((_, 1..))))
@@ -287,6 +347,18 @@ impl<'a> Resolver<'a> {
             },
             (is_template, _) => !is_template,
         }
+    }
+
+    /// True if a template takes `const T&` where another takes `T&` or `T&&`.
+    fn is_more_qualified(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
+        let ty = |entity| self.declared_type(Hit { entity, env: &[] });
+        let references = one.parameters().map(ty).zip(other.parameters().map(ty));
+        let mut differing = references.filter(|&(own, theirs)| {
+            matches!((own, theirs), (Ty::Reference(..), Ty::Reference(..)))
+                && own.is_const() != theirs.is_const()
+        });
+        differing.next().is_some_and(|(own, _)| own.is_const())
+            && differing.all(|(own, _)| own.is_const())
     }
 
     /// True if a template can be called with the parameters of another.
@@ -316,4 +388,9 @@ fn is_explicit_specialisation(entity: Entity) -> bool {
         .template_parameters
         .as_ref()
         .is_some_and(Vec::is_empty)
+}
+
+fn takes_count(function: &Hit, count: usize) -> bool {
+    let (least, most) = function.entity.arity();
+    (least..=most).contains(&count)
 }

@@ -86,6 +86,15 @@ impl<'a> Resolver<'a> {
             || (entity.decl().is(Traits::MAYBE_VARIABLE) && self.kind(entity) == Kind::Variable)
     }
 
+    /// True for what was read as a variable, but is a macro that stands for an attribute.
+    pub(super) fn is_attribute(&self, entity: Entity<'a>) -> bool {
+        entity.decl().is(Traits::MAYBE_MACRO)
+            && self
+                .program
+                .macros
+                .is_defined(entity.decl().name, entity.file())
+    }
+
     /// `T x(y);` is a variable if `y` is a value.
     fn is_initialised_variable(&self, entity: Entity<'a>) -> bool {
         let mut names = entity

@@ -148,7 +148,7 @@ impl<'a> Resolver<'a> {
         } else {
             let mut alike = self.siblings_by(Mark::Spelling, entity, parent);
             alike.retain(|other| other.decl().overload == entity.decl().overload);
-            if alike.is_empty() && kind.is_function() {
+            if alike.is_empty() && kind.is_function() && entity.decl().specialises.is_none() {
                 self.respelled(entity, parent)
             } else {
                 alike
@@ -176,7 +176,14 @@ impl<'a> Resolver<'a> {
         let rivals = self
             .siblings_by(Mark::FirstClass, function, parent)
             .into_iter()
-            .filter(|other| !(other.is_definition() && function.is_definition()));
+            .filter(|other| !(other.is_definition() && function.is_definition()))
+            // So are two declared templates, whose conditions may be all that tells them apart.
+            .filter(|other| {
+                decl.template_parameters.is_none()
+                    || [*other, function]
+                        .iter()
+                        .any(|one| one.is_definition() || one.decl().is(Traits::FRIEND))
+            });
         let rated: Vec<_> = rivals
             .map(|other| (self.has_same_signature(function, other), other))
             .collect();
@@ -252,7 +259,7 @@ impl<'a> Resolver<'a> {
             .collect();
         let env = self.arena.extended(class_env, &renamed);
         let ty = |entity, env| match self.declared_type(Hit { entity, env }) {
-            Ty::Const(inner) => *inner,
+            ty @ (Ty::Const(_) | Ty::Array(_)) => ty.bare(),
             function @ Ty::Function(_) => self.arena.pointer(function),
             other => other,
         };

@@ -11,7 +11,8 @@ use crate::model::{FileId, Interned};
 /// How far a lookup looks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reach {
-    /// What is declared before the use, in the file or in what it includes.
+    /// What is declared before the use, in the file or in what it includes. A table sees what its
+    /// includers do.
     Strict,
     /// Also what is declared later, or by a file that includes this header.
     Lenient,
@@ -42,17 +43,32 @@ impl<'a> Sight<'a> {
     /// Sorted, and with their names published.
     pub fn files(&self, reach: Reach) -> &'a [FileId] {
         let includes = &self.program.includes;
-        let published = |files| {
+        let published = |files: &'a [FileId]| {
             self.program.scopes.publish(files);
             files
         };
+        let readers = self.program.macros.readers(self.file);
         match reach {
-            Reach::Strict => self
-                .strict
-                .get_or_init(|| published(includes.visible(self.file))),
-            Reach::Lenient => self
-                .lenient
-                .get_or_init(|| published(includes.visible_from_hosts(self.file))),
+            Reach::Strict => self.strict.get_or_init(|| {
+                let is_table = self
+                    .program
+                    .macros
+                    .inclusions_of(self.file)
+                    .next()
+                    .is_some();
+                published(if is_table {
+                    &readers.visible
+                } else {
+                    includes.visible(self.file)
+                })
+            }),
+            Reach::Lenient => self.lenient.get_or_init(|| {
+                published(if readers.includers.is_empty() {
+                    includes.visible_from_hosts(self.file)
+                } else {
+                    &readers.visible
+                })
+            }),
         }
     }
 

@@ -1,26 +1,38 @@
-//! Carries template arguments: into classes, their specialisations, and calls.
+//! Picks the specialisation that an instance of a template is made from.
+
+use std::cmp::Reverse;
 
 use super::Resolver;
 use super::entity::{Entity, Key};
 use super::found::{Hit, Hits};
 use super::parents::Parent;
 use super::sight::Reach;
-use super::types::{Category, Env, Instance, Truth, Ty, bound};
-use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, Traits};
+use super::types::{Instance, Truth, Ty, bound};
+use crate::languages::cpp::preprocess::ItemRef;
+use crate::languages::cpp::syntax::{ItemKind, TermId, Traits};
 
 impl<'a> Resolver<'a> {
     /// The definitions that may hold an instance's members. There are several if it is open which
     /// specialisation applies.
     pub fn bodies(&self, instance: &Instance<'a>) -> Hits<'a> {
-        let matches = self.specialisations(instance);
-        let is_sure = |&(_, truth): &(Hit, Truth)| truth == Truth::Yes;
-        match matches.iter().position(is_sure) {
-            Some(sure) => matches[..=sure].iter().map(|&(hit, _)| hit).collect(),
-            None => self
-                .primary_bodies(instance)
-                .chain(matches.into_iter().map(|(hit, _)| hit))
-                .collect(),
+        if instance.is_bare {
+            return self.primary_bodies(instance).collect();
         }
+        let work_out = || {
+            let matches = self.specialisations(instance);
+            let bodies: Hits = match matches.iter().position(|&(_, truth)| truth == Truth::Yes) {
+                Some(sure) => matches[..=sure].iter().map(|&(hit, _)| hit).collect(),
+                None => self
+                    .primary_bodies(instance)
+                    .chain(matches.into_iter().map(|(hit, _)| hit))
+                    .collect(),
+            };
+            self.arena.keep(&bodies)
+        };
+        Hits::from_slice(
+            self.budget
+                .remember(&self.classes.bodies, instance.hash, work_out),
+        )
     }
 
     /// The definition that `A<T>` stands for in `void A<T>::f()`.
@@ -41,27 +53,36 @@ impl<'a> Resolver<'a> {
             entity,
             arguments,
             env,
+            ..
         } = *instance;
         self.definitions_of(entity).iter().map(move |&entity| Hit {
             entity,
-            env: if arguments.is_empty() {
+            env: if instance.is_bare {
                 env
             } else {
-                self.bind(entity, arguments, env)
+                self.bind(self.template_head(entity), arguments, env)
             },
         })
+    }
+
+    /// The declaration that has a class's template parameters: its own, unless a macro supplies them.
+    pub(super) fn template_head(&self, class: Entity<'a>) -> Entity<'a> {
+        let decl = class.decl();
+        let may_lack_it = decl.is(Traits::HOLDS_ITEMS) && decl.template_parameters.is_none() && decl.specialises.is_none();
+        may_lack_it.then(|| self.made_head(class.unit.item)).flatten().unwrap_or(class)
+    }
+
+    pub(super) fn made_head(&self, class: ItemRef<'a>) -> Option<Entity<'a>> {
+        let macros = &self.program.macros;
+        let decorations = (class.get().kind == ItemKind::Record).then(|| macros.decorations(class))?;
+        let mut heads = decorations.filter_map(|before| macros.expanded(before)?.template_head.as_ref());
+        Entity::named(heads.next()?.items().next()?, class.get().name).next()
     }
 
     /// The specialisations that may match, the most special first.
     fn specialisations(&self, instance: &Instance<'a>) -> Vec<(Hit<'a>, Truth)> {
         let primary = instance.entity;
-        let is_current = || {
-            primary
-                .template_parameters()
-                .zip(instance.arguments)
-                .all(|(parameter, argument)| matches!(argument, Ty::Parameter(key) if *key == parameter.key()))
-        };
-        if instance.arguments.is_empty() || primary.decl().specialises.is_some() || is_current() {
+        if instance.is_bare || primary.decl().specialises.is_some() || is_current(instance) {
             return Vec::new();
         }
         let namesakes = match self.parent(primary) {
@@ -84,184 +105,71 @@ impl<'a> Resolver<'a> {
             let Some(written) = &entity.decl().specialises else {
                 continue;
             };
-            let patterns = self.with_defaults(
-                &declarations,
-                written
-                    .iter()
-                    .map(|&term| self.type_of(entity.unit, term, &[]))
-                    .collect(),
-            );
-            let (free, mut bindings) = (keys(entity), Vec::new());
-            let mut truth = patterns
-                .iter()
-                .zip(instance.arguments)
-                .map(|(&pattern, &argument)| self.unify(pattern, argument, &free, &mut bindings))
-                .min()
-                .unwrap_or(Truth::Yes);
-            if entity.decl().is(Traits::CONSTRAINED)
-                || patterns.len() != instance.arguments.len()
-                || written.iter().any(|&term| is_condition(entity, term))
-            {
-                truth = truth.min(Truth::Maybe);
-            }
-            let detail = patterns
-                .iter()
-                .flat_map(|pattern| pattern.parts().take(64))
-                .filter(|part| !matches!(part, Ty::Parameter(_)))
-                .count();
-            matches.extend((truth != Truth::No).then(|| {
-                (
-                    detail,
-                    Hit {
-                        entity,
-                        env: self.arena.extended(instance.env, &bindings),
-                    },
-                    truth,
-                )
-            }));
+            let patterns = self.with_defaults(&declarations, self.patterns(entity, written));
+            let (hit, truth) = self.specialised(entity, patterns, instance);
+            matches.extend((truth != Truth::No).then(|| (detail(patterns), hit, truth)));
         }
-        matches.sort_by_key(|&(detail, ..)| std::cmp::Reverse(detail));
+        matches.sort_by_key(|&(detail, ..)| Reverse(detail));
         matches
             .into_iter()
             .map(|(_, hit, truth)| (hit, truth))
             .collect()
     }
 
-    /// Binds a template's parameters to arguments, in order.
-    pub(super) fn bind(&self, template: Entity<'a>, arguments: &[Ty<'a>], env: Env<'a>) -> Env<'a> {
-        let bindings: Vec<_> = template
-            .template_parameters()
-            .zip(arguments)
-            .map(|(parameter, &argument)| (parameter.key(), argument))
-            .collect();
-        self.arena.extended(env, &bindings)
+    /// The arguments of a specialisation. Those from which nothing is deduced are unknown.
+    fn patterns(&self, specialisation: Entity<'a>, written: &[TermId]) -> Vec<Ty<'a>> {
+        let unit = specialisation.unit;
+        let is_partial = specialisation.template_parameters().next().is_some();
+        self.expanded(unit, written, &[], &|term, env| {
+            if is_partial && !self.is_deducible(unit, term) {
+                Ty::Unknown
+            } else {
+                self.template_argument(unit, term, env)
+            }
+        })
     }
 
-    /// The written arguments, and then the defaults that any of the template's declarations gives.
-    pub(super) fn with_defaults(
+    /// Deduces a specialisation's parameters, and then sees whether its arguments come out as the
+    /// instance's.
+    fn specialised(
         &self,
-        declarations: &[Hit<'a>],
-        mut arguments: Vec<Ty<'a>>,
-    ) -> &'a [Ty<'a>] {
-        let default = |hit: &Hit<'a>, arguments: &[Ty<'a>]| {
-            let term = hit
-                .entity
-                .template_parameters()
-                .nth(arguments.len())?
-                .decl()
-                .value?;
-            Some(self.type_of(
-                hit.entity.unit,
-                term,
-                self.bind(hit.entity, arguments, hit.env),
-            ))
-        };
-        while let Some(next) = declarations
-            .iter()
-            .filter(|hit| hit.entity.decl().specialises.is_none())
-            .find_map(|hit| default(hit, &arguments))
-        {
-            arguments.push(next);
+        entity: Entity<'a>,
+        patterns: &[Ty<'a>],
+        instance: &Instance<'a>,
+    ) -> (Hit<'a>, Truth) {
+        let (free, mut bindings) = (keys(entity), Vec::new());
+        let mut truth = self.unify_arguments(patterns, instance, &free, &mut bindings);
+        for &key in &free {
+            bindings.extend(
+                bound(&bindings, key)
+                    .is_none()
+                    .then_some((key, Ty::Unknown)),
+            );
         }
-        self.arena.keep(&arguments)
-    }
-
-    /// Binds a function template's parameters for a call, and says whether they can be.
-    pub(super) fn deduce(
-        &self,
-        function: Hit<'a>,
-        written: &[Ty<'a>],
-        arguments: &[Ty<'a>],
-    ) -> (Env<'a>, Truth) {
-        let entity = function.entity;
-        if entity.decl().template_parameters.is_none() {
-            return (function.env, Truth::from(written.is_empty()));
-        }
-        let env = self.bind(entity, written, function.env);
-        let free: Vec<Key> = keys(entity).into_iter().skip(written.len()).collect();
-        // The caller may be this same template, whose parameters are bound already.
-        let open = self.arena.extended(
-            env,
-            &free
+        let env = self.arena.extended(instance.env, &bindings);
+        let written = entity.decl().specialises.as_deref().unwrap_or_default();
+        if truth == Truth::Maybe
+            && written
                 .iter()
-                .map(|&key| (key, Ty::Parameter(key)))
-                .collect::<Vec<_>>(),
-        );
-        let (mut bindings, mut truth) = (Vec::new(), Truth::Yes);
-        for (parameter, &argument) in entity
-            .parameters()
-            .take_while(|parameter| !parameter.decl().is(Traits::PACK))
-            .zip(arguments)
+                .any(|&term| !self.is_deducible(entity.unit, term))
         {
-            let pattern = parameter
-                .decl()
-                .ty
-                .map_or(Ty::Unknown, |ty| self.type_of(entity.unit, ty, open));
-            if pattern.mentions(&|ty| matches!(ty, Ty::Parameter(key) if free.contains(&key))) {
-                let is_deducible = parameter
-                    .decl()
-                    .ty
-                    .is_some_and(|ty| !is_nested_name(entity, ty));
-                truth = truth.min(if is_deducible {
-                    self.deduce_from(pattern, argument, &free, &mut bindings)
-                } else {
-                    Truth::Yes
-                });
+            truth = Truth::all(
+                written
+                    .iter()
+                    .map(|&term| self.is_well_formed(entity.unit, term, env)),
+            );
+            if truth != Truth::No {
+                let substituted = self.argument_list(entity.unit, written, env);
+                truth =
+                    truth.min(self.unify_arguments(&substituted, instance, &[], &mut Vec::new()));
             }
         }
-        for parameter in entity.template_parameters().skip(written.len()) {
-            if bound(&bindings, parameter.key()).is_none() {
-                let default = parameter.decl().value.map(|term| {
-                    self.type_of(entity.unit, term, self.arena.extended(env, &bindings))
-                });
-                bindings.push((parameter.key(), default.unwrap_or(Ty::Unknown)));
-            }
+        let is_uncounted =
+            patterns.len() != instance.arguments.len() && !instance.entity.has_template_pack();
+        if entity.decl().is(Traits::CONSTRAINED) || is_uncounted {
+            truth = truth.min(Truth::Maybe);
         }
-        let has_room = written.len() <= entity.template_parameters().count()
-            || entity
-                .template_parameters()
-                .any(|parameter| parameter.decl().is(Traits::PACK));
-        (
-            self.arena.extended(env, &bindings),
-            truth.min(Truth::from(has_room)),
-        )
-    }
-
-    fn deduce_from(
-        &self,
-        pattern: Ty<'a>,
-        argument: Ty<'a>,
-        free: &[Key],
-        bindings: &mut Vec<(Key, Ty<'a>)>,
-    ) -> Truth {
-        let (pattern, argument) = match pattern {
-            Ty::Reference(inner @ Ty::Parameter(_), Category::Rvalue) => (
-                *inner,
-                if argument.is_lvalue() {
-                    argument
-                } else {
-                    argument.decayed()
-                },
-            ),
-            Ty::Reference(inner @ Ty::Parameter(_), _) => (*inner, argument.unreferenced()),
-            _ => (pattern.bare(), argument.decayed()),
-        };
-        // The parameter may add `const` to what it points to, or name a base of the argument.
-        let (pattern, argument) = match (pattern, argument) {
-            (Ty::Pointer(pattern), Ty::Pointer(argument))
-                if pattern.is_const() || matches!(pattern, Ty::Tag(_)) =>
-            {
-                (pattern.bare(), argument.bare())
-            }
-            other => other,
-        };
-        match (pattern, argument) {
-            (Ty::Tag(base), Ty::Tag(derived)) => self.as_base(derived, base.entity).map_or_else(
-                |doubt| doubt,
-                |(found, _)| self.unify(pattern, Ty::Tag(found), free, bindings),
-            ),
-            _ => self.unify(pattern, argument, free, bindings),
-        }
+        (Hit { entity, env }, truth)
     }
 }
 
@@ -269,33 +177,28 @@ pub(super) fn keys(template: Entity) -> Vec<Key> {
     template.template_parameters().map(Entity::key).collect()
 }
 
-/// True for `typename A<T>::type`, from which nothing is deduced.
-fn is_nested_name(entity: Entity, term: TermId) -> bool {
-    match entity.unit.syntax.term(term) {
-        Term::Const(inner) | Term::Pointer(inner) | Term::Reference { to: inner, .. } => {
-            is_nested_name(entity, *inner)
-        }
-        Term::Name(NameUse {
-            base: Base::Qualified(scope),
-            ..
-        }) => entity
-            .unit
-            .syntax
-            .name(*scope)
-            .is_some_and(|scope| scope.template_arguments.is_some()),
+/// True for a template with its own parameters as its arguments.
+fn is_current(instance: &Instance) -> bool {
+    let is_own = |(parameter, argument): (Entity, &Ty)| match *argument {
+        Ty::Parameter(key) | Ty::Expansion(&Ty::Parameter(key)) => key == parameter.key(),
         _ => false,
-    }
+    };
+    !instance.arguments.is_empty()
+        && instance
+            .entity
+            .template_parameters()
+            .zip(instance.arguments)
+            .all(is_own)
 }
 
-/// True for `enable_if_t<...>` and `void_t<...>`, whose point is that they may be no type at all.
-pub(super) fn is_condition(entity: Entity, term: TermId) -> bool {
-    match entity.unit.syntax.term(term) {
-        Term::Name(NameUse {
-            base: Base::Qualified(scope),
-            ..
-        }) if is_condition(entity, *scope) => true,
-        Term::Name(name) => name.word.starts_with("enable_if") || name.word == "void_t",
-        Term::TypeOf(_) => true,
-        _ => false,
-    }
+/// Of two specialisations that match, the one whose patterns say more is taken to be more special.
+fn detail(patterns: &[Ty]) -> usize {
+    let parts = patterns.iter().flat_map(|pattern| pattern.parts().take(64));
+    let said =
+        parts.filter(|part| !matches!(part, Ty::Parameter(_) | Ty::Expansion(_) | Ty::Unknown));
+    let fixed = patterns
+        .iter()
+        .filter(|pattern| !matches!(pattern, Ty::Expansion(_)))
+        .count();
+    2 * (said.count() + fixed) + usize::from(fixed == patterns.len())
 }

@@ -1,12 +1,13 @@
 //! The type of each term.
 
+use itertools::Itertools;
+
 use super::Resolver;
 use super::conversions::common;
 use super::entity::{Entity, Unit};
 use super::found::{Found, Hit};
-use super::memo::once;
 use super::types::{Category, Env, Truth, Ty, bound};
-use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, Traits, Wants};
+use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, Traits};
 use crate::model::{Interned, Kind};
 
 impl<'a> Resolver<'a> {
@@ -19,8 +20,8 @@ impl<'a> Resolver<'a> {
             unit.syntax.term(term),
             Term::Name(_) | Term::Call { .. } | Term::Operator { .. }
         );
-        if env.is_empty() && is_costly {
-            once(&self.known(unit, term).ty, work_out)
+        if is_costly {
+            self.remembered_type(unit, term, env, work_out)
         } else {
             work_out()
         }
@@ -34,13 +35,15 @@ impl<'a> Resolver<'a> {
             Term::Declared(id) => self.own_type(unit.entity(id), env),
             Term::Builtin(name) => Ty::Builtin(name),
             Term::Literal { ty, spelling } => Ty::Constant(ty, spelling),
-            Term::String { character } => self
-                .arena
-                .pointer(self.arena.constant(Ty::Builtin(character))),
+            Term::String { character } => Ty::Array(
+                self.arena
+                    .boxed(self.arena.constant(Ty::Builtin(character))),
+            ),
             Term::Null => Ty::Null,
             Term::This(scope) => self.arena.pointer(self.this(unit, scope, env)),
             Term::Const(inner) => self.arena.constant(of(inner)),
-            Term::Pointer(inner) | Term::Array(inner) => self.arena.pointer(of(inner)),
+            Term::Pointer(inner) => self.arena.pointer(of(inner)),
+            Term::Array(element) => Ty::Array(self.arena.boxed(of(element))),
             Term::Reference { to, rvalue } => self.arena.reference(
                 of(to),
                 if rvalue {
@@ -54,7 +57,12 @@ impl<'a> Resolver<'a> {
                 self.arena
                     .boxed(returns.map_or(Ty::Unknown, |value| of(value).decayed())),
             ),
-            Term::TypeOf(operand) => of(operand).unreferenced(),
+            Term::TypeOf(operand) => match (unit.syntax.term(operand), of(operand)) {
+                (_, Ty::Constant(ty, _)) => Ty::Builtin(ty),
+                (Term::Name(_), named) => named.unreferenced(),
+                (_, value) if unit.item.part.is_c => value.unreferenced(),
+                (_, value) => value,
+            },
             Term::Pack(inner) | Term::Make(inner) => of(inner),
             Term::Call {
                 callee,
@@ -62,10 +70,18 @@ impl<'a> Resolver<'a> {
             } => self.type_of_call(unit, callee, arguments, env),
             Term::Operator {
                 symbol,
+                right: Some(right),
+                ..
+            } if symbol == "," => of(right),
+            Term::Operator { symbol, left, .. } if symbol == "=" => of(left),
+            Term::Operator {
+                symbol,
                 left,
                 right,
             } => self.type_of_operator(&symbol, of(left), right.map(of)),
-            Term::Either(one, other) => match (of(one), of(other)) {
+            Term::Either {
+                then, otherwise, ..
+            } => match (of(then), of(otherwise)) {
                 (Ty::Unknown | Ty::Null | Ty::Constant(..), other) => other.decayed(),
                 (one, other)
                     if matches!(other.bare(), Ty::Tag(_)) && !matches!(one.bare(), Ty::Tag(_)) =>
@@ -103,9 +119,24 @@ impl<'a> Resolver<'a> {
             Found::Absent | Found::Outside
                 if !matches!(name.base, Base::Dot(_) | Base::Arrow(_)) =>
             {
-                return Ty::Outside(name.word);
+                return self
+                    .open_enum(unit, name, env)
+                    .unwrap_or(Ty::Outside(name.word));
             }
             _ => return Ty::Unknown,
+        };
+        let is_typed_apart = |hit: &Hit| {
+            matches!(
+                hit.entity.decl().kind,
+                Kind::Alias | Kind::Variable | Kind::Field
+            )
+        };
+        let usual;
+        let hits = if hits.len() > 1 && hits.iter().any(is_typed_apart) {
+            usual = self.usual(hits, |hit| hit.entity);
+            &usual
+        } else {
+            hits
         };
         let first = hits
             .iter()
@@ -135,6 +166,33 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// The enum that `Class::name` must belong to, if nothing declares it and all that is missing of
+    /// the class is a generated table in that enum.
+    fn open_enum(&self, unit: Unit<'a>, name: &NameUse, env: Env<'a>) -> Option<Ty<'a>> {
+        let Base::Qualified(scope) = name.base else {
+            return None;
+        };
+        let Ty::Tag(class) = self.type_of(unit, scope, env).bare() else {
+            return None;
+        };
+        let [body] = self.bodies(class)[..] else {
+            return None;
+        };
+        let item = body.entity.unit.item;
+        let includes = item.part.facts.skeleton.includes.iter();
+        let inside = includes.filter(|include| item.get().span.contains(include.at));
+        let holder = Entity::holding(
+            item.part.item(
+                inside
+                    .map(|include| include.parent)
+                    .all_equal_value()
+                    .ok()??,
+            ),
+        )?;
+        (holder.decl().kind == Kind::Enum && body.entity.decl().bases.is_empty())
+            .then(|| self.own_type(holder, body.env))
+    }
+
     fn meaning(
         &self,
         hit: Hit<'a>,
@@ -153,19 +211,55 @@ impl<'a> Resolver<'a> {
                     .placement_inside(entity.unit.item)
                     .namespace,
             ),
-            Kind::TemplateParameter => bound(hit.env, entity.key()).unwrap_or_else(|| {
-                match decl.ty.filter(|_| name.argument_of.is_some()) {
-                    Some(_) => self.declared_type(hit),
-                    None => Ty::Parameter(entity.key()),
+            Kind::TemplateParameter => match bound(hit.env, entity.key()) {
+                Some(Ty::Tag(template)) if name.template_arguments.is_some() => {
+                    let declared = Hit {
+                        entity: template.entity,
+                        env: template.env,
+                    };
+                    let arguments =
+                        self.with_defaults(&[declared], self.template_arguments(unit, name, env));
+                    if template.entity.decl().kind == Kind::Alias {
+                        self.declared_type(Hit {
+                            env: self.bind(template.entity, arguments, template.env),
+                            ..declared
+                        })
+                    } else {
+                        self.arena.tag(template.entity, arguments, template.env)
+                    }
                 }
-            }),
+                Some(Ty::Value(_)) => match self.declared_type(hit).bare() {
+                    Ty::Builtin(ty) => Ty::Constant(ty, Interned::default()),
+                    ty => ty,
+                },
+                Some(Ty::Pack(_)) => Ty::Unknown,
+                Some(ty) => ty,
+                None if decl.ty.is_some() && name.argument_of.is_some() => self.declared_type(hit),
+                None => Ty::Parameter(entity.key()),
+            },
             Kind::Parameter if entity.unit.is_macro() && decl.ty.is_none() => {
                 bound(hit.env, entity.key()).unwrap_or(Ty::Unknown)
             }
             kind if kind.is_tag() && name.template_arguments.is_some() => {
-                self.arena.tag(self.primary(entity), arguments(), hit.env)
+                // Inside a specialisation its name is found, but the template has the defaults.
+                let template = Hit {
+                    entity: self.primary(entity),
+                    ..hit
+                };
+                let declarations = [declarations, &[template]].concat();
+                let arguments =
+                    self.with_defaults(&declarations, self.template_arguments(unit, name, env));
+                self.arena.tag(template.entity, arguments, hit.env)
             }
             kind if kind.is_tag() => self.own_type(entity, hit.env),
+            // An alias template with no arguments is itself an argument, and is carried as a class is.
+            Kind::Alias
+                if decl.template_parameters.is_some()
+                    && name.template_arguments.is_none()
+                    && name.call.is_none() =>
+            {
+                self.arena.tag(entity, &[], hit.env)
+            }
             Kind::Alias => self.declared_type(Hit {
                 entity,
                 env: self.bind(entity, arguments(), hit.env),
@@ -189,43 +283,6 @@ impl<'a> Resolver<'a> {
             }
             _ => Ty::Unknown,
         }
-    }
-
-    pub(super) fn template_arguments(
-        &self,
-        unit: Unit<'a>,
-        name: &NameUse,
-        env: Env<'a>,
-    ) -> Vec<Ty<'a>> {
-        let argument = |&term: &TermId| match unit.syntax.term(term) {
-            // `R(A)` reads as a call, but here it is a function type.
-            Term::Call { callee, .. } if self.names_type(unit, *callee, env) => {
-                Ty::Function(self.arena.boxed(self.type_of(unit, *callee, env)))
-            }
-            Term::Operator { .. } | Term::Call { .. } | Term::Pack(_) => Ty::Unknown,
-            Term::Name(_) if !self.names_type(unit, term, env) => Ty::Unknown,
-            _ => self.type_of(unit, term, env),
-        };
-        // A last pack may be empty.
-        let is_open_end =
-            |term: &TermId| name.call.is_some() && matches!(unit.syntax.term(*term), Term::Pack(_));
-        name.template_arguments
-            .iter()
-            .flatten()
-            .take_while(|term| !is_open_end(term))
-            .map(argument)
-            .collect()
-    }
-
-    /// False if the term is known to be a value.
-    fn names_type(&self, unit: Unit<'a>, term: TermId, env: Env<'a>) -> bool {
-        let is_value = |hit: &Hit| {
-            matches!(
-                hit.entity.decl().kind,
-                Kind::Variable | Kind::Field | Kind::Parameter | Kind::Function | Kind::Enumerator
-            ) && !hit.entity.unit.is_macro()
-        };
-        !self.lookup(unit, term, env).hits().iter().any(is_value)
     }
 
     /// The type that a declaration gives its name, or that a function returns.
@@ -263,140 +320,6 @@ impl<'a> Resolver<'a> {
             ),
             _ => None,
         }
-    }
-
-    fn type_of_call(
-        &self,
-        unit: Unit<'a>,
-        callee: TermId,
-        arguments: &[TermId],
-        env: Env<'a>,
-    ) -> Ty<'a> {
-        let argument_types = || {
-            arguments
-                .iter()
-                .map(|&argument| self.type_of(unit, argument, env))
-                .collect::<Vec<_>>()
-        };
-        let Some(name) = unit.syntax.name(callee) else {
-            let callee_type = self.type_of(unit, callee, env);
-            let is_cast = matches!(unit.syntax.term(callee), Term::Builtin(_) | Term::TypeOf(_));
-            return if is_cast {
-                callee_type
-            } else {
-                self.call_value(callee_type, &argument_types())
-            };
-        };
-        let hits = self.candidates(unit, callee, env).hits();
-        match hits.first().map(|hit| hit.entity.decl().kind) {
-            None if self.is_macro(unit, name) => self.type_of_macro(unit, name, &argument_types()),
-            None => Ty::Unknown,
-            Some(Kind::Function) if self.kind(hits[0].entity) != Kind::Variable => {
-                let is_template = hits
-                    .iter()
-                    .any(|hit| hit.entity.decl().template_parameters.is_some());
-                self.returned(
-                    hits,
-                    &self.template_arguments(unit, name, env),
-                    &if is_template {
-                        argument_types()
-                    } else {
-                        Vec::new()
-                    },
-                )
-            }
-            Some(kind) if kind.is_type() || kind == Kind::TemplateParameter => {
-                self.type_of(unit, callee, env)
-            }
-            Some(_) => self.call_value(self.type_of(unit, callee, env), &argument_types()),
-        }
-    }
-
-    /// What a call of one of these functions yields, if they agree.
-    fn returned(&self, functions: &[Hit<'a>], written: &[Ty<'a>], arguments: &[Ty<'a>]) -> Ty<'a> {
-        let mut types = functions.iter().map(|&function| {
-            self.declared_type(Hit {
-                env: self.deduce(function, written, arguments).0,
-                ..function
-            })
-        });
-        let first = types.next().unwrap_or(Ty::Unknown);
-        let core = |ty: Ty<'a>| {
-            if let Ty::Pointer(inner) = ty.bare() {
-                inner.bare()
-            } else {
-                ty.bare()
-            }
-        };
-        if types.all(|other| self.same(core(first), core(other)) == Truth::Yes) {
-            first
-        } else {
-            Ty::Unknown
-        }
-    }
-
-    fn call_value(&self, callee: Ty<'a>, arguments: &[Ty<'a>]) -> Ty<'a> {
-        match callee.bare() {
-            Ty::Function(returns) => *returns,
-            Ty::Pointer(inner) => self
-                .budget
-                .bounded(Ty::Unknown, || self.call_value(*inner, arguments)),
-            _ => self
-                .call_member(callee, "operator()", arguments)
-                .unwrap_or(Ty::Unknown),
-        }
-    }
-
-    /// `None` if the object has no such method.
-    fn call_member(&self, object: Ty<'a>, method: &str, arguments: &[Ty<'a>]) -> Option<Ty<'a>> {
-        let hits = self
-            .member_of(object, Interned::new(method), Wants::Anything)
-            .hits();
-        let functions: Vec<Hit> = hits
-            .iter()
-            .filter(|hit| {
-                hit.entity.decl().kind == Kind::Function
-                    && hit.entity.arity().1 >= arguments.len()
-                    && hit.entity.arity().0 <= arguments.len()
-            })
-            .copied()
-            .collect();
-        (!functions.is_empty()).then(|| {
-            self.returned(
-                &self.best(self.distinct(&functions), &[], arguments, object),
-                &[],
-                arguments,
-            )
-        })
-    }
-
-    fn type_of_macro(&self, unit: Unit<'a>, name: &NameUse, arguments: &[Ty<'a>]) -> Ty<'a> {
-        let types = self
-            .macros(unit, name)
-            .into_iter()
-            .filter_map(|definition: Entity<'a>| {
-                let bindings: Vec<_> = definition
-                    .parameters()
-                    .zip(arguments)
-                    .map(|(parameter, &argument)| (parameter.key(), argument))
-                    .collect();
-                let ty = self.type_of(
-                    definition.unit,
-                    definition.decl().value?,
-                    self.arena.keep(&bindings),
-                );
-                Some(
-                    if name.call.is_some() && definition.decl().parameters.is_none() {
-                        self.call_value(ty, arguments)
-                    } else {
-                        ty
-                    },
-                )
-            });
-        types
-            .into_iter()
-            .find(|ty| !matches!(ty, Ty::Unknown | Ty::Outside(_)))
-            .unwrap_or(Ty::Unknown)
     }
 
     /// The object that `->` reaches.
@@ -478,10 +401,7 @@ impl<'a> Resolver<'a> {
                 env: body.env,
             }))
         });
-        let is_variadic = instance
-            .entity
-            .template_parameters()
-            .any(|parameter| parameter.decl().is(Traits::PACK));
+        let is_variadic = instance.entity.has_template_pack();
         field
             .or(instance.arguments.get(nth).copied().filter(|_| is_variadic))
             .unwrap_or_else(|| self.element(whole))

@@ -1,11 +1,12 @@
 //! Types, as far as lookup needs them.
 
-use super::Resolver;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::entity::{Entity, Key};
 use crate::model::Interned;
 
 /// The meaning of a type, or the type of a value. An lvalue has a reference type.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub enum Ty<'a> {
     Unknown,
     /// A template parameter that nothing binds.
@@ -19,13 +20,23 @@ pub enum Ty<'a> {
     Null,
     Tag(&'a Instance<'a>),
     Pointer(&'a Ty<'a>),
+    /// Only templates tell it from a pointer, which `bare` makes of it.
+    Array(&'a Ty<'a>),
     Const(&'a Ty<'a>),
     Reference(&'a Ty<'a>, Category),
     /// Anything that can be called, by what it returns.
     Function(&'a Ty<'a>),
+    /// An argument in braces, by the types of its entries.
+    Braces(&'a [Ty<'a>]),
+    /// A template argument that is a number.
+    Value(i64),
+    /// What a parameter pack is bound to.
+    Pack(&'a [Ty<'a>]),
+    /// In a list of arguments, an unknown number of this pattern.
+    Expansion(&'a Ty<'a>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Category {
     Lvalue,
     Rvalue,
@@ -38,6 +49,50 @@ pub struct Instance<'a> {
     pub arguments: &'a [Ty<'a>],
     /// The bindings of the templates around it.
     pub env: Env<'a>,
+    /// It has no list of arguments, not even an empty one.
+    pub is_bare: bool,
+    /// Stands for the class and its bindings.
+    pub hash: u64,
+}
+
+impl<'a> Instance<'a> {
+    pub fn new(entity: Entity<'a>, arguments: &'a [Ty<'a>], env: Env<'a>) -> Instance<'a> {
+        let may_be_empty = entity.decl().specialises.is_none() && entity.has_template_pack();
+        Instance {
+            entity,
+            arguments,
+            env,
+            is_bare: arguments.is_empty() && !may_be_empty,
+            hash: hash_of((entity.key(), arguments, env)),
+        }
+    }
+
+    /// A class as its own members see it, with its parameters bound in `env` or not at all.
+    pub fn from_inside(entity: Entity<'a>, env: Env<'a>) -> Instance<'a> {
+        Instance {
+            entity,
+            arguments: &[],
+            env,
+            is_bare: true,
+            hash: 0,
+        }
+    }
+}
+
+impl Hash for Instance<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}
+
+pub fn hash_of_env(env: Env) -> u64 {
+    hash_of(env)
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 /// What template and macro parameters stand for. A later binding hides an earlier one.
@@ -56,6 +111,20 @@ pub enum Truth {
     No,
     Maybe,
     Yes,
+}
+
+impl Truth {
+    /// The least of some answers. It stops at the first "no".
+    pub fn all(answers: impl IntoIterator<Item = Truth>) -> Truth {
+        let mut least = Truth::Yes;
+        for answer in answers {
+            least = least.min(answer);
+            if least == Truth::No {
+                break;
+            }
+        }
+        least
+    }
 }
 
 impl From<bool> for Truth {
@@ -80,6 +149,7 @@ impl<'a> Ty<'a> {
     pub fn bare(self) -> Ty<'a> {
         match self.unreferenced() {
             Ty::Const(inner) => *inner,
+            Ty::Array(element) => Ty::Pointer(element),
             other => other,
         }
     }
@@ -104,6 +174,14 @@ impl<'a> Ty<'a> {
         matches!(self.unreferenced(), Ty::Const(_))
     }
 
+    /// False if it may turn out to be any type.
+    pub fn is_known(self) -> bool {
+        !matches!(
+            self.bare(),
+            Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_) | Ty::Expansion(_)
+        )
+    }
+
     pub fn is_lvalue(self) -> bool {
         matches!(self, Ty::Reference(_, Category::Lvalue))
     }
@@ -124,6 +202,8 @@ impl<'a> Ty<'a> {
             let ty = pending.pop()?;
             match ty {
                 Ty::Pointer(inner)
+                | Ty::Array(inner)
+                | Ty::Expansion(inner)
                 | Ty::Const(inner)
                 | Ty::Reference(inner, _)
                 | Ty::Function(inner) => pending.push(*inner),
@@ -132,71 +212,5 @@ impl<'a> Ty<'a> {
             }
             Some(ty)
         })
-    }
-}
-
-impl<'a> Resolver<'a> {
-    pub fn same(&self, one: Ty<'a>, other: Ty<'a>) -> Truth {
-        self.unify(one, other, &[], &mut Vec::new())
-    }
-
-    pub fn is_same_tag(&self, one: Entity<'a>, other: Entity<'a>) -> bool {
-        one.key() == other.key()
-            || (one.decl().name == other.decl().name
-                && self.symbol(one).linkage == self.symbol(other).linkage)
-    }
-
-    /// Matches a type against a pattern, binding the pattern's `free` parameters.
-    pub(super) fn unify(
-        &self,
-        pattern: Ty<'a>,
-        actual: Ty<'a>,
-        free: &[Key],
-        bindings: &mut Vec<(Key, Ty<'a>)>,
-    ) -> Truth {
-        self.budget
-            .bounded(Truth::Maybe, || match (pattern, actual) {
-                (Ty::Parameter(key), _) if free.contains(&key) => match bound(bindings, key) {
-                    Some(Ty::Unknown) | None => {
-                        bindings.push((key, actual));
-                        Truth::Yes
-                    }
-                    Some(earlier) => self.same(earlier, actual),
-                },
-                (Ty::Parameter(one), Ty::Parameter(other)) if one == other => Truth::Yes,
-                (Ty::Outside(one), Ty::Outside(other)) if one == other => Truth::Yes,
-                (Ty::Const(_) | Ty::Reference(..), Ty::Outside(_)) => Truth::No,
-                (Ty::Tag(tag), Ty::Outside(_)) | (Ty::Outside(_), Ty::Tag(tag))
-                    if !tag.entity.is_builtin() =>
-                {
-                    Truth::No
-                }
-                (Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_), _)
-                | (_, Ty::Unknown | Ty::Parameter(_) | Ty::Outside(_)) => Truth::Maybe,
-                (Ty::Constant(_, one), Ty::Constant(_, other))
-                    if !one.is_empty() && !other.is_empty() =>
-                {
-                    Truth::from(one == other)
-                }
-                (Ty::Constant(..), _) | (_, Ty::Constant(..)) => Truth::Maybe,
-                (Ty::Builtin(one), Ty::Builtin(other)) => Truth::from(one == other),
-                (Ty::Null, Ty::Null) => Truth::Yes,
-                (Ty::Pointer(one), Ty::Pointer(other))
-                | (Ty::Const(one), Ty::Const(other))
-                | (Ty::Function(one), Ty::Function(other)) => {
-                    self.unify(*one, *other, free, bindings)
-                }
-                (Ty::Reference(one, a), Ty::Reference(other, b)) if a == b => {
-                    self.unify(*one, *other, free, bindings)
-                }
-                (Ty::Tag(one), Ty::Tag(other)) if self.is_same_tag(one.entity, other.entity) => {
-                    let arguments = one.arguments.iter().zip(other.arguments);
-                    arguments
-                        .map(|(&one, &other)| self.unify(one, other, free, bindings))
-                        .min()
-                        .unwrap_or(Truth::Yes)
-                }
-                _ => Truth::No,
-            })
     }
 }

@@ -91,7 +91,7 @@ fn is_abstract(program: &CppProgram, (file, word): Class, counts: impl Fn(&str) 
 fn heirs(program: &CppProgram, bases: &[Class]) -> Vec<Class> {
     let words = Words::new(bases.iter().map(|(_, word)| word));
     let files = program
-        .search(&words, &program.sources().collect_vec())
+        .search(&words, program.possible_sources())
         .any()
         .found;
     let is_heir = |item: &ItemRef| {

@@ -1,19 +1,21 @@
 //! `call-mismatch`.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::calls::{self, Call};
 use super::standing::{Standing, Surroundings};
-use super::{context, viability, visit};
+use super::{context, undeclared_name, viability, visit};
 use crate::languages::cpp::names::qualified_name;
 use crate::languages::cpp::resolve::{Entity, Mentions, Use};
 use crate::languages::cpp::syntax::{
     Base, NameUse, Term, TermId, is_macro_shaped, is_standard_name,
 };
+use crate::languages::program::Program;
 use crate::languages::rules::{Change, Fault, Reach, Rule, Suspect};
 use crate::model::{
-    ChangeKind, Explanation, Form, Kind, Level, RuleName, Side, SitePair, SymbolChange, Token,
-    Version,
+    ChangeKind, Explanation, FileId, Form, Kind, Level, RuleName, Side, SitePair, SymbolChange,
+    Token, Version, Words,
 };
 
 pub const RULE: Rule = Rule {
@@ -69,10 +71,40 @@ fn suspects(change: &Change) -> Vec<Suspect> {
         };
         change.with_word(word).iter().any(is_new_owner)
     };
-    change
+    let changed = change
         .those(|symbol| (is_reshaped(symbol) || is_retyped(symbol)) && !is_in_new_class(symbol))
+        .collect_vec();
+    let functions = changed
+        .iter()
+        .filter(|symbol| symbol.kind == Some(Kind::Function) && symbol.ids.both().is_some());
+    let forwarders = forwarders(
+        change.new,
+        &Words::new(functions.map(|symbol| symbol.name.word())),
+    );
+    changed
+        .into_iter()
         .map(suspect)
+        .chain(forwarders)
+        .chain(undeclared_name::lost_overloads(change))
         .collect()
+}
+
+/// The macros that are other names for some functions.
+fn forwarders(program: &dyn Program, words: &Words) -> Vec<Suspect> {
+    let holders = program
+        .search(words, program.possible_sources())
+        .any()
+        .found;
+    let in_file = |&file: &FileId| {
+        let macros = program
+            .items_with(file, words)
+            .into_iter()
+            .filter_map(move |item| program.macro_defined_by(file, item));
+        macros
+            .filter(|definition| definition.forwards)
+            .map(move |definition| Suspect::new(&definition.name, Reach::Seen(vec![Some(file)])))
+    };
+    holders.par_iter().flat_map_iter(in_file).collect()
 }
 
 /// True if a function has other parameters than it had, or is a new overload with a default

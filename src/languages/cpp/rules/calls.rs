@@ -43,6 +43,11 @@ pub fn call<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Option<Call<'a>> {
     }
     let target = *resolver.answer(used).targets().first()?;
     let macros = resolver.macros(unit, name);
+    if let [forwarder] = macros[..]
+        && forwarder.decl().parameters.is_none()
+    {
+        return forwarded(resolver, used, forwarder, arguments);
+    }
     let declarations: Vec<Entity> = match target.decl().kind {
         Kind::Macro => Vec::new(),
         Kind::Function => {
@@ -86,6 +91,43 @@ pub fn call<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Option<Call<'a>> {
             .collect(),
         declarations,
         is_macro,
+    })
+}
+
+/// The call of a macro that is another name for a function.
+fn forwarded<'a>(
+    resolver: &Resolver<'a>,
+    used: Use<'a>,
+    forwarder: Entity<'a>,
+    arguments: &'a [TermId],
+) -> Option<Call<'a>> {
+    let (unit, meant) = (forwarder.unit, forwarder.decl().value?);
+    let is_sure = used.name.base == Base::Plain
+        && !context::is_conditional(unit, forwarder.decl().at)
+        && resolver.lookup(used.unit, used.term, &[]).hits().is_empty()
+        && resolver.macros(unit, unit.syntax.name(meant)?).is_empty()
+        // In C++ the name could mean another function in the caller's scope.
+        && used.unit.item.part.is_c;
+    let declarations: Vec<Entity> = resolver
+        .lookup(unit, meant, &[])
+        .hits()
+        .iter()
+        .map(|hit| hit.entity)
+        .collect();
+    let are_functions = declarations
+        .iter()
+        .all(|&one| resolver.kind(one) == Kind::Function && !one.is_builtin());
+    Some(Call {
+        callee: resolver
+            .symbol(*declarations.first().filter(|_| is_sure && are_functions)?)
+            .name,
+        arguments,
+        arities: declarations
+            .iter()
+            .map(|&one| arity_of(resolver, one))
+            .collect(),
+        declarations,
+        is_macro: false,
     })
 }
 

@@ -1,7 +1,6 @@
 //! `missing-include`.
 
 use bstr::ByteSlice;
-use itertools::Itertools;
 
 use super::outside::{build_files, build_files_naming, is_own_folder, is_system_header};
 use crate::languages::cpp::preprocess::CppProgram;
@@ -80,11 +79,11 @@ fn is_own(change: &Change, file: FileId, include: &Include) -> Option<bool> {
     }
     let name = include.path.rsplit('/').next()?;
     let earlier = old
-        .search(&Words::new([name]), &old.sources().collect_vec())
+        .search(&Words::new([name]), old.possible_sources())
         .any()
         .found;
     let has_source = new
-        .sources()
+        .ids()
         .any(|source| !new.is_header(source) && stem(new.path(source)) == stem(name.as_bytes()));
     if earlier.into_iter().any(has_it) || may_be_generated(new, name, has_source) {
         return None;

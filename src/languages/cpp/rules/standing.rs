@@ -92,13 +92,16 @@ impl<'r, 'a> Surroundings<'r, 'a> {
     pub fn standing(&self, used: Use<'a>) -> Standing {
         let (unit, name, program) = (used.unit, used.name, self.resolver.program);
         let (item, notes) = (unit.item.get(), self.notes(unit));
+        // What becomes of a table's row is up to its includers.
+        let is_row = || program.macros.inclusions_of(unit.file()).next().is_some();
         let is_discarded = || {
-            Span::any_contains(
-                notes
-                    .discarded
-                    .get_or_init(|| discarded_arguments(program, unit.item)),
-                name.at,
-            )
+            !is_row()
+                && Span::any_contains(
+                    notes
+                        .discarded
+                        .get_or_init(|| discarded_arguments(program, unit.item)),
+                    name.at,
+                )
         };
         if item.kind == ItemKind::Undef || is_in_test_name(used) || is_discarded() {
             return Standing::NotCode;
@@ -114,7 +117,10 @@ impl<'r, 'a> Surroundings<'r, 'a> {
             Standing::Doubtful("an undefined macro is allowed here")
         } else if unit.is_macro() {
             Standing::Doubtful("it is in a macro, which may never be used")
-        } else if is_argument && program.macros.is_opaque(unit.item) {
+        } else if is_argument
+            && program.macros.is_opaque(unit.item)
+            && program.macros.rows_in_code(unit.item).next().is_none()
+        {
             Standing::Doubtful("it is an argument of a macro that cannot be expanded")
         } else if unit.syntax.problem.is_some()
             || !unit.item.part.facts.skeleton.problems.is_empty()

@@ -5,8 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::facts::Facts;
-use super::predicates::{self, IsDefined};
-use super::skeleton::Branch;
+use super::predicates;
 use crate::model::{Interned, Span};
 
 /// Tests that must all hold, as a place in the `Conditions` of a file. The default has none.
@@ -91,20 +90,4 @@ impl<'f> Conditions<'f> {
         tests.reverse();
         tests
     }
-}
-
-/// Whether a build that comes to a branch's group takes that branch. `None` if that is not known.
-pub fn is_taken(facts: &Facts, branch: &Branch, is_defined: IsDefined) -> Option<bool> {
-    let branches = &facts.skeleton.branches;
-    let from = branches.partition_point(|other| other.span.start < branch.group.start);
-    let group = branches[from..]
-        .iter()
-        .take_while(|other| other.span.start <= branch.span.start)
-        .filter(|other| other.group == branch.group);
-    for other in group {
-        if predicates::holds(&facts.tokens_in(other.head), is_defined)? {
-            return Some(other.span == branch.span);
-        }
-    }
-    Some(false)
 }

@@ -48,6 +48,12 @@ pub fn matters_inside_code(token: &Token) -> bool {
     )
 }
 
+pub fn is_pragma_once(token: &Token) -> bool {
+    token.kind == TokenKind::Directive(Directive::Other)
+        && token.text.contains_str("pragma")
+        && token.text.contains_str("once")
+}
+
 fn include(token: Token) -> Option<Include> {
     let open = token.text.find_byteset(b"<\"")?;
     let angled = token.text[open] == b'<';
@@ -59,6 +65,8 @@ fn include(token: Token) -> Option<Include> {
         path,
         angled,
         at: token.at + open as u32 + 1,
+        parent: None,
+        context: None,
     })
 }
 

@@ -228,6 +228,8 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
                 Some(left) if left.text == b"," => {
                     output.truncate(output.len() - usize::from(is_empty))
                 }
+                // Some compilers take `name ## (a, b)`, which makes no token, for a call.
+                Some(_) if pieces.first().is_some_and(|right| right.text == b"(") => {}
                 Some(left) if !is_empty => {
                     (left.text, left.written_at) = (self.paste(left.text, pieces[0].text)?, None);
                     pieces = &pieces[1..];

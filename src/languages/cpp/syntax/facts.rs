@@ -62,10 +62,10 @@ impl Facts {
     }
 
     /// The facts of what a macro use in this text expands to, read as if it stood in `context`.
-    pub fn of_expansion(&self, bytes: Vec<u8>, context: Context) -> Facts {
+    pub fn of_expansion(&self, bytes: Vec<u8>, dialect: Dialect, context: Context) -> Facts {
         let facts = Facts::new(
             Arc::new(Text::new(bytes)),
-            Some(self.skeleton.dialect),
+            Some(dialect),
             context,
             self.limits,
         );

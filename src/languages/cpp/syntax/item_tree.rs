@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use crate::languages::cpp::names::join;
 use crate::model::{Extent, Interned, Kind, Problem, Span};
@@ -56,7 +57,7 @@ pub enum ActionKind {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Traits: u32 {
+    pub struct Traits: u64 {
         const DEFINITION = 1;
         const STATIC = 1 << 1;
         const EXTERN = 1 << 2;
@@ -89,7 +90,7 @@ bitflags::bitflags! {
         const HOLDS_ITEMS = 1 << 23;
         /// A using-declaration or using-directive: it makes names visible, and is no symbol.
         const USING = 1 << 24;
-        /// A template that a `requires` clause or a macro may rule out.
+        /// A template that a `requires` clause, a macro or a default argument may rule out.
         const CONSTRAINED = 1 << 25;
         /// A type with no name of its own. Its `name`, if any, is that of the declarator after it.
         const UNNAMED = 1 << 26;
@@ -102,6 +103,10 @@ bitflags::bitflags! {
         const OBJECT = 1 << 30;
         /// A `volatile` method.
         const VOLATILE = 1 << 31;
+        /// Constrained by something that no term stands for.
+        const HIDES_CONSTRAINT = 1 << 32;
+        /// The `PACKED` of `struct s { } PACKED;`, which is a variable unless it is a macro.
+        const MAYBE_MACRO = 1 << 33;
     }
 }
 
@@ -162,7 +167,7 @@ pub enum Term {
     /// The class or enum that is defined right here.
     Declared(DeclId),
     Builtin(Interned),
-    /// A number, character, `true` or `false`, with its type.
+    /// A number, character, `true` or `false`, with its type. `sizeof` is one with no spelling.
     Literal {
         ty: Interned,
         spelling: Interned,
@@ -200,7 +205,12 @@ pub enum Term {
         left: TermId,
         right: Option<TermId>,
     },
-    Either(TermId, TermId),
+    /// `condition ? then : otherwise`.
+    Either {
+        condition: TermId,
+        then: TermId,
+        otherwise: TermId,
+    },
     List(Vec<TermId>),
     Lambda {
         returns: Option<TermId>,
@@ -226,6 +236,8 @@ pub struct NameUse {
     pub call: Option<TermId>,
     /// The call of which this is a whole argument. A macro may give it any meaning.
     pub argument_of: Option<TermId>,
+    /// The call in whose argument it is the `a` of `a` or of `a.b[1].c`.
+    pub starts_argument_of: Option<TermId>,
     /// The grammar did not see it, as with a macro in a head or a word in an attribute.
     pub is_loose: bool,
 }
@@ -301,6 +313,7 @@ impl NameUse {
             template_arguments: None,
             call: None,
             argument_of: None,
+            starts_argument_of: None,
             is_loose: false,
         }
     }
@@ -347,6 +360,62 @@ impl Syntax {
         (0..self.terms.len() as TermId).filter_map(|id| Some((id, self.name(id)?)))
     }
 
+    /// The terms that a term is written with.
+    pub fn operands(&self, id: TermId) -> SmallVec<[TermId; 4]> {
+        match *self.term(id) {
+            Term::Name(ref name) => {
+                let before = match name.base {
+                    Base::Qualified(term) | Base::Dot(term) | Base::Arrow(term) => Some(term),
+                    _ => None,
+                };
+                let arguments = name.template_arguments.iter().flatten().copied();
+                before.into_iter().chain(arguments).collect()
+            }
+            Term::Const(inner)
+            | Term::Pointer(inner)
+            | Term::Array(inner)
+            | Term::Reference { to: inner, .. }
+            | Term::TypeOf(inner)
+            | Term::Pack(inner)
+            | Term::Make(inner) => smallvec![inner],
+            Term::Function {
+                returns,
+                parameters,
+            } => {
+                let declared = parameters.iter().flat_map(|&list| &self.scope(list).decls);
+                let types = declared.filter_map(|&id| self.decl(id).ty);
+                types.chain([returns]).collect()
+            }
+            Term::Call {
+                callee,
+                ref arguments,
+            } => [callee].iter().chain(arguments).copied().collect(),
+            Term::Operator { left, right, .. } => [left].into_iter().chain(right).collect(),
+            Term::Either {
+                condition,
+                then,
+                otherwise,
+            } => smallvec![condition, then, otherwise],
+            Term::List(ref entries) => entries.iter().copied().collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// The names in a term and in its operands, at any depth.
+    pub fn names_in(&self, id: TermId) -> impl Iterator<Item = (TermId, &NameUse)> {
+        // Terms share their operands, so a few can stand for a huge tree.
+        const MOST_TERMS: usize = 512;
+        let mut pending: SmallVec<[TermId; 8]> = smallvec![id];
+        let terms = std::iter::from_fn(move || {
+            let term = pending.pop()?;
+            pending.extend(self.operands(term));
+            Some(term)
+        });
+        terms
+            .take(MOST_TERMS)
+            .filter_map(|term| Some((term, self.name(term)?)))
+    }
+
     /// A type without its `const`, pointers, references and array bounds.
     pub fn core_of(&self, mut ty: TermId) -> TermId {
         while let Term::Const(inner)
@@ -359,6 +428,20 @@ impl Syntax {
         ty
     }
 
+    /// The `a` of `a.b[1].c`.
+    pub fn start_of_path(&self, mut path: TermId) -> TermId {
+        loop {
+            path = match *self.term(path) {
+                Term::Name(NameUse {
+                    base: Base::Dot(object),
+                    ..
+                }) => object,
+                Term::Operator { symbol, left, .. } if symbol == "[]" => left,
+                _ => return path,
+            };
+        }
+    }
+
     /// A name with the qualifiers that are written before it.
     pub fn with_qualifiers(&self, name: &NameUse) -> String {
         let parts = std::iter::successors(Some(name), |name| match name.base {
@@ -366,6 +449,16 @@ impl Syntax {
             _ => None,
         });
         parts.fold(String::new(), |inner, name| join(&name.word, &inner))
+    }
+
+    /// True for the second `Base` of `Base::Base`, which names the constructors of the first.
+    pub fn repeats_qualifier(&self, id: TermId) -> bool {
+        self.name(id).is_some_and(|name| match name.base {
+            Base::Qualified(scope) => self
+                .name(scope)
+                .is_some_and(|outer| outer.word == name.word),
+            _ => false,
+        })
     }
 
     /// What a scope declares under a name.

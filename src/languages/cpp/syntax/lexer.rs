@@ -3,9 +3,9 @@
 use anyhow::Result;
 use logos::{Lexer, Logos};
 
-use super::keywords;
 use super::keywords::Dialect;
 use super::tables::Tables;
+use super::{com, keywords};
 use crate::model::{Directive, Span, Token, TokenKind};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
@@ -104,6 +104,7 @@ pub fn lex(source: &[u8], span: Span, dialect: Dialect) -> Lexed<'_> {
             _ => tables.push(&mut lexed.tokens, token(raw, lexer.slice(), at, dialect)),
         }
     }
+    com::rewrite(text, &mut lexed.tokens, dialect);
     lexed
 }
 

@@ -1,6 +1,6 @@
 //! Macro definitions.
 
-use crate::model::Token;
+use crate::model::{Keyword, Token, TokenKind};
 
 pub struct Macro<'a> {
     pub name: Token<'a>,
@@ -64,6 +64,16 @@ impl<'a> Macro<'a> {
                     && comma.text == b","
                     && self.parameter(member.text) == Some(parameter)
             })
+    }
+
+    /// True if the body is one name, perhaps with a tag or with qualifiers.
+    pub fn is_other_name(&self) -> bool {
+        let is_tag = |token: &&Token| token.kind == TokenKind::Keyword(Keyword::Tag);
+        let name = &self.body[self.body.iter().take_while(is_tag).count()..];
+        let mut parts = name.split(|token| token.text == b"::");
+        self.parameters.is_none()
+            && name.last().is_some_and(|last| last.text != self.name.text)
+            && parts.all(|part| part.len() <= 1 && part.iter().all(Token::is_word))
     }
 
     /// True if the token of the body is pasted or turned into a string, and so names nothing

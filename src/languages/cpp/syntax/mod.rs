@@ -7,20 +7,24 @@
 
 mod abridge;
 mod clauses;
+mod com;
 mod conditionals;
 mod conditions;
 mod declarators;
 mod directives;
+mod evaluation;
 mod expander;
 mod facts;
 mod grammar;
 mod head;
+pub mod integers;
 mod item_tree;
 mod keywords;
 mod lexer;
 mod loose;
 mod lower;
 mod macros;
+mod objective_c;
 mod parse;
 mod predicates;
 mod run;
@@ -36,8 +40,9 @@ mod unparsed;
 mod variables;
 
 pub use clauses::Clause;
-pub use conditions::{Condition, Conditions, is_taken};
+pub use conditions::{Condition, Conditions};
 pub use declarators::Declarators;
+pub use evaluation::{Build, evaluate, is_documentation, is_seen};
 pub use expander::{Bodies, Expansion, Refusal, expand};
 pub use facts::{Facts, Fingerprint, ParseStore};
 pub use item_tree::{

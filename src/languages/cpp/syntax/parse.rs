@@ -11,8 +11,10 @@ use super::skeleton::{Context, ItemKind};
 use super::source::ItemSource;
 use super::tidy::Draft;
 use super::tree::Tree;
-use super::{conditionals, directives, loose, lower};
-use crate::model::{Cause, Extent, Interned, Kind, Limits, Problem, Span, Token};
+use super::{conditionals, directives, loose, lower, objective_c};
+use crate::model::{
+    Cause, Directive, Extent, Interned, Kind, Limits, Problem, Span, Token, TokenKind,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tier {
@@ -128,8 +130,15 @@ impl<'a> Builds<'a> {
     }
 
     fn parse(self, source: ItemSource, syntax: &mut Syntax) {
+        let has_include = self
+            .directives
+            .iter()
+            .any(|line| line.kind == TokenKind::Directive(Directive::Include));
         for tokens in self.alternatives {
-            let problem = alternative(source, &Run::new(source.text.bytes(), tokens), syntax);
+            let run = Run::new(source.text.bytes(), tokens);
+            let mut draft = Draft::new(&run);
+            draft.has_include = has_include;
+            let problem = alternative(source, &mut draft, syntax);
             syntax.problem = syntax.problem.or(problem);
         }
         let dialect = source.dialect;
@@ -139,9 +148,20 @@ impl<'a> Builds<'a> {
     }
 }
 
-fn alternative(source: ItemSource, run: &Run, syntax: &mut Syntax) -> Option<Problem> {
-    let (draft, limits, all) = (&mut Draft::new(run), source.limits, 0..run.len());
+fn alternative(source: ItemSource, draft: &mut Draft, syntax: &mut Syntax) -> Option<Problem> {
+    let (limits, all) = (source.limits, 0..draft.run.len());
     match source.item.kind {
+        ItemKind::Words if source.item.body.is_some() => read_parsed(
+            draft,
+            limits,
+            syntax,
+            Draft::method,
+            lower::Mode::Statements,
+        ),
+        ItemKind::Words if objective_c::declaration(draft.run, all.clone()).is_some() => {
+            draft.interface();
+            read_loosely(draft, syntax)
+        }
         ItemKind::Words | ItemKind::Condition => read_loosely(draft, syntax),
         ItemKind::MacroUse { .. } => {
             read_parsed(
@@ -267,13 +287,20 @@ fn define(source: ItemSource, syntax: &mut Syntax) {
         .iter()
         .any(|token| token.is_word() && definition.parameter(token.text).is_none());
     let is_expression = matches!(run.text(0), b"(") && run.len() > 5;
-    if (names_others || is_expression) && run.unbalanced.is_none() {
+    let is_type = run.len() > 0 && run.unbalanced.is_none() && draft.is_type(0..run.len());
+    if (names_others || is_expression || is_type) && run.unbalanced.is_none() {
         // A macro's body need not be code by itself, so failing to parse it is no problem.
         read_parsed(
             &mut draft,
             source.limits,
             syntax,
-            |draft| draft.statements(0..run.len()),
+            |draft| {
+                if is_type {
+                    draft.type_as_statement()
+                } else {
+                    draft.statements(0..run.len())
+                }
+            },
             lower::Mode::MacroBody(scope),
         );
     } else {

@@ -2,13 +2,7 @@
 
 use crate::model::{Token, spell};
 
-/// A longer or deeper test is not worked out.
-const MOST_NESTING: usize = 32;
-
-type Words<'a> = [&'a [u8]];
-
-/// Whether a build has a macro. `None` if that is not known.
-pub type IsDefined<'d> = &'d dyn Fn(&str) -> Option<bool>;
+pub(super) type Words<'a> = [&'a [u8]];
 
 /// `directive` is the tokens of one line, from its `#`.
 pub fn of(directive: &[Token]) -> Tests {
@@ -22,35 +16,8 @@ pub fn of(directive: &[Token]) -> Tests {
     }
 }
 
-/// Whether a directive's own test holds. `None` if that is not known.
-pub fn holds(directive: &[Token], is_defined: IsDefined) -> Option<bool> {
-    test_words(directive).map_or(Some(true), |words| value(&words, is_defined, MOST_NESTING))
-}
-
-fn value(words: &Words, is_defined: IsDefined, room: usize) -> Option<bool> {
-    let (words, room) = (without_brackets(words), room.checked_sub(1)?);
-    for (operator, deciding) in [(&b"||"[..], true), (b"&&", false)] {
-        if let Some(at) = outside_brackets(words)
-            .into_iter()
-            .find(|&at| words[at] == operator)
-        {
-            let sides = [&words[..at], &words[at + 1..]].map(|side| value(side, is_defined, room));
-            return if sides.contains(&Some(deciding)) {
-                Some(deciding)
-            } else {
-                sides[0].and(sides[1])
-            };
-        }
-    }
-    match words {
-        [b"!", rest @ ..] => value(rest, is_defined, room).map(|holds| !holds),
-        [b"defined", b"(", name, b")"] | [name] => is_defined(str::from_utf8(name).ok()?),
-        _ => None,
-    }
-}
-
 /// What a directive tests, with each `defined` in one form. `None` for an `#else`.
-fn test_words<'a>(directive: &[Token<'a>]) -> Option<Vec<&'a [u8]>> {
+pub(super) fn test_words<'a>(directive: &[Token<'a>]) -> Option<Vec<&'a [u8]>> {
     let [_, keyword, operand @ ..] = directive else {
         return None;
     };
@@ -125,7 +92,7 @@ fn is_one_operand(words: &Words) -> bool {
     }
 }
 
-fn without_brackets<'w, 'a>(words: &'w Words<'a>) -> &'w Words<'a> {
+pub(super) fn without_brackets<'w, 'a>(words: &'w Words<'a>) -> &'w Words<'a> {
     match words {
         [b"(", inner @ .., b")"] if outside_brackets(words).is_empty() => inner,
         _ => words,
@@ -133,7 +100,7 @@ fn without_brackets<'w, 'a>(words: &'w Words<'a>) -> &'w Words<'a> {
 }
 
 /// The places of the words that are no brackets, and stand in none.
-fn outside_brackets(words: &Words) -> Vec<usize> {
+pub(super) fn outside_brackets(words: &Words) -> Vec<usize> {
     let (mut places, mut depth) = (Vec::new(), 0);
     for (at, &word) in words.iter().enumerate() {
         match word {

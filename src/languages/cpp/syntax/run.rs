@@ -7,7 +7,7 @@ use crate::model::{Cause, Interned, Keyword, Problem, Span, Token, TokenKind, sp
 
 /// How far to look for the `>` of a `<`. Without a bound, `a < b < c ...` would take quadratic
 /// time.
-const ANGLE_REACH: usize = 600;
+const ANGLE_REACH: usize = 2000;
 
 pub struct Run<'a> {
     source: &'a [u8],
@@ -214,6 +214,14 @@ impl<'a> Run<'a> {
             .take_while(move |&i| i < range.end)
     }
 
+    /// As `outermost`, and without template arguments.
+    pub fn outermost_with_angles(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(range.start), move |&i| {
+            Some(self.skip_with_angles(i, range.end))
+        })
+        .take_while(move |&i| i < range.end)
+    }
+
     pub fn find(&self, range: Range<usize>, text: &str) -> Option<usize> {
         self.outermost(range).find(|&i| self.is(i, text))
     }
@@ -225,7 +233,10 @@ impl<'a> Run<'a> {
     pub fn is_first_on_line(&self, i: usize) -> bool {
         i == 0
             || i >= self.len()
-            || self.source[Span::new(self.tokens[i - 1].end(), self.at(i)).range()].contains(&b'\n')
+            || self
+                .source
+                .get(self.tokens[i - 1].end() as usize..self.at(i) as usize)
+                .is_some_and(|gap| gap.contains(&b'\n'))
     }
 
     /// Splits at commas outside brackets and template arguments. An empty range has no parts.
@@ -249,8 +260,44 @@ impl<'a> Run<'a> {
         angles.flatten().unwrap_or_else(|| self.skip(i))
     }
 
-    fn may_take_angles(&self, i: usize) -> bool {
-        self.is_word(i) || self.text(i) == b"template" || self.text(i).ends_with(b"_cast")
+    pub fn may_take_angles(&self, i: usize) -> bool {
+        self.is_word(i)
+            || self.text(i) == b"template"
+            || self.text(i).ends_with(b"_cast")
+            || (self.text(i) == b")" && self.is_long_macro(self.partner(i).wrapping_sub(1)))
+    }
+
+    /// True for a name such as `PP_CAT`, which hardly anything but a macro has.
+    pub fn is_long_macro(&self, i: usize) -> bool {
+        self.is_macro_shaped(i) && self.text(i)[1..].contains(&b'_')
+    }
+
+    /// True for a macro use that makes one part of a name: `TRAITS(T)::size`, `CAT(a, b)<T>::type`.
+    pub fn makes_name_part(&self, word: usize) -> bool {
+        if self.text(word + 1) != b"(" || !self.is_macro_shaped(word) {
+            return false;
+        }
+        let end = self.skip(word + 1);
+        match self.text(end) {
+            b"::" => self.touches_next(end - 1) || !self.touches_next(end),
+            b"<" if self.is_long_macro(word) => self
+                .balanced_angle_end(end, self.len())
+                .is_some_and(|after| {
+                    self.kind(after) == TokenKind::Punctuation
+                        && !matches!(self.text(after), b"-" | b"*" | b"!")
+                        || matches!(self.before(word), b"::" | b"typedef" | b"typename")
+                }),
+            _ => false,
+        }
+    }
+
+    /// True for `template`, and for a macro that stands where only that word can: `A::NESTED b<c>`.
+    pub fn is_template_word(&self, i: usize) -> bool {
+        self.is(i, "template")
+            || (matches!(self.before(i), b"::" | b"." | b"->")
+                && self.is_macro_shaped(i)
+                && self.is_word(i + 1)
+                && self.text(i + 2) == b"<")
     }
 
     /// The most `<` that may open template arguments and are open at once. The grammar tries each
@@ -274,11 +321,24 @@ impl<'a> Run<'a> {
 
     /// The token after the `>` that closes this `<`, if there is one.
     pub fn angle_end(&self, open: usize, limit: usize) -> Option<usize> {
+        // If they do not balance, some inner `<` was a comparison.
+        self.shallowest_angle(open, limit).map(|(_, end)| end)
+    }
+
+    /// As `angle_end`, where it is likelier that this `<` is the comparison.
+    pub fn balanced_angle_end(&self, open: usize, limit: usize) -> Option<usize> {
+        self.shallowest_angle(open, limit)
+            .filter(|&(left_open, _)| left_open == 0)
+            .map(|(_, end)| end)
+    }
+
+    /// The first `>` that leaves the fewest open: how many, and the token after it.
+    fn shallowest_angle(&self, open: usize, limit: usize) -> Option<(usize, usize)> {
         let (mut depth, mut shallowest) = (1, None);
         for i in self.outermost(open + 1..limit).take(ANGLE_REACH) {
             match self.text(i) {
                 b"<" if self.may_take_angles(i - 1) => depth += 1,
-                b">" if depth == 1 => return Some(i + 1),
+                b">" if depth == 1 => return Some((0, i + 1)),
                 b">" => {
                     depth -= 1;
                     shallowest = shallowest
@@ -290,20 +350,23 @@ impl<'a> Run<'a> {
                 _ => {}
             }
         }
-        // Some inner `<` was a comparison.
-        shallowest.map(|(_, end)| end)
+        shallowest
     }
 
     pub fn path(&self, start: usize, limit: usize) -> Option<Path> {
         let mut i = start + usize::from(self.text(start) == b"::");
         loop {
-            i += usize::from(i > start && self.is(i, "template"));
+            i += usize::from(i > start && self.is_template_word(i));
             let last = i;
             i += usize::from(self.text(i) == b"~");
             if self.is(i, "operator") {
                 i = self.operator_end(i, limit);
             } else if self.is_word(i) && i < limit {
-                i += 1;
+                i = if self.makes_name_part(i) {
+                    self.call_end(i)
+                } else {
+                    i + 1
+                };
             } else {
                 return None;
             }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::head::{Expect, Head, has_typed_parameters};
+use super::objective_c;
 use super::run::Run;
 use super::skeleton::Access;
 use crate::model::{Interned, Keyword, TokenKind};
@@ -26,6 +27,8 @@ pub enum Shape {
     },
     /// Declares nothing.
     Words,
+    /// A method of Objective-C, with the `{` of its body.
+    Method(usize),
     /// A using-declaration or directive, an alias or a concept, from its keyword.
     Keyworded {
         head: Head,
@@ -62,6 +65,9 @@ fn by_first_token(
     range: Range<usize>,
     class: Option<Interned>,
 ) -> Option<(Shape, usize)> {
+    if let Some((body, end)) = objective_c::declaration(run, range.clone()) {
+        return Some((body.map_or(Shape::Words, Shape::Method), end));
+    }
     let start = range.start;
     let statement_end = || statement_end(run, range.clone());
     let i = start
@@ -142,7 +148,9 @@ fn macro_before_macro(run: &Run, start: usize, class: Option<Interned>) -> Optio
     let stands_alone = if next > start + 1 {
         is_use(start) || (run.is_word(start) && run.text(start) == run.text(next))
     } else {
-        is_use(start) && run.text(start).contains(&b'_') && run.is_first_on_line(next)
+        is_use(start)
+            && run.text(start).contains(&b'_')
+            && (run.is_first_on_line(next) || run.is(next, "typedef"))
     };
     let next_is_call = (run.is_macro_shaped(next) || run.text(start) == run.text(next))
         && run.text(next + 1) == b"(";
@@ -150,14 +158,20 @@ fn macro_before_macro(run: &Run, start: usize, class: Option<Interned>) -> Optio
         && next == start + 1
         && run.text(run.call_end(next)) == b"{"
         && has_typed_parameters(run, next + 1);
-    (stands_alone && next_is_call && !next_is_function && wrapped_declarator(run, start).is_none())
-        .then_some((
-            Shape::MacroUse {
-                name: start,
-                prefix: true,
-            },
-            next,
-        ))
+    // No type stands before these words, on a line of its own.
+    let next_is_specifier = matches!(
+        run.text(next),
+        b"typedef" | b"virtual" | b"extern" | b"explicit" | b"friend"
+    ) || (run.is_first_on_line(next)
+        && matches!(run.text(next), b"static" | b"constexpr" | b"inline"));
+    let is_followed = next_is_specifier || (next_is_call && !next_is_function);
+    (stands_alone && is_followed && wrapped_declarator(run, start).is_none()).then_some((
+        Shape::MacroUse {
+            name: start,
+            prefix: true,
+        },
+        next,
+    ))
 }
 
 fn by_head(run: &Run, range: Range<usize>, class: Option<Interned>) -> (Shape, usize) {
@@ -176,7 +190,7 @@ fn by_head(run: &Run, range: Range<usize>, class: Option<Interned>) -> (Shape, u
             .iter()
             .any(|extra| *extra == (start..run.call_end(start)));
         let is_cut_short = head.end >= range.end
-            || run.text(head.end) == b"}"
+            || matches!(run.text(head.end), b"}" | b"@")
             || run.keyword(head.end) == Some(Keyword::Other)
             || (run.text(head.end) == b":"
                 && label(run, head.end - 1).is_some()
@@ -218,7 +232,8 @@ fn by_head(run: &Run, range: Range<usize>, class: Option<Interned>) -> (Shape, u
             )
         }
         None if head.tag.is_some_and(|tag| tag.body.is_none())
-            && run.find(start..head.end, "friend").is_some() =>
+            && (run.find(start..head.end, "friend").is_some()
+                || head.tag.is_some_and(|tag| tag.name.is_none())) =>
         {
             (Shape::Words, statement_end(run, range))
         }

@@ -24,6 +24,8 @@ pub struct Skeleton {
     /// By where they start.
     pub branches: Vec<Branch>,
     pub problems: Vec<Problem>,
+    /// A guard or `#pragma once` keeps it from being included twice.
+    pub is_guarded: bool,
 }
 
 /// An `Item`, with all that can be told of it without parsing.
@@ -141,6 +143,10 @@ impl ItemKind {
         )
     }
 
+    pub fn is_directive(self) -> bool {
+        matches!(self, Self::Macro { .. } | Self::Undef | Self::Condition)
+    }
+
     /// True if it stands for one of the skeleton's `directives`.
     pub fn is_listed_directive(self) -> bool {
         matches!(self, Self::Condition | Self::Macro { guard: true })
@@ -173,6 +179,10 @@ pub struct Include {
     pub path: String,
     pub angled: bool,
     pub at: u32,
+    /// The container that it stands in.
+    pub parent: Option<ItemId>,
+    /// `None` if it stands inside a function or an initialiser.
+    pub context: Option<Context>,
 }
 
 /// One branch of an `#if`. An include guard is none.
@@ -246,7 +256,7 @@ impl Skeleton {
 }
 
 /// What a declaration stands in, which decides what its shape means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Context {
     File,
     Namespace,

@@ -31,6 +31,7 @@ pub fn split(
     skeleton: &mut Skeleton,
 ) {
     let guard = directives::include_guard(&tokens, skeleton.dialect);
+    skeleton.is_guarded = guard.is_some() || tokens.iter().any(directives::is_pragma_once);
     skeleton.branches =
         conditionals::branches(&tokens, guard.map(|guard| guard.start), source.len() as u32);
     let place = Place {
@@ -111,6 +112,11 @@ impl<'a> Splitter<'_, 'a> {
             }
             Shape::Close => self.leaf(ItemKind::Close, tokens, Interned::default(), &[], *place),
             Shape::Words => self.leaf(ItemKind::Words, tokens, Interned::default(), &[], *place),
+            Shape::Method(body) => {
+                let id = self.skeleton.items.len();
+                self.leaf(ItemKind::Words, tokens, Interned::default(), &[], *place);
+                self.skeleton.items[id].body = Some(between(run, body));
+            }
             Shape::MacroUse { name, prefix } => self.leaf(
                 ItemKind::MacroUse { prefix },
                 tokens,
@@ -347,8 +353,13 @@ impl<'a> Splitter<'_, 'a> {
         self.skeleton
             .names
             .extend(names.iter().map(|&name| (name, id)));
-        let mut directives = Vec::new();
-        while let Some(aside) = self.asides.next_if(|aside| aside.at() < span.end) {
+        self.absorb_asides(id, span.end, place);
+    }
+
+    /// Takes the `#if` branches before an offset to be part of an item.
+    fn absorb_asides(&mut self, id: ItemId, end: u32, place: Place) {
+        let (span, mut directives) = (self.skeleton.item(id).span, Vec::new());
+        while let Some(aside) = self.asides.next_if(|aside| aside.at() < end) {
             match aside {
                 Aside::Directive(token) => directives.push(token),
                 Aside::Branch(tokens, group) => {
@@ -382,6 +393,9 @@ impl<'a> Splitter<'_, 'a> {
             context,
             room: outer.room - 1,
         };
+        if self.skeleton.item(id).kind.is_type() {
+            self.absorb_asides(id, interior.start, outer);
+        }
         self.asides_before(interior.start, outer);
         self.items(self.run.inside(body), &mut place);
         self.asides_before(interior.end, place);
@@ -391,7 +405,15 @@ impl<'a> Splitter<'_, 'a> {
     fn asides_before(&mut self, offset: u32, place: Place) {
         while let Some(aside) = self.asides.next_if(|aside| aside.at() < offset) {
             match aside {
-                Aside::Directive(token) => self.directive(token, place),
+                Aside::Directive(token) => {
+                    self.directive(token, place);
+                    let includes = self.skeleton.includes.last_mut();
+                    if let Some(include) =
+                        includes.filter(|include| token.span().contains(include.at))
+                    {
+                        (include.parent, include.context) = (place.parent, Some(place.context));
+                    }
+                }
                 Aside::Branch(tokens, group) => self.branch(tokens, group, place),
             }
         }

@@ -26,10 +26,13 @@ pub struct Digest {
     pub uses_macros: bool,
     /// A macro names the file of some `#include`.
     pub has_computed_include: bool,
+    /// For a file with code and no guard, which each includer may read in its own way: the macros
+    /// that it may expect of them, sorted.
+    pub expected: Option<Vec<NameHash>>,
 }
 
 impl Digest {
-    pub fn of(facts: &Facts) -> Digest {
+    pub fn of(facts: &Facts, is_header: bool) -> Digest {
         let skeleton = &facts.skeleton;
         let is_optional = |include: &Include| skeleton.branches_at(include.at).next().is_some();
         let macros = macro_entries::entries(skeleton);
@@ -57,6 +60,7 @@ impl Digest {
             macros,
             definitions: definitions.finish(),
             uses_macros,
+            expected: is_header.then(|| expected_macros(facts)).flatten(),
             has_computed_include: skeleton.ids().any(|id| facts.is_computed_include(id)),
         }
     }
@@ -86,4 +90,29 @@ fn namespaces(skeleton: &Skeleton) -> impl Iterator<Item = ItemId> {
     skeleton
         .ids()
         .filter(|&id| matches!(skeleton.item(id).kind, ItemKind::Namespace { .. }))
+}
+
+fn expected_macros(facts: &Facts) -> Option<Vec<NameHash>> {
+    let skeleton = &facts.skeleton;
+    if skeleton.is_guarded || skeleton.items.iter().all(|item| item.kind.is_directive()) {
+        return None;
+    }
+    let mut names = Vec::new();
+    for id in skeleton.ids() {
+        let item = skeleton.item(id);
+        if item.may_expand() {
+            names.push(NameHash::of(item.name.as_str()));
+        } else if item.kind.is_directive() {
+            names.extend(
+                facts
+                    .tokens(id)
+                    .iter()
+                    .filter(|token| token.is_word())
+                    .map(|token| NameHash::of(token.text)),
+            );
+        }
+    }
+    names.sort_unstable();
+    names.dedup();
+    Some(names)
 }

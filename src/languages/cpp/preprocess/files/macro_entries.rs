@@ -17,6 +17,8 @@ pub struct MacroEntry {
     pub item: ItemId,
     pub at: u32,
     pub is_definition: bool,
+    /// It stands in no `#if`.
+    pub is_certain: bool,
     /// The `#undef` that ends a definition, in its own file.
     pub until: Option<u32>,
     /// How many earlier lives the macro has had in this file.
@@ -63,6 +65,7 @@ pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
             item: id,
             at,
             is_definition,
+            is_certain: skeleton.branches_at(at).next().is_none(),
             until: None,
             life,
         });

@@ -134,7 +134,12 @@ impl Files {
     pub fn container<'a>(&'a self, item: ItemRef<'a>) -> Option<ItemRef<'a>> {
         match (item.get().parent, &item.part.origin) {
             (Some(parent), _) => Some(item.part.item(parent)),
-            (None, Some(origin)) => self.container(self.part(item.part.file)?.item(origin.item)),
+            (None, Some(origin)) => match origin.host {
+                Some(host) if host.parent.is_some() => {
+                    Some(self.part(host.file)?.item(host.parent?))
+                }
+                _ => self.container(self.part(item.part.file)?.item(origin.item)),
+            },
             (None, None) => None,
         }
     }

@@ -17,8 +17,10 @@ use crate::snapshot::{SharedFacts, Snapshot};
 
 #[derive(Default)]
 pub(super) struct FactStore {
-    blobs: DashMap<(BlobId, Option<Dialect>), Arc<BlobFacts>, FxBuildHasher>,
+    /// By the dialect that the name says, and whether it is that of a header.
+    blobs: DashMap<(BlobId, Option<Dialect>, bool), Arc<BlobFacts>, FxBuildHasher>,
     parse_caches: DashMap<Key, Arc<ParseCache>, FxBuildHasher>,
+    built_in: OnceLock<Arc<BlobFacts>>,
 }
 
 /// One blob, read in one dialect.
@@ -29,19 +31,28 @@ pub(super) struct BlobFacts {
     digest: OnceLock<Option<Arc<Digest>>>,
 }
 
-static STANDARD_LIBRARY: LazyLock<Arc<BlobFacts>> = LazyLock::new(|| {
-    let (text, dialect) = (
-        Text::new(include_bytes!("standard.hpp").to_vec()),
-        Some(Dialect::Cpp),
+static STANDARD_LIBRARY: LazyLock<Arc<BlobFacts>> = LazyLock::new(|| built_in(&[]));
+
+/// What every file sees: the standard library, and the macros that the build defines.
+fn built_in(definitions: &[(String, String)]) -> Arc<BlobFacts> {
+    let mut text = include_str!("standard.hpp").to_owned();
+    for (name, body) in definitions {
+        text += &format!("#define {name} {body}").replace('\n', " ");
+        text.push('\n');
+    }
+    let dialect = Some(Dialect::Cpp);
+    let facts = Facts::read(
+        Arc::new(Text::new(text.into_bytes())),
+        dialect,
+        Limits::default(),
     );
-    let facts = Facts::read(Arc::new(text), dialect, Limits::default());
-    let digest = Some(Arc::new(Digest::of(&facts))).into();
+    let digest = Some(Arc::new(Digest::of(&facts, false))).into();
     Arc::new(BlobFacts {
         dialect,
         facts: Some(Arc::new(facts)).into(),
         digest,
     })
-});
+}
 
 /// Reads the standard library, and parses one item of it.
 pub fn warm_up_parser() {
@@ -81,10 +92,15 @@ impl SharedFacts for FactStore {
 impl FactStore {
     pub fn blob(&self, snapshot: &Snapshot, file: FileId) -> Arc<BlobFacts> {
         if !snapshot.ids().contains(&file) {
-            return STANDARD_LIBRARY.clone();
+            return match snapshot.store.flags.definitions.as_slice() {
+                [] => STANDARD_LIBRARY.clone(),
+                definitions => self.built_in.get_or_init(|| built_in(definitions)).clone(),
+            };
         }
         let dialect = file_types::dialect(snapshot.file_type(file));
-        let entry = self.blobs.entry((snapshot.blob(file), dialect));
+        let entry = self
+            .blobs
+            .entry((snapshot.blob(file), dialect, snapshot.is_header(file)));
         entry
             .or_insert_with(|| {
                 Arc::new(BlobFacts {
@@ -122,7 +138,7 @@ impl FactStore {
     ) -> Option<Arc<Digest>> {
         let make = || {
             self.facts(blob, snapshot, file)
-                .map(|facts| Arc::new(Digest::of(&facts)))
+                .map(|facts| Arc::new(Digest::of(&facts, snapshot.is_header(file))))
         };
         blob.digest
             .get_or_init(|| snapshot.remembered(file, "digest", make))

@@ -11,8 +11,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::files::Files;
 use super::platforms::{self, Systems};
+use crate::languages::cpp::known::KNOWN;
 use crate::languages::cpp::syntax::{Include, is_standard_header};
-use crate::model::{FileId, Words};
+use crate::model::FileId;
 use crate::snapshot::{PerFile, Snapshot};
 use visibility::Sight;
 
@@ -139,7 +140,38 @@ impl Includes {
         if let Some(file) = beside.filter(|&file| self.snapshot.path(file) != from) {
             return smallvec![file];
         }
-        let ending = normalise(b"", include.path.as_bytes());
+        if let Some(file) = self.by_flags(from, include) {
+            return smallvec![file];
+        }
+        let nearest = self.nearest(from, include, &include.path);
+        let generic = include.path.split_once('/').and_then(|(folder, rest)| {
+            let fallback = KNOWN.fallback_folders.get(folder)?;
+            Some(self.nearest(from, include, &format!("{fallback}/{rest}")))
+        });
+        // The header of another processor is no stand-in where there is a generic one.
+        let is_foreign = |&file: &FileId| {
+            let path = self.snapshot.path(file);
+            let shared = shared_folders(path, from);
+            shared < 2 && (shared == 1 || platforms::rarity(path) > 0)
+        };
+        generic
+            .filter(|generic| !generic.is_empty() && nearest.iter().all(is_foreign))
+            .unwrap_or(nearest)
+    }
+
+    /// The file in the first folder that has it, of those that the build names.
+    fn by_flags(&self, from: &BStr, include: &Include) -> Option<FileId> {
+        let flags = &self.snapshot.store.flags;
+        let folders = flags.folders_of.get(from).unwrap_or(&flags.folders).iter();
+        let mut found = folders.filter_map(|folder| {
+            self.snapshot
+                .find(&normalise(folder, include.path.as_bytes()))
+        });
+        found.find(|&file| self.snapshot.path(file) != from)
+    }
+
+    fn nearest(&self, from: &BStr, include: &Include, path: &str) -> Targets {
+        let ending = normalise(b"", path.as_bytes());
         let is_standard = is_standard_header(&include.path);
         let rank = |file: FileId| {
             let root = self
@@ -150,7 +182,7 @@ impl Includes {
             let is_include_folder = root.ends_with(b"include/");
             let may_stand_in = !is_standard
                 || is_include_folder
-                || (!include.angled && self.snapshot.is_source(file));
+                || (!include.angled && self.snapshot.may_be_source(file));
             let nearness = (
                 shared_folders(root, from),
                 std::cmp::Reverse(root.find_iter("/").count() - usize::from(is_include_folder)),
@@ -211,16 +243,12 @@ impl Includes {
             .map(|(include, _)| include)
     }
 
-    /// The source files that include a file directly.
+    /// The files that include a file directly. It may search on all cores, so no lock may be held.
     pub fn includers(&self, file: FileId) -> Vec<FileId> {
-        let name = split(self.snapshot.path(file)).1.to_str_lossy();
-        let sources: Vec<FileId> = self.snapshot.sources().collect();
-        let mut files = self
-            .snapshot
-            .search(&Words::new([name]), &sources)
-            .any()
-            .found;
-        files.retain(|&other| self.included(other).any(|target| target == file));
+        let mut files = self.snapshot.possible_importers(file);
+        files.retain(|&other| {
+            self.snapshot.may_be_source(other) && self.included(other).any(|target| target == file)
+        });
         files
     }
 

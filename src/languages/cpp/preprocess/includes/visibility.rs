@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Includes, split};
@@ -57,7 +58,7 @@ impl Includes {
 
     /// For a header, also what a file that includes it can see. Some are valid only when included.
     pub fn visible_from_hosts(&self, file: FileId) -> &[FileId] {
-        if !self.snapshot.is_header(file) {
+        if !self.may_have_host(file) {
             return self.visible(file);
         }
         let host = |&header: &FileId| *self.sight(header).host.get_or_init(|| self.host(header));
@@ -65,6 +66,24 @@ impl Includes {
             let hosts = std::iter::successors(Some(file), host).take(HOST_DEPTH + 1);
             self.reach(hosts.chain([self.files.standard_library()]).collect())
         })
+    }
+
+    /// What a file and some that include it can see.
+    pub fn visible_through(&self, file: FileId, includers: &[FileId]) -> Box<[FileId]> {
+        let seen = includers
+            .iter()
+            .flat_map(|&includer| self.visible_from_hosts(includer));
+        seen.chain(self.visible(file))
+            .copied()
+            .sorted_unstable()
+            .dedup()
+            .collect()
+    }
+
+    /// A source file that includes none of the project's headers may be included itself.
+    fn may_have_host(&self, file: FileId) -> bool {
+        file != self.files.standard_library()
+            && (self.snapshot.is_header(file) || self.of(file).next().is_none())
     }
 
     /// What the first of these files includes through any of them. An `#if` is taken to keep
@@ -105,7 +124,7 @@ impl Includes {
     /// A nearby file that includes this header. Searching the whole snapshot would make every
     /// change cost as much as the repository is large.
     fn host(&self, header: FileId) -> Option<FileId> {
-        if !self.snapshot.is_header(header) || header == self.files.standard_library() {
+        if !self.may_have_host(header) {
             return None;
         }
         let path = self.snapshot.path(header);
@@ -118,7 +137,7 @@ impl Includes {
             .filter(|&file| {
                 file != header
                     && [folder, outer].contains(&split(self.snapshot.path(file)).0)
-                    && self.snapshot.is_source(file)
+                    && self.snapshot.file_type(file).is_some()
             })
             .collect();
         let stem = |path: &[u8]| {
@@ -151,7 +170,28 @@ impl Includes {
                     == Some(true);
             may_include && self.included(file).any(|target| target == header)
         };
-        candidates.into_iter().take(HOST_CANDIDATES).find(is_host)
+        let near = candidates.into_iter().take(HOST_CANDIDATES);
+        near.chain(self.umbrellas(folder)).find(is_host)
+    }
+
+    /// The files that are named after a folder or one above it, and stand beside one of those: for
+    /// `lib/src/Core/`, such as `lib/Core` and `lib/src.h`.
+    fn umbrellas(&self, folder: &[u8]) -> Vec<FileId> {
+        let mut umbrellas = Vec::new();
+        for end in folder.rfind_iter("/") {
+            let (above, name) = split(&folder[..end]);
+            for start in above.rfind_iter("/").map(|slash| slash + 1).chain([0]) {
+                let stem = [&above[..start], name].concat();
+                umbrellas.extend(self.snapshot.find(&stem));
+                umbrellas.extend(
+                    self.snapshot
+                        .under(&[&stem[..], b"."].concat())
+                        .collect_vec(),
+                );
+            }
+        }
+        umbrellas.retain(|&file| self.snapshot.file_type(file).is_some());
+        umbrellas
     }
 
     /// Reads these files and all that they include, on all cores.

@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Macros;
 use super::expansions::Definitions;
+use super::tables::Inclusion;
 use crate::cache::Key;
 use crate::languages::cpp::preprocess::files::outer_names;
 use crate::languages::cpp::preprocess::part::{Expanded, ItemRef, Part, has_braces};
@@ -103,7 +104,7 @@ impl Macros {
     }
 
     pub fn effects(&self, file: FileId) -> Option<&Effects> {
-        if !self.files.digest(file)?.uses_macros {
+        if !self.files.digest(file)?.uses_macros && self.outer_inclusions(file).next().is_none() {
             return None;
         }
         let work_out = || Some(Arc::new(self.effects_in(self.files.read(file)?)));
@@ -140,7 +141,29 @@ impl Macros {
             let definitions: Vec<u64> = digests.map(|digest| digest.definitions).collect();
             (definitions, files.binary_search(&file)).hash(&mut hasher);
         }
+        for (_, inclusion) in self.outer_inclusions(file) {
+            (inclusion.host.at, self.snapshot.blob(inclusion.table)).hash(&mut hasher);
+        }
         hasher.finish()
+    }
+
+    /// The tables that may declare names outside classes, each with its place among all.
+    fn outer_inclusions(&self, file: FileId) -> impl Iterator<Item = (u32, &Inclusion)> {
+        (0..)
+            .zip(self.inclusions(file))
+            .filter(move |(_, inclusion)| {
+                let parent = inclusion
+                    .host
+                    .parent
+                    .and_then(|parent| Some(self.files.part(file)?.item(parent)));
+                let hides =
+                    |parent: ItemRef| parent.get().kind.is_type() && !parent.get().transparent;
+                let is_in_class = |parent: ItemRef| {
+                    hides(parent)
+                        || (!parent.part.is_c && self.files.class_around(parent).is_some())
+                };
+                inclusion.host.context.is_some() && !parent.is_some_and(is_in_class)
+            })
     }
 
     fn effects_in(&self, part: &Part) -> Effects {
@@ -163,7 +186,7 @@ impl Macros {
                 .filter(|_| self.files.class_around(item).is_none())
             {
                 let slot = |item| Slot {
-                    generator: Some((id, alternative)),
+                    generator: Some(Generator::Use(id, alternative)),
                     item,
                 };
                 effects.names.extend(
@@ -173,6 +196,17 @@ impl Macros {
             // Kept for C too, the kernel's expansions would take more memory than all else.
             if part.facts.skeleton.dialect == Dialect::Cpp {
                 cell.get_or_init(|| expanded);
+            }
+        }
+        for (nth, inclusion) in self.outer_inclusions(part.file) {
+            for (made, row) in self.table_parts(inclusion).iter().zip(0..) {
+                let slot = |item| Slot {
+                    generator: Some(Generator::Table(nth, row)),
+                    item,
+                };
+                effects.names.extend(
+                    outer_names(&made.facts.skeleton).map(|(name, item)| (name, slot(item))),
+                );
             }
         }
         for item in part.items().filter(|&item| is_named_like_macro(item)) {
@@ -216,7 +250,15 @@ fn is_named_like_macro(item: ItemRef) -> bool {
 /// The address of an item within its file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Slot {
-    /// The macro use that generated it, and which of its expansions.
-    pub generator: Option<(ItemId, u8)>,
+    pub generator: Option<Generator>,
     pub item: ItemId,
+}
+
+/// What made an item that is not written in the file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Generator {
+    /// A macro use, and which of its expansions.
+    Use(ItemId, u8),
+    /// Which inclusion of a table, and which of its parts.
+    Table(u32, u32),
 }

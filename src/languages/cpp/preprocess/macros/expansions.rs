@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Macros;
+use super::tables::Inclusion;
 use crate::languages::cpp::preprocess::part::{Expanded, ItemRef, Part};
 use crate::languages::cpp::preprocess::table::NameHash;
 use crate::languages::cpp::syntax::{
@@ -22,6 +23,13 @@ const MAX_ALTERNATIVE_COST: usize = 4000;
 /// The macros that have been split into tokens, by where they are defined.
 pub(super) type Definitions<'a> = FxHashMap<(FileId, ItemId), Option<Rc<Macro<'a>>>>;
 
+/// Whose macros are in force.
+#[derive(Clone, Copy)]
+pub(super) enum Setting<'a> {
+    File(FileId),
+    Table(&'a Inclusion),
+}
+
 impl Macros {
     /// What a macro use stands for. `None` for any other item.
     pub fn expanded<'a>(&'a self, item: ItemRef<'a>) -> Option<&'a Expanded> {
@@ -33,9 +41,13 @@ impl Macros {
         )
     }
 
-    /// The items that a macro use stands for.
+    /// The items that a macro use, or a row of a table, stands for. It may search on all cores, so
+    /// no lock may be held.
     pub fn generated<'a>(&'a self, item: ItemRef<'a>) -> impl Iterator<Item = ItemRef<'a>> {
-        self.parts(item).iter().flat_map(Part::items)
+        let mut rows = self.rows(item).peekable();
+        let is_own = rows.peek().is_none() || self.readers(item.part.file).has_plain_includer;
+        let own = if is_own { self.parts(item) } else { &[] };
+        own.iter().flat_map(Part::items).chain(rows)
     }
 
     pub fn parts<'a>(&'a self, item: ItemRef<'a>) -> &'a [Part] {
@@ -119,7 +131,8 @@ impl Macros {
         let at = name.map_or(this.span.start, |name| name.at);
         let (mut expansions, mut is_past_limits) = (Vec::new(), false);
         for tokens in &readings {
-            let (made, is_refused) = self.expand_with(tokens, part.file, Bodies::Kept, definitions);
+            let (made, is_refused) =
+                self.expand_with(tokens, Setting::File(part.file), Bodies::Kept, definitions);
             expansions.extend(made);
             is_past_limits |= is_refused;
         }
@@ -135,10 +148,23 @@ impl Macros {
                 || context == Context::Enum
                 || this.kind == ItemKind::MacroUse { prefix: false };
             if !is_whole || text.trim_ascii() == b";" {
+                expanded.template_head = expanded
+                    .template_head
+                    .or_else(|| template_head(item, at, text));
                 expanded.decorations.push(expansion.text);
                 continue;
             }
-            expanded.parts.push(Part::expanded(item, at, expansion));
+            expanded
+                .parts
+                .push(Part::expanded(item, at, expansion, None));
+        }
+        // Only a build that gives the namespace a name has it.
+        if expanded.decorations.iter().any(Vec::is_empty) {
+            expanded.parts.retain(|part| {
+                !part
+                    .items()
+                    .any(|made| made.get().is_namespace_named_like_macro())
+            });
         }
         expanded
     }
@@ -149,6 +175,15 @@ impl Macros {
         let (mut parts, mut definitions) = (Vec::new(), Definitions::default());
         let own = item.outline().decls.iter().filter(|decl| !decl.local);
         let own_names: Vec<_> = own.map(|decl| decl.name).collect();
+        let inclusions = self
+            .inclusions_of(item.part.file)
+            .filter(|_| item.get().parent.is_none());
+        let mut settings: Vec<_> = inclusions
+            .map(|inclusion| (Setting::Table(inclusion), Some(inclusion.host)))
+            .collect();
+        if settings.is_empty() {
+            settings.push((Setting::File(item.part.file), None));
+        }
         for mut tokens in item.part.facts.readings(item.id) {
             // A macro of the function's own name stands in for it in the builds that do not compile
             // it.
@@ -157,31 +192,41 @@ impl Macros {
                     token.kind = TokenKind::Punctuation;
                 }
             }
-            let (made, _) =
-                self.expand_with(&tokens, item.part.file, Bodies::Expanded, &mut definitions);
-            if made.is_empty() {
-                return Vec::new();
+            for &(setting, host) in &settings {
+                let (made, _) =
+                    self.expand_with(&tokens, setting, Bodies::Expanded, &mut definitions);
+                if made.is_empty() {
+                    return Vec::new();
+                }
+                let made = made
+                    .into_iter()
+                    .filter(|expansion| host.is_none() || !expansion.text.is_empty());
+                parts.extend(
+                    made.map(|expansion| {
+                        Part::expanded(item, item.get().span.start, expansion, host)
+                    }),
+                );
             }
-            let at = item.get().span.start;
-            parts.extend(
-                made.into_iter()
-                    .map(|expansion| Part::expanded(item, at, expansion)),
-            );
         }
         parts
     }
 
     /// Expands tokens of a file until each definition of each macro involved has had its turn.
     pub fn expand<'a>(&'a self, tokens: &[Token<'a>], file: FileId) -> Vec<Expansion> {
-        self.expand_with(tokens, file, Bodies::Kept, &mut Definitions::default())
-            .0
+        self.expand_with(
+            tokens,
+            Setting::File(file),
+            Bodies::Kept,
+            &mut Definitions::default(),
+        )
+        .0
     }
 
     /// Also says whether the limits kept it from making any.
-    fn expand_with<'a>(
+    pub(super) fn expand_with<'a>(
         &'a self,
         tokens: &[Token<'a>],
-        file: FileId,
+        setting: Setting,
         bodies: Bodies,
         read: &mut Definitions<'a>,
     ) -> (Vec<Expansion>, bool) {
@@ -193,8 +238,11 @@ impl Macros {
             let expansion = expand(tokens, self.snapshot.store.limits, bodies, &mut |word| {
                 let name = NameHash::of(word);
                 let choice = choices.entry(name).or_insert_with(|| {
-                    let items = self.definitions(word, file, at).into_iter();
-                    let definitions = items.filter_map(|ItemRef { part, id }| {
+                    let items = match setting {
+                        Setting::File(file) => self.definitions(word, file, at),
+                        Setting::Table(inclusion) => self.definitions_under(inclusion, word, at),
+                    };
+                    let definitions = items.into_iter().filter_map(|ItemRef { part, id }| {
                         read.entry((part.file, id))
                             .or_insert_with(|| part.facts.macro_at(id).map(Rc::new))
                             .clone()
@@ -250,6 +298,23 @@ impl Macros {
     pub(super) fn leans_on_host(&self, file: FileId) -> bool {
         self.includes.included(file).next().is_none()
     }
+}
+
+fn template_head(item: ItemRef, at: u32, text: &[u8]) -> Option<Part> {
+    let next = item.part.facts.skeleton.items.get(item.id as usize + 1);
+    let class =
+        next.filter(|next| next.kind == ItemKind::Record && text.starts_with(b"template"))?;
+    let text = [text, b" struct ", class.name.as_bytes(), b";"].concat();
+    Some(Part::expanded(
+        item,
+        at,
+        Expansion {
+            text,
+            written: Vec::new(),
+            cost: 0,
+        },
+        None,
+    ))
 }
 
 /// The definitions of one macro, and the one that is in use.

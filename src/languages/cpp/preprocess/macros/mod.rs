@@ -2,8 +2,9 @@
 
 mod effects;
 mod expansions;
+mod tables;
 
-pub use effects::{Effects, Slot};
+pub use effects::{Effects, Generator, Slot};
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use crate::languages::cpp::syntax::Skeleton;
 use crate::model::{FileId, Interned};
 use crate::snapshot::{PerFile, Snapshot};
 use effects::SharedEffects;
+use tables::{Inclusion, Readers};
 
 pub struct Macros {
     pub(super) includes: Arc<Includes>,
@@ -24,6 +26,8 @@ pub struct Macros {
     snapshot: Arc<Snapshot>,
     effects: PerFile<Option<Arc<Effects>>>,
     shared_effects: Arc<SharedEffects>,
+    inclusions: PerFile<Vec<Inclusion>>,
+    readers: PerFile<Readers>,
 }
 
 impl Macros {
@@ -31,6 +35,8 @@ impl Macros {
         let (files, snapshot) = (includes.files.clone(), includes.files.snapshot.clone());
         Macros {
             effects: files.per_file(),
+            inclusions: files.per_file(),
+            readers: files.per_file(),
             shared_effects: snapshot.store.shared(),
             includes,
             files,
@@ -88,13 +94,64 @@ impl Macros {
             }
             None => true,
         };
-        let definitions = entries
-            .into_iter()
+        let all = entries
+            .iter()
+            .copied()
             .filter(|(_, entry)| entry.is_definition)
             .filter(in_force);
+        let mut definitions: SmallVec<[_; 4]> = all.collect();
+        if let [_, _, ..] = definitions[..]
+            && let Some(&(last, _)) = definitions
+                .iter()
+                .find(|&&(home, entry)| self.overrides(home, entry, &definitions, file, at))
+        {
+            definitions.retain(|(home, _)| *home == last);
+        }
         definitions
+            .into_iter()
             .filter_map(|(home, entry)| Some(self.files.part(home)?.item(entry.item)))
             .collect()
+    }
+
+    /// True if a header takes a macro back and defines it anew, after all its other `definitions`
+    /// have been read.
+    fn overrides(
+        &self,
+        header: FileId,
+        entry: &MacroEntry,
+        definitions: &[(FileId, &MacroEntry)],
+        file: FileId,
+        at: Option<u32>,
+    ) -> bool {
+        let is_anew = || {
+            self.entries(header, entry.name)
+                .any(|earlier| !earlier.is_definition && earlier.at < entry.at)
+        };
+        if header == file || !entry.is_certain || !is_anew() {
+            return false;
+        }
+        let first_included = |wanted: FileId| {
+            let mut includes = self.includes.of(file);
+            includes
+                .find(|(_, targets)| {
+                    targets
+                        .iter()
+                        .any(|&target| self.includes.sees(target, wanted))
+                })
+                .map(|(include, _)| include.at)
+        };
+        let Some(own) = first_included(header).filter(|&own| at.is_some_and(|at| own < at)) else {
+            return false;
+        };
+        let is_earlier = |&(other, theirs): &(FileId, &MacroEntry)| {
+            if other == file {
+                theirs.at < own
+            } else {
+                self.includes.sees(header, other)
+                    || first_included(other).is_some_and(|theirs| theirs < own)
+            }
+        };
+        definitions.iter().all(is_earlier) && self.includes.always_included(file).contains(&header)
     }
 
     /// True if a file sees any macro of this name.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::files::Files;
 use super::includes::Includes;
-use super::macros::{Effects, Macros, Slot};
+use super::macros::{Effects, Generator, Macros, Slot};
 use super::part::{ItemRef, Part};
 use super::table::{NameHash, Table};
 use crate::model::{FileId, Interned};
@@ -154,7 +154,11 @@ impl Scopes {
     fn item_at(&self, file: FileId, slot: Slot) -> Option<ItemRef<'_>> {
         let written = self.files.part(file)?;
         let part = match slot.generator {
-            Some((item, alternative)) => self
+            Some(Generator::Table(nth, row)) => self
+                .macros
+                .table_parts(self.macros.inclusions(file).get(nth as usize)?)
+                .get(row as usize)?,
+            Some(Generator::Use(item, alternative)) => self
                 .macros
                 .parts(written.item(item))
                 .get(usize::from(alternative))?,
@@ -168,10 +172,15 @@ impl Scopes {
     pub fn members<'a>(&'a self, class: ItemRef<'a>, name: Interned) -> Vec<ItemRef<'a>> {
         let named_in =
             |part: &'a Part, items| part.facts.items_named(name, items).map(|id| part.item(id));
+        let tables = self
+            .macros
+            .inclusions_in(class)
+            .flat_map(|inclusion| self.macros.table_parts(inclusion));
         let expansions = self
             .files
             .macro_uses_in(class)
-            .flat_map(|item| self.macros.parts(item));
+            .flat_map(|item| self.macros.parts(item))
+            .chain(tables);
         let generated = expansions.flat_map(|part| named_in(part, part.facts.skeleton.ids()));
         let mut members: Vec<ItemRef> = named_in(class.part, class.id + 1..class.get().end)
             .chain(generated)

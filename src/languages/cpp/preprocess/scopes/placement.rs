@@ -2,7 +2,9 @@
 
 use super::Scopes;
 use crate::languages::cpp::names::join;
-use crate::languages::cpp::preprocess::part::{ItemRef, Part, Placement, has_braces, is_unclosed};
+use crate::languages::cpp::preprocess::part::{
+    Host, ItemRef, Part, Placement, has_braces, is_unclosed,
+};
 use crate::languages::cpp::syntax::ItemKind;
 use crate::model::{Interned, ItemId};
 
@@ -19,6 +21,9 @@ impl Scopes {
     }
 
     fn place_all(&self, part: &Part) -> Vec<Placement> {
+        if let Some(host) = part.host().filter(|host| host.parent.is_some()) {
+            return self.place_from(part, self.placement_at(host).unwrap_or_default());
+        }
         let written = part
             .origin
             .as_ref()
@@ -27,6 +32,18 @@ impl Scopes {
             part,
             written.map(|item| self.placement(item)).unwrap_or_default(),
         )
+    }
+
+    /// That of the next item, as a macro may have opened a namespace since the container began.
+    fn placement_at(&self, host: Host) -> Option<Placement> {
+        let container = self.files.part(host.file)?.item(host.parent?);
+        let mut inside = (container.id + 1..container.get().end).map(|id| container.part.item(id));
+        let next =
+            inside.find(|item| item.get().parent == host.parent && item.get().span.start > host.at);
+        Some(next.map_or_else(
+            || self.placement_inside(container),
+            |next| self.placement(next),
+        ))
     }
 
     fn place_from(&self, part: &Part, top: Placement) -> Vec<Placement> {

@@ -99,7 +99,7 @@ impl Scopes {
         namespace: Option<Interned>,
     ) -> Vec<FileId> {
         let is_header =
-            |file: FileId| self.snapshot.is_header(file) && self.snapshot.is_source(file);
+            |file: FileId| self.snapshot.is_header(file) && self.snapshot.may_be_source(file);
         let mut headers = match namespace {
             None => self.macros.files_defining(name),
             Some(namespace) => {

@@ -10,14 +10,14 @@ use crate::snapshot::conventions::is_prose;
 
 pub fn build_files(snapshot: &Snapshot) -> Vec<FileId> {
     let is_build_file =
-        |&file: &FileId| snapshot.file_type(file).is_none() && !is_prose(snapshot.path(file));
+        |&file: &FileId| !snapshot.is_named_as_source(file) && !is_prose(snapshot.path(file));
     snapshot.ids().filter(is_build_file).collect()
 }
 
 /// Those that hold a header's file name.
 pub fn build_files_naming(snapshot: &Snapshot, name: &str) -> Vec<FileId> {
     let mut files = snapshot
-        .search(&Words::new([name]), &build_files(snapshot))
+        .search_any(&Words::new([name]), &build_files(snapshot))
         .any()
         .found;
     files.retain(|&file| snapshot.with_text(file, |text| text.contains_str(name)) == Some(true));
@@ -33,7 +33,7 @@ pub fn is_named_by_build(snapshot: &Snapshot, word: &str) -> bool {
         Words::new([&flag])
     };
     !snapshot
-        .search(&words, &build_files(snapshot))
+        .search_any(&words, &build_files(snapshot))
         .any()
         .found
         .is_empty()

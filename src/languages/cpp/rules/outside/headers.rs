@@ -176,5 +176,5 @@ pub fn is_own_folder(snapshot: &Snapshot, path: &str) -> bool {
     !is_system_header(path)
         && snapshot
             .ids()
-            .any(|file| snapshot.file_type(file).is_some() && is_in_it(file))
+            .any(|file| snapshot.is_named_as_source(file) && is_in_it(file))
 }

@@ -47,8 +47,8 @@ fn remembered<K: Eq + std::hash::Hash, V: Clone>(
 /// Those anywhere in the new snapshot.
 pub fn homes(change: &Change, word: &str) -> Arc<[Home]> {
     remembered(&change.memo::<Memo>().homes, word.into(), || {
-        let sources = change.new.sources().collect_vec();
-        let holders = change.new.search(&Words::new([word]), &sources).any().found;
+        let sources = change.new.possible_sources();
+        let holders = change.new.search(&Words::new([word]), sources).any().found;
         holders
             .into_iter()
             .flat_map(|file| homes_in(change.new.downcast(), file, word))

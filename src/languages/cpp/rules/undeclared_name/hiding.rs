@@ -12,7 +12,7 @@ pub fn may_be_hidden(program: &CppProgram, absence: &Absence) -> bool {
     let (word, is_c) = (absence.name.word(), program.files.is_c(absence.file));
     let hides = |part: &Part| {
         let is_half_read =
-            !part.facts.skeleton.problems.is_empty() || !program.is_source(part.file);
+            !part.facts.skeleton.problems.is_empty() || !program.is_named_as_source(part.file);
         let holds_word = !part.is_builtin && part.facts.text.bytes().contains_str(word);
         (holds_word
             && (is_half_read

@@ -19,6 +19,7 @@ use crate::languages::rules::{Change, Fault, HUNCH, Rule};
 use crate::model::{Explanation, Level, RuleName, Words};
 use absence::{Absence, Lack};
 use evidence::Verdict;
+pub use sight::lost_overloads;
 
 pub const RULE: Rule = Rule {
     name: RuleName::UndeclaredName,

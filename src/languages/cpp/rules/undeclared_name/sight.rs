@@ -63,6 +63,15 @@ fn dropped_words(change: &Change, symbol: &SymbolChange) -> impl Iterator<Item =
     dropped.map(|(word, _)| word).unique()
 }
 
+/// The words of a file whose overloads it may have lost with an include.
+pub fn lost_overloads(change: &Change) -> impl Iterator<Item = Suspect> {
+    let edited = change
+        .files(Side::New)
+        .filter_map(|(file, old)| Some((file, old?)));
+    let lost = edited.flat_map(|(file, old)| lost_with_openers(change, file, old));
+    lost.filter(|suspect| matches!(suspect.reach, Reach::In(_)))
+}
+
 /// What a file and its includers may lack, if it has dropped an include or a `using`.
 fn lost_with_openers(change: &Change, file: FileId, old: FileId) -> Vec<Suspect> {
     let (before, now): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
@@ -184,7 +193,14 @@ fn outer_names(program: &CppProgram, file: FileId) -> Vec<Interned> {
     let macros = part
         .items()
         .filter(|item| item.get().kind == ItemKind::Macro { guard: false });
+    let made = part
+        .items()
+        .filter(|&item| program.files.class_around(item).is_none());
+    let made = made
+        .flat_map(|item| program.macros.parts(item))
+        .flat_map(|made| &made.facts.skeleton.names);
     let names = declared
+        .chain(made)
         .map(|&(name, _)| name)
         .chain(macros.map(|item| item.get().name));
     names

@@ -88,11 +88,17 @@ impl Reader<'_, '_> {
     }
 
     fn choose_in_group(&mut self, open: usize) {
-        let inner = Head::read(self.run, self.run.inside(open), Expect::Declarator);
+        let mut inside = self.run.inside(open);
+        if self.is_convention_group(open) {
+            self.head.extras.push(inside.start..inside.start + 1);
+            inside.start += 1;
+        }
+        let start = inside.start;
+        let inner = Head::read(self.run, inside, Expect::Declarator);
         (self.head.group, self.head.name) = (Some(open), inner.name);
         let after = self.run.skip(open);
         let is_bare =
-            inner.name.is_some_and(|name| name.start == open + 1) && self.run.text(after) == b"(";
+            inner.name.is_some_and(|name| name.start == start) && self.run.text(after) == b"(";
         self.head.parameters = inner.parameters.or(is_bare.then_some(after));
         self.head.extras.extend(inner.extras);
         self.head.sizes.extend(inner.sizes);
@@ -145,6 +151,15 @@ impl Reader<'_, '_> {
                 {
                     (NameRank::ShoutedCall, early)
                 }
+                // The type in `EXTERN_C const GUID NAME`.
+                (true, None)
+                    if nth + 1 < end
+                        && !self.run.is_long_macro(path.start)
+                        && self.are_decorations(&atoms[..nth])
+                        && self.is_linkage_word(atoms[0]) =>
+                {
+                    return None;
+                }
                 (_, None) => (NameRank::DoubtfulWord, early),
                 (true, Some(_)) => (NameRank::BareCall, early),
             })
@@ -157,6 +172,16 @@ impl Reader<'_, '_> {
 
     /// In `API Colour RED` the plain word is the type; in `DWORD flags UNUSED` it is the name.
     fn precedes_shouted_name(&self, atoms: &[Atom], nth: usize) -> bool {
+        let Atom::Name(path, _) = atoms[nth] else {
+            return false;
+        };
+        let word = self.run.text(path.start);
+        let looks_like_type =
+            !path.is_one_word() || word[0].is_ascii_uppercase() || word.ends_with(b"_t");
+        nth + 1 < atoms.len() && looks_like_type && self.are_decorations(&atoms[..nth])
+    }
+
+    fn are_decorations(&self, atoms: &[Atom]) -> bool {
         let is_decoration = |atom: &Atom| {
             let Atom::Name(path, _) = *atom else {
                 return false;
@@ -164,13 +189,15 @@ impl Reader<'_, '_> {
             let word = self.run.text(path.start);
             self.is_macro(path) && word[1..].contains(&b'_') && !word.starts_with(b"__")
         };
-        let Atom::Name(path, _) = atoms[nth] else {
-            return false;
+        atoms.iter().all(is_decoration)
+    }
+
+    fn is_linkage_word(&self, atom: Atom) -> bool {
+        let says_so = |word: &[u8]| {
+            word.split(|&byte| byte == b'_')
+                .any(|part| matches!(part, b"EXTERN" | b"API" | b"EXPORT"))
         };
-        let word = self.run.text(path.start);
-        let looks_like_type =
-            !path.is_one_word() || word[0].is_ascii_uppercase() || word.ends_with(b"_t");
-        nth + 1 < atoms.len() && looks_like_type && atoms[..nth].iter().all(is_decoration)
+        matches!(atom, Atom::Name(path, _) if says_so(self.run.text(path.start)))
     }
 
     fn choose_type(&self, atoms: &[Atom]) -> Option<usize> {
@@ -209,11 +236,7 @@ impl Reader<'_, '_> {
             ) && !matches!(run.text(path.last + 1), b"new" | b"delete" | b"co_await");
         }
         let qualifier = || {
-            let parts = std::iter::successors(Some(path.start), |&i| {
-                Some(run.skip_with_angles(i, path.last))
-            });
-            parts
-                .take_while(|&i| i < path.last)
+            run.outermost_with_angles(path.start..path.last)
                 .filter(|&i| run.is_word(i))
                 .last()
         };

@@ -14,6 +14,7 @@ use crate::model::{Interned, Keyword, TokenKind};
 
 #[derive(Debug, Default)]
 pub struct Head {
+    pub start: usize,
     /// The `<` of each template prefix.
     pub templates: SmallVec<[usize; 1]>,
     pub has_type: bool,
@@ -84,7 +85,10 @@ impl Head {
             run,
             limit: range.end.min(run.len()),
             expect,
-            head: Head::default(),
+            head: Head {
+                start: range.start,
+                ..Head::default()
+            },
             atoms: SmallVec::new(),
         };
         let mut i = range.start;
@@ -158,6 +162,21 @@ impl Reader<'_, '_> {
                 Some(self.push(Atom::Pointer, i + 1))
             }
             (TokenKind::Punctuation, b"...") => Some(i + 1),
+            // An embedded compiler's `@ address`.
+            (TokenKind::Punctuation, b"@")
+                if !self.atoms.is_empty()
+                    && matches!(run.kind(i + 1), TokenKind::Number | TokenKind::String) =>
+            {
+                Some(self.extra(i..i + 2))
+            }
+            // And its `interrupt 4`.
+            (TokenKind::Word, _)
+                if self.has_parameters()
+                    && self.expect != Expect::Type
+                    && run.kind(i + 1) == TokenKind::Number =>
+            {
+                Some(self.extra(i..i + 2))
+            }
             (TokenKind::Punctuation, b"->") if self.has_parameters() => {
                 let returned = Head::read(run, i + 1..self.limit, Expect::Type);
                 self.head.constrained |= returned.constrained;
@@ -171,7 +190,9 @@ impl Reader<'_, '_> {
             }
             (TokenKind::Punctuation, b"(") => {
                 let is_group = self.is_pointer_group(i)
-                    || (run.is_word(i + 1) && run.text(run.skip(i)) == b"(" && !self.has_group());
+                    || ((run.is_word(i + 1) || self.is_convention_group(i))
+                        && run.text(run.skip(i)) == b"("
+                        && !self.has_group());
                 Some(self.push(
                     if is_group {
                         Atom::Group(i)
@@ -198,6 +219,7 @@ impl Reader<'_, '_> {
             && made_end > i + 1
             && run.text(made_end) == b"("
             && !self.is_pointer_group(i + 1)
+            && !self.is_convention_group(i + 1)
             && !self.is_pointer_group(made_end)
             && !matches!(self.expect, Expect::Parameter | Expect::Type)
         {
@@ -215,7 +237,14 @@ impl Reader<'_, '_> {
         // The annotation in `int max GUARDED_BY(lock)` is no shield.
         let lists_parameters =
             |open: usize| run.inside(open).is_empty() || has_typed_parameters(run, open);
-        let is_shielded = run.is_shield(path.end) && lists_parameters(path.end + 1);
+        let precedes_body = !self.atoms.is_empty()
+            && !run.is_macro_shaped(path.last)
+            && run.is_long_macro(path.end)
+            && run.text(path.end + 1) == b"("
+            && matches!(run.text(run.call_end(path.end)), b"const" | b"{")
+            && self.expect != Expect::Parameter;
+        let is_shielded =
+            (run.is_shield(path.end) || precedes_body) && lists_parameters(path.end + 1);
         let open = if is_shielded {
             self.extra(path.end..path.end + 1)
         } else {
@@ -225,7 +254,10 @@ impl Reader<'_, '_> {
             && run.is_word(open + 1)
             && run.text(open + 2) == b")"
             && run.text(open + 3) == b"(";
-        let called = run.text(open) == b"(" && !self.is_pointer_group(open) && !wraps_name;
+        let called = run.text(open) == b"("
+            && !self.is_pointer_group(open)
+            && !wraps_name
+            && !self.is_convention_group(open);
         Some(self.push(
             Atom::Name(path, called.then_some(open)),
             if called { run.skip(open) } else { open },
@@ -285,6 +317,16 @@ impl Reader<'_, '_> {
                 || (run.text(i) == b"::" && run.text(i + 1) == b"*"))
     }
 
+    /// `(WINAPI name)`, before parameters.
+    fn is_convention_group(&self, open: usize) -> bool {
+        let run = self.run;
+        (run.is_macro_shaped(open + 1) || run.keyword(open + 1) == Some(Keyword::Specifier))
+            && run.is_word(open + 2)
+            && run.text(open + 3) == b")"
+            && run.text(open + 4) == b"("
+            && run.text(open + 1) != b"const"
+    }
+
     /// Reads from `struct` to the end of the type.
     fn tag(&mut self, keyword: usize) -> usize {
         let run = self.run;
@@ -307,7 +349,8 @@ impl Reader<'_, '_> {
         }
         let body = self.tag_body(keyword, i, &names);
         let alone = matches!(run.text(i), b";" | b":")
-            && (names.len() == 1 || run.text(keyword) == b"class")
+            && (names.len() == 1
+                || (run.text(keyword) == b"class" && run.before(keyword) != b"typedef"))
             && self.atoms.iter().all(|atom| matches!(atom, Atom::Name(..)));
         if body.is_none() && (!alone || names.is_empty()) {
             // In `struct PACKED point p`, as in `struct point p`, the type ends at the first plain

@@ -69,7 +69,7 @@ impl Lowering<'_, '_, '_> {
             .draft
             .declared_at(node.first())
             .map_or(Traits::empty(), |declared| {
-                declared.traits & (Traits::FINAL | Traits::CONSTRAINED)
+                declared.traits & (Traits::FINAL | Traits::CONSTRAINED | Traits::HIDES_CONSTRAINT)
             });
         decl.traits.set(Traits::DEFINITION, body.is_some());
         decl.traits

@@ -116,6 +116,18 @@ impl Lowering<'_, '_, '_> {
         decl.specialises = parts.arguments.map(|arguments| self.terms(arguments));
 
         let is_alias = node.kind() == "type_definition";
+        let word = parts.word.first();
+        if !is_alias
+            && self.run.before(word) == b"}"
+            && self.run.is_macro_shaped(word)
+            && self.run.text(word + 1) == b";"
+        {
+            decl.traits |= Traits::MAYBE_MACRO;
+            self.add(Term::Name(NameUse {
+                wants: Wants::Macro,
+                ..NameUse::new(decl.name, decl.at, decl.scope, Base::Plain)
+            }));
+        }
         let signature =
             layers.pop_if(|innermost| innermost.kind() == "function_declarator" && !is_alias);
         decl.ty = base.map(|base| {
@@ -184,7 +196,9 @@ impl Lowering<'_, '_, '_> {
             && parameters
                 .last()
                 .is_none_or(|&last| !self.syntax.decl(last).is(Traits::PACK));
-        let trailing = self.trailing_return(signature);
+        let trailing = self
+            .trailing_return(signature)
+            .or_else(|| self.converted_type(id));
         let ty = trailing.or(self.syntax.decl(id).ty);
 
         self.at.function = Some((scope, ty));
@@ -300,6 +314,18 @@ impl Lowering<'_, '_, '_> {
                 .iter()
                 .any(|layer| layer.kind() == "variadic_declarator"),
         );
+        // Tidying hides the star of `T*... pack`.
+        let pack = layers
+            .iter()
+            .find(|layer| layer.kind() == "variadic_declarator");
+        let is_pointer = pack.is_some_and(|pack| self.run.before(pack.first()) == b"*");
+        let base = base.map(|base| {
+            if is_pointer {
+                self.add(Term::Pointer(base))
+            } else {
+                base
+            }
+        });
         decl.ty = base.map(|base| {
             layers
                 .into_iter()

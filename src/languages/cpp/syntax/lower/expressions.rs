@@ -23,24 +23,16 @@ impl Lowering<'_, '_, '_> {
             "call_expression" => return self.call(node),
             "initializer_list" | "argument_list" => return self.initialiser(node, None),
             "lambda_expression" => return self.lambda(node),
-            "parenthesized_expression" | "comma_expression" => return self.last_of(node),
+            "parenthesized_expression" => return self.last_of(node),
+            "comma_expression" if !node.is_written() => return self.last_of(node),
+            "comma_expression" => Term::Operator {
+                symbol: Interned::new(","),
+                left: self.operand(node, "left"),
+                right: Some(self.operand(node, "right")),
+            },
+            "assignment_expression" => self.assignment(node),
+            "fold_expression" => self.fold(node),
             "sizeof_expression" if !node.is_written() => return self.last_of(node),
-            "assignment_expression" => {
-                let left = self.operand(node, "left");
-                if let Some(right) = node.field("right") {
-                    let value = self.initialiser(right, Some(left));
-                    if self.run.text(self.after(node.field("left"))) == b"=" {
-                        self.act(
-                            node,
-                            ActionKind::Assign {
-                                target: left,
-                                value,
-                            },
-                        );
-                    }
-                }
-                return left;
-            }
             "primitive_type" if node.is_written() => {
                 Term::Builtin(super::literals::builtin(self.run, node.first()))
             }
@@ -59,7 +51,10 @@ impl Lowering<'_, '_, '_> {
                 if self.run.text(node.first()) == b"typeid" {
                     Term::Unknown
                 } else {
-                    Term::Builtin(Interned::new("unsigned long"))
+                    Term::Literal {
+                        ty: Interned::new("unsigned long"),
+                        spelling: Interned::default(),
+                    }
                 }
             }
             "cast_expression" | "compound_literal_expression" => {
@@ -98,7 +93,7 @@ impl Lowering<'_, '_, '_> {
                 let symbol = if node.kind() == "update_expression" {
                     Interned::new("++")
                 } else {
-                    self.run.name(node.first())
+                    self.run.tokens[node.first()].word()
                 };
                 Term::Operator {
                     symbol,
@@ -123,9 +118,21 @@ impl Lowering<'_, '_, '_> {
                 let then = node
                     .field("consequence")
                     .map_or(condition, |then| self.term(then));
-                Term::Either(then, self.operand(node, "alternative"))
+                Term::Either {
+                    condition,
+                    then,
+                    otherwise: self.operand(node, "alternative"),
+                }
             }
-            "parameter_pack_expansion" => Term::Pack(self.operand(node, "pattern")),
+            "parameter_pack_expansion" => {
+                let pattern = self.operand(node, "pattern");
+                let is_pointer = self.run.before(node.tokens().end - 1) == b"*";
+                Term::Pack(if is_pointer {
+                    self.add(Term::Pointer(pattern))
+                } else {
+                    pattern
+                })
+            }
             "requires_expression" => self.in_scope(ScopeKind::Block, node.tokens(), |this| {
                 this.children(node);
                 Term::Builtin(Interned::new("bool"))
@@ -187,6 +194,41 @@ impl Lowering<'_, '_, '_> {
         }
     }
 
+    fn assignment(&mut self, node: Node) -> Term {
+        let target = self.operand(node, "left");
+        let value = node
+            .field("right")
+            .map(|right| self.initialiser(right, Some(target)));
+        if let Some(value) = value
+            && self.run.text(self.after(node.field("left"))) == b"="
+        {
+            self.act(node, ActionKind::Assign { target, value });
+        }
+        Term::Operator {
+            symbol: Interned::new("="),
+            left: target,
+            right: value,
+        }
+    }
+
+    /// `(pattern && ...)` is an operator whose only operand is a pack.
+    fn fold(&mut self, node: Node) -> Term {
+        let (operands, inside) = (self.terms(node), self.run.inside(node.first()));
+        let (&[pattern], Some(dots)) = (operands.as_slice(), self.run.find(inside.clone(), "..."))
+        else {
+            return Term::Unknown;
+        };
+        Term::Operator {
+            symbol: self.run.name(if dots == inside.start {
+                dots + 1
+            } else {
+                dots - 1
+            }),
+            left: self.add(Term::Pack(pattern)),
+            right: None,
+        }
+    }
+
     fn member(&mut self, node: Node) -> TermId {
         let object = self.operand(node, "argument");
         let base = if self.run.text(self.after(node.field("argument"))) == b"->" {
@@ -238,6 +280,9 @@ impl Lowering<'_, '_, '_> {
         for argument in arguments {
             if let Some(name) = self.syntax.name_mut(argument) {
                 name.argument_of = Some(call);
+            }
+            if let Some(name) = self.syntax.name_mut(self.syntax.start_of_path(argument)) {
+                name.starts_argument_of = Some(call);
             }
         }
         call

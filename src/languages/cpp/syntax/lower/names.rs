@@ -1,9 +1,11 @@
 //! Lowers names and types.
 
 use super::Lowering;
-use crate::languages::cpp::syntax::item_tree::{Base, NameUse, Term, TermId, Wants};
+use super::literals::builtin;
+use crate::languages::cpp::names::is_conversion_name;
+use crate::languages::cpp::syntax::item_tree::{Base, DeclId, NameUse, Term, TermId, Wants};
 use crate::languages::cpp::syntax::tree::Node;
-use crate::model::Keyword;
+use crate::model::{Keyword, Span};
 
 /// A declared name taken apart.
 pub struct Parts<'t> {
@@ -143,11 +145,65 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub(super) fn qualified_by(&mut self, node: Node, ty: TermId) -> TermId {
-        if node.child("type_qualifier").is_some() {
+        if node
+            .children()
+            .any(|child| child.kind() == "type_qualifier" && child.is_written())
+        {
             self.add(Term::Const(ty))
         } else {
             ty
         }
+    }
+
+    /// The type in the name of a conversion function, which the grammar does not see. `None` for
+    /// any other function, and for a type with template arguments.
+    pub(super) fn converted_type(&mut self, function: DeclId) -> Option<TermId> {
+        let (run, decl) = (self.run, self.syntax.decl(function));
+        let name = run.tokens_in(Span::new(decl.at, decl.extent.name.end));
+        if !is_conversion_name(&decl.name) || run.find(name.clone(), "<").is_some() {
+            return None;
+        }
+        let (mut ty, mut is_const) = (None, false);
+        for i in name.skip(1) {
+            let term = match (ty, run.text(i)) {
+                (None, b"const") => {
+                    is_const = true;
+                    continue;
+                }
+                (None, _) if run.keyword(i) == Some(Keyword::Builtin) => {
+                    Term::Builtin(builtin(run, i))
+                }
+                (_, _) if run.is_word(i) => {
+                    self.covered[i] = true;
+                    let base = ty
+                        .filter(|_| run.before(i) == b"::")
+                        .map_or(Base::Plain, Base::Qualified);
+                    Term::Name(NameUse {
+                        is_loose: true,
+                        ..NameUse::new(run.name(i), run.at(i), self.at.scope, base)
+                    })
+                }
+                (Some(inner), b"const") => Term::Const(inner),
+                (Some(inner), mark @ (b"*" | b"&" | b"&&")) => {
+                    let to = if std::mem::take(&mut is_const) {
+                        self.add(Term::Const(inner))
+                    } else {
+                        inner
+                    };
+                    if mark == b"*" {
+                        Term::Pointer(to)
+                    } else {
+                        Term::Reference {
+                            to,
+                            rvalue: mark == b"&&",
+                        }
+                    }
+                }
+                _ => continue,
+            };
+            ty = Some(self.add(term));
+        }
+        ty
     }
 
     pub(super) fn type_descriptor(&mut self, node: Node) -> TermId {

@@ -130,6 +130,13 @@ impl Draft<'_, '_> {
         if !head.has_type && !has_initialisers {
             self.open(head.name.map_or(tokens.start, |name| name.start), "int");
         }
+        // Or the grammar might read a constructor as a call.
+        if let Some(open) = head
+            .parameters
+            .filter(|&open| has_initialisers && run.is_word(open + 1))
+        {
+            self.open(open + 1, "register");
+        }
         if let Some(tag) = head.tag {
             self.tag(
                 tag.keyword,
@@ -187,6 +194,10 @@ impl Draft<'_, '_> {
         {
             self.replace(start + 1..run.call_end(start + 1), "0");
         }
+        // The value is in an included file.
+        if run.text(start) == b"=" && run.text(start + 1) == b";" && self.has_include {
+            self.open(start + 1, "0");
+        }
         let mut from = start;
         let further = shape::further_declarators(run, declaration, tokens.end);
         for head in std::iter::once(&declaration.head).chain(&further) {
@@ -219,7 +230,7 @@ impl Draft<'_, '_> {
         }
     }
 
-    fn head(&mut self, head: &Head) {
+    pub(super) fn head(&mut self, head: &Head) {
         let run = self.run;
         for extra in &head.extras {
             self.hide(extra.clone());
@@ -233,12 +244,32 @@ impl Draft<'_, '_> {
         for &open in &head.sizes {
             self.expression(run.inside(open));
         }
-        if let Some(suffix) = head
+        let body = head.tag.and_then(|tag| tag.body).unwrap_or(head.end);
+        self.spelled_type(head.start..body);
+        for i in run.outermost_with_angles(head.start..body) {
+            match run.text(i) {
+                b"noexcept" => self.hide(i..i + 1),
+                // A handle of C++/CLI.
+                b"^" if !self.is_hidden(i) => self.show(i, "*"),
+                _ => {}
+            }
+        }
+        let suffix = head
             .group
             .map(|open| run.skip(open))
-            .filter(|&after| run.text(after) == b"(" && Some(after) != head.parameters)
-        {
+            .filter(|&after| run.text(after) == b"(" && Some(after) != head.parameters);
+        if let Some(suffix) = suffix {
             self.parameters(suffix);
+        }
+        // The grammar takes qualifiers after the parameters of a method, but not of a type.
+        let is_typedef = || run.find(head.start..head.end, "typedef").is_some();
+        if let Some(open) = suffix.or(head.parameters.filter(|_| is_typedef())) {
+            let qualifiers = run
+                .outermost(run.skip(open)..head.end)
+                .take_while(|&i| run.text(i) != b"->");
+            for i in qualifiers.filter(|&i| matches!(run.text(i), b"const" | b"&" | b"&&")) {
+                self.hide(i..i + 1);
+            }
         }
     }
 
@@ -257,12 +288,26 @@ impl Draft<'_, '_> {
             if is_enum {
                 self.hide(colon..bases.end);
             }
-            // The grammar takes only names here.
-            for base in listed.into_iter().filter(|base| {
-                !is_enum && run.is_word(base.start) && run.text(base.start + 1) == b"("
-            }) {
-                self.replace(base, "x");
+            for base in listed.into_iter().filter(|_| !is_enum) {
+                let is_specifier = |&i: &usize| {
+                    matches!(
+                        run.text(i),
+                        b"public" | b"protected" | b"private" | b"virtual"
+                    )
+                };
+                let start = base.start + base.clone().take_while(is_specifier).count();
+                let name = self.without_trailing_macros(start..base.end);
+                // The grammar takes only names here.
+                let is_made =
+                    |i: usize| run.text(i) == b"(" && run.is_word(i - 1) && !self.is_hidden(i);
+                if run.outermost_with_angles(name.clone()).any(is_made) {
+                    self.replace(name, "x");
+                }
             }
+        }
+        // Another branch of an `#if` opens the same body, and is the one that it belongs to.
+        if body.is_some_and(|body| run.partner(body) == run.len()) {
+            self.close(run.len(), "};");
         }
         match body {
             Some(body) if is_enum => {
@@ -286,11 +331,14 @@ impl Draft<'_, '_> {
     ) -> Traits {
         let run = self.run;
         let parts = run.split_at_commas(run.inside(open));
+        let starts_with_literal = |part: &Range<usize>| {
+            matches!(run.kind(part.start), TokenKind::Number | TokenKind::String)
+        };
         let is_function = must_be_function
             || place == Place::Class
             || parts.is_empty()
-            || run.text(open + 1) == b"..."
-            || has_typed_parameters(run, open);
+            || parts.iter().any(|part| run.text(part.start) == b"...")
+            || (has_typed_parameters(run, open) && !parts.iter().any(starts_with_literal));
         let could_be_parameter = |part: &Range<usize>| {
             (Head::read(run, part.clone(), Expect::Parameter).end == part.end
                 && run.kind(part.start) != TokenKind::Punctuation)
@@ -313,6 +361,9 @@ impl Draft<'_, '_> {
 
     pub(super) fn parameters(&mut self, open: usize) {
         let run = self.run;
+        if !self.tidied.insert(open) {
+            return;
+        }
         for part in run.split_at_commas(run.inside(open)) {
             let head = Head::read(run, part.clone(), Expect::Parameter);
             self.head(&head);
@@ -341,13 +392,17 @@ impl Draft<'_, '_> {
     }
 
     fn default_argument(&mut self, head: &Head, end: usize) {
-        if !head.declares_something() {
-            self.open(head.end, "x");
+        if head.name.is_none() {
+            self.open(
+                head.group.map_or(head.end, |open| self.run.partner(open)),
+                "x",
+            );
         }
         if self.run.text(head.end + 1) == b"{" {
             self.replace(head.end + 1..end, "0");
         } else {
-            self.expression(head.end + 1..end);
+            let value = self.without_trailing_macros(head.end + 1..end);
+            self.expression(value);
         }
     }
 
@@ -367,11 +422,13 @@ impl Draft<'_, '_> {
                 self.mark(part.start..inner_end, Reading::MacroOnly);
                 part.start = inner_end;
             }
-            let equals = std::iter::successors(Some(part.start), |&i| {
-                Some(run.skip_with_angles(i, part.end))
-            })
-            .take_while(|&i| i < part.end)
-            .find(|&i| run.text(i) == b"=");
+            let has_name = run.is_word(part.start + 1) || run.is_word(part.start + 2);
+            if matches!(run.text(part.start), b"class" | b"typename") && has_name {
+                part.end = self.without_trailing_macros(part.start + 1..part.end).end;
+            }
+            let equals = run
+                .outermost_with_angles(part.clone())
+                .find(|&i| run.text(i) == b"=");
             let head_end = equals.unwrap_or(part.end);
             let is_type = matches!(run.text(part.start), b"class" | b"typename")
                 && head_end <= part.start + 3;
@@ -379,7 +436,7 @@ impl Draft<'_, '_> {
                 self.show(part.start, "int");
             } else if run.is_macro_shaped(part.start)
                 && run.text(part.start + 1) == b"("
-                && run.call_end(part.start) == part.end
+                && self.without_trailing_macros(part.clone()).end == run.call_end(part.start)
             {
                 self.replace(part, "int x = 0");
                 continue;
@@ -390,7 +447,13 @@ impl Draft<'_, '_> {
                 if matches!(run.before(equals), b"*" | b"&") {
                     self.open(equals, "x");
                 }
-                self.wrap(equals + 1..part.end);
+                let default = self.without_trailing_macros(equals + 1..part.end);
+                self.wrap(default.clone());
+                if is_type {
+                    self.head(&Head::read(run, default, Expect::Type));
+                } else {
+                    self.expression(default);
+                }
             }
         }
     }
@@ -440,17 +503,19 @@ impl Draft<'_, '_> {
                 _ => Traits::PURE | Traits::VIRTUAL,
             };
         }
-        let has_unnamed_default = |&open: &usize| {
-            (open..start).any(|i| {
-                (run.text(i) == b"=" && !run.is_word(i - 1))
-                    || (run.is_macro_shaped(i) && run.text(i + 1) == b"(")
-                    || run.text(i).starts_with(b"enable_if")
-            })
+        let in_templates = |is_it: &dyn Fn(usize) -> bool| {
+            head.templates
+                .first()
+                .is_some_and(|&open| (open..start).any(is_it))
         };
-        traits.set(
-            Traits::CONSTRAINED,
-            head.constrained || head.templates.iter().any(has_unnamed_default),
-        );
+        if head.constrained || in_templates(&|i| run.is_macro_shaped(i) && run.text(i + 1) == b"(")
+        {
+            traits |= Traits::CONSTRAINED | Traits::HIDES_CONSTRAINT;
+        }
+        let is_unnamed_default = |i: usize| run.text(i) == b"=" && !run.is_word(i - 1);
+        if in_templates(&|i| is_unnamed_default(i) || run.text(i).starts_with(b"enable_if")) {
+            traits |= Traits::CONSTRAINED;
+        }
         traits
     }
 }

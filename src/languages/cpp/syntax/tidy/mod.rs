@@ -4,6 +4,8 @@
 //! lets one grammar serve C, where `new` and `class` are names. Whatever is hidden from the grammar
 //! is still read word by word afterwards.
 
+mod angles;
+mod apple;
 mod declarations;
 mod expressions;
 mod spelling;
@@ -11,7 +13,7 @@ mod statements;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::item_tree::Traits;
 use super::run::Run;
@@ -19,13 +21,19 @@ use crate::model::Interned;
 
 pub struct Draft<'r, 'a> {
     pub run: &'r Run<'a>,
+    /// An `#include` stands among the tokens.
+    pub has_include: bool,
     /// What the grammar sees of each token; empty if it is hidden.
     shown: Vec<&'a [u8]>,
+    /// Whether what is shown for a token only stands in for it and for others.
+    is_stand_in: Vec<bool>,
     readings: Vec<Reading>,
     insertions: Vec<Insertion>,
     /// Names of several tokens, such as `operator==`, by the token that stands for them.
     long_names: FxHashMap<usize, (Interned, usize)>,
     declared: Vec<Declared>,
+    /// The brackets that may be met twice, as part of a type and of an expression, and were met.
+    tidied: FxHashSet<usize>,
 }
 
 /// What a word may be, if it ends up being read by itself.
@@ -105,11 +113,14 @@ impl<'r, 'a> Draft<'r, 'a> {
         let shown = run.tokens.iter().map(|token| token.text).collect();
         let mut draft = Draft {
             run,
+            has_include: false,
             shown,
+            is_stand_in: vec![false; run.len()],
             readings: vec![Reading::Anything; run.len()],
             insertions: Vec::new(),
             long_names: FxHashMap::default(),
             declared: Vec::new(),
+            tidied: FxHashSet::default(),
         };
         draft.respell();
         draft
@@ -134,7 +145,7 @@ impl<'r, 'a> Draft<'r, 'a> {
                 let is_shift = shown == b">"
                     && self.run.touches_next(i)
                     && self.shown[i + 1].starts_with(b">");
-                rendering.push(shown, Origin::new(i, true), !is_shift);
+                rendering.push(shown, Origin::new(i, !self.is_stand_in[i]), !is_shift);
             }
         }
         rendering
@@ -145,7 +156,9 @@ impl<'r, 'a> Draft<'r, 'a> {
     }
 
     pub fn is_hidden(&self, i: usize) -> bool {
-        self.shown.get(i).is_none_or(|shown| shown.is_empty())
+        self.shown
+            .get(i)
+            .is_none_or(|shown| shown.is_empty() || self.is_stand_in[i])
     }
 
     /// The name that a token stands for, and the token after it.
@@ -177,13 +190,18 @@ impl<'r, 'a> Draft<'r, 'a> {
     fn show(&mut self, i: usize, text: &'static str) {
         if let Some(shown) = self.shown.get_mut(i) {
             *shown = text.as_bytes();
+            self.is_stand_in[i] = false;
         }
     }
 
-    /// Shows one piece of text in place of several tokens.
+    /// Shows one piece of text in place of several tokens, or of none.
     fn replace(&mut self, tokens: Range<usize>, text: &'static str) {
+        if tokens.is_empty() || tokens.start >= self.shown.len() {
+            return self.open(tokens.start, text);
+        }
         self.hide(tokens.clone());
-        self.open(tokens.start, text);
+        self.show(tokens.start, text);
+        self.is_stand_in[tokens.start] = true;
     }
 
     fn open(&mut self, before: usize, text: &'static str) {

@@ -27,8 +27,24 @@ impl Draft<'_, '_> {
             return Some(end);
         }
         match (run.kind(i), run.text(i)) {
+            (TokenKind::Word, _) if run.is_template_word(i) => {
+                self.replace(i..i + 1, "template");
+            }
+            (TokenKind::Word, _) if run.makes_name_part(i) => {
+                self.replace(i..run.call_end(i), "x");
+                return Some(run.call_end(i));
+            }
             (TokenKind::Word, _) if self.is_stray_macro(i) || run.is_shield(i) => {
                 self.hide(i..i + 1)
+            }
+            (_, b"@") => return Some(self.at_sign(i)),
+            // A pointer to a block, or a handle of C++/CLI.
+            (_, b"^")
+                if run.before(i) == b"("
+                    && (run.text(i + 1) == b")"
+                        || (run.is_word(i + 1) && run.text(i + 2) == b")")) =>
+            {
+                self.show(i, "*")
             }
             (TokenKind::Word, _)
                 if run.text(i).iter().all(|byte| !byte.is_ascii_lowercase())
@@ -89,11 +105,32 @@ impl Draft<'_, '_> {
             (TokenKind::Keyword(_), b"delete") if run.text(i + 1) == b"[" => {
                 self.hide(i + 1..i + 3)
             }
+            (TokenKind::Keyword(_), b"sizeof") if run.text(i + 1) == b"..." => {
+                self.hide(i + 1..i + 2)
+            }
+            // A template as an argument: `apply<T::template rebind>`.
+            (TokenKind::Keyword(_), b"template")
+                if matches!(run.before(i), b"::" | b"->" | b".")
+                    && run.is_word(i + 1)
+                    && run.text(i + 2) != b"<" =>
+            {
+                self.hide(i..i + 1)
+            }
             (TokenKind::Keyword(_), b"goto") if run.text(i + 1) == b"*" => self.hide(i..i + 1),
             (_, b"~") if matches!(run.before(i), b"." | b"->" | b"::") && run.is_word(i + 1) => {
                 self.name_as_one(i..i + 2, run.name(i));
                 self.mark(i..i + 2, Reading::Never);
                 return Some(i + 2);
+            }
+            // Or the grammar might read `(~a)` as the name of a destructor.
+            (_, b"~") => self.show(i, "!"),
+            // The grammar knows no pack of pointers.
+            (_, b"*")
+                if run.text(i + 1) == b"..."
+                    && run.text(i + 2) != b"*"
+                    && (run.text(i + 2) != b")" || self.follows_name(run.partner(i + 2))) =>
+            {
+                self.hide(i..i + 1)
             }
             // The grammar knows no `new T*[n]`.
             (_, b"*")
@@ -126,9 +163,19 @@ impl Draft<'_, '_> {
         None
     }
 
+    /// True if these parentheses belong to what stands before them.
+    pub(super) fn follows_name(&self, open: usize) -> bool {
+        let before = open.wrapping_sub(1);
+        let is_name = self.run.kind(before) != TokenKind::Punctuation
+            && self.run.keyword(before) != Some(Keyword::Statement);
+        is_name
+            || matches!(self.run.text(before), b")" | b"]" | b">")
+            || self.run.is(before.wrapping_sub(1), "operator")
+    }
+
     /// A word that can only be a macro: `40 MEGABYTES`, `list<__owned node *>`, `(char FAR *)`, `=
     /// HEAD TAIL`.
-    fn is_stray_macro(&self, i: usize) -> bool {
+    pub(super) fn is_stray_macro(&self, i: usize) -> bool {
         let run = self.run;
         let follows_number = run.kind(i.wrapping_sub(1)) == TokenKind::Number
             && !run.is_first_on_line(i)
@@ -155,7 +202,13 @@ impl Draft<'_, '_> {
             .is_some_and(|first| first < i && run.before(first) == b"=")
             && !run.is_first_on_line(i)
             && (run.is_macro_shaped(i + 1) || run.text(i + 1) == b";");
+        // One that stands for `typename`.
+        let precedes_qualified_name = matches!(run.before(i), b"<" | b"(" | b"," | b"=" | b"new")
+            && run.is_long_macro(i)
+            && run.is_word(i + 1)
+            && matches!(run.text(i + 2), b"::" | b"<");
         follows_number
+            || precedes_qualified_name
             || is_in_cast
             || continues_value
             || (run.text(i).starts_with(b"__") && precedes_pointer)
@@ -178,7 +231,7 @@ impl Draft<'_, '_> {
                     b"(" | b"=" | b"," | b"<" | b"!" | b"&&" | b"||" | b"return"
                 ) =>
             {
-                self.open(start, "0")
+                self.show(start, "0")
             }
             _ => {}
         }
@@ -233,7 +286,7 @@ impl Draft<'_, '_> {
     }
 
     /// True if the tokens are a type and cannot be an expression.
-    pub(super) fn is_type(&self, tokens: std::ops::Range<usize>) -> bool {
+    pub fn is_type(&self, tokens: std::ops::Range<usize>) -> bool {
         let run = self.run;
         let last = run.before(tokens.end);
         let ends_as_type = matches!(last, b"*" | b"&" | b"&&" | b"const");
@@ -267,6 +320,9 @@ impl Draft<'_, '_> {
                 return word;
             }
             separator = word - 1;
+            if !run.is_word(separator.wrapping_sub(1)) && run.before(separator) != b">" {
+                return separator;
+            }
         }
     }
 

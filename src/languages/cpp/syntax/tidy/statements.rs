@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::declarations::Place;
 use super::{Draft, Reading};
 use crate::languages::cpp::syntax::head::{Expect, Head};
+use crate::languages::cpp::syntax::keywords::is_macro_shaped;
 use crate::languages::cpp::syntax::shape::{self, Declaration, Style};
 use crate::model::{Keyword, TokenKind};
 
@@ -16,6 +17,12 @@ impl Draft<'_, '_> {
         }
     }
 
+    /// For the body of a macro that stands for a type.
+    pub fn type_as_statement(&mut self) {
+        self.close(self.run.len(), ");");
+        self.open(0, "sizeof(");
+    }
+
     /// Tidies a statement, or the part of one before its inner statement, and returns the end.
     fn statement(&mut self, i: usize, limit: usize) -> usize {
         let run = self.run;
@@ -23,11 +30,26 @@ impl Draft<'_, '_> {
             return end;
         }
         match (run.keyword(i), run.text(i)) {
+            // A requirement: `{ a + b } -> same_as<T>;`
+            (_, b"{") if matches!(run.text(run.skip(i)), b"->" | b"noexcept") => {
+                let end = shape::statement_end(run, i..limit);
+                self.hide(run.skip(i)..end);
+                self.show(i, "(");
+                self.show(run.partner(i), ");");
+                self.expression(run.inside(i));
+                end
+            }
             (_, b"{") => {
                 self.statements(run.inside(i));
                 run.skip(i)
             }
             (_, b";") | (Some(_), b"else" | b"do" | b"try") => i + 1,
+            (None, b"@")
+                if run.is_word(i + 1) && self.is_hidden(i + 1) && run.text(i + 1) != b"throw" =>
+            {
+                run.call_end(i + 1)
+            }
+            (None, b"@") => i + 1,
             (Some(_), b"if" | b"while" | b"switch" | b"for" | b"catch") => self.control(i, limit),
             (Some(_), b"case" | b"default") => self.case(i, limit),
             (Some(_), b"using" | b"namespace") => {
@@ -65,6 +87,20 @@ impl Draft<'_, '_> {
             Some(semicolon) => {
                 self.statements(inside.start..semicolon + 1);
                 self.expression(semicolon + 1..inside.end);
+            }
+            // Objective-C's `for (T *item in list)`.
+            None if run.text(keyword) == b"for" && run.find(inside.clone(), ":").is_none() => {
+                let word = run
+                    .outermost(inside.clone())
+                    .find(|&i| run.text(i) == b"in");
+                if let Some(word) = word {
+                    self.replace(
+                        word..word + 1,
+                        if word == inside.start + 1 { "x :" } else { ":" },
+                    );
+                    self.mark(word..word + 1, Reading::Never);
+                }
+                self.expression(inside);
             }
             None if run.text(keyword) == b"for" || run.find(inside.clone(), ",").is_none() => {
                 self.expression(inside)
@@ -106,8 +142,13 @@ impl Draft<'_, '_> {
                 && next > i + 1
                 && run.text(next + 3) != b";")
             || run.text(next) == b"{"
+            || run.is(next, "using")
             || run.keyword(next) == Some(Keyword::Statement);
-        let starts_something = run.kind(next) != TokenKind::Punctuation
+        let starts_line_with_operator = run.is_long_macro(i)
+            && run.is_first_on_line(next)
+            && matches!(run.text(next), b"*" | b"++" | b"--" | b"[" | b"::");
+        let starts_something = (run.kind(next) != TokenKind::Punctuation
+            || starts_line_with_operator)
             && !matches!(run.text(next), b"and" | b"or")
             && run.kind(next) != TokenKind::String;
         if next > i + 1 {
@@ -126,7 +167,10 @@ impl Draft<'_, '_> {
             {
                 self.close(next, "=");
                 return Some(self.expression_statement(next, limit));
-            } else if run.text(next) == b"{" {
+            } else if run.text(next) == b"{"
+                || (run.is_macro_shaped(i)
+                    && run.is(self.end_of_statement(next + 1, limit), "else"))
+            {
                 self.open(i, "if(");
                 self.close(next, ")");
             } else {
@@ -138,7 +182,17 @@ impl Draft<'_, '_> {
         let is_emit = matches!(run.text(i), b"emit" | b"Q_EMIT") && starts_something;
         let is_alone =
             starts_something && run.is_first_on_line(next) && run.text(i).contains(&b'_');
+        // `Py_BEGIN_ALLOW_THREADS` has a prefix in small letters.
+        let is_mostly_capitals = is_alone
+            && is_macro_shaped(
+                run.text(i)
+                    .splitn(2, |&byte| byte == b'_')
+                    .last()
+                    .unwrap_or_default(),
+            )
+            && run.text(i).iter().filter(|&&byte| byte == b'_').count() > 1;
         let is_macro = is_emit
+            || is_mostly_capitals
             || (run.is_macro_shaped(i) && (starts_statement || is_alone))
             || run.keyword(next) == Some(Keyword::Statement);
         is_macro.then(|| {
@@ -159,7 +213,17 @@ impl Draft<'_, '_> {
             && !head.has_keyword
             && run.text(head.end) == b";"
             && head.parameters.is_some();
+        // `archive & field(name, value);`
+        let is_operand = head.name.is_some_and(|name| {
+            let has_several = head
+                .parameters
+                .is_some_and(|open| run.split_at_commas(run.inside(open)).len() > 1);
+            run.before(name.start) == b"&"
+                && !head.has_keyword
+                && (has_several || !name.is_one_word())
+        });
         if !head.has_type
+            || is_operand
             || !ends_well
             || is_call
             || (!head.declares_something() && head.tag.is_none())

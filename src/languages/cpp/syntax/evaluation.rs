@@ -1,0 +1,136 @@
+//! Works out which `#if` branches a build takes, as far as its macros are known.
+
+use super::facts::Facts;
+use super::integers::{binary, integer, unary};
+use super::predicates::{Words, outside_brackets, test_words, without_brackets};
+use super::skeleton::Branch;
+use crate::model::Token;
+
+/// A longer or deeper test is not worked out.
+const MOST_NESTING: usize = 32;
+
+/// The binary operators, those that bind least first.
+const PRECEDENCE: [&[&str]; 8] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["&"],
+    &["==", "!="],
+    &["<", ">", "<=", ">="],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
+/// What is known of the macros of one build. `None` stands for "not known".
+pub trait Build {
+    fn is_defined(&self, name: &str) -> Option<bool>;
+
+    /// What a word comes to in a test, whatever its arguments.
+    fn value(&self, name: &str) -> Option<i64>;
+
+    /// Whether a word that is a test by itself is other than 0.
+    fn holds(&self, name: &str) -> Option<bool> {
+        self.value(name).map(|value| value != 0)
+    }
+}
+
+/// Whether a build sees an offset. `None` if that is not known.
+pub fn is_seen(facts: &Facts, at: u32, build: &dyn Build) -> Option<bool> {
+    let mut seen = Some(true);
+    for branch in facts.skeleton.branches_at(at) {
+        match is_taken(facts, branch, build) {
+            Some(false) => return Some(false),
+            taken => seen = seen.and(taken),
+        }
+    }
+    seen
+}
+
+/// True for a branch that is written for Doxygen. No compiler sees it, and it need not be code.
+pub fn is_documentation(facts: &Facts, at: u32) -> bool {
+    struct AnyCompiler;
+
+    impl Build for AnyCompiler {
+        fn is_defined(&self, name: &str) -> Option<bool> {
+            name.contains("DOXYGEN").then_some(false)
+        }
+
+        fn value(&self, name: &str) -> Option<i64> {
+            self.is_defined(name).map(i64::from)
+        }
+    }
+
+    is_seen(facts, at, &AnyCompiler) == Some(false)
+}
+
+/// Whether a build that comes to a branch's group takes that branch.
+fn is_taken(facts: &Facts, branch: &Branch, build: &dyn Build) -> Option<bool> {
+    let holds = |branch: &Branch| match test_words(&facts.tokens_in(branch.head)) {
+        Some(words) => test(&words, build, MOST_NESTING).map(|value| value != 0),
+        None => Some(true),
+    };
+    let branches = &facts.skeleton.branches;
+    let from = branches.partition_point(|other| other.span.start < branch.group.start);
+    let earlier = branches[from..]
+        .iter()
+        .take_while(|other| other.span.start < branch.span.start)
+        .filter(|other| other.group == branch.group);
+    let mut is_sure = true;
+    for other in earlier {
+        match holds(other) {
+            Some(true) => return Some(false),
+            known => is_sure &= known.is_some(),
+        }
+    }
+    holds(branch).filter(|&holds| is_sure || !holds)
+}
+
+/// The value of a macro's body, where a test uses the macro.
+pub fn evaluate(tokens: &[Token], build: &dyn Build) -> Option<i64> {
+    let words: Vec<&[u8]> = tokens.iter().map(|token| token.text).collect();
+    value(&words, build, MOST_NESTING)
+}
+
+/// As `value`, where it matters only whether that is 0.
+fn test(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
+    match without_brackets(words) {
+        [word] => {
+            let word = str::from_utf8(word).ok()?;
+            integer(word).or_else(|| build.holds(word).map(i64::from))
+        }
+        _ => value(words, build, room),
+    }
+}
+
+fn value(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
+    let (words, room) = (without_brackets(words), room.checked_sub(1)?);
+    let text = |at: usize| str::from_utf8(words[at]).unwrap_or_default();
+    let outside = outside_brackets(words);
+    if outside.iter().any(|&at| text(at) == "?") {
+        return None;
+    }
+    for operators in PRECEDENCE {
+        if let Some(&at) = outside
+            .iter()
+            .rfind(|&&at| at > 0 && operators.contains(&text(at)))
+        {
+            let side = if matches!(text(at), "&&" | "||") {
+                test
+            } else {
+                value
+            };
+            let left = side(&words[..at], build, room);
+            return binary(text(at), left, || side(&words[at + 1..], build, room));
+        }
+    }
+    match words {
+        [b"!", rest @ ..] => unary("!", test(rest, build, room)?),
+        [b"-", rest @ ..] => unary("-", value(rest, build, room)?),
+        [b"defined", b"(", _, b")"] => build.is_defined(text(2)).map(i64::from),
+        [[b'_' | b'a'..=b'z' | b'A'..=b'Z', ..], ..] if outside.len() == 1 => {
+            integer(text(0)).or_else(|| build.value(text(0)))
+        }
+        [_] => integer(text(0)),
+        _ => None,
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds the files that import a file, without parsing any. That makes a source file of a table
+//! such as `opcodes.def`.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Snapshot;
+use crate::model::{FileId, Words};
+
+/// After so many searches for one name each, the imports of all files are listed once.
+const MOST_SEARCHES: usize = 8;
+
+/// A folder with more files than this, and no source file, holds data.
+const MOST_TABLES: usize = 64;
+
+/// The files that import a path with some last part, each with that path.
+type Imports = Vec<(FileId, Box<[u8]>)>;
+
+#[derive(Default)]
+pub(super) struct Importers {
+    searches: AtomicUsize,
+    by_name: OnceLock<FxHashMap<Box<[u8]>, Imports>>,
+    possible_sources: OnceLock<Vec<FileId>>,
+}
+
+fn last_part(path: &[u8]) -> &[u8] {
+    path.rsplit(|byte| b"/\\".contains(byte))
+        .next()
+        .unwrap_or(path)
+}
+
+impl Snapshot {
+    /// The files that a search for source reads. It reports only those that are source.
+    pub fn possible_sources(&self) -> &[FileId] {
+        self.importers.possible_sources.get_or_init(|| {
+            let folder = |file| {
+                let path = self.path(file).as_bytes();
+                &path[..path.len() - last_part(path).len()]
+            };
+            let (mut files, unsure): (Vec<FileId>, Vec<FileId>) = self
+                .ids()
+                .filter(|&file| self.file_type(file).is_some())
+                .partition(|&file| !self.needs_importer(file));
+            for (own, others) in unsure.into_iter().into_group_map_by(|&file| folder(file)) {
+                let is_beside = |file| folder(file) == own && self.is_named_as_source(file);
+                if others.len() <= MOST_TABLES || self.under(own).any(is_beside) {
+                    files.extend(others);
+                }
+            }
+            files.sort_unstable();
+            files
+        })
+    }
+
+    /// The files with an import whose path ends as this one's does. It may search on all cores, so
+    /// no lock may be held.
+    pub fn possible_importers(&self, file: FileId) -> Vec<FileId> {
+        let path = self.path(file).as_bytes();
+        let name = last_part(path);
+        let is_it = |written: &[u8]| {
+            let parts = written.rsplit(|byte| b"/\\".contains(byte));
+            let mut parts = parts.take_while(|part| !part.starts_with(b".") && !part.is_empty());
+            let mut own = path.rsplit_str("/");
+            parts.all(|part| own.next() == Some(part))
+        };
+        let imports = self.imports_named(name).into_iter();
+        imports
+            .filter(|(other, written)| *other != file && is_it(written))
+            .map(|(other, _)| other)
+            .dedup()
+            .collect()
+    }
+
+    fn imports_named(&self, name: &[u8]) -> Imports {
+        let Importers {
+            searches, by_name, ..
+        } = &self.importers;
+        if by_name.get().is_none() && searches.fetch_add(1, Ordering::Relaxed) < MOST_SEARCHES {
+            let holders =
+                self.search_any(&Words::new([name.to_str_lossy()]), self.possible_sources());
+            let mut imports = self.imports_of(&holders.any().found);
+            imports.retain(|(_, path)| last_part(path) == name);
+            return imports;
+        }
+        if by_name.get().is_none() {
+            let all = self.imports_of(self.possible_sources()).into_iter();
+            _ = by_name.set(
+                all.into_group_map_by(|(_, path)| Box::from(last_part(path)))
+                    .into_iter()
+                    .collect(),
+            );
+        }
+        by_name
+            .get()
+            .and_then(|all| all.get(name))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn imports_of(&self, files: &[FileId]) -> Imports {
+        let of_file = |&file: &FileId| {
+            let imported_paths = self.file_type(file)?.imported_paths?;
+            self.with_text(file, |text| {
+                imported_paths(text)
+                    .into_iter()
+                    .map(|path| (file, path.into()))
+                    .collect_vec()
+            })
+        };
+        files
+            .par_iter()
+            .filter_map(of_file)
+            .flatten_iter()
+            .collect()
+    }
+
+    /// True if a file that is source by its name imports this one, directly or through others.
+    pub(super) fn has_source_importer(&self, file: FileId) -> bool {
+        let (mut pending, mut seen) = (vec![file], FxHashSet::default());
+        while let Some(imported) = pending.pop() {
+            for importer in self.possible_importers(imported) {
+                if self.is_named_as_source(importer) {
+                    return true;
+                }
+                pending.extend(seen.insert(importer).then_some(importer));
+            }
+        }
+        false
+    }
+}
