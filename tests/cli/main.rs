@@ -6,6 +6,7 @@ mod bad_input;
 mod cache;
 mod cases;
 mod check;
+mod compile_commands;
 mod diff;
 mod docs;
 mod formats;

@@ -746,3 +746,18 @@ fn dump_shows_each_stage_of_a_file_and_is_in_no_help() {
     }
     assert!(!repo.run(&["-h"]).stdout.contains("dump"));
 }
+
+#[test]
+fn a_use_of_a_macro_that_only_forwards_is_a_use_of_both() {
+    let repo = Repo::with(
+        "== log.h\nvoid lib_fail(int);\n#define fail lib_fail\n#define oops fail\n\
+         == use.c\n#include \"log.h\"\nvoid f(void) { fail(1); }\nvoid g(void) { oops(2); }\n",
+    );
+    let references = |name| {
+        let answer = repo.json(&["xref", name]);
+        let sites = list(&list(&answer, "symbols")[0], "references");
+        sites.iter().map(place).collect::<Vec<_>>()
+    };
+    assert_eq!(references("lib_fail"), ["log.h:2", "use.c:2", "use.c:3"]);
+    assert_eq!(references("oops"), ["use.c:3"]);
+}

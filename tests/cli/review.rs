@@ -222,3 +222,10 @@ void f() { log(1); }
         0
     );
 }
+
+#[test]
+fn a_row_of_an_included_table_is_a_use_that_was_not_updated() {
+    let repo = Repo::with_change(include_str!("../cases/check/handler-renamed-row-left.case"));
+    let listing = repo.run(&["show"]).stdout;
+    assert!(listing.contains("! cmds.def:4"), "{listing}");
+}

@@ -126,14 +126,20 @@ pub fn trace(
         .copied()
         .filter(|&file| reported.contains(old.path(file)))
         .collect_vec();
-    let far = named()
-        .filter(|subject| subject.reach != Reach::Homes)
-        .map(|subject| subject.word);
-    let holders = old.search(&Words::new(far), &sources);
+    let (near, far): (Vec<&Subject>, Vec<_>) =
+        named().partition(|subject| subject.reach == Reach::Homes);
+    let words = |subjects: &[&Subject]| Words::new(subjects.iter().map(|subject| subject.word));
+    let holders = old.search(&words(&far), &sources);
+    let imported = near.iter().flat_map(|subject| subject.imported(old));
+    let tables = old.search(&words(&near), &imported.sorted().dedup().collect_vec());
 
     let chosen: Vec<_> = subjects
         .par_iter()
-        .map(|subject| subject.files(old, &holders, &pairs, options.most_files))
+        .map(|subject| match subject.reach {
+            _ if subject.is_unnamed => (Vec::new(), Some(Gap::Unnamed)),
+            Reach::Homes => (subject.near_files(old, &tables), None),
+            _ => subject.far_files(old, &holders, &pairs, options.most_files),
+        })
         .collect();
     let wanted = subjects
         .iter()

@@ -29,6 +29,7 @@ pub struct Subject<'c> {
 /// Which files can use a symbol.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
+    /// Those that declare it, and the tables that they import.
     Homes,
     Includers,
     /// It links, and a declaration that the change did not touch may be anywhere.
@@ -80,21 +81,27 @@ pub fn subject<'c>(
 }
 
 impl Subject<'_> {
-    /// The old files to look in. Past the bound, those whose paths are nearest to its own come
-    /// first.
-    pub fn files(
+    /// What its own files import. A table among these may name it.
+    pub fn imported(&self, old: &Codebase) -> impl Iterator<Item = FileId> {
+        self.homes.iter().flat_map(|&home| old.imported(home))
+    }
+
+    /// The old files to look in, if only its own files can see it.
+    pub fn near_files(&self, old: &Codebase, holders: &FilesByWord) -> Vec<FileId> {
+        let holds = |file: &FileId| holders.of(self.word).contains(file);
+        let tables = self.imported(old).filter(holds);
+        self.homes.iter().copied().chain(tables).collect()
+    }
+
+    /// The old files to look in otherwise. Past the bound, those whose paths are nearest to its own
+    /// come first.
+    pub fn far_files(
         &self,
         old: &Codebase,
         holders: &FilesByWord,
         changed: &FxHashMap<FileId, usize>,
         most: usize,
     ) -> (Vec<FileId>, Option<Gap>) {
-        if self.is_unnamed {
-            return (Vec::new(), Some(Gap::Unnamed));
-        }
-        if self.reach == Reach::Homes {
-            return (self.homes.clone(), None);
-        }
         let (mut files, mut others): (Vec<FileId>, Vec<FileId>) = holders
             .of(self.word)
             .iter()

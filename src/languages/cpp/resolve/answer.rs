@@ -11,7 +11,7 @@ use super::parents::Parent;
 use super::sight::Reach;
 use super::types::Ty;
 use crate::languages::cpp::syntax::{
-    Base, NameUse, Term, TermId, Traits, Wants, is_macro_shaped, is_offsetof, is_standard_name,
+    Base, NameUse, Term, TermId, Traits, Wants, is_offsetof, is_standard_name,
 };
 use crate::model::{Certainty, Kind};
 
@@ -185,7 +185,6 @@ impl<'a> Resolver<'a> {
         let found = self.macros_within(unit, name, Reach::Strict);
         let may_lean_on_host = found.is_empty()
             && self.program.is_header(self.file)
-            && is_macro_shaped(name.word.as_bytes())
             && name.wants != Wants::Macro
             && !is_standard_name(&name.word);
         let is_declared = || {

@@ -217,9 +217,15 @@ impl<'a> Resolver<'a> {
 
     /// Among the template parameters that a macro gives the class of an item.
     fn in_made_head(&self, item: ItemRef<'a>, query: Query<'a>, env: Env<'a>) -> Found<'a> {
-        let parameters = self.made_head(item).into_iter().flat_map(Entity::template_parameters);
+        let parameters = self
+            .made_head(item)
+            .into_iter()
+            .flat_map(Entity::template_parameters);
         let named = parameters.filter(|parameter| parameter.decl().name == query.name.word);
-        self.found(named.map(|entity| Hit { entity, env }).collect(), query.name.wants)
+        self.found(
+            named.map(|entity| Hit { entity, env }).collect(),
+            query.name.wants,
+        )
     }
 
     fn in_block(

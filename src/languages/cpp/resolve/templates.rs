@@ -68,14 +68,21 @@ impl<'a> Resolver<'a> {
     /// The declaration that has a class's template parameters: its own, unless a macro supplies them.
     pub(super) fn template_head(&self, class: Entity<'a>) -> Entity<'a> {
         let decl = class.decl();
-        let may_lack_it = decl.is(Traits::HOLDS_ITEMS) && decl.template_parameters.is_none() && decl.specialises.is_none();
-        may_lack_it.then(|| self.made_head(class.unit.item)).flatten().unwrap_or(class)
+        let may_lack_it = decl.is(Traits::HOLDS_ITEMS)
+            && decl.template_parameters.is_none()
+            && decl.specialises.is_none();
+        may_lack_it
+            .then(|| self.made_head(class.unit.item))
+            .flatten()
+            .unwrap_or(class)
     }
 
     pub(super) fn made_head(&self, class: ItemRef<'a>) -> Option<Entity<'a>> {
         let macros = &self.program.macros;
-        let decorations = (class.get().kind == ItemKind::Record).then(|| macros.decorations(class))?;
-        let mut heads = decorations.filter_map(|before| macros.expanded(before)?.template_head.as_ref());
+        let decorations =
+            (class.get().kind == ItemKind::Record).then(|| macros.decorations(class))?;
+        let mut heads =
+            decorations.filter_map(|before| macros.expanded(before)?.template_head.as_ref());
         Entity::named(heads.next()?.items().next()?, class.get().name).next()
     }
 
