@@ -4,9 +4,9 @@ use serde_json::json;
 
 use crate::repo::{Repo, list, place};
 
-/// Without flags, the nearer `near/config.h` answers.
+/// Without flags, `include/config.h` answers.
 const TWO_HEADERS: &str = r#"
-== src/near/config.h
+== include/config.h
 enum { LIMIT = 1 };
 == far/away/config.h
 
@@ -32,7 +32,7 @@ fn definition(repo: &Repo, flags: &[&str]) -> String {
 #[test]
 fn the_flag_and_the_setting_give_the_include_folders() {
     let repo = with_database("cc -I ../far/away -c ../src/main.c");
-    assert_eq!(definition(&repo, &[]), "src/near/config.h:1");
+    assert_eq!(definition(&repo, &[]), "include/config.h:1");
     let flag = ["--compile-commands", "build/compile_commands.json"];
     assert_eq!(definition(&repo, &flag), "far/away/config.h:2");
     repo.write(

@@ -758,6 +758,9 @@ fn a_use_of_a_macro_that_only_forwards_is_a_use_of_both() {
         let sites = list(&list(&answer, "symbols")[0], "references");
         sites.iter().map(place).collect::<Vec<_>>()
     };
-    assert_eq!(references("lib_fail"), ["log.h:2", "use.c:2", "use.c:3"]);
+    assert_eq!(
+        references("lib_fail"),
+        ["log.h:2", "log.h:3", "use.c:2", "use.c:3"]
+    );
     assert_eq!(references("oops"), ["use.c:3"]);
 }

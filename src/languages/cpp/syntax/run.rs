@@ -106,6 +106,18 @@ impl<'a> Run<'a> {
         });
     }
 
+    /// True if a `;` stands right inside these braces. A run of a class lacks its members, so the
+    /// source is asked if the braces are empty.
+    pub fn holds_semicolon(&self, open: usize) -> bool {
+        match &self.tokens[open..] {
+            [open, close, ..] if close.text == b"}" => {
+                let between = self.source.get(open.at as usize..close.at as usize);
+                between.is_some_and(|text| text.contains(&b';'))
+            }
+            _ => self.find(self.inside(open), ";").is_some(),
+        }
+    }
+
     fn starts_line(&self, offset: u32) -> bool {
         offset == 0 || self.source[offset as usize - 1] == b'\n'
     }

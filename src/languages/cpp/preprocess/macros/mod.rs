@@ -2,6 +2,7 @@
 
 mod effects;
 mod expansions;
+mod rows;
 mod tables;
 
 pub use effects::{Effects, Generator, Slot};

@@ -38,6 +38,7 @@ pub struct Head {
 /// A class or enum that is defined, or declared alone.
 #[derive(Clone, Copy, Debug)]
 pub struct Tag {
+    /// Or a macro that stands for `struct`.
     pub keyword: usize,
     pub name: Option<Path>,
     pub body: Option<usize>,
@@ -202,8 +203,24 @@ impl Reader<'_, '_> {
                     run.skip(i),
                 ))
             }
+            (TokenKind::Word, _) if self.stands_for_struct(i) => Some(self.tag(i)),
             _ => self.name(i),
         }
+    }
+
+    /// True for the macro of `PACKED(4) point { int x; };`. No initialiser holds a `;`.
+    fn stands_for_struct(&self, i: usize) -> bool {
+        let run = self.run;
+        let name = run.call_end(i);
+        let open =
+            name + 1 + usize::from(run.is(name + 1, "final") || run.is_macro_shaped(name + 1));
+        self.atoms.is_empty()
+            && open < self.limit
+            && run.text(open) == b"{"
+            && run.is_macro_shaped(i)
+            && run.is_word(name)
+            && run.text(run.skip(open)) == b";"
+            && run.holds_semicolon(open)
     }
 
     fn name(&mut self, i: usize) -> Option<usize> {
@@ -330,7 +347,11 @@ impl Reader<'_, '_> {
     /// Reads from `struct` to the end of the type.
     fn tag(&mut self, keyword: usize) -> usize {
         let run = self.run;
-        let first = keyword + 1 + usize::from(run.keyword(keyword + 1) == Some(Keyword::Tag));
+        let first = if run.is_word(keyword) {
+            run.call_end(keyword)
+        } else {
+            keyword + 1 + usize::from(run.keyword(keyword + 1) == Some(Keyword::Tag))
+        };
         let mut names: SmallVec<[(Path, usize); 3]> = SmallVec::new();
         let mut i = first;
         while names.len() < MAX_ATOMS {

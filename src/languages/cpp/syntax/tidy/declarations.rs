@@ -282,6 +282,9 @@ impl Draft<'_, '_> {
     ) {
         let run = self.run;
         let is_enum = run.text(keyword) == b"enum";
+        if run.is_word(keyword) {
+            self.replace(keyword..run.call_end(keyword), "struct");
+        }
         if let Some(colon) = run.find(keyword..body.unwrap_or(head_end), ":") {
             let bases = colon + 1..body.unwrap_or(head_end);
             let listed = run.split_at_commas(bases.clone());
