@@ -172,6 +172,7 @@ pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<Ap
     Ok(ApiOptions {
         headers: named.or(inputs.loader.settings.public_headers()?),
         excluded: inputs.selection.excluded.clone(),
+        assumes_library: true,
         private_namespaces: filters::names(&settings.private_namespaces)
             .context(place("private-namespaces"))?,
         private_names: filters::names(&settings.private_names).context(place("private-names"))?,

@@ -166,6 +166,7 @@ impl View {
                 references: true,
             },
         );
+        compare::explain(inputs.sides(), &mut comparison.symbols);
         let mut account = Account::of(inputs.sides(), &comparison);
         let unknown = self.filter(&mut comparison, &mut account)?;
         // A file that could not be read may hold a change.

@@ -12,6 +12,7 @@ use super::inputs::{Inputs, Revisions};
 use super::judging::judge;
 use super::session::Session;
 
+use crate::languages::ApiOptions;
 use crate::render;
 use crate::render::listing::{self, Detail};
 use crate::{api, compare, review};
@@ -52,11 +53,16 @@ impl View {
             references: true,
         };
         let mut comparison = compare::compare(inputs.sides(), options);
+        compare::explain(inputs.sides(), &mut comparison.symbols);
         let account = compare::Account::of(inputs.sides(), &comparison);
         let impacts = self.showing.tracing.trace(&inputs, &comparison)?;
         let verdict = judge(&inputs, Some(&comparison))?;
         let outcome = self.fail_on.outcome(&verdict);
-        let mut audit = api::audit(inputs.sides(), &super::api::options(&inputs, None)?)?;
+        let api_options = ApiOptions {
+            assumes_library: false,
+            ..super::api::options(&inputs, None)?
+        };
+        let mut audit = api::audit(inputs.sides(), &api_options)?;
         if let Some(report) = &mut audit {
             let mut selection = inputs.selection.clone();
             report

@@ -126,7 +126,7 @@ fn site_pair(sites: Sides<Option<GroupSite>>, change: Option<SiteChange>) -> Sit
 fn pair_sites<'e>(Sides { old, new }: Sides<&Group<'e>>) -> Pairing<'e> {
     let same_file = |one: GroupSite, other: GroupSite| one.0.pair == other.0.pair;
     let same_tokens =
-        |one: GroupSite, other: GroupSite| one.1.wording.tokens().eq(other.1.wording.tokens());
+        |one: GroupSite, other: GroupSite| one.1.wording().tokens().eq(other.1.wording().tokens());
     let passes: [Belongs; 4] = [
         &|one, other| same_file(one, other) && same_tokens(one, other),
         &same_tokens,
@@ -174,7 +174,7 @@ fn reordered<'e>(
         let stays =
             declared.version.in_class || (old.pair, old.open.scope) == (new.pair, new.open.scope);
         if stays && !declared.symbol.is_local {
-            let weight = ITEM + (declared.wording.tokens().count() as u64).min(ITEM >> 8);
+            let weight = ITEM + (declared.wording().tokens().count() as u64).min(ITEM >> 8);
             let places = Sides::new(old.open.item, new.open.item);
             siblings
                 .entry((new.pair, new.open.scope))
@@ -218,7 +218,7 @@ impl<'e> Judge<'_, 'e> {
                 (Some(one), Some(other)) => {
                     let head = self.head_difference(one, other, new, own);
                     let rest = self
-                        .difference(&one.1.wording.body, &other.1.wording.body, own)
+                        .difference(&one.1.wording().body, &other.1.wording().body, own)
                         .max(parameter_names(one.1, other.1));
                     let has_moved = self.has_moved(one, other, new);
                     (signature, body) = (signature.max(head), body.max(rest));
@@ -285,7 +285,7 @@ impl<'e> Judge<'_, 'e> {
                     && other.1.symbol.is_generated == old.1.symbol.is_generated
             });
         like.map_or(Difference::None, |(_, new)| {
-            self.difference(&old.1.wording.signature, &new.wording.signature, own)
+            self.difference(&old.1.wording().signature, &new.wording().signature, own)
         })
     }
 
@@ -333,7 +333,7 @@ impl<'e> Judge<'_, 'e> {
 
 /// The names of the parameters that both sides have belong to the body.
 fn parameter_names(old: &Declared, new: &Declared) -> Difference {
-    let (old, new) = (&old.wording.parameters, &new.wording.parameters);
+    let (old, new) = (&old.wording().parameters, &new.wording().parameters);
     let is_kept = |parameter, among: &[(Vec<Interned>, Interned)]| {
         among.iter().any(|(_, name)| name == parameter)
     };

@@ -20,9 +20,6 @@ use crate::progress;
 /// About so many bytes of items are parsed by one task.
 const BATCH_BYTES: usize = 8 << 10;
 
-/// Of a longer line, a patch shows only the start.
-const LINE_BYTES: usize = 4096;
-
 pub struct Entry {
     /// Which pair of files it is in.
     pub pair: usize,
@@ -37,8 +34,13 @@ pub struct Declared {
     pub is_qualified: bool,
     /// It has no other home, as a pure virtual function has none.
     pub is_final: bool,
-    pub wording: Wording,
     pub version: Arc<Version>,
+}
+
+impl Declared {
+    pub fn wording(&self) -> &Wording {
+        &self.version.wording
+    }
 }
 
 /// A reference, with what is needed to know it again on the other side.
@@ -161,6 +163,7 @@ fn of_item(
     open: ChangedItem,
     found: Occurrences,
 ) -> Vec<Entry> {
+    let item = batch.all[open.item as usize];
     let entry = |declared| Entry {
         pair: batch.pair,
         open,
@@ -184,14 +187,13 @@ fn of_item(
         .collect_vec();
     let mut entries = outer
         .into_iter()
-        .map(|one| entry(declared(codebase, open.item, one)))
+        .map(|one| entry(declared(codebase, open.item, item, one)))
         .collect_vec();
     if entries.is_empty() {
         entries.push(entry(None));
     }
 
-    let statements =
-        LazyCell::new(|| Statements::of(codebase, open.file, batch.all[open.item as usize]));
+    let statements = LazyCell::new(|| Statements::of(codebase, open.file, item));
     for reference in found
         .references
         .into_iter()
@@ -224,34 +226,35 @@ fn of_item(
     entries.extend(
         locals
             .into_iter()
-            .map(|one| entry(declared(codebase, open.item, one))),
+            .map(|one| entry(declared(codebase, open.item, item, one))),
     );
     entries
 }
 
-fn declared(codebase: &Codebase, item: ItemId, declaration: Declaration) -> Option<Declared> {
+fn declared(
+    codebase: &Codebase,
+    id: ItemId,
+    item: Item,
+    declaration: Declaration,
+) -> Option<Declared> {
     let (symbol, description) = (declaration.symbol, *declaration.description?);
     let text = codebase.text(symbol.file).ok()?;
     let lines = text.lines_of(description.span);
-    let mut source = String::new();
-    for line in lines.clone().map(|number| text.line(number)) {
-        source += &String::from_utf8_lossy(&line[..line.len().min(LINE_BYTES)]);
-        source += if line.len() > LINE_BYTES {
-            "…\n"
-        } else {
-            "\n"
-        };
-    }
+    let source = lines.clone().map(|number| text.shown_line(number) + "\n");
+    let source: String = source.collect();
     let version = Version {
         site: codebase.site(symbol.file, symbol.at),
         file: symbol.file,
-        item,
+        item: id,
         is_file_local: symbol.is_file_local,
         in_class: description.in_class,
         is_virtual: description.is_virtual,
         arity: description.arity,
         signature: description.signature,
         value: description.value,
+        wording: description.wording,
+        span: description.span,
+        body: item.body.map(|body| (body, item.holds)),
         source,
         first_line: *lines.start(),
     };
@@ -259,7 +262,6 @@ fn declared(codebase: &Codebase, item: ItemId, declaration: Declaration) -> Opti
         symbol,
         is_qualified: declaration.is_qualified,
         is_final: description.is_final,
-        wording: description.wording,
         version: Arc::new(version),
     })
 }

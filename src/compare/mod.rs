@@ -3,19 +3,23 @@
 //! `files` pairs the files that differ. `items` sets aside the declarations that are the same, by
 //! their tokens alone, and `entries` has the rest parsed and resolved. `matching`
 //! decides which old symbol is which new one, `changes` and `order` what became of it, and
-//! `references` who uses it now. `account` adds the rest of the change, for a reviewer.
+//! `references` who uses it now. For a reviewer, `explain` says what differs inside each symbol,
+//! and `account` adds the rest of the change.
 
 mod account;
 mod changes;
 mod entries;
+mod explain;
 mod files;
 mod items;
+mod likeness;
 mod matching;
 mod order;
 mod references;
 mod statements;
 
 pub use account::{Account, ConditionChange, FileChange, FileNote, FileStatus, KeptSymbol};
+pub use explain::explain;
 pub use statements::Statements;
 
 use itertools::Itertools;

@@ -50,6 +50,16 @@ impl<'c> Statements<'c> {
             .clone()
     }
 
+    /// The tokens of the statement at an offset, and which of them is there.
+    pub fn around(&self, offset: u32) -> Option<(&[Token<'c>], usize)> {
+        let tokens = &self.at(offset, 0)?.tokens;
+        let nth = tokens
+            .binary_search_by_key(&offset, |token| token.at)
+            .ok()?;
+        // Every name of a huge statement would otherwise be a walk through all of it.
+        (tokens.len() <= STATEMENT_TOKENS).then_some((tokens, nth))
+    }
+
     /// A hash of the statement `step` places after the one at an offset.
     pub fn hash(&self, offset: u32, step: isize) -> u64 {
         self.at(offset, step).map_or(0, |statement| {

@@ -7,7 +7,8 @@ use super::program::Program;
 use super::public_api::{ApiOptions, PublicApi};
 use super::rules::{Change, Rule, Suspect};
 use crate::model::{
-    ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, RuleName, Sides, Sifted,
+    ChangedTests, FileId, FileType, Focus, ItemId, Kind, LanguageName, RuleName, Sides, Sifted,
+    Token, Uses, Version,
 };
 use crate::snapshot::Snapshot;
 
@@ -53,6 +54,16 @@ pub trait Language: Sync {
         _: &BTreeSet<Sides<ItemId>>,
     ) -> Vec<(ItemId, ChangedTests)> {
         Vec::new()
+    }
+
+    /// The uses that may mean something else, or fail, under a declaration's new signature.
+    fn affected_uses(&self, _: Kind, _: Sides<&Version>) -> Uses {
+        Uses::all()
+    }
+
+    /// How the name at some place among the tokens of a statement is used.
+    fn manner_of_use(&self, _statement: &[Token], _nth: usize) -> Uses {
+        Uses::MENTION
     }
 
     /// `None` if the language has no notion of one.

@@ -38,6 +38,8 @@ pub struct ApiOptions {
     /// The public headers, if they are named. Otherwise they are looked for.
     pub headers: Option<Pathspecs>,
     pub excluded: Option<Pathspecs>,
+    /// Where nothing says which headers are public, take them all to be.
+    pub assumes_library: bool,
     /// These three match qualified names.
     pub private_namespaces: GlobSet,
     pub private_names: GlobSet,

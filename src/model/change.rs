@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::description::Wording;
+use super::edit::Details;
 use super::file::{FileId, FilePair, LanguageName, Site, Skipped};
 use super::interned::Interned;
-use super::item::{Focus, ItemId, Sifted};
+use super::item::{Focus, Holds, ItemId, Sifted};
 use super::kind::Kind;
 use super::name::Name;
 use super::occurrence::Certainty;
 use super::sides::{Side, Sides};
 use super::symbol::{Symbol, SymbolId};
+use super::text::Span;
 
 pub struct Comparison {
     pub symbols: Vec<SymbolChange>,
@@ -87,6 +90,8 @@ pub struct SymbolChange {
     pub references: Vec<ReferenceChange>,
     /// The references that follow its rename.
     pub updated: Vec<Site>,
+    /// Empty until `compare::explain` has run.
+    pub details: Details,
 }
 
 pub struct SitePair {
@@ -112,7 +117,12 @@ pub struct Version {
     pub signature: String,
     /// Its value on one line, if it has a short one.
     pub value: Option<String>,
-    /// Its whole lines, and the number of the first.
+    pub wording: Wording,
+    /// The text that a patch shows of it.
+    pub span: Span,
+    /// What stands between the braces of its item, and whether those are members.
+    pub body: Option<(Span, Holds)>,
+    /// The whole lines of that text, and the number of the first.
     pub source: String,
     pub first_line: u32,
 }
@@ -151,6 +161,7 @@ impl SymbolChange {
             sites: Vec::new(),
             references: Vec::new(),
             updated: Vec::new(),
+            details: Details::default(),
         }
     }
 

@@ -3,6 +3,7 @@
 mod api;
 mod change;
 mod description;
+mod edit;
 mod file;
 mod finding;
 mod flags;
@@ -17,10 +18,11 @@ mod sides;
 mod symbol;
 mod text;
 mod token;
+mod uses;
 mod words;
 
 pub use {
-    api::*, change::*, description::*, file::*, finding::*, flags::*, interned::*, item::*,
-    kind::*, limits::*, name::*, occurrence::*, rules::*, sides::*, symbol::*, text::*, token::*,
-    words::*,
+    api::*, change::*, description::*, edit::*, file::*, finding::*, flags::*, interned::*,
+    item::*, kind::*, limits::*, name::*, occurrence::*, rules::*, sides::*, symbol::*, text::*,
+    token::*, uses::*, words::*,
 };

@@ -128,6 +128,14 @@ impl Text {
             .unwrap_or(line)
     }
 
+    /// A line as a patch shows it. Of a very long one, that is only the start.
+    pub fn shown_line(&self, number: u32) -> String {
+        const MOST_BYTES: usize = 4096;
+        let line = self.line(number);
+        let start = String::from_utf8_lossy(&line[..line.len().min(MOST_BYTES)]);
+        start.into_owned() + if line.len() > MOST_BYTES { "…" } else { "" }
+    }
+
     /// A copy of a line. A long one is copied once, as thousands of names may stand in it.
     pub fn shared_line(&self, number: u32) -> Arc<[u8]> {
         const SHORT: usize = 200;

@@ -8,7 +8,7 @@ use crate::model::{Contents, Sides};
 use crate::review::Folding;
 
 /// How a format marks off untrusted text.
-type Quote = fn(&str) -> String;
+pub type Quote = fn(&str) -> String;
 
 pub fn contents(contents: Contents) -> &'static str {
     match contents {

@@ -19,15 +19,29 @@ pub fn sentence(impact: &Impact) -> Option<String> {
         )),
     };
     let parts = [
-        tally("reference", impact.references(), impact.untouched.len()),
+        tally(
+            "reference",
+            impact.updated + impact.untouched.len(),
+            impact.untouched.len(),
+        ),
+        (!impact.unaffected.is_empty()).then(|| {
+            format!(
+                "{} not affected",
+                count(impact.unaffected.len(), "reference")
+            )
+        }),
         (impact.rebound > 0).then(|| format!("another symbol now answers {}", impact.rebound)),
         tally(
             "overrider",
-            impact.overriders.len(),
+            impact
+                .overriders
+                .iter()
+                .filter(|one| one.updated || one.is_affected)
+                .count(),
             impact.untouched_overriders().count(),
         ),
         (!impact.unsure.is_empty()).then(|| count(impact.unsure.len(), "unsure use")),
-        impact.gap.map(gap),
+        impact.gap.filter(|_| !impact.is_harmless).map(gap),
     ];
     Some(parts.into_iter().flatten().join("; ")).filter(|sentence| !sentence.is_empty())
 }

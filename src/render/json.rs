@@ -10,9 +10,10 @@ use super::document::{document, is_false};
 use super::findings::Findings;
 use crate::compare::{self, FileStatus};
 use crate::model::{
-    Certainty, ChangeKind, Contents, Kind, Mention, ReferenceChange, Sides, Site, SiteChange,
-    SitePair, SymbolChange,
+    Certainty, ChangeKind, Contents, EditKind, Kind, Mention, ReferenceChange, Sides, Site,
+    SiteChange, SitePair, SymbolChange,
 };
+use crate::review::impact::{Extreme, Impacts};
 use crate::review::{self, Foldable};
 
 #[derive(Serialize, JsonSchema)]
@@ -74,6 +75,18 @@ struct Symbol<'r> {
     external: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     references_updated: Option<usize>,
+    /// For an added function, those that its statements came out of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    extracted_from: Vec<&'r str>,
+    /// For a removed function, those that its statements went into.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    inlined_into: Vec<&'r str>,
+    /// What kind of edit it is, if all of it is mechanical.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<EditKind>,
+    /// Its references are the first that it has, or were the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extreme: Option<Extreme>,
     definitions: Vec<Declaration<'r>>,
     declarations: Vec<Declaration<'r>>,
     references: Vec<Reference<'r>>,
@@ -105,6 +118,9 @@ struct Use<'r> {
     #[serde(flatten)]
     site: &'r Site,
     within: Option<&'r str>,
+    /// The change cannot affect it, as when a function is no longer `static`.
+    #[serde(skip_serializing_if = "is_false")]
+    unaffected: bool,
 }
 
 /// Its position is in the old snapshot if it was updated, and otherwise in the new.
@@ -153,7 +169,7 @@ pub fn review(review: &review::Review, foldable: &Foldable) -> String {
         .filter(|symbol| symbol.is_listed());
     let diff = Diff {
         symbols: listed
-            .map(|one| symbol(one, review.impacts.of(one), foldable))
+            .map(|one| symbol(one, &review.impacts, foldable))
             .collect(),
         conditions: review.account.conditions.iter().map(condition).collect(),
         comments: review.account.comments.iter().map(kept_symbol).collect(),
@@ -216,15 +232,14 @@ fn file(file: &compare::FileChange) -> File<'_> {
 }
 
 fn impact<'r>(impact: &'r crate::review::impact::Impact) -> Impact<'r> {
-    let uses = |mentions: &'r [Mention]| {
-        mentions
-            .iter()
-            .map(|mention| Use {
-                site: &mention.site,
-                within: mention.within.as_deref(),
-            })
-            .collect()
+    let uses = |mentions: &'r [Mention], unaffected: bool| {
+        mentions.iter().map(move |mention| Use {
+            site: &mention.site,
+            within: mention.within.as_deref(),
+            unaffected,
+        })
     };
+    let untouched = uses(&impact.untouched, false).chain(uses(&impact.unaffected, true));
     let overriders = impact.overriders.iter().map(|one| Overrider {
         name: one.mention.within.as_deref().unwrap_or_default(),
         site: &one.mention.site,
@@ -233,19 +248,15 @@ fn impact<'r>(impact: &'r crate::review::impact::Impact) -> Impact<'r> {
     Impact {
         references: impact.references(),
         updated: impact.updated,
-        untouched: uses(&impact.untouched),
+        untouched: untouched.sorted_by_key(|used| used.site).collect(),
         rebound: impact.rebound,
-        unsure: uses(&impact.unsure),
+        unsure: uses(&impact.unsure, false).collect(),
         overriders: overriders.collect(),
         incomplete: impact.gap.map(super::impact::gap),
     }
 }
 
-fn symbol<'r>(
-    symbol: &'r SymbolChange,
-    traced: Option<&'r crate::review::impact::Impact>,
-    foldable: &Foldable,
-) -> Symbol<'r> {
+fn symbol<'r>(symbol: &'r SymbolChange, impacts: &'r Impacts, foldable: &Foldable) -> Symbol<'r> {
     let sites = |definitions: bool| {
         symbol
             .sites
@@ -253,6 +264,10 @@ fn symbol<'r>(
             .filter(|pair| pair.is_definition == definitions)
             .filter_map(declaration)
             .collect()
+    };
+    let peers = |change: ChangeKind| {
+        let peers = symbol.details.peers.iter().filter(|_| symbol.has(change));
+        peers.map(|peer| &*peer.name).unique().collect()
     };
     Symbol {
         name: &symbol.name,
@@ -267,10 +282,14 @@ fn symbol<'r>(
         linguist: foldable.holds(symbol),
         external: symbol.kind.is_none(),
         references_updated: Some(symbol.updated.len()).filter(|_| symbol.has(ChangeKind::Renamed)),
+        extracted_from: peers(ChangeKind::Added),
+        inlined_into: peers(ChangeKind::Removed),
+        edit: symbol.details.kind,
         definitions: sites(true),
         declarations: sites(false),
         references: symbol.references.iter().map(reference).collect(),
-        impact: traced.map(impact),
+        extreme: impacts.extreme_of(symbol),
+        impact: impacts.of(symbol).map(impact),
     }
 }
 

@@ -1,21 +1,32 @@
 //! Untrusted text in GitHub-flavoured Markdown, where it must stay text.
 
-use super::terminal::visible;
+use super::terminal::{visible, without_commands};
 
 /// A code span, on one line.
 pub fn code(source: &str) -> String {
     let source = visible(source);
-    let longest = source
-        .split(|character| character != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
-    let fence = "`".repeat(longest + 1);
+    let fence = fence(&source, 1);
     // A span loses one space from each end, if it has one at both.
     let needs_padding =
         source.is_empty() || source.starts_with(['`', ' ']) || source.ends_with(['`', ' ']);
     let padding = if needs_padding { " " } else { "" };
     format!("{fence}{padding}{source}{padding}{fence}")
+}
+
+/// A block of lines that each start with `+`, `-` or a space, inside a list item.
+pub fn diff_block(lines: &[String]) -> String {
+    let lines = lines
+        .iter()
+        .map(|line| without_commands(format!("  {}\n", visible(line))));
+    let text: String = lines.collect();
+    let fence = fence(&text, 3);
+    format!("  {fence}diff\n{text}  {fence}")
+}
+
+/// More backticks than any run in the source has.
+fn fence(source: &str, fewest: usize) -> String {
+    let runs = source.split(|character| character != '`').map(str::len);
+    "`".repeat(fewest.max(runs.max().unwrap_or(0) + 1))
 }
 
 /// Prose, on one line. It is safe in a table's cell too.

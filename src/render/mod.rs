@@ -4,6 +4,7 @@ mod account;
 pub mod api;
 pub mod ci;
 mod document;
+mod edits;
 pub mod findings;
 pub mod html;
 mod impact;
@@ -15,7 +16,9 @@ pub mod queries;
 pub mod review;
 pub mod rows;
 pub mod schema;
+mod signatures;
 pub mod summary;
+mod telling;
 mod terminal;
 
 pub use terminal::Terminal;

@@ -1,6 +1,5 @@
 //! Shows how two texts differ, with the changed words marked.
 
-use itertools::Itertools;
 use owo_colors::Style;
 use similar::{Algorithm, ChangeTag, DiffTag, TextDiff};
 
@@ -92,61 +91,15 @@ fn line_diff(pair: &SitePair) -> TextDiff<'_, '_, str> {
         .diff_lines(old, new)
 }
 
-/// The numbers of the lines that differ, on each side.
-pub fn changed_lines(pair: &SitePair) -> Sides<Vec<u32>> {
-    let diff = line_diff(pair);
-    Sides::from_fn(|side| {
-        let first = pair.versions[side]
-            .as_ref()
-            .map_or(0, |version| version.first_line);
-        let changed = diff
-            .ops()
-            .iter()
-            .filter(|operation| operation.tag() != DiffTag::Equal);
-        let indices = changed.flat_map(|operation| {
-            if side == Side::Old {
-                operation.old_range()
-            } else {
-                operation.new_range()
-            }
-        });
-        indices.map(|index| first + index as u32).collect()
-    })
-}
-
-/// How many lines went and came, leaving indentation aside.
-pub fn line_counts(pair: &SitePair) -> Sides<usize> {
-    let Sides { old, new } = sources(pair).map(|source| {
-        source
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .collect::<Vec<_>>()
-    });
-    let changed = similar::capture_diff_slices(Algorithm::Myers, &old, &new)
-        .into_iter()
-        .filter(|operation| operation.tag() != DiffTag::Equal);
-    let mut counts = Sides::new(0, 0);
-    for operation in changed {
-        counts.old += operation.old_range().len();
-        counts.new += operation.new_range().len();
-    }
-    counts
-}
-
 pub fn print(terminal: &mut Terminal, pair: &SitePair) {
-    print_with(terminal, pair, CONTEXT);
-}
-
-pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
     let diff = line_diff(pair);
     let number = |side: Side, index: usize| {
         pair.versions[side]
             .as_ref()
             .map_or(0, |version| version.first_line as usize + index)
     };
-    for (nth, hunk) in diff.grouped_ops(context).iter().enumerate() {
-        if nth > 0 && context > 0 {
+    for (nth, hunk) in diff.grouped_ops(CONTEXT).iter().enumerate() {
+        if nth > 0 {
             terminal.line(Line::of("       ⋮", DIM));
         }
         for operation in hunk {
@@ -180,26 +133,4 @@ pub fn print_with(terminal: &mut Terminal, pair: &SitePair, context: usize) {
             }
         }
     }
-}
-
-/// Drops as much of what both texts start with as it takes to bring their difference into `room`.
-pub fn around_difference(texts: &Sides<String>, room: usize) -> Sides<String> {
-    let shared = texts
-        .old
-        .char_indices()
-        .zip(texts.new.chars())
-        .find(|((_, one), other)| one != other)
-        .map_or(texts.old.len().min(texts.new.len()), |((at, _), _)| at);
-    let excess = texts.old.len().max(texts.new.len()).saturating_sub(room);
-    let starts = texts.old[..shared]
-        .match_indices([' ', '('])
-        .map(|(at, _)| at + 1)
-        .filter(|&at| at + room / 5 < shared);
-    let start = starts
-        .take_while_inclusive(|&at| at <= excess)
-        .last()
-        .filter(|_| excess > 0);
-    texts
-        .as_ref()
-        .map(|text| start.map_or_else(|| text.clone(), |start| format!("…{}", &text[start..])))
 }

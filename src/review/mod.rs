@@ -1,13 +1,15 @@
 //! What a reviewer needs besides the comparison.
 //!
 //! `impact` says which uses of a changed symbol the change left alone. A `Review` puts that next to
-//! the findings and the API changes. `stories` and `foldable` arrange its symbols for a listing.
+//! the findings and the API changes. `stories` and `foldable` arrange its symbols, and `outline` says
+//! what a listing tells of them.
 //! For a page, `excerpts` picks the code to show and `page_index` says what its names mean.
 
 pub mod excerpts;
 mod foldable;
 pub mod halves;
 pub mod impact;
+pub mod outline;
 pub mod page_index;
 pub mod stories;
 

@@ -6,7 +6,8 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::impact::{Gap, Impact, Impacts};
-use crate::model::{ChangeKind, Sides, Site, SitePair, SymbolChange};
+use crate::model::{ChangeKind, EditKind, Form, Sides, Site, SitePair, SymbolChange};
+use crate::snapshot::conventions::is_outside_library;
 
 /// In the order of a listing: what can break someone comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,11 +16,15 @@ pub enum Heading {
     Changed,
     Renamed,
     Moved,
+    /// It is removed, and its statements are in other functions.
+    Inlined,
+    /// It is added, and its statements were in other functions.
+    Extracted,
     Added,
     Edited,
     /// Only a declaration came, went or moved.
     Declared,
-    /// It differs only by following a rename.
+    /// It differs only by following a rename or a new signature.
     Follows,
     References,
 }
@@ -37,8 +42,12 @@ impl Heading {
             !pair.is_definition
                 && (symbol.changes.is_empty() || pair.versions.iter().any(Option::is_none))
         });
+        let has_peers = !symbol.details.peers.is_empty();
         match ranked.into_iter().find(|&(change, _)| symbol.has(change)) {
             _ if symbol.follows_rename => Heading::Follows,
+            None if symbol.details.kind == Some(EditKind::FollowsSignature) => Heading::Follows,
+            Some((_, Heading::Added)) if has_peers => Heading::Extracted,
+            Some((_, Heading::Removed)) if has_peers => Heading::Inlined,
             Some((_, heading)) => heading,
             None if symbol.changed_sites().next().is_none() => Heading::References,
             None if only_declarations => Heading::Declared,
@@ -52,6 +61,8 @@ impl Heading {
             Heading::Changed => "changed",
             Heading::Renamed => "renamed",
             Heading::Moved => "moved",
+            Heading::Inlined => "inlined",
+            Heading::Extracted => "extracted",
             Heading::Added => "added",
             Heading::Edited => "edited",
             Heading::Declared => "declared",
@@ -76,6 +87,7 @@ impl Story<'_> {
             whole.updated += part.updated;
             whole.rebound += part.rebound;
             whole.untouched.extend(part.untouched.iter().cloned());
+            whole.unaffected.extend(part.unaffected.iter().cloned());
             whole.unsure.extend(part.unsure.iter().cloned());
             whole.overriders.extend(part.overriders.iter().cloned());
             whole.gap = whole
@@ -107,18 +119,17 @@ impl Story<'_> {
             .is_some_and(|first| first.name.owners().any(|owner| *owner == *self.symbol.name))
     }
 
-    /// True for tests that come or go side by side: `TEST(Suite, One)`, `TEST(Suite, Two)`.
-    pub fn is_in_series_with(&self, next: &Story) -> bool {
-        matches!(self.heading, Heading::Added | Heading::Removed)
-            && self.series().is_some()
-            && self.series() == next.series()
+    /// True for a test or an example, and whatever else a macro names as it does a test.
+    pub fn is_test(&self) -> bool {
+        let is_outside = |site: &Site| is_outside_library(site.path.as_bytes());
+        self.symbol.name.form() == Form::MadeByMacro || self.symbol.site().is_some_and(is_outside)
     }
 
-    fn series(&self) -> Option<(&str, &str)> {
-        Some((
-            self.symbol.name.split_last_argument()?.0,
-            &self.symbol.site()?.path,
-        ))
+    /// The old and the new value, if they are short and differ.
+    pub fn values(&self) -> Option<Sides<String>> {
+        let Sides { old, new } = self.symbol.main_site()?.versions.both()?;
+        let values = Sides::new(old.value.clone()?, new.value.clone()?);
+        (values.old != values.new && !self.symbol.follows_rename).then_some(values)
     }
 
     /// The old and the new signature, if they differ.

@@ -7,7 +7,7 @@ use crate::repo::{Repo, list, place};
 /// Without flags, `include/config.h` answers.
 const TWO_HEADERS: &str = r#"
 == include/config.h
-enum { LIMIT = 1 };
+#define LIMIT 1
 == far/away/config.h
 
 enum { LIMIT = 2 };

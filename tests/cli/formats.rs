@@ -1,6 +1,6 @@
 //! Markdown, the CI formats and the schemas, each read back by someone else's parser.
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use serde_json::Value;
 use serde_sarif::sarif::Sarif;
 
@@ -73,10 +73,17 @@ fn hostile_text_is_only_ever_code_in_markdown() {
             "markdown",
             &["--link-base", "https://example.invalid/blob/c/"],
         );
-        let (mut code, mut links) = (String::new(), 0);
+        let (mut code, mut links, mut is_in_block) = (String::new(), 0, false);
         for event in events(&markdown) {
             match event {
                 Event::Code(text) => code += &text,
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))
+                    if &*language == "diff" =>
+                {
+                    is_in_block = true
+                }
+                Event::End(TagEnd::CodeBlock) => is_in_block = false,
+                Event::Text(text) if is_in_block => code += &text,
                 Event::Text(text) => {
                     assert!(!text.contains(['@', '#', '`']), "{text} in {markdown}")
                 }

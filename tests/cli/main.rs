@@ -15,6 +15,7 @@ mod hooks;
 mod large_shapes;
 mod layers;
 mod left_behind;
+mod listing;
 mod long_functions;
 mod long_work;
 mod manual;
@@ -26,6 +27,7 @@ mod repositories;
 mod review;
 mod revisions;
 mod saved_files;
+mod stories;
 
 #[test]
 fn no_test_file_is_left_out() {

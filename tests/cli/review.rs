@@ -229,3 +229,67 @@ fn a_row_of_an_included_table_is_a_use_that_was_not_updated() {
     let listing = repo.run(&["show"]).stdout;
     assert!(listing.contains("! cmds.def:4"), "{listing}");
 }
+
+/// The lines of `use.cc` that get a `!` when a declaration changes.
+fn alarms(old: &str, new: &str, uses: &str) -> Vec<u32> {
+    let repo = Repo::with_change(&format!(
+        "== old/a.h\n{old}\n== new/a.h\n{new}\n== both/use.cc\n#include \"a.h\"\n{uses}\n"
+    ));
+    let listing = repo.run(&["show", "--all"]).stdout;
+    let rest = listing
+        .lines()
+        .filter_map(|line| line.strip_prefix("    ! use.cc:"));
+    rest.map(|rest| rest.split(' ').next().unwrap().parse().unwrap())
+        .collect()
+}
+
+#[test]
+fn only_the_uses_that_a_new_signature_may_affect_are_alarms() {
+    let uses = "void drops(char *p) { f(p); if (p) (void)f(p); }\n\
+        int takes(char *p) { return f(p); }\n\
+        auto pointer = f;";
+    for (old, new, expected) in [
+        ("static int f(char *);", "int f(char *);", &[][..]),
+        ("int f(char *);", "constexpr int f(char *);", &[]),
+        ("int f(char *);", "API int f(char *p UNUSED);", &[]),
+        ("int f(char *);", "int f(const char *);", &[4]),
+        ("int f(char *);", "long f(char *);", &[3, 4]),
+        ("int f(char *);", "[[nodiscard]] int f(char *);", &[2]),
+        ("int f(char *);", "int f(void *);", &[2, 3, 4]),
+    ] {
+        assert_eq!(alarms(old, new, uses), expected, "{new}");
+    }
+    let uses = "int reads() { return n; }\nvoid writes() { n += 1; }";
+    assert_eq!(alarms("extern int n;", "extern const int n;", uses), [3]);
+}
+
+#[test]
+fn a_use_that_is_not_affected_is_still_untouched_in_json() {
+    let repo = Repo::with_change(
+        "== old/a.c\nstatic int f(void);\nint g(void) { return f(); }\n\
+         == new/a.c\nint f(void);\nint g(void) { return f(); }\n",
+    );
+    let f = impact(&repo, "f", &[]);
+    assert_eq!(untouched(&f), ["a.c:2"]);
+    assert_eq!(f["untouched"][0]["unaffected"], true);
+}
+
+#[test]
+fn qualifying_a_use_of_a_removed_name_updates_it() {
+    let repo = Repo::with_change(
+        "== old/a.cc\nstatic int isdigit(char c) { return c; }\nint g() { return isdigit('1'); }\n\
+         == new/a.cc\nint g() { return std::isdigit('1'); }\n",
+    );
+    assert_eq!(impact(&repo, "isdigit", &[])["updated"], 1);
+}
+
+#[test]
+fn a_program_has_no_public_api_unless_it_says_so() {
+    let repo = Repo::with_change(
+        "== old/util.h\nint a(void);\nint b(void);\n== new/util.h\nint a(void);\n",
+    );
+    let api = || repo.json(&["review", "HEAD~", "HEAD"])["api"].clone();
+    assert_eq!(api(), Value::Null);
+    repo.write(".symdiff.toml", "[api]\nheaders = ['util.h']\n");
+    assert_eq!(api()["entries"][0]["name"], "b");
+}

@@ -155,7 +155,9 @@ fn generated_and_vendored_files_are_folded() {
     repo.git(&["clone", "-q", "--bare", ".", "../bare"]);
     assert_snapshot!(repo.run_in("../bare", &["HEAD~", "HEAD"]), @"
     added     variable ours                                                              vendor/ours.c:1
+          1 + int ours;
     added     variable fix                                                        vendor/patched/fix.c:1
+          1 + int fix;
 
     folded    3 symbols in 3 generated or vendored files: a.pb.h, old/table.c, vendor/zip.c
     files     code: a.pb.h, old/table.c (removed), vendor/ours.c (added), vendor/patched/fix.c (added),

@@ -75,12 +75,8 @@ impl Tracing {
             edited: self.impact == Which::All,
             most_files,
         };
-        Ok(impact::trace(
-            inputs.sides(),
-            comparison,
-            options,
-            everywhere(inputs)?,
-        ))
+        let impacts = impact::trace(inputs.sides(), comparison, options, everywhere(inputs)?);
+        Ok(impacts.with_extremes(inputs.sides(), comparison))
     }
 }
 

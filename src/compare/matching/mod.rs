@@ -1,6 +1,5 @@
 //! Decides which old symbol is which new one, in passes from the surest down.
 
-mod likeness;
 mod renames;
 
 use itertools::Itertools;
@@ -8,9 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Declared, Entry};
+use super::likeness::Sketch;
 use crate::languages::Codebase;
 use crate::model::{FileId, Interned, Kind, Name, Side, Sides, Sifted, Symbol, SymbolId};
-use likeness::Sketch;
 
 /// Each round applies the renames of the last, so this is the longest chain that is followed.
 const MAX_ROUNDS: usize = 6;
@@ -44,7 +43,7 @@ impl<'e> Group<'e> {
             new.sites.iter().any(|(entry, other)| {
                 other.symbol.is_definition
                     && !self.is_in(entry.pair)
-                    && site.wording.tokens().eq(other.wording.tokens())
+                    && site.wording().tokens().eq(other.wording().tokens())
             })
         };
         let arrivals = new
@@ -197,7 +196,7 @@ impl<'e> Matched<'e> {
                     .unwrap_or(token)
             }
         };
-        Sketch::of(main.wording.tokens().map(now))
+        Sketch::of(main.wording().tokens().map(now))
     }
 
     /// Joins the best-scored pairs of symbols that are still single. True if it joined any.

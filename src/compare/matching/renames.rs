@@ -9,10 +9,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, TextDiff};
 
-use super::likeness::Sketch;
 use super::{Group, Matched};
 use crate::compare::entries::Entry;
-use crate::model::{Form, Interned, Kind, Side, Sides};
+use crate::compare::likeness::Sketch;
+use crate::model::{Form, Interned, Kind, Side, Sides, Wording};
 
 /// So many tokens are unlikely to be the same by chance.
 const SUBSTANTIAL: usize = 20;
@@ -57,9 +57,9 @@ fn score_all(
     is_type: bool,
 ) -> Vec<(f32, Sides<usize>)> {
     let Sides { old, new } = Sides::from_fn(|side| {
-        let wanted = matched.singles(side).filter(|(_, group)| {
-            group.main().wording.contents.is_empty() != is_type && !group.main().symbol.is_local
-        });
+        let wanted = matched
+            .singles(side)
+            .filter(|(_, group)| group.main().wording().contents.is_empty() != is_type);
         let nameable = wanted.filter(|(_, group)| {
             !matches!(
                 group.main().symbol.kind,
@@ -140,6 +140,8 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
         || (same_parent && same_word)
         || (is_operator && !same_word)
         || before.symbol.is_generated != after.symbol.is_generated
+        // Nothing else is known of a local.
+        || ((before.symbol.is_local || after.symbol.is_local) && !(uses_followed && same_parent))
     {
         return None;
     }
@@ -153,12 +155,16 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
     });
     let is_same_in_place = || {
         old.sketch.whole == new.sketch.whole
-            && (before.wording.body.len() >= SUBSTANTIAL / 3
+            && (before.wording().body.len() >= SUBSTANTIAL / 3
                 || (old.group.entry().open.gap == new.group.entry().open.gap && *names >= 0.6))
     };
     // The more else speaks for the pair, the less alike its tokens need be.
     let needed = if uses_followed && same_parent {
-        if size < SUBSTANTIAL { 0.3 } else { 0.4 }
+        match size {
+            ..SUBSTANTIAL if *names >= 0.6 => 0.1,
+            ..SUBSTANTIAL => 0.3,
+            _ => 0.4,
+        }
     } else if same_word && (size >= SUBSTANTIAL || !is_member) {
         0.7
     } else if (uses_followed && size >= SUBSTANTIAL / 2)
@@ -212,10 +218,20 @@ fn replacements(matched: &Matched, entries: &Sides<Vec<Entry>>) -> Replacements 
     };
     for Sides { old, new } in matched
         .pairs()
-        .map(|groups| groups.map(|group| &group.main().wording))
+        .map(|groups| groups.map(|group| group.main().wording()))
     {
         note(&old.signature, &new.signature);
         note(&old.body, &new.body);
+        let names = |wording: &Wording| {
+            wording
+                .parameters
+                .iter()
+                .map(|&(_, name)| name)
+                .collect_vec()
+        };
+        if old.signature == new.signature {
+            note(&names(old), &names(new));
+        }
     }
     // Uses outside any symbol, such as those in `#if`.
     let Sides { old, new } = Sides::from_fn(|side| {

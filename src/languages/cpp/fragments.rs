@@ -2,6 +2,8 @@
 
 use bstr::ByteSlice;
 
+use super::syntax::is_standard_header;
+
 const DIRECTIVES: &str = "define elif else embed endif error if ifdef ifndef import include include_next line pragma undef warning";
 
 /// True if the name, or the way that the text begins, is that of another language. In doubt it is
@@ -16,6 +18,10 @@ pub fn is_other_language(path: &[u8], text: &[u8]) -> bool {
         .split_str(".")
         .any(|part| matches!(part, b"makefile" | b"gnumakefile" | b"mk" | b"cmake"))
     {
+        return true;
+    }
+    // A file called `version` or `list` is not what `#include <version>` means.
+    if is_standard_header(&name.to_str_lossy()) && text.find_byteset("#;,").is_none() {
         return true;
     }
     let Some(line) = text

@@ -28,7 +28,8 @@ use super::program::Program;
 use super::public_api::{ApiOptions, PublicApi};
 use super::rules::{Change, Rule, Suspect};
 use crate::model::{
-    ChangedTests, FileId, FileType, Focus, ItemId, LanguageName, RuleName, Sides, Sifted,
+    ChangedTests, FileId, FileType, Focus, ItemId, Kind, LanguageName, RuleName, Sides, Sifted,
+    Token, Uses, Version,
 };
 use crate::snapshot::Snapshot;
 use preprocess::{CppProgram, warm_up_parser};
@@ -99,6 +100,14 @@ impl Language for Cpp {
         items: &BTreeSet<Sides<ItemId>>,
     ) -> Vec<(ItemId, ChangedTests)> {
         compare::conditions::changed(programs.map(|program| program.downcast()), files, items)
+    }
+
+    fn affected_uses(&self, kind: Kind, versions: Sides<&Version>) -> Uses {
+        compare::affected::by_new_signature(kind, versions)
+    }
+
+    fn manner_of_use(&self, statement: &[Token], nth: usize) -> Uses {
+        compare::affected::manner_of_use(statement, nth)
     }
 
     fn public_api<'p>(

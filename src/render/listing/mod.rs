@@ -1,19 +1,23 @@
 //! The listing of a comparison, for people.
 
 mod account;
+mod code;
+mod entry;
+mod patches;
 mod references;
-mod story;
 
 use itertools::Itertools;
 use owo_colors::Style;
 use rustc_hash::FxHashSet;
 
 use super::count;
+use super::telling::Teller;
 use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, Terminal, YELLOW};
 use crate::compare::FileNote;
-use crate::model::{Contents, Side, SiteChange};
+use crate::model::{Contents, Side, SymbolChange};
 use crate::review::impact::Impacts;
-use crate::review::stories::{self, Heading, Story};
+use crate::review::outline::{Depth, Entry, Outline};
+use crate::review::stories::Heading;
 use crate::review::{Foldable, Folding, Review};
 
 /// Where the text after a heading starts.
@@ -48,26 +52,27 @@ struct Listing<'t, 'c> {
     common: &'c str,
     /// What titles leave out: `common`, if room is short.
     left_out: &'c str,
-    /// The lines of source that are already shown.
-    shown: FxHashSet<(&'c str, u32, SiteChange)>,
-    /// How many more lines of small edits may be shown.
-    room_for_edits: usize,
+    /// The lines of source that are shown somewhere.
+    shown: FxHashSet<(&'c str, u32, Side)>,
     has_folded: bool,
 }
 
 pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
     let sorted = options.foldable.sort(review);
-    let stories = stories::arrange(
-        sorted.symbols.iter().copied(),
-        options.detail == Detail::All,
-    );
-    let common = common_namespace(&stories);
-    let is_wide = |story: &Story| {
-        story.symbol.main_site().is_some_and(|main| {
-            story.symbol.name.len() + main.latest().site.path.len() + 4 * INDENT > terminal.width
-        })
+    let depth = match options.detail {
+        Detail::All => Depth::All,
+        Detail::Normal if !options.patches => Depth::Normal,
+        _ => Depth::Names,
     };
-    let left_out = if stories.iter().any(is_wide) {
+    let outline = Outline::of(&sorted.symbols, &review.impacts, depth);
+    let common = common_namespace(&sorted.symbols);
+    let is_wide = |entry: &Entry| {
+        let symbol = entry.first().symbol;
+        symbol
+            .site()
+            .is_some_and(|site| symbol.name.len() + site.path.len() + 4 * INDENT > terminal.width)
+    };
+    let left_out = if outline.entries.iter().any(is_wide) {
         common
     } else {
         ""
@@ -78,32 +83,20 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
         impacts: &review.impacts,
         common,
         left_out,
-        shown: FxHashSet::default(),
-        room_for_edits: 16,
+        shown: outline.lines_told(),
         has_folded: false,
     };
     for change in &sorted.conditions {
         listing.condition(change);
     }
-    for (heading, section) in &stories.iter().chunk_by(|story| story.heading) {
-        let section: Vec<&Story> = section.collect();
-        match heading {
-            _ if options.detail == Detail::Stat => listing.stat(heading, &section),
-            Heading::References => listing.references_only(&section),
-            Heading::Follows if options.detail == Detail::Normal && !options.patches => {
-                listing.names(heading, &section, 12)
-            }
-            _ => {
-                for series in section.chunk_by(|one, next| {
-                    one.is_in_series_with(next)
-                        && options.detail == Detail::Normal
-                        && !options.patches
-                }) {
-                    listing.series(series);
-                }
-            }
-        }
-        listing.end_section();
+    for section in outline
+        .entries
+        .chunk_by(|one, next| one.heading == next.heading)
+    {
+        listing.section(section);
+    }
+    if options.detail != Detail::Stat {
+        listing.references_only(&outline.referenced);
     }
     listing.comments(&sorted.comments);
     if options.detail != Detail::Stat && !options.is_filtered {
@@ -117,7 +110,7 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
     }
     listing.terminal.gap();
     listing.terminal.skipped(&review.comparison.skipped);
-    listing.summary(review, &stories, &sorted);
+    listing.summary(review, &outline, &sorted);
 }
 
 pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
@@ -129,11 +122,11 @@ pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
     terminal.gap();
 }
 
-fn common_namespace<'c>(stories: &[Story<'c>]) -> &'c str {
-    let free = stories
+fn common_namespace<'c>(symbols: &[&'c SymbolChange]) -> &'c str {
+    let free = symbols
         .iter()
-        .filter(|story| story.symbol.name.owners().len() > 1);
-    let counts = free.map(|story| story.symbol.name.prefix()).counts();
+        .filter(|symbol| symbol.name.owners().len() > 1);
+    let counts = free.map(|symbol| symbol.name.prefix()).counts();
     counts
         .into_iter()
         .max_by_key(|&(name, count)| (count, name))
@@ -144,7 +137,7 @@ fn style(heading: Heading) -> Style {
     match heading {
         Heading::Removed => RED,
         Heading::Added => GREEN,
-        Heading::Moved | Heading::Renamed => CYAN,
+        Heading::Moved | Heading::Renamed | Heading::Inlined | Heading::Extracted => CYAN,
         Heading::Changed | Heading::Edited => YELLOW,
         Heading::Declared | Heading::Follows | Heading::References => MAGENTA,
     }
@@ -169,22 +162,30 @@ impl<'c> Listing<'_, 'c> {
         name.strip_prefix(self.common).unwrap_or(name)
     }
 
-    fn stat(&mut self, heading: Heading, section: &[&Story]) {
-        if heading != Heading::References {
-            self.names(heading, section, 8);
+    fn teller(&self) -> Teller<'c> {
+        Teller {
+            quote: str::to_owned,
+            common: self.common,
         }
     }
 
-    /// Names alone, at most `limit` of them.
-    fn names(&mut self, heading: Heading, section: &[&Story], limit: usize) {
-        let mut names: Vec<Line> = section
-            .iter()
-            .map(|story| self.short(&story.symbol.name))
-            .unique()
-            .map(|name| Line::of(name, PLAIN))
-            .collect();
-        self.fold(&mut names, limit);
-        self.terminal.wrapped(lead(heading), names);
+    /// The entries under one heading.
+    fn section(&mut self, entries: &[Entry<'c>]) {
+        if self.options.detail == Detail::Stat {
+            let symbols = entries.iter().flat_map(Entry::subjects);
+            let names = symbols.map(|symbol| self.short(&symbol.name)).unique();
+            let mut names = names.map(|name| Line::of(name, PLAIN)).collect();
+            self.fold(&mut names, 8);
+            return self.terminal.wrapped(lead(entries[0].heading), names);
+        }
+        for entry in entries {
+            if self.options.patches {
+                self.patches(entry);
+            } else {
+                self.entry(entry);
+            }
+        }
+        self.end_section();
     }
 
     /// Puts a count in place of the entries past `limit`, unless that saves nothing.
@@ -248,14 +249,10 @@ impl<'c> Listing<'_, 'c> {
         self.has_folded = true;
     }
 
-    fn summary(&mut self, review: &Review, stories: &[Story], sorted: &Folding) {
-        let counts = stories
-            .iter()
-            .map(|story| story.heading)
-            .filter(|&heading| heading != Heading::References)
-            .dedup_with_count();
+    fn summary(&mut self, review: &Review, outline: &Outline, sorted: &Folding) {
+        let counts = outline.counts().into_iter();
         let mut counts = counts
-            .map(|(number, heading)| (number, heading.word()))
+            .map(|(heading, number)| (number, heading.word()))
             .collect_vec();
         counts.push((
             sorted

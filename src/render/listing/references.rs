@@ -4,17 +4,16 @@ use itertools::Itertools;
 use owo_colors::Style;
 
 use super::{Detail, INDENT, Listing, lead, tally};
-use crate::model::{Certainty, Kind, Mention, ReferenceChange, SiteChange};
+use crate::model::{Certainty, Mention, ReferenceChange, Side, SiteChange, SymbolChange};
 use crate::render::terminal::{
     BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, YELLOW, journey, position,
 };
-use crate::render::{count, impact};
+use crate::render::{count, impact, telling};
 use crate::review::impact::Impact;
-use crate::review::stories::{Heading, Story};
+use crate::review::stories::Heading;
 
-/// So many symbols get their lines shown, and so many more are named.
-const WITH_LINES: usize = 6;
-const NAMED: usize = 15;
+/// So many first and last uses are shown.
+const EXTREMES: usize = 8;
 
 /// So many of the uses that a change left alone are shown.
 const UNTOUCHED: usize = 3;
@@ -37,69 +36,53 @@ pub fn tally_of<'c>(references: impl Iterator<Item = &'c ReferenceChange> + Clon
 }
 
 impl<'c> Listing<'_, 'c> {
-    /// The symbols that did not change themselves. Calls that existing code gained or lost come
-    /// first.
-    pub(super) fn references_only(&mut self, section: &[&Story<'c>]) {
-        let in_existing_code = |story: &Story| {
-            story
-                .symbol
-                .references
-                .iter()
-                .filter(|reference| !reference.with_holder)
-                .count()
-        };
-        let is_called = |story: &Story| {
-            story
-                .symbol
-                .kind
-                .is_none_or(|kind| kind.is_function() || kind == Kind::Macro)
-        };
-        let mut section = section.to_vec();
-        section.sort_by_key(|story| {
-            std::cmp::Reverse((
-                in_existing_code(story) > 0,
-                is_called(story),
-                in_existing_code(story),
-                story.symbol.references.len(),
-            ))
+    /// The symbols that did not change themselves. Their first and last uses are shown, and the rest
+    /// counted: the entries above have told which calls came and went.
+    pub(super) fn references_only(&mut self, symbols: &[&'c SymbolChange]) {
+        let is_all = self.options.detail == Detail::All;
+        let extreme = |symbol: &SymbolChange| self.impacts.extreme_of(symbol);
+        let symbols = symbols.iter().map(|&symbol| (extreme(symbol), symbol));
+        let mut symbols = symbols
+            .sorted_by_key(|&(extreme, _)| (extreme.is_none(), extreme))
+            .collect_vec();
+        let telling = symbols
+            .iter()
+            .take_while(|(extreme, _)| extreme.is_some())
+            .count();
+        let counted = symbols.split_off(if is_all {
+            symbols.len()
+        } else {
+            telling.min(EXTREMES)
         });
-
+        self.has_folded |= !counted.is_empty();
+        if symbols.is_empty() {
+            return;
+        }
         self.terminal.line(lead(Heading::References).plain(" only"));
-        let (mut with_lines, mut named) = (0, Vec::new());
-        for story in section {
-            let symbol = story.symbol;
-            let has_new_line = symbol.references.iter().any(|reference| {
-                !reference.with_holder && !self.shown.contains(&line_key(reference))
-            });
-            let counts = tally_of(symbol.references.iter());
-            if self.options.detail == Detail::All
-                || (has_new_line && with_lines < WITH_LINES && !self.options.patches)
-            {
-                self.terminal.line(
-                    Line::of("  ", PLAIN)
-                        .add(&*symbol.name, BOLD)
-                        .add(
-                            if symbol.kind.is_none() {
-                                " (not in the snapshot)"
-                            } else {
-                                ""
-                            },
-                            DIM,
-                        )
-                        .plain(" ")
-                        .join(counts),
-                );
-                self.reference_rows(symbol.references.iter().collect(), 2);
-                with_lines += 1;
-            } else {
-                named.push(Line::of(self.short(&symbol.name), PLAIN).join(counts));
-            }
+        for (extreme, symbol) in symbols {
+            let remark = match extreme {
+                Some(extreme) => format!(", {}", telling::extreme(extreme)),
+                None if symbol.kind.is_none() => " (not in the snapshot)".to_owned(),
+                None => String::new(),
+            };
+            let title = Line::of("  ", PLAIN)
+                .add(&*symbol.name, BOLD)
+                .plain(remark)
+                .plain(" ");
+            let place = symbol.site().map(position).unwrap_or_default();
+            self.terminal.spread(
+                title.join(tally_of(symbol.references.iter())),
+                Line::of(place, DIM),
+            );
+            self.reference_rows(symbol.references.iter().collect(), 1);
         }
-        if !named.is_empty() {
-            self.has_folded = true;
-            self.fold(&mut named, NAMED);
-            self.terminal.wrapped(Line::of("  ", PLAIN), named);
+        if !counted.is_empty() {
+            let references = counted.iter().flat_map(|(_, symbol)| &symbol.references);
+            let more = format!("  … {}:", count(counted.len(), "more symbol"));
+            self.terminal
+                .line(Line::of(more, DIM).join(tally_of(references)));
         }
+        self.end_section();
     }
 
     /// Shows up to `limit` lines that are not shown yet. What came or went with a whole definition
@@ -108,7 +91,7 @@ impl<'c> Listing<'_, 'c> {
         let mut rows = 0;
         let mut hidden = Vec::new();
         for reference in references {
-            let is_worth_a_row = !reference.with_holder && rows < limit && !self.options.patches;
+            let is_worth_a_row = !reference.with_holder && rows < limit;
             if self.options.detail == Detail::All
                 || (is_worth_a_row && self.shown.insert(line_key(reference)))
             {
@@ -228,7 +211,7 @@ impl<'c> Listing<'_, 'c> {
     }
 }
 
-fn line_key(reference: &ReferenceChange) -> (&str, u32, SiteChange) {
+fn line_key(reference: &ReferenceChange) -> (&str, u32, Side) {
     let site = &reference.latest().site;
-    (&site.path, site.line, reference.change)
+    (&site.path, site.line, reference.mentions.latest_side())
 }

@@ -1,16 +1,17 @@
 //! Markdown for a pull request: what breaks stands open, and the rest is folded.
 
+mod entries;
 mod fit;
+mod gist;
 mod items;
-
-use itertools::Itertools;
 
 use super::markdown::{code, text};
 use super::review::{faults, headline};
 use super::{api, findings};
 use crate::check::Verdict;
 use crate::model::{Class, Finding, Level, Sides, Skipped};
-use crate::review::stories::{self, Heading, Story};
+use crate::review::outline::{Depth, Entry, Outline};
+use crate::review::stories::Heading;
 use crate::review::{Foldable, Review};
 use fit::{Section, fit};
 
@@ -94,27 +95,25 @@ pub fn review(
     options: &Options,
 ) -> String {
     let sorted = foldable.sort(review);
-    let stories = stories::arrange(sorted.symbols.iter().copied(), false);
-    let stories = stories
-        .iter()
-        .map(|story| (story, story.impact(&review.impacts)))
-        .collect_vec();
-    let symbols = |is_wanted: &dyn Fn(&Story, bool) -> bool| {
-        let wanted = stories.iter().filter(|(story, impact)| {
-            is_wanted(
-                story,
-                impact
-                    .as_ref()
-                    .is_some_and(|impact| impact.leaves_something()),
-            )
-        });
-        wanted
-            .map(|(story, impact)| items::story(story, impact.as_ref(), options))
-            .collect_vec()
-    };
+    let outline = Outline::of(&sorted.symbols, &review.impacts, Depth::Normal);
+    let (behind, sound): (Vec<&Entry>, Vec<_>) = outline.entries.iter().partition(|entry| {
+        let impact = entry.first().impact(&review.impacts);
+        impact.is_some_and(|impact| impact.leaves_something())
+    });
+    let item = |entry: &&Entry| entries::entry(entry, &review.impacts, options);
     let under = |headings: &[Heading]| {
-        symbols(&|story, leaves_uses| !leaves_uses && headings.contains(&story.heading))
+        let wanted = sound
+            .iter()
+            .filter(|entry| headings.contains(&entry.heading));
+        wanted.map(item).collect()
     };
+    let extremes = outline.referenced.iter().filter_map(|symbol| {
+        Some(entries::extreme(
+            symbol,
+            review.impacts.extreme_of(symbol)?,
+            options,
+        ))
+    });
     let of_api = |class| {
         let link = |side, site: &_| items::link(side, site, options);
         review
@@ -124,19 +123,13 @@ pub fn review(
             .unwrap_or_default()
     };
     let at = |level| at_level(faults(review), level, options);
-    // With no findings to lead with, the symbols are the point.
-    let lesser = if review.verdict.is_some() {
-        folded
-    } else {
-        open_if_short
-    };
     let sections = [
         open("Errors", at(Level::Error)),
         open_if_short("Warnings", at(Level::Warning)),
         open("Breaking API changes", of_api(Class::Breaking)),
         open_if_short(
             "Changed, with uses not updated",
-            symbols(&|_, leaves_uses| leaves_uses),
+            behind.iter().map(item).collect(),
         ),
         unread(&review.comparison.skipped),
         open_if_short("Deprecated API", of_api(Class::Deprecated)),
@@ -152,17 +145,20 @@ pub fn review(
                 .map(|change| items::condition(change, options))
                 .collect(),
         ),
+        open_if_short(
+            "Moved",
+            under(&[Heading::Moved, Heading::Inlined, Heading::Extracted]),
+        ),
+        open_if_short("Added", under(&[Heading::Added])),
+        open_if_short("Edited", under(&[Heading::Edited, Heading::Declared])),
         folded("Notes", at(Level::Note)),
         folded("Added API", of_api(Class::Added)),
         folded("Compatible API changes", of_api(Class::Compatible)),
-        lesser("Moved", under(&[Heading::Moved])),
-        lesser("Added", under(&[Heading::Added])),
-        lesser("Edited", under(&[Heading::Edited, Heading::Declared])),
         folded(
             "Changed files",
             review.account.files.iter().map(items::file).collect(),
         ),
-        folded("Following a rename", under(&[Heading::Follows])),
+        folded("Updated to follow", under(&[Heading::Follows])),
         folded(
             "Outside symbols",
             sorted.notes.iter().copied().map(items::file_note).collect(),
@@ -175,7 +171,7 @@ pub fn review(
                 .map(|symbol| format!("- {}", items::kept(symbol, options)))
                 .collect(),
         ),
-        folded("References only", under(&[Heading::References])),
+        folded("First and last uses", extremes.collect()),
     ];
     let title = if review.verdict.is_some() {
         "Review by symbol"
@@ -188,8 +184,14 @@ pub fn review(
     let folded = items::folded_files(&sorted)
         .map(|line| format!("\n\n{line}"))
         .unwrap_or_default();
+    let gist = gist::gist(&outline, options.most_bytes / 4)
+        .map(|gist| gist + "\n\n")
+        .unwrap_or_default();
     fit(
-        &format!("## {title}\n\n{commit}**{}**{folded}", headline(review)),
+        &format!(
+            "## {title}\n\n{commit}{gist}**{}**{folded}",
+            headline(review)
+        ),
         &sections,
         options.most_bytes,
     )

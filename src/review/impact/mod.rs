@@ -3,6 +3,7 @@
 //! The old snapshot says who used it. A use is untouched if the new snapshot has the same
 //! statement.
 
+mod extremes;
 mod subject;
 mod uses;
 
@@ -10,11 +11,12 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::git::Selection;
 use crate::languages::Codebase;
 use crate::model::{Comparison, FileId, Mention, Sides, Skipped, SymbolChange, SymbolId, Words};
+pub use extremes::Extreme;
 use subject::{Reach, Subject, subject};
 use uses::Use;
 
@@ -29,6 +31,8 @@ pub struct Options {
 #[derive(Default)]
 pub struct Impacts {
     by_old_id: FxHashMap<SymbolId, Impact>,
+    /// By the id that both sides have.
+    extremes: FxHashMap<SymbolId, Extreme>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -37,9 +41,14 @@ pub struct Impacts {
 pub struct Impact {
     /// How many of its references the change edited or removed.
     pub updated: usize,
+    /// The other references, if the change may affect them.
     pub untouched: Vec<Mention>,
     /// How many of those now mean another symbol, as this one was removed.
     pub rebound: usize,
+    /// The other references, if it cannot.
+    pub unaffected: Vec<Mention>,
+    /// The change can affect no use at all.
+    pub is_harmless: bool,
     /// The untouched uses that may mean it, or may mean something else.
     pub unsure: Vec<Mention>,
     pub overriders: Vec<Overrider>,
@@ -51,6 +60,7 @@ pub struct Overrider {
     /// Its declaration, which is `within` itself.
     pub mention: Mention,
     pub updated: bool,
+    pub is_affected: bool,
 }
 
 /// Why there may be more uses.
@@ -66,17 +76,27 @@ impl Impacts {
     pub fn of(&self, symbol: &SymbolChange) -> Option<&Impact> {
         self.by_old_id.get(&symbol.ids.old?)
     }
+
+    /// Also looks for the unchanged symbols that gained their first use, or lost their last.
+    pub fn with_extremes(self, codebases: Sides<&Codebase>, comparison: &Comparison) -> Impacts {
+        let extremes = extremes::find(codebases, comparison);
+        Impacts { extremes, ..self }
+    }
+
+    pub fn extreme_of(&self, symbol: &SymbolChange) -> Option<Extreme> {
+        self.extremes.get(&symbol.ids.old?).copied()
+    }
 }
 
 impl Impact {
     pub fn references(&self) -> usize {
-        self.updated + self.untouched.len()
+        self.updated + self.untouched.len() + self.unaffected.len()
     }
 
     pub fn untouched_overriders(&self) -> impl Iterator<Item = &Mention> {
         self.overriders
             .iter()
-            .filter(|overrider| !overrider.updated)
+            .filter(|overrider| !overrider.updated && overrider.is_affected)
             .map(|overrider| &overrider.mention)
     }
 
@@ -90,6 +110,11 @@ impl Impact {
             .chain(references)
             .chain(self.unsure.iter().map(|mention| (mention, Some("unsure"))));
         all.unique_by(|&(mention, _)| (&mention.site.path, mention.site.line))
+    }
+
+    /// True if a reviewer should hear of it, though nobody asked.
+    pub fn needs_telling(&self) -> bool {
+        self.left_alone().next().is_some() || (self.gap.is_some() && !self.is_harmless)
     }
 
     pub fn leaves_something(&self) -> bool {
@@ -195,14 +220,23 @@ pub fn trace(
         )
     });
     let mut by_old_id = impacts.collect();
-    count_rebound(codebases.new, &subjects, &mut by_old_id);
-    Impacts { by_old_id, skipped }
+    resolve_again(codebases.new, &subjects, &mut by_old_id);
+    Impacts {
+        by_old_id,
+        skipped,
+        ..Impacts::default()
+    }
 }
 
-/// An overload, a base's member or a namesake may take over what a removed symbol leaves behind.
-fn count_rebound(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<SymbolId, Impact>) {
-    let removed = || subjects.iter().filter(|subject| subject.is_removed);
-    let left = removed().flat_map(|subject| {
+/// An overload, a base's member or a namesake may take over what a removed symbol leaves behind. And
+/// a use may still find a symbol that is in another scope now.
+fn resolve_again(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<SymbolId, Impact>) {
+    let gone = || {
+        subjects
+            .iter()
+            .filter(|subject| subject.is_removed || subject.rehomed_as.is_some())
+    };
+    let left = gone().flat_map(|subject| {
         impacts[&subject.id]
             .untouched
             .iter()
@@ -212,18 +246,24 @@ fn count_rebound(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<S
     let uses = scan(new, &plan.unique().into_group_map())
         .into_iter()
         .flat_map(|(_, (uses, _))| uses);
-    let resolved: FxHashSet<_> = uses
+    let resolved: FxHashMap<_, _> = uses
         .filter(Use::is_resolved)
-        .map(|used| used.mention.site)
+        .map(|used| (used.mention.site.clone(), used))
         .collect();
-    for subject in removed() {
-        impacts.entry(subject.id).and_modify(|impact| {
-            impact.rebound = impact
-                .untouched
-                .iter()
-                .filter(|mention| resolved.contains(&mention.site))
-                .count();
-        });
+    for subject in gone() {
+        let Some(impact) = impacts.get_mut(&subject.id) else {
+            continue;
+        };
+        let now = |mention: &Mention| resolved.get(&mention.site);
+        if let Some(id) = subject.rehomed_as {
+            let finds_it =
+                |mention: &mut Mention| now(mention).is_some_and(|used| used.may_mean(id));
+            impact
+                .unaffected
+                .extend(impact.untouched.extract_if(.., finds_it));
+        } else {
+            impact.rebound = impact.untouched.iter().filter_map(now).count();
+        }
     }
 }
 

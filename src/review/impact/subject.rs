@@ -10,7 +10,7 @@ use super::uses::{Meaning, Use};
 use super::{Gap, Impact, Options, Overrider};
 use crate::languages::Codebase;
 use crate::model::{
-    ChangeKind, FileId, Form, Kind, Side, SymbolChange, SymbolId, is_called_implicitly,
+    ChangeKind, FileId, Form, Kind, Side, Sides, SymbolChange, SymbolId, Uses, is_called_implicitly,
 };
 use crate::snapshot::FilesByWord;
 
@@ -24,6 +24,9 @@ pub struct Subject<'c> {
     pub reach: Reach,
     pub is_unnamed: bool,
     pub is_removed: bool,
+    /// Its id now, if only the scope around it is another.
+    pub rehomed_as: Option<SymbolId>,
+    affected: Uses,
 }
 
 /// Which files can use a symbol.
@@ -45,7 +48,8 @@ pub fn subject<'c>(
     let is_unnamed = is_called_implicitly(kind, name);
     // Nothing can name `TEST(Suite, Name)`.
     let is_nameless = name.form() == Form::MadeByMacro;
-    if !(symbol.may_break_users() || (options.edited && symbol.has(ChangeKind::Body)))
+    let is_traced_for_body = options.edited && symbol.has(ChangeKind::Body);
+    if !(symbol.may_break_users() || is_traced_for_body)
         || symbol.follows_rename
         || symbol.local
         || is_nameless
@@ -77,7 +81,37 @@ pub fn subject<'c>(
         reach,
         is_unnamed,
         is_removed: symbol.has(ChangeKind::Removed),
+        rehomed_as: symbol.ids.new.filter(|_| {
+            symbol.has(ChangeKind::Renamed)
+                && symbol.name.word() == name.word()
+                && by_signature(old, symbol, kind).is_empty()
+        }),
+        affected: if symbol.is_gone() || is_traced_for_body {
+            Uses::all()
+        } else {
+            by_signature(old, symbol, kind)
+        },
     })
+}
+
+/// The uses that a symbol's new signature may affect.
+fn by_signature(old: &Codebase, symbol: &SymbolChange, kind: Kind) -> Uses {
+    let heads = symbol
+        .changed_sites()
+        .filter_map(|pair| pair.versions.both());
+    let differing =
+        heads.filter(|Sides { old, new }| old.wording.signature != new.wording.signature);
+    let each = differing.map(|versions| {
+        let language = old.language(versions.old.file);
+        language.affected_uses(kind, versions.map(|version| &**version))
+    });
+    // A declaration may have become a definition with another head.
+    let otherwise = if symbol.has(ChangeKind::Signature) {
+        Uses::all()
+    } else {
+        Uses::empty()
+    };
+    each.reduce(Uses::union).unwrap_or(otherwise)
 }
 
 impl Subject<'_> {
@@ -136,21 +170,27 @@ impl Subject<'_> {
 
     /// From each old use of its word, with the new one that it still is.
     pub fn impact(&self, fates: &[(&Use, Option<&Use>)]) -> Impact {
-        let mut impact = Impact::default();
+        let mut impact = Impact {
+            is_harmless: self.affected.is_empty(),
+            ..Impact::default()
+        };
         for (used, now) in fates {
-            let now = now.map(|now| &now.mention);
-            match &used.meaning {
-                Meaning::Refers(targets) if targets[..] == [self.id] => match now {
-                    Some(now) => impact.untouched.push(now.clone()),
-                    None => impact.updated += 1,
-                },
-                Meaning::Refers(targets) if targets.contains(&self.id) => {
-                    impact.unsure.extend(now.cloned())
-                }
-                Meaning::AnyMember if matches!(self.kind, Kind::Method | Kind::Field) => {
-                    impact.unsure.extend(now.cloned())
-                }
-                _ => {}
+            let is_sure = match &used.meaning {
+                Meaning::Refers(targets) if targets.contains(&self.id) => targets.len() == 1,
+                Meaning::AnyMember if matches!(self.kind, Kind::Method | Kind::Field) => false,
+                _ => continue,
+            };
+            let Some(now) = now else {
+                impact.updated += usize::from(is_sure);
+                continue;
+            };
+            let is_affected = self.affected.intersects(used.manner)
+                || (self.affected.contains(Uses::ELSEWHERE) && !self.homes.contains(&used.file));
+            match (is_sure, is_affected) {
+                (true, true) => impact.untouched.push(now.mention.clone()),
+                (true, false) => impact.unaffected.push(now.mention.clone()),
+                (false, true) => impact.unsure.push(now.mention.clone()),
+                (false, false) => {}
             }
         }
         let (mut seen, mut pending) = (FxHashSet::from_iter([self.id]), vec![self.id]);
@@ -164,6 +204,7 @@ impl Subject<'_> {
                     impact.overriders.push(Overrider {
                         mention: now.unwrap_or(used).mention.clone(),
                         updated: now.is_none(),
+                        is_affected: self.affected.contains(Uses::OVERRIDE),
                     });
                 }
             }

@@ -10,13 +10,16 @@ use crate::compare::Statements;
 use crate::languages::Codebase;
 use crate::model::{
     Certainty, Declaration, Depth, Detail, FileId, Filter, Interned, Mention, Route, Skipped,
-    SymbolId, Words,
+    SymbolId, Uses, Words,
 };
 
 pub struct Use {
     pub word: Interned,
     pub mention: Mention,
     pub meaning: Meaning,
+    pub file: FileId,
+    pub manner: Uses,
+    is_qualified: bool,
     /// A hash of the tokens of its statement.
     statement: u64,
 }
@@ -34,6 +37,10 @@ pub enum Meaning {
 }
 
 impl Use {
+    pub fn may_mean(&self, symbol: SymbolId) -> bool {
+        matches!(&self.meaning, Meaning::Refers(targets) if targets.contains(&symbol))
+    }
+
     pub fn is_resolved(&self) -> bool {
         matches!(&self.meaning, Meaning::Refers(targets) if !targets.is_empty())
     }
@@ -55,11 +62,18 @@ pub fn find(codebase: &Codebase, file: FileId, words: &[&str]) -> (Vec<Use>, Opt
     for found in program.occurrences(file, &filter) {
         problems.extend(found.problem);
         let statements = Statements::of(codebase, file, items[found.item as usize]);
-        let mut add = |word, at, within, meaning| {
+        let mut add = |word, at, within, meaning, is_qualified| {
             uses.push(Use {
                 word,
                 mention: codebase.mention(file, at, word, within),
                 meaning,
+                file,
+                is_qualified,
+                manner: statements
+                    .around(at)
+                    .map_or(!Uses::ELSEWHERE, |(tokens, nth)| {
+                        codebase.language(file).manner_of_use(tokens, nth)
+                    }),
                 statement: statements.hash(at, 0),
             })
         };
@@ -75,6 +89,7 @@ pub fn find(codebase: &Codebase, file: FileId, words: &[&str]) -> (Vec<Use>, Opt
                 reference.at,
                 found.name_of_holder(reference.at),
                 meaning,
+                reference.route == Route::Qualifier,
             );
         }
         for Declaration {
@@ -94,6 +109,7 @@ pub fn find(codebase: &Codebase, file: FileId, words: &[&str]) -> (Vec<Use>, Opt
                         method: symbol.id,
                         bases,
                     },
+                    false,
                 );
             }
         }
@@ -122,7 +138,7 @@ pub fn survivors<'s>(old: &[(usize, Use)], new: &'s [(usize, Use)]) -> Vec<Optio
     // Its statement was edited, but it keeps a name that no longer means anything.
     pairing.by(|pair, used, is_old| {
         let is_wanted = matches!(used.meaning, Meaning::Refers(_)) && used.is_resolved() == is_old;
-        is_wanted.then(|| (pair, used.mention.within.clone()))
+        is_wanted.then(|| (pair, used.mention.within.clone(), used.is_qualified))
     });
     pairing
         .partners

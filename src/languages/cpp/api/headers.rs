@@ -33,7 +33,12 @@ impl<'i> Headers<'i> {
         Headers {
             programs,
             public: programs.map(|program| {
-                public_headers(program, options.headers.clone(), options.excluded.clone())
+                let mut files =
+                    public_headers(program, options.headers.clone(), options.excluded.clone());
+                if !options.assumes_library && options.headers.is_none() {
+                    files.retain(|&file| is_installed(program, file));
+                }
+                files
             }),
         }
     }
@@ -345,13 +350,16 @@ pub fn public_headers(
         return files;
     }
     files.retain(|&file| is_whole(program, file));
-    let is_installed = |file: &FileId| program.path(*file).starts_with(b"include/");
-    if files.iter().any(is_installed) {
-        files.retain(is_installed);
+    if files.iter().any(|&file| is_installed(program, file)) {
+        files.retain(|&file| is_installed(program, file));
     } else {
         files.retain(|&file| !is_outside_library(program.path(file)));
     }
     files
+}
+
+fn is_installed(program: &CppProgram, file: FileId) -> bool {
+    program.path(file).starts_with(b"include/")
 }
 
 /// False for a table or another piece that means nothing until a header includes it.

@@ -48,13 +48,27 @@ impl Sketch {
         if self.whole == other.whole {
             return 1.0;
         }
-        let shared = self
-            .hashes
-            .iter()
-            .merge_join_by(&other.hashes, Ord::cmp)
-            .filter(EitherOrBoth::is_both)
-            .count();
-        (2.0 * shared as f32 / (self.hashes.len() + other.hashes.len()).max(1) as f32).min(0.99)
+        (2.0 * self.shared(other) as f32 / (self.size() + other.size()).max(1) as f32).min(0.99)
+    }
+
+    pub fn size(&self) -> usize {
+        self.hashes.len()
+    }
+
+    /// How much of its `size` the other has too.
+    pub fn shared(&self, other: &Sketch) -> usize {
+        let merged = self.hashes.iter().merge_join_by(&other.hashes, Ord::cmp);
+        merged.filter(EitherOrBoth::is_both).count()
+    }
+
+    /// What is left when all that the other has is taken out.
+    pub fn without(self, other: &Sketch) -> Sketch {
+        let merged = self.hashes.iter().merge_join_by(&other.hashes, Ord::cmp);
+        let own = merged.filter(|one| !one.has_right());
+        Sketch {
+            hashes: own.filter_map(EitherOrBoth::left).copied().collect(),
+            ..self
+        }
     }
 
     /// An upper bound of `likeness`, from the sizes alone.
