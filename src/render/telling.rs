@@ -47,7 +47,12 @@ impl Teller<'_> {
             _ => "symbol",
         };
         let many = count(subjects.len(), noun);
-        Some(match &entry.theme {
+        let replacements = self.replacements(
+            entry
+                .stories()
+                .flat_map(|story| &story.symbol.details.edits),
+        );
+        let theme = match &entry.theme {
             Theme::Symbol(_) => return None,
             Theme::Series(shared, _) => format!("{many} {}", self.name(&format!("{shared}, …)"))),
             Theme::Rehomed(scopes) => {
@@ -62,12 +67,15 @@ impl Teller<'_> {
             Theme::Follows(Some(callee)) => {
                 format!("{many}, to follow the signature of {}", self.name(callee))
             }
-            Theme::Replaced(_) => {
-                let edits = entry
-                    .stories()
-                    .flat_map(|story| &story.symbol.details.edits);
-                format!("{many} alike: {}", self.replacements(edits))
+            Theme::Renamed(Sides { old, new }) => {
+                format!("{many} from {} to {}", (self.quote)(old), (self.quote)(new))
             }
+            Theme::Replaced(_) => return Some(format!("{many} alike: {replacements}")),
+        };
+        Some(if replacements.is_empty() {
+            theme
+        } else {
+            format!("{theme}; also {replacements}")
         })
     }
 

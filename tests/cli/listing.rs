@@ -98,3 +98,24 @@ fn an_edit_that_is_too_long_to_show_is_summed_up_by_its_calls() {
         assert!(text.contains(told), "{told}: {text}");
     }
 }
+
+#[test]
+fn a_call_that_changes_to_the_namesake_of_a_renamed_method_is_shown() {
+    let text = listing(
+        "
+== old/a.cc
+struct Env { void erase(int); void drop(int); };
+struct Edit { void erase(int n) { list.push(n * 2 + 1); } void run() { erase(1); } };
+void clean(Env env) { env.erase(3); }
+== new/a.cc
+struct Env { void erase(int); void drop(int); };
+struct Edit { void drop(int n) { list.push(n * 2 + 1); } void run() { drop(1); } };
+void clean(Env env) { env.drop(3); }
+",
+        &[],
+    );
+    assert!(
+        text.contains("env.{+drop+}(3)") && !text.contains("{+drop+}(1)"),
+        "{text}"
+    );
+}

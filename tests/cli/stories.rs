@@ -221,3 +221,28 @@ void f(void) { fresh(); common(); }
         json!({"fresh": "first-use", "stale": "last-use"})
     );
 }
+
+#[test]
+fn a_new_wrapper_is_no_extraction_and_twins_keep_their_own_parts() {
+    let wrapper = "== old/a.c\nvoid f(int n) { erase(n); }\n\
+        == new/a.c\nvoid drop(int n) { erase(n); }\nvoid f(int n) { drop(n); }\n";
+    assert_eq!(of_change(wrapper, "extracted_from"), json!({}));
+
+    let body = |verb: &str| {
+        format!(
+            "if (!share) return INVALID;\nif (share->kinds & (1 << kind))\n\
+             if (share->{verb}) share->{verb}(share->user, kind, share->data);\n\
+             trace(share->log, share->name, kind);\nreturn FINE;\n"
+        )
+    };
+    let old = ["lock", "unlock"].map(|verb| format!("int {verb}(int kind) {{\n{}}}\n", body(verb)));
+    let new = ["lock", "unlock"].map(|verb| {
+        let part = format!("int {verb}_it(int kind) {{\n{}}}\n", body(verb));
+        format!("{part}int {verb}(int kind) {{\nreturn {verb}_it(kind);\n}}\n")
+    });
+    let twins = format!("== old/a.c\n{}== new/a.c\n{}", old.concat(), new.concat());
+    assert_eq!(
+        of_change(&twins, "extracted_from"),
+        json!({"lock_it": ["lock"], "unlock_it": ["unlock"]})
+    );
+}

@@ -25,6 +25,8 @@ const MOST_WORDS: usize = 512;
 struct Judge<'j> {
     codebases: Sides<&'j Codebase>,
     new_words: &'j NewWords,
+    /// The lines of the new side that have a renamed symbol's new word, and mean that symbol.
+    updated: FxHashSet<(&'j str, u32, Interned)>,
     callees: Callees<'j>,
 }
 
@@ -34,7 +36,15 @@ pub fn judge(
     new_words: &NewWords,
 ) -> Vec<Details> {
     let symbols = drafts.iter().map(|draft| draft.symbol).collect_vec();
+    let updated = symbols.iter().flat_map(|symbol| {
+        let word = Interned::new(symbol.name.word());
+        symbol
+            .updated
+            .iter()
+            .map(move |site| (&*site.path, site.line, word))
+    });
     let judge = Judge {
+        updated: updated.collect(),
         codebases,
         new_words,
         callees: Callees::among(symbols.iter().copied()),
@@ -58,11 +68,10 @@ impl Judge<'_> {
         } else {
             RenamedLocals::default()
         };
-        let is_kept = draft.symbol.ids.both().is_some();
         let edits = draft
             .steps
             .iter()
-            .map(|step| self.edit(step, &locals, is_kept));
+            .map(|step| self.edit(draft.symbol, step, &locals));
         Details {
             edits: edits.collect(),
             peers: draft.peers,
@@ -72,7 +81,7 @@ impl Judge<'_> {
         }
     }
 
-    fn edit(&self, step: &Step, locals: &RenamedLocals, is_kept: bool) -> Edit {
+    fn edit(&self, symbol: &SymbolChange, step: &Step, locals: &RenamedLocals) -> Edit {
         let (lines, opening) = passages::differing_lines(self.codebases, step);
         let mut edit = Edit {
             lines,
@@ -91,7 +100,7 @@ impl Judge<'_> {
             return edit;
         }
         let Some(Sides { old, new }) = step.both() else {
-            if is_kept {
+            if symbol.ids.both().is_some() {
                 let side = step.latest_side();
                 edit.neighbours = step.latest().neighbours(self.codebases[side]);
                 let words = |passage: &Option<Passage>| {
@@ -101,12 +110,17 @@ impl Judge<'_> {
             }
             return edit;
         };
-        // A renamed word counts only where the new side has the new one: a namesake keeps its name.
+        // The same words may stand for namesakes that were not renamed.
+        let is_updated = |&&word: &&Interned| {
+            let path = &*new.version.site.path;
+            let is_on_line = |line| self.updated.contains(&(path, line, word));
+            new.words.contains(&word)
+                && (symbol.follows_rename
+                    || word == symbol.name.word()
+                    || new.lines.clone().any(is_on_line))
+        };
         let now = |(nth, word): (usize, &Interned)| {
-            let renamed = self
-                .new_words
-                .get(word)
-                .filter(|now| new.words.contains(now));
+            let renamed = self.new_words.get(word).filter(is_updated);
             locals
                 .new_name(old, nth)
                 .or(renamed.copied())

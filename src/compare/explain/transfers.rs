@@ -149,10 +149,15 @@ fn functions(drafts: &[Draft], side: Side, of_parts: Side, new_words: &NewWords)
         })
     };
     let is_function = |draft: &Draft| draft.symbol.kind.is_some_and(|kind| kind.is_function());
+    // One word in place of another, as where a wrapper is called now, takes no statement away.
+    let is_swap = |step: &Step| {
+        step.both()
+            .is_some_and(|Sides { old, new }| old.words.len() == new.words.len())
+    };
     let all = drafts
         .iter()
         .enumerate()
-        .filter(|(_, draft)| is_function(draft));
+        .filter(|(_, draft)| is_function(draft) && !draft.steps.iter().all(is_swap));
     all.filter_map(function).collect()
 }
 

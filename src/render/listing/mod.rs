@@ -14,7 +14,7 @@ use super::count;
 use super::telling::Teller;
 use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, MAGENTA, PLAIN, RED, Terminal, YELLOW};
 use crate::compare::FileNote;
-use crate::model::{Contents, Side, SymbolChange};
+use crate::model::{Contents, Side};
 use crate::review::impact::Impacts;
 use crate::review::outline::{Depth, Entry, Outline};
 use crate::review::stories::Heading;
@@ -65,7 +65,7 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
         _ => Depth::Names,
     };
     let outline = Outline::of(&sorted.symbols, &review.impacts, depth);
-    let common = common_namespace(&sorted.symbols);
+    let common = outline.common;
     let is_wide = |entry: &Entry| {
         let symbol = entry.first().symbol;
         symbol
@@ -120,17 +120,6 @@ pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
             .add(subject, BOLD),
     );
     terminal.gap();
-}
-
-fn common_namespace<'c>(symbols: &[&'c SymbolChange]) -> &'c str {
-    let free = symbols
-        .iter()
-        .filter(|symbol| symbol.name.owners().len() > 1);
-    let counts = free.map(|symbol| symbol.name.prefix()).counts();
-    counts
-        .into_iter()
-        .max_by_key(|&(name, count)| (count, name))
-        .map_or("", |(name, _)| name)
 }
 
 fn style(heading: Heading) -> Style {

@@ -1,4 +1,4 @@
-//! What a change does, in a few sentences.
+//! What a change does, in a list of a few sentences.
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::entries::{TELLER, line_counts};
 use crate::model::Sides;
-use crate::render::telling::{self, few};
+use crate::render::telling::{self, Teller, few};
 use crate::review::outline::{Entry, Outline};
 use crate::review::stories::Heading;
 
@@ -18,7 +18,13 @@ pub fn gist(outline: &Outline, room: usize) -> Option<String> {
     let sections = outline
         .entries
         .chunk_by(|one, next| one.heading == next.heading);
-    let mut sentences = sections.filter_map(sentence).collect_vec();
+    let teller = Teller {
+        common: outline.common,
+        ..TELLER
+    };
+    let mut sentences = sections
+        .filter_map(|section| sentence(section, &teller))
+        .collect_vec();
     let each = outline
         .entries
         .iter()
@@ -29,14 +35,14 @@ pub fn gist(outline: &Outline, room: usize) -> Option<String> {
     sentences.extend(line_counts(lines).map(|lines| format!("Lines of code in symbols: {lines}.")));
     let mut length = 0;
     sentences.retain(|sentence| {
-        length += sentence.len() + 1;
+        length += sentence.len() + 3;
         length <= room
     });
-    (!sentences.is_empty()).then(|| sentences.join(" "))
+    (!sentences.is_empty()).then(|| format!("- {}", sentences.join("\n- ")))
 }
 
 /// The largest entries lead, and tests come last.
-fn sentence(section: &[Entry]) -> Option<String> {
+fn sentence(section: &[Entry], teller: &Teller) -> Option<String> {
     let verb = match section[0].heading {
         Heading::Removed => "Removes",
         Heading::Changed => "Changes the signature of",
@@ -57,22 +63,22 @@ fn sentence(section: &[Entry]) -> Option<String> {
     });
     Some(format!(
         "{verb} {}.",
-        few(ranked.map(phrase).unique(), NAMED)
+        few(ranked.map(|entry| phrase(entry, teller)).unique(), NAMED)
     ))
 }
 
-fn phrase(entry: &Entry) -> String {
+fn phrase(entry: &Entry, teller: &Teller) -> String {
     let (story, symbol) = (entry.first(), entry.first().symbol);
-    let name = TELLER.name(&symbol.name);
-    match (TELLER.theme(entry), TELLER.peers(story), symbol.site()) {
+    let name = teller.name(&symbol.name);
+    match (teller.theme(entry), teller.peers(story), symbol.site()) {
         (Some(theme), ..) => theme,
         (_, Some(peers), _) => format!("{name} {peers}"),
         _ if story.heading == Heading::Renamed => {
             let old = symbol.former_name();
             format!(
                 "{} to {}",
-                TELLER.name(old),
-                TELLER.name(symbol.name.beside(old))
+                teller.name(old),
+                teller.name(symbol.name.beside(old))
             )
         }
         (.., Some(site)) if story.heading == Heading::Moved => {
@@ -81,7 +87,7 @@ fn phrase(entry: &Entry) -> String {
             format!(
                 "{name} {} {}",
                 if is_near { "within" } else { "to" },
-                TELLER.name(&site.path)
+                teller.name(&site.path)
             )
         }
         _ => name,

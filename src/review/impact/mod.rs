@@ -15,7 +15,9 @@ use rustc_hash::FxHashMap;
 
 use crate::git::Selection;
 use crate::languages::Codebase;
-use crate::model::{Comparison, FileId, Mention, Sides, Skipped, SymbolChange, SymbolId, Words};
+use crate::model::{
+    Comparison, FileId, Kind, Mention, Sides, Skipped, SymbolChange, SymbolId, Words,
+};
 pub use extremes::Extreme;
 use subject::{Reach, Subject, subject};
 use uses::Use;
@@ -263,6 +265,12 @@ fn resolve_again(new: &Codebase, subjects: &[Subject], impacts: &mut FxHashMap<S
                 .extend(impact.untouched.extract_if(.., finds_it));
         } else {
             impact.rebound = impact.untouched.iter().filter_map(now).count();
+            // Each build has its own copy of such a macro, and the other builds keep theirs.
+            let has_copy =
+                |mention: &mut Mention| subject.kind == Kind::Macro && now(mention).is_some();
+            impact
+                .unaffected
+                .extend(impact.untouched.extract_if(.., has_copy));
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::snapshot::FilesByWord;
 /// A symbol whose uses are traced.
 pub struct Subject<'c> {
     pub id: SymbolId,
-    kind: Kind,
+    pub kind: Kind,
     pub word: &'c str,
     /// The old files that are known to declare it.
     homes: Vec<FileId>,

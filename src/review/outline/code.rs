@@ -41,6 +41,9 @@ pub fn pick(entries: &mut [Entry], depth: Depth) {
         match entry.theme {
             Theme::Symbol(_) => parts.extend(&mut entry.parts),
             Theme::Replaced(_) | Theme::Follows(Some(_)) => pick_examples(&mut entry.parts),
+            Theme::Rehomed(_) if entry.heading == Heading::Moved => {
+                pick_declarations(&mut entry.parts)
+            }
             _ => {}
         }
     }
@@ -81,8 +84,12 @@ fn all_of<'c>(story: &Story<'c>, depth: Depth) -> Code<'c> {
     let edits = edits.iter().filter(|edit| !is_told && !is_repeat(edit));
     let edits = edits.dedup_by(|one, next| one.kind == next.kind && one.lines == next.lines);
     let is_alone = story.symbol.details.kind == Some(EditKind::Replacement);
-    let (shown, folded): (Vec<_>, _) =
-        edits.partition(|edit| edit.kind.is_none() || is_alone || depth == Depth::All);
+    // In a small edit there is room for the arguments that a call has now.
+    let is_small = lines(&story.symbol.details.edits) <= LEAST;
+    let (shown, folded): (Vec<_>, _) = edits.partition(|edit| match edit.kind {
+        Some(EditKind::FollowsSignature) if is_small => true,
+        kind => kind.is_none() || is_alone || depth == Depth::All,
+    });
     Code {
         with_neighbours: lines(shown.iter().copied()) <= FEW && !story.symbol.details.has_transfer,
         shown,
@@ -143,6 +150,16 @@ fn cut(Part { story, code, .. }: &mut Part, mut share: usize) {
         .map(|(_, edit)| edit)
         .collect();
     code.left_out = whole - lines(code.shown.iter().copied());
+}
+
+/// A field that went to another struct may have another type or value there.
+fn pick_declarations(parts: &mut [Part]) {
+    for part in parts.iter_mut().take(LEAST) {
+        let edits = part.story.symbol.details.edits.iter().take(1);
+        part.code
+            .shown
+            .extend(edits.filter(|edit| edit.line_count() == 1));
+    }
 }
 
 /// The commonest form of the edit, and then the rarest, which are the likeliest to be slips.

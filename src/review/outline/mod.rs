@@ -21,6 +21,8 @@ pub struct Outline<'c> {
     pub entries: Vec<Entry<'c>>,
     /// The symbols of which only the references changed.
     pub referenced: Vec<&'c SymbolChange>,
+    /// The outermost namespace that most names share. Short forms leave it out.
+    pub common: &'c str,
 }
 
 pub struct Entry<'c> {
@@ -47,6 +49,8 @@ pub enum Theme<'c> {
     Series(&'c str, &'c str),
     /// They are in another class or namespace.
     Rehomed(Sides<String>),
+    /// Namesakes, such as overriders, that had the one word and have the other.
+    Renamed(Sides<&'c str>),
     RenamedLocals,
     /// They follow this function's new signature, or else renames.
     Follows(Option<&'c Name>),
@@ -80,6 +84,7 @@ impl<'c> Outline<'c> {
         Outline {
             entries,
             referenced: referenced.collect(),
+            common: common_namespace(symbols),
         }
     }
 
@@ -111,6 +116,17 @@ impl<'c> Outline<'c> {
             })
             .collect()
     }
+}
+
+fn common_namespace<'c>(symbols: &[&'c SymbolChange]) -> &'c str {
+    let free = symbols
+        .iter()
+        .filter(|symbol| symbol.name.owners().len() > 1);
+    let counts = free.map(|symbol| symbol.name.prefix()).counts();
+    counts
+        .into_iter()
+        .max_by_key(|&(name, count)| (count, name))
+        .map_or("", |(name, _)| name)
 }
 
 impl<'c> Entry<'c> {

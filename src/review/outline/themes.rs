@@ -64,7 +64,7 @@ pub fn gather<'c>(stories: Vec<Story<'c>>, impacts: &Impacts, depth: Depth) -> V
 /// With fewer stories than this, each is told as well alone.
 fn fewest((heading, theme): &(Heading, Theme)) -> usize {
     match theme {
-        Theme::Rehomed(_) if *heading == Heading::Renamed => 3,
+        Theme::Rehomed(_) | Theme::Renamed(_) if *heading == Heading::Renamed => 3,
         Theme::Series(..) | Theme::Replaced(_) => 2,
         _ => 1,
     }
@@ -115,8 +115,10 @@ impl<'c> Survey<'c> {
             }
             (Heading::Renamed, _) => {
                 let names = Sides::new(symbol.former_name(), &symbol.name);
-                let is_plain = edits.iter().all(|edit| edit.kind.is_some());
-                Theme::Rehomed(scopes(names).filter(|_| is_plain)?)
+                if edits.iter().any(|edit| edit.kind.is_none()) {
+                    return None;
+                }
+                scopes(names).map_or(Theme::Renamed(names.map(Name::word)), Theme::Rehomed)
             }
             (Heading::Follows, _) => {
                 Theme::Follows(edits.iter().find_map(|edit| edit.callee.as_ref()))
