@@ -196,6 +196,12 @@ impl<'a> Resolver<'a> {
     fn pointer_fit(&self, to: Ty<'a>, from: Ty<'a>) -> Fit {
         Fit::if_true(self.same(to, from), EXACT).or(|| match (to, from) {
             (Ty::Builtin(name), _) if name == "void" => Fit::exactly(TO_VOID_POINTER),
+            // The standard library is described only in part, but it derives from nobody's classes.
+            (Ty::Tag(base), Ty::Tag(derived))
+                if derived.entity.is_builtin() && !base.entity.is_builtin() =>
+            {
+                Fit::NONE
+            }
             (Ty::Tag(base), Ty::Tag(derived)) => match self.as_base(derived, base.entity) {
                 Ok((found, distance)) => Fit::if_true(
                     self.same(to, Ty::Tag(found)),
