@@ -148,11 +148,9 @@ fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
     };
     render::review::print(&mut terminal, &review, options);
     render::json::review(&review, foldable);
-    render::html::review(
-        "",
-        &review,
-        &review::page_index::build(codebases, &review::excerpts::of_review(&review)),
-    );
+    let excerpts = review::excerpts::of_review(&review, foldable);
+    let page_index = review::page_index::build(codebases, &excerpts, all(), foldable);
+    render::html::review(&Default::default(), &review, foldable, &page_index);
     new.survey();
     for file in new.sources() {
         let (found, _) = query::everything_in(new, file);

@@ -116,6 +116,7 @@ impl Show {
             let title = Title {
                 text: format!("{:.12} {}", commit.id, commit.subject),
                 is_commit: true,
+                revisions: vec![format!("{}^!", commit.id)],
             };
             let inputs = Inputs::open(session, repository, sides, &pathspecs)?;
             let output = match &mut output {

@@ -39,6 +39,7 @@ impl Interdiff {
         let title = Title {
             text: format!("interdiff {old} {new}"),
             is_commit: false,
+            revisions: Vec::new(),
         };
         self.view.report(
             Inputs::open(

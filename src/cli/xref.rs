@@ -11,11 +11,12 @@ use super::inputs::{Inputs, SnapshotArguments};
 use super::lines::{Matching, warn};
 use super::output::Presentation;
 use super::session::Session;
+use crate::git::Repository;
 use crate::model::{FileId, Sides};
 use crate::query::Scope;
 use crate::query::xref::{self, Target};
 use crate::render::{html, queries};
-use crate::review::{excerpts, page_index};
+use crate::review::{Foldable, excerpts, page_index};
 
 #[derive(Args)]
 pub struct Xref {
@@ -71,8 +72,15 @@ impl Xref {
                 let page_index = page_index::build(
                     Sides::from_fn(|_| inputs.codebases[0]),
                     &excerpts::of_xref(&report),
+                    inputs.selection.clone(),
+                    &Foldable::default(),
                 );
-                output.write(&html::xref(&self.target, &report, &page_index))?
+                let title = html::Title {
+                    repository: inputs.repository.as_ref().and_then(Repository::name),
+                    commit: self.revision.rev.clone(),
+                    subject: self.target.clone(),
+                };
+                output.write(&html::xref(&title, &report, &page_index))?
             }
             Format::Grep => output.print(|terminal| {
                 for symbol in symbols {

@@ -24,6 +24,18 @@ impl Repository {
         self.commit_at(self.commit_id(self.single(revision)?, revision)?)
     }
 
+    /// The commit that some arguments of `git diff` compare with its first parent, if they do.
+    pub fn compared_commit(&self, revisions: &[String]) -> Option<Commit> {
+        let [old, new] = &self.ends(revisions).ok()?[..] else {
+            return None;
+        };
+        let commit = self
+            .commit_at(self.commit_id(new.id, &new.name).ok()?)
+            .ok()?;
+        let base = self.commit_id(old.id, &old.name).ok();
+        (commit.parent_ids.first() == base.as_ref()).then_some(commit)
+    }
+
     pub(super) fn commit_at(&self, id: ObjectId) -> Result<Commit> {
         let object = damage::find(&self.repo, id)?;
         let decoded = object

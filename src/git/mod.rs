@@ -92,6 +92,16 @@ impl Repository {
         self.repo.common_dir().to_owned()
     }
 
+    /// What its folder is called, without `.git`.
+    pub fn name(&self) -> Option<String> {
+        let folder = self.common_folder().canonicalize().ok()?;
+        let name = folder
+            .iter()
+            .rfind(|&part| part != ".git")?
+            .to_string_lossy();
+        Some(name.trim_end_matches(".git").to_owned())
+    }
+
     pub fn hooks_folder(&self) -> Result<PathBuf> {
         let configured = self
             .repo

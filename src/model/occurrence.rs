@@ -46,6 +46,8 @@ pub enum Detail {
     Description,
     /// What bears on whether a symbol is in use.
     Usage,
+    /// Each declaration's `Exposure`, which `Usage` leaves out for locals.
+    Exposure,
 }
 
 impl<'f> Filter<'f> {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::languages::{self, Codebase, Language, Notation};
-use crate::model::{FileId, ItemId, Name, Span, Words};
+use crate::model::{FileId, Interned, ItemId, Name, Span, Words};
 use crate::snapshot::Search;
 
 #[derive(Clone, Copy, Default)]
@@ -23,10 +23,15 @@ pub struct Pattern {
     /// The last part, unless it stands for several spellings.
     plain: Option<String>,
     finder: Finder,
-    /// Matches the whole of a name's last part.
-    word: Regex,
+    word: Word,
     /// Matches the end of a qualified name. `None` if NAME has one part.
     qualified: Option<Regex>,
+}
+
+/// Matches the whole of a name's last part.
+enum Word {
+    Like(Regex),
+    OneOf(Box<Words>),
 }
 
 enum Finder {
@@ -52,6 +57,17 @@ impl Pattern {
     /// Matches the last part of a symbol's name, and no more.
     pub fn of_word(word: &str) -> Result<Pattern> {
         Pattern::of_parts(word, &[word], false, Spelling::default())
+    }
+
+    /// As `of_word`, for thousands of words at once.
+    pub(super) fn of_words(words: Words) -> Pattern {
+        Pattern {
+            text: String::new(),
+            plain: None,
+            finder: Finder::EachWord(None),
+            word: Word::OneOf(Box::new(words)),
+            qualified: None,
+        }
     }
 
     fn of_parts(
@@ -87,7 +103,7 @@ impl Pattern {
                 edges[0],
                 translate(last, r"\w")
             ))?),
-            word: compile(format!("^{}$", in_name(&last)))?,
+            word: Word::Like(compile(format!("^{}$", in_name(&last)))?),
             qualified: (is_rooted || parts.len() > 1)
                 .then(|| compile(format!("{start}{}$", parts.iter().map(in_name).join("::"))))
                 .transpose()?,
@@ -107,7 +123,7 @@ impl Pattern {
             text: source.to_owned(),
             plain: None,
             finder: Finder::EachWord((!is_anchored).then(|| compile(last)).transpose()?),
-            word: compile(&format!("^{}(?:{last})$", sigil()))?,
+            word: Word::Like(compile(&format!("^{}(?:{last})$", sigil()))?),
             qualified: source
                 .contains("::")
                 .then(|| compile(&format!("(?:^|::){}(?:{source})$", sigil())))
@@ -125,7 +141,10 @@ impl Pattern {
     }
 
     pub(super) fn matches_word(&self, word: &str) -> bool {
-        self.word.is_match(word.as_bytes())
+        match &self.word {
+            Word::Like(regex) => regex.is_match(word.as_bytes()),
+            Word::OneOf(words) => Interned::existing(word).is_some_and(|word| words.has(word)),
+        }
     }
 
     pub(super) fn matches_name(&self, name: &Name) -> bool {
@@ -147,7 +166,7 @@ impl Pattern {
             Finder::EachWord(Some(sieve)) if !sieve.is_match(text) => Box::new(std::iter::empty()),
             Finder::EachWord(_) => Box::new(
                 WORD.find_iter(text)
-                    .filter(|word| self.word.is_match(word.as_bytes()))
+                    .filter(|word| self.matches_word(&word.as_bytes().to_str_lossy()))
                     .map(span),
             ),
         }
@@ -155,6 +174,9 @@ impl Pattern {
 
     /// Those of `files` that may hold the last part.
     pub(super) fn search(&self, codebase: &Codebase, files: &[FileId]) -> Search {
+        if let Word::OneOf(words) = &self.word {
+            return codebase.search(words, files).any();
+        }
         match self.plain() {
             Some(word) => codebase.search(&Words::new([word]), files).any(),
             None => codebase.search_by(files, |text| self.spans(text).next().is_some()),
@@ -163,6 +185,9 @@ impl Pattern {
 
     /// The items of a file that may hold the last part.
     pub(super) fn items(&self, codebase: &Codebase, file: FileId) -> Vec<ItemId> {
+        if let Word::OneOf(words) = &self.word {
+            return codebase.program(file).items_with(file, words);
+        }
         let Ok(text) = codebase.text(file) else {
             return Vec::new();
         };

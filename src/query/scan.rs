@@ -17,7 +17,7 @@ use crate::progress;
 /// A symbol, with the place of one of its definitions or declarations.
 #[derive(Clone)]
 pub struct Located {
-    symbol: Arc<Symbol>,
+    pub symbol: Arc<Symbol>,
     pub site: Site,
 }
 
@@ -184,7 +184,7 @@ impl Scan {
         let key = |found: &Occurrence| {
             let declared =
                 matches!(found.meaning, Meaning::Declares(_)).then(|| found.symbols()[0].id);
-            (found.file, found.span.start, declared)
+            (found.file, found.span.start, declared, found.word)
         };
         self.occurrences.sort_by_key(key);
         self.occurrences.dedup_by_key(|found| key(found));

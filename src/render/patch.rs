@@ -32,21 +32,29 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// The lines of both texts. Each side's words have the first of its styles, or the second if the
-/// other side lacks them.
-pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> Sides<Vec<Line>> {
+/// Both texts in pieces, each with whether the other side lacks it. Texts that have little in common
+/// have no such piece.
+pub fn word_diff(texts: Sides<&str>) -> Sides<Vec<(String, bool)>> {
     let words = texts.map(words);
     let operations = similar::capture_diff_slices(Algorithm::Patience, &words.old, &words.new);
     let is_related = similar::diff_ratio(&operations, words.old.len(), words.new.len()) > 0.5;
     Sides::from_fn(|side| {
+        let piece = |operation: &similar::DiffOp| {
+            let ranges = Sides::new(operation.old_range(), operation.new_range());
+            let is_changed = operation.tag() != DiffTag::Equal && is_related;
+            (words[side][ranges[side].clone()].concat(), is_changed)
+        };
+        operations.iter().map(piece).collect()
+    })
+}
+
+/// The lines of both texts. Each side's words have the first of its styles, or the second if the
+/// other side lacks them.
+pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> Sides<Vec<Line>> {
+    let pieces = word_diff(texts);
+    Sides::from_fn(|side| {
         let mut lines = vec![Line::default()];
-        for operation in &operations {
-            let text = words[side][if side == Side::Old {
-                operation.old_range()
-            } else {
-                operation.new_range()
-            }]
-            .concat();
+        for (text, is_changed) in &pieces[side] {
             for (nth, piece) in text.split('\n').enumerate() {
                 let line = if nth == 0 {
                     lines.pop().unwrap_or_default()
@@ -60,15 +68,13 @@ pub fn marked(texts: Sides<&str>, styles: Sides<[Style; 2]>, brackets: bool) -> 
                     [""; 2]
                 };
                 let [same, changed] = styles[side];
-                lines.push(
-                    if operation.tag() != DiffTag::Equal && is_related && !core.is_empty() {
-                        line.add(&piece[..start], same)
-                            .add([open, core, close].concat(), changed)
-                            .add(&piece[start + core.len()..], same)
-                    } else {
-                        line.add(piece, same)
-                    },
-                );
+                lines.push(if *is_changed && !core.is_empty() {
+                    line.add(&piece[..start], same)
+                        .add([open, core, close].concat(), changed)
+                        .add(&piece[start + core.len()..], same)
+                } else {
+                    line.add(piece, same)
+                });
             }
         }
         lines.truncate(texts[side].lines().count());

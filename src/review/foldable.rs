@@ -32,6 +32,10 @@ impl Foldable {
         traced.left_alone().map(|(mention, _)| &*mention.site.path)
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.0.contains(path)
+    }
+
     /// True if the symbol changed in these files and in no other.
     pub fn holds(&self, symbol: &SymbolChange) -> bool {
         !self.0.is_empty() && places(symbol).iter().all(|&path| self.0.contains(path))

@@ -20,15 +20,19 @@ pub fn is_imported(old: &Snapshot, new: &Snapshot, file: FileId) -> bool {
     {
         return false;
     }
+    let read = |path: &_| new.with_text(new.find(path)?, <[u8]>::to_vec);
+    is_vendored(path)
+        || comes_with_licence(old, new, path)
+        || says_it_is_generated(new, file)
+        || !generated_or_vendored(vec![path], read).is_empty()
+}
+
+pub fn says_it_is_generated(snapshot: &Snapshot, file: FileId) -> bool {
     let is_marked = |text: &[u8]| {
         let top = &text[..text.len().min(TOP_BYTES)];
         GENERATED_MARKS.iter().any(|mark| top.contains_str(mark))
     };
-    let read = |path: &_| new.with_text(new.find(path)?, <[u8]>::to_vec);
-    is_vendored(path)
-        || comes_with_licence(old, new, path)
-        || new.with_text(file, is_marked) == Some(true)
-        || !generated_or_vendored(vec![path], read).is_empty()
+    snapshot.with_text(file, is_marked) == Some(true)
 }
 
 /// True if the change also adds a licence to a folder above the path, other than the top one.

@@ -12,7 +12,7 @@ mod search;
 mod word_index;
 
 pub use blobs::{BlobStore, SharedFacts};
-pub use imported::is_imported;
+pub use imported::{is_imported, says_it_is_generated};
 pub use losses::Losses;
 pub use per_file::PerFile;
 pub use search::{FilesByWord, Search};

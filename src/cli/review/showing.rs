@@ -7,12 +7,13 @@ use clap::{Args, ValueEnum};
 use crate::cli::inputs::{Inputs, Revisions};
 use crate::cli::judging::everywhere;
 use crate::cli::output::{Markdown, Output, Presentation};
-use crate::git;
+use crate::git::{self, Repository};
 use crate::languages::Codebase;
 use crate::model::{Comparison, Side, Sides};
 use crate::render::{Terminal, html, json, summary};
 use crate::review::impact::{self, Impacts};
 use crate::review::{Foldable, Review, excerpts, page_index};
+use crate::snapshot;
 
 #[derive(Args)]
 pub struct Showing {
@@ -30,6 +31,8 @@ pub struct Showing {
 pub struct Title {
     pub text: String,
     pub is_commit: bool,
+    /// The revisions with which `git diff` would show the same change, if there are any.
+    pub revisions: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -96,36 +99,50 @@ impl Showing {
         unfolds: bool,
         list: impl FnOnce(&mut Terminal, &Foldable),
     ) -> Result<()> {
-        let to_fold = || {
+        let to_fold = |marked: Marked| {
             if unfolds {
                 Foldable::default()
             } else {
-                foldable(inputs.sides(), review)
+                foldable(inputs.sides(), review, marked)
             }
         };
 
         match self.format {
-            Format::Text => output.print(|terminal| list(terminal, &to_fold())),
-            Format::Json => output.write(&json::review(review, &foldable(inputs.sides(), review))),
+            Format::Text => output.print(|terminal| list(terminal, &to_fold(by_attributes))),
+            Format::Json => output.write(&json::review(
+                review,
+                &foldable(inputs.sides(), review, by_attributes),
+            )),
             Format::Markdown => {
                 let commit = title.is_commit.then_some(title.text.as_str());
                 output.write(&summary::review(
                     review,
                     commit,
-                    &to_fold(),
+                    &to_fold(by_attributes),
                     &self.markdown.options(),
                 ))
             }
             Format::Html => {
-                let page_index = page_index::build(inputs.sides(), &excerpts::of_review(review));
-                output.write(&html::review(&title.text, review, &page_index))
+                let generated = to_fold(by_attributes_or_own_word);
+                let excerpts = excerpts::of_review(review, &generated);
+                let index =
+                    page_index::build(inputs.sides(), &excerpts, everywhere(inputs)?, &generated);
+                let title = title.of_page(inputs.repository.as_ref());
+                output.write(&html::review(&title, review, &generated, &index))
             }
         }
     }
 }
 
+/// Picks the generated and vendored files from some paths.
+type Marked = fn(&Codebase, Vec<&BStr>) -> Vec<String>;
+
 /// The new side's attributes speak for the files that it has, and the old side's for the rest.
-fn foldable(codebases @ Sides { old, new }: Sides<&Codebase>, review: &Review) -> Foldable {
+fn foldable(
+    codebases @ Sides { old, new }: Sides<&Codebase>,
+    review: &Review,
+    marked: Marked,
+) -> Foldable {
     let changed = |side: Side| {
         review
             .comparison
@@ -152,7 +169,7 @@ fn foldable(codebases @ Sides { old, new }: Sides<&Codebase>, review: &Review) -
     Foldable::new(paths)
 }
 
-fn marked(codebase: &Codebase, paths: Vec<&BStr>) -> Vec<String> {
+fn by_attributes(codebase: &Codebase, paths: Vec<&BStr>) -> Vec<String> {
     let read = |path: &BStr| codebase.with_text(codebase.find(path)?, <[u8]>::to_vec);
     git::generated_or_vendored(paths, read)
         .into_iter()
@@ -160,7 +177,28 @@ fn marked(codebase: &Codebase, paths: Vec<&BStr>) -> Vec<String> {
         .collect()
 }
 
+/// A page drops nothing that it folds, so it can take a file's own word for it.
+fn by_attributes_or_own_word(codebase: &Codebase, paths: Vec<&BStr>) -> Vec<String> {
+    let says_so = |path: &&BStr| {
+        let file = codebase.find(path);
+        file.is_some_and(|file| snapshot::says_it_is_generated(codebase, file))
+    };
+    let (saying, others): (Vec<_>, _) = paths.into_iter().partition(says_so);
+    let mut marked = by_attributes(codebase, others);
+    marked.extend(saying.iter().map(ToString::to_string));
+    marked
+}
+
 impl Title {
+    fn of_page(&self, repository: Option<&Repository>) -> html::Title {
+        let commit = repository.and_then(|repository| repository.compared_commit(&self.revisions));
+        html::Title {
+            repository: repository.and_then(Repository::name),
+            commit: commit.as_ref().map(|commit| format!("{:.12}", commit.id)),
+            subject: commit.map_or_else(|| self.text.clone(), |commit| commit.subject),
+        }
+    }
+
     /// What is compared, as it was asked for.
     pub fn of(revisions: &Revisions) -> Title {
         let mut named: Vec<_> = revisions
@@ -168,6 +206,9 @@ impl Title {
             .iter()
             .map(|revision| revision.to_string_lossy())
             .collect();
+        let is_plain = !revisions.merge && revisions.onto.is_none() && !revisions.merge_base;
+        let plain = named.iter().filter(|_| is_plain);
+        let plain = plain.map(ToString::to_string).collect();
         if revisions.merge {
             named.insert(0, "--merge".into());
         }
@@ -186,6 +227,7 @@ impl Title {
         Title {
             text,
             is_commit: false,
+            revisions: plain,
         }
     }
 }

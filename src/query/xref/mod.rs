@@ -1,7 +1,9 @@
 //! `xref`: all that is known of one symbol.
 
+mod batch;
 mod target;
 
+pub use batch::Batch;
 pub use target::Target;
 
 use anyhow::Result;
@@ -40,6 +42,7 @@ pub struct CrossReference<'q> {
 }
 
 pub struct XrefLine<'q> {
+    pub file: FileId,
     pub site: Site,
     pub length: usize,
     pub line: &'q [u8],
@@ -69,6 +72,18 @@ pub fn xref<'q>(scope: &Scope<'q>, target: &Target) -> Result<Report<'q>> {
     }
     let (chosen, miss) =
         chosen.map_or_else(|miss| (Vec::new(), Some(miss)), |chosen| (chosen, None));
+    Ok(Report {
+        symbols: describe_each(scope, chosen, &scan),
+        miss,
+        skipped: scan.skipped,
+    })
+}
+
+fn describe_each<'q>(
+    scope: &Scope<'q>,
+    chosen: Vec<Located>,
+    scan: &Scan,
+) -> Vec<CrossReference<'q>> {
     let mentions = scan
         .occurrences
         .iter()
@@ -94,16 +109,11 @@ pub fn xref<'q>(scope: &Scope<'q>, target: &Target) -> Result<Report<'q>> {
         let found = found.sorted_by_key(|found| (found.file, found.span.start));
         describe(scope, named, found, &scan.inheritances)
     };
-    let symbols = chosen
+    chosen
         .into_iter()
         .map(describe)
         .sorted_by_cached_key(|symbol| symbol.site().clone())
-        .collect();
-    Ok(Report {
-        symbols,
-        miss,
-        skipped: scan.skipped,
-    })
+        .collect()
 }
 
 /// Only a survey tells apart namesakes in unrelated headers, and ties an opaque tag to its
@@ -117,7 +127,7 @@ fn needs_survey(codebase: &Codebase, chosen: &[Located], scan: &Scan) -> bool {
     let mut first_headers: FxHashMap<SymbolId, FileId> = FxHashMap::default();
     scan.occurrences.iter().any(|found| match &found.meaning {
         Meaning::Declares(symbol)
-            if symbol.is_definition
+            if (symbol.is_definition || !symbol.kind.is_tag())
                 && ids.contains(&symbol.id)
                 && codebase.is_header(found.file) =>
         {
@@ -185,6 +195,7 @@ fn describe<'q, 's>(
             let site = scope.codebase.site(found.file, found.span.start);
             let line = text.line(site.line);
             XrefLine {
+                file: found.file,
                 site,
                 length: found.span.range().len(),
                 line,

@@ -1,78 +1,128 @@
-//! One page that needs nothing else. It carries its report as JSON, and `page.js` shows it.
+//! One page that needs nothing else. It carries its report as JSON, and its script shows it.
+//!
+//! `review` and `xref` make the entries that a page lists, out of the blocks of `entry` and `diff`.
+//! `code` writes the files and the symbols. `script/data.js` has the types of all these.
 
+mod assets;
 mod code;
-mod entries;
+mod diff;
+mod entry;
+mod legend;
+mod review;
+mod xref;
 
 use itertools::Itertools;
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
 
 use super::count;
 use super::review::headline;
 use super::terminal::visible;
 use crate::model::Skipped;
-use crate::query::xref;
-use crate::review::Review;
+use crate::query::xref::Report;
 use crate::review::page_index::{MOST_LINES, PageIndex};
-use code::Files;
-use entries::Entry;
+use crate::review::{Foldable, Review};
+use code::Contents;
+use entry::Entry;
 
 /// The page may load nothing, and send nothing.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; \
     base-uri 'none'; form-action 'none'";
 
+#[derive(Default)]
+pub struct Title {
+    pub repository: Option<String>,
+    /// If the page is of one commit.
+    pub commit: Option<String>,
+    /// That commit's subject, or else what was asked for.
+    pub subject: String,
+}
+
 /// The first line of the data. A line for each file follows, and then one for each symbol.
 #[derive(Serialize)]
 struct Head {
+    repository: String,
+    headline: String,
+    /// What the page had no room for.
+    cut: Option<String>,
+    /// It opens at its first entry, and not at the overview.
+    opens_entry: bool,
+    legend: Vec<(&'static str, &'static str)>,
     entries: Vec<Entry>,
-    files: usize,
+    /// What links call each file and each symbol.
+    files: Vec<String>,
+    symbols: Vec<String>,
 }
 
-pub fn review(title: &str, review: &Review, page_index: &PageIndex) -> String {
-    let entries = entries::of_review(review, &Files::of(page_index));
-    page(
+/// What changed only in `generated` files is set aside.
+pub fn review(title: &Title, review: &Review, generated: &Foldable, index: &PageIndex) -> String {
+    let contents = Contents::of(index, generated);
+    let entries = review::entries(review, &contents);
+    let head = head(
         title,
-        &headline(review),
+        headline(review),
         entries,
-        page_index,
+        &contents,
         &review.comparison.skipped,
-    )
+    );
+    page(title, &head, &contents)
 }
 
-pub fn xref(asked: &str, report: &xref::Report, page_index: &PageIndex) -> String {
-    let entries = entries::of_xref(report, &Files::of(page_index));
-    page(
-        asked,
-        &format!("{}.", count(report.symbols.len(), "symbol")),
-        entries,
-        page_index,
-        &report.skipped,
-    )
+pub fn xref(title: &Title, report: &Report, index: &PageIndex) -> String {
+    let generated = Foldable::default();
+    let contents = Contents::of(index, &generated);
+    let headline = format!("{}.", count(report.symbols.len(), "symbol"));
+    let entries = xref::entries(report, &contents);
+    let head = Head {
+        opens_entry: report.symbols.len() == 1,
+        ..head(title, headline, entries, &contents, &report.skipped)
+    };
+    page(title, &head, &contents)
 }
 
-fn page(
-    title: &str,
-    headline: &str,
+fn head(
+    title: &Title,
+    headline: String,
     mut entries: Vec<Entry>,
-    page_index: &PageIndex,
+    contents: &Contents,
     skipped: &[Skipped],
-) -> String {
-    let others = page_index
-        .skipped
-        .iter()
-        .filter(|file| skipped.iter().all(|known| known.path != file.path));
-    entries.extend(entries::unread("Not fully read", skipped.iter()));
-    entries.extend(entries::unread("May hide references", others));
-    let head = record(&Head {
-        entries,
-        files: page_index.paths.len(),
+) -> Head {
+    let index = contents.index;
+    let is_news = |file: &&Skipped| skipped.iter().all(|known| known.path != file.path);
+    entries.extend(entry::unread("Not fully read", skipped.iter()));
+    entries.extend(entry::unread(
+        "May hide references",
+        index.skipped.iter().filter(is_news),
+    ));
+    entry::finish(&mut entries, contents);
+    let cut = (index.left_out > 0).then(|| {
+        let excerpts = count(index.left_out, "excerpt");
+        format!(
+            "A page holds {MOST_LINES} lines, so {excerpts} had no room; narrow it with pathspecs."
+        )
     });
-    let (files, symbols) = (code::files(page_index), code::symbols(page_index));
-    let data = [head]
+    Head {
+        repository: visible(title.repository.as_deref().unwrap_or_default()),
+        headline,
+        cut,
+        opens_entry: false,
+        legend: legend::all(),
+        entries,
+        files: contents.file_keys(),
+        symbols: contents.symbol_keys(),
+    }
+}
+
+fn page(title: &Title, head: &Head, contents: &Contents) -> String {
+    let data = [record(head)]
         .into_iter()
-        .chain(files.iter().map(record))
-        .chain(symbols.iter().map(record))
+        .chain(contents.files().map(|file| record(&file)))
+        .chain(contents.symbols().map(|symbol| record(&symbol)))
         .join("\n");
+    let tab = [&title.subject]
+        .into_iter()
+        .chain(&title.repository)
+        .join(" · ");
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -80,44 +130,46 @@ fn page(
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (visible(title)) " · git symdiff" }
+                title { (visible(&tab)) " · git symdiff" }
                 link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(assets::STYLE)) }
             }
             body {
-                header {
-                    h1 { (visible(title)) }
-                    p {
-                        (headline)
-                        @if page_index.left_out > 0 {
-                            " A page holds " (MOST_LINES) " lines, so " (count(page_index.left_out, "excerpt"))
-                            " had no room; narrow it with pathspecs."
-                        }
-                    }
-                    button #theme type="button" { "Light or dark" }
-                }
-                nav aria-label="Symbols" {
-                    input #filter type="search" placeholder="Filter by name, kind or path" aria-label="Filter";
-                    div #list {}
-                }
-                main #entry tabindex="-1" { noscript { "This page needs JavaScript. Try --format markdown." } }
-                aside #panel tabindex="-1" aria-label="Cross-references" hidden {}
-                footer #legend {
-                    span { span.reference { "reference" } " or " span.declaration { "declaration" } ": click for its definition" }
-                    span { span.reference.unsure { "unsure" } ": a choice" }
-                    span { span.definition { "definition" } ": references, declarations, derived classes, overrides" }
-                    span { span.definition.unreferenced { "unreferenced" } }
-                    span {
-                        kbd { "/" } " filter " kbd { "j" } kbd { "k" } " next, previous " kbd { "c" } " code "
-                        kbd { "Tab" } kbd { "Enter" } " follow " kbd { "b" } " back " kbd { "Esc" } " close"
-                    }
-                }
+                (frame(title))
                 script #data type="application/jsonl" { (PreEscaped(data)) }
-                script type="module" { (PreEscaped(include_str!("page.js"))) }
+                script type="module" { (PreEscaped(assets::script())) }
             }
         }
     };
     page.into_string() + "\n"
+}
+
+/// The parts that the script fills.
+fn frame(title: &Title) -> Markup {
+    html! {
+        header {
+            h1 {
+                a href="#overview" title="Overview" {
+                    @if let Some(repository) = &title.repository {
+                        span.repository { (visible(repository)) } " "
+                    }
+                    span #subject { (visible(&title.subject)) }
+                }
+            }
+            @if let Some(commit) = &title.commit { span #commit { (visible(commit)) } }
+            span #progress role="status" {}
+            a.button href="#overview" { "Overview" }
+            a #to-list .button href="#list" { "List" }
+            button #theme .button type="button" aria-label="Light or dark" title="Light or dark" { "◐" }
+        }
+        nav aria-label="Entries" {
+            input #filter type="search" placeholder="Filter by name, change or path" aria-label="Filter";
+            div #list tabindex="-1" {}
+        }
+        main #entry tabindex="-1" { noscript { "This page needs JavaScript. Try --format markdown." } }
+        aside #panel tabindex="-1" aria-label="Cross-references" hidden {}
+        footer #keys {}
+    }
 }
 
 /// No `<` is left, so nothing in the data can end its element.

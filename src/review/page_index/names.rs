@@ -1,130 +1,85 @@
-//! The names in some items of a file, as a page needs them.
+//! The names that are written in some lines, and what they mean.
 
-use std::hash::Hash;
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use itertools::Itertools;
+use rayon::prelude::*;
 
+use super::lines::Line;
 use crate::languages::Codebase;
-use crate::model::{
-    Certainty, Declaration, Depth, Detail, FileId, Filter, Holds, Interned, Item, ItemId, Kind,
-    Name, Role, Side, Skipped, Symbol, Text,
-};
+use crate::model::{Depth, Detail, Filter, Interned, Item, Kind, Role, Sides, Symbol};
 
-/// A line of a file on one side.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Line {
-    pub side: Side,
-    pub file: FileId,
-    pub number: u32,
-}
-
-pub struct NameOnPage {
+pub struct WrittenName {
     pub line: Line,
     /// In bytes, from 0.
-    pub column: u32,
-    pub word: Interned,
+    pub columns: Range<usize>,
     pub role: Role,
-    /// None for a use whose meaning is not known.
-    pub targets: SmallVec<[Arc<Symbol>; 1]>,
-    /// The symbol that holds a use.
-    pub within: Option<Name>,
-    /// The lines of a definition or declaration.
-    pub extent: RangeInclusive<u32>,
-    /// The classes that it derives from, or the methods that it overrides.
-    pub bases: Vec<(Arc<Symbol>, Line)>,
+    /// One symbol, or the candidates.
+    pub targets: Vec<Arc<Symbol>>,
 }
 
-/// The lines of an item. Those of a namespace end with its head.
-pub fn lines_of(text: &Text, item: Item) -> RangeInclusive<u32> {
-    let lines = text.lines_of(item.span);
-    if item.holds == Holds::Declarations {
-        *lines.start()..=*lines.start()
-    } else {
-        lines
-    }
+pub fn find(codebases: Sides<&Codebase>, lines: &BTreeSet<Line>) -> Vec<WrittenName> {
+    let files = lines.iter().map(|line| line.at(0)).dedup().collect_vec();
+    files
+        .into_par_iter()
+        .with_max_len(1)
+        .flat_map_iter(|top| in_file(codebases[top.side], top, lines))
+        .collect()
 }
 
-pub fn find(
-    codebase: &Codebase,
-    side: Side,
-    file: FileId,
-    items: Vec<ItemId>,
-    is_wanted: &dyn Fn(Interned) -> bool,
-) -> (Vec<NameOnPage>, Option<Skipped>) {
+/// `top` is any line of the file.
+fn in_file(codebase: &Codebase, top: Line, lines: &BTreeSet<Line>) -> Vec<WrittenName> {
+    let (file, program) = (top.file, codebase.program(top.file));
     let Ok(text) = codebase.text(file) else {
-        return Default::default();
+        return Vec::new();
     };
-    let program = codebase.program(file);
-    let at = |offset: u32, word: Interned, role: Role| {
-        let (number, column) = text.position(offset);
-        let (targets, bases) = Default::default();
-        NameOnPage {
-            line: Line { side, file, number },
-            column: column - 1,
-            word,
-            role,
-            targets,
-            within: None,
-            extent: number..=number,
-            bases,
+    let is_shown = |item: Item| {
+        item.own_spans().any(|span| {
+            let (first, last) = text.lines_of(span).into_inner();
+            lines.range(top.at(first)..=top.at(last)).next().is_some()
+        })
+    };
+    let items = (0..).zip(program.items(file));
+    let items = items.filter(|&(_, item)| is_shown(item)).map(|(id, _)| id);
+
+    let mut names = Vec::new();
+    let mut add = |at: u32, word: Interned, role: Role, targets: &[Arc<Symbol>]| {
+        let (number, column) = text.position(at);
+        let (line, start) = (top.at(number), column as usize - 1);
+        // What a macro pastes together is written nowhere.
+        let is_written = text.bytes()[at as usize..].starts_with(word.as_bytes());
+        let is_linked =
+            |target: &&Arc<Symbol>| target.kind != Kind::Namespace && !target.is_builtin;
+        let targets = targets.iter().filter(is_linked).cloned().collect_vec();
+        if is_written && lines.contains(&line) && !targets.is_empty() {
+            let columns = start..start + word.len();
+            names.push(WrittenName {
+                line,
+                columns,
+                role,
+                targets,
+            });
         }
     };
-    let all_items = program.items(file);
-    let filter = Filter {
-        word: is_wanted,
-        ..Filter::new(items, Depth::Whole, Detail::Relatives)
-    };
-    let (mut names, mut problems) = (Vec::new(), Vec::new());
-    for found in program.occurrences(file, &filter) {
-        problems.extend(found.problem);
-        for Declaration { symbol, bases, .. } in &found.declarations {
-            if symbol.kind == Kind::Namespace || (bases.is_empty() && !is_wanted(symbol.word)) {
-                continue;
-            }
-            let mut name = at(symbol.at, symbol.word, Role::of(symbol));
-            name.targets.push(symbol.clone());
-            name.bases = bases
-                .iter()
-                .map(|(base, site)| {
-                    (
-                        base.clone(),
-                        Line {
-                            side,
-                            file: base.file,
-                            number: site.line,
-                        },
-                    )
-                })
-                .collect();
-            if !symbol.is_local {
-                name.extent = lines_of(text, all_items[found.item as usize]);
-            }
-            names.push(name);
+    for found in program.occurrences(file, &Filter::new(items, Depth::Whole, Detail::Names)) {
+        for symbol in found.declarations.iter().map(|one| &one.symbol) {
+            add(
+                symbol.at,
+                symbol.word,
+                Role::of(symbol),
+                std::slice::from_ref(symbol),
+            );
         }
         for reference in &found.references {
-            let linked = reference
-                .targets
-                .iter()
-                .filter(|to| to.kind != Kind::Namespace && !to.is_builtin);
-            let targets: SmallVec<_> = linked.cloned().collect();
-            if !targets.is_empty()
-                || reference.is_absent
-                || reference.certainty == Certainty::Unknown
-            {
-                names.push(NameOnPage {
-                    targets,
-                    within: found.name_of_holder(reference.at),
-                    ..at(reference.at, reference.word, Role::Reference)
-                });
-            }
+            add(
+                reference.at,
+                reference.word,
+                Role::Reference,
+                &reference.targets,
+            );
         }
     }
-    (
-        names,
-        codebase
-            .skipped(file, &problems)
-            .filter(|_| !problems.is_empty()),
-    )
+    names
 }

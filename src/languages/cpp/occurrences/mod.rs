@@ -117,7 +117,7 @@ impl<'a> Collector<'_, 'a> {
 
     fn declaration(&mut self, entity: Entity<'a>) -> Declaration {
         let (resolver, decl, detail) = (self.resolver, entity.decl(), self.filter.detail);
-        let exposure = if detail == Detail::Usage && !decl.local {
+        let exposure = if detail == Detail::Exposure || (detail == Detail::Usage && !decl.local) {
             usage::exposure(resolver, entity)
         } else {
             Exposure::default()

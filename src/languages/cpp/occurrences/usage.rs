@@ -14,6 +14,12 @@ use crate::model::{
 use crate::snapshot::conventions::is_entry_point;
 
 pub fn exposure<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Exposure {
+    if entity.decl().local {
+        return Exposure {
+            needs_no_reference: is_guard(resolver, entity),
+            ..Exposure::default()
+        };
+    }
     if needs_no_reference(resolver, entity) {
         return Exposure {
             needs_no_reference: true,
@@ -115,6 +121,24 @@ fn needs_no_reference<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> bool {
         || is_kept_by_attribute(entity)
 }
 
+/// True for a local that may be there for the code that runs when it is made or destroyed, as a
+/// lock guard is. In C only an attribute can ask for that.
+fn is_guard<'a>(resolver: &Resolver<'a>, local: Entity<'a>) -> bool {
+    let (decl, facts) = (local.decl(), &local.unit.item.part.facts);
+    let is_cpp_object = || !local.is_c() && (runs_code(local) || has_constructor(resolver, local));
+    let has_attribute = || {
+        let tokens = facts.tokens_in(Span::new(
+            local.unit.item.get().span.start,
+            decl.extent.own.end,
+        ));
+        let statement = tokens
+            .rsplit(|token| matches!(token.text, b";" | b"{" | b"}"))
+            .next();
+        holds_keeping_attribute(statement.unwrap_or_default())
+    };
+    decl.kind == Kind::Variable && (is_cpp_object() || has_attribute())
+}
+
 /// True if removing it would move or renumber its neighbours, on which other code may rely.
 fn holds_a_place<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> bool {
     let is_in_union = || owners(resolver, entity).any(|owner| owner.decl().kind == Kind::Union);
@@ -157,13 +181,19 @@ fn runs_code(variable: Entity) -> bool {
         && (after_name.contains(&b'(') || after_name.trim_ascii_start().starts_with(b"{"))
 }
 
-/// True for an object, not a pointer or a constant, whose class has a constructor of its own.
+/// True for an object, not a pointer or a constant, whose class has a constructor or a
+/// destructor of its own.
 fn has_constructor<'a>(resolver: &Resolver<'a>, variable: Entity<'a>) -> bool {
     let classes = match variable.decl().ty.map(|ty| variable.unit.syntax.term(ty)) {
         Some(&Term::Declared(class)) => vec![variable.unit.entity(class)],
         Some(Term::Name(name)) => {
+            let depth = if variable.decl().local {
+                Depth::Whole
+            } else {
+                Depth::Outline
+            };
             let uses = resolver
-                .mentions(variable.unit.item, Depth::Outline)
+                .mentions(variable.unit.item, depth)
                 .uses
                 .into_iter();
             uses.filter(|used| used.at == name.at)
@@ -177,9 +207,10 @@ fn has_constructor<'a>(resolver: &Resolver<'a>, variable: Entity<'a>) -> bool {
         .filter(|class| class.decl().kind.is_record())
         .flat_map(|class| resolver.definitions_of(class));
     bodies.any(|&body| {
-        resolver
-            .declared_in_class(body, body.decl().name)
-            .iter()
+        let destructor = format!("~{}", body.decl().name);
+        [body.decl().name, destructor.as_str().into()]
+            .into_iter()
+            .flat_map(|word| resolver.declared_in_class(body, word))
             .any(|member| member.decl().kind == Kind::Function)
     })
 }
@@ -228,6 +259,10 @@ fn is_kept_by_attribute(entity: Entity) -> bool {
         item.span.start,
         item.body.map_or(item.span.end, |body| body.start),
     ));
+    holds_keeping_attribute(&tokens)
+}
+
+fn holds_keeping_attribute(tokens: &[Token]) -> bool {
     let opens = |pair: &[Token]| {
         pair[0].kind == TokenKind::Keyword(Keyword::Attribute)
             || (pair[0].text == b"[" && pair[1].text == b"[")
