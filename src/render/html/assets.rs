@@ -11,18 +11,19 @@ pub const STYLE: &str = concat!(
 );
 
 /// Each imports only from those before it.
-const MODULES: [&str; 14] = [
+const MODULES: [&str; 15] = [
     include_str!("script/dom.js"),
     include_str!("script/data.js"),
     include_str!("script/route.js"),
     include_str!("script/seen.js"),
+    include_str!("script/labels.js"),
     include_str!("script/code.js"),
     include_str!("script/diff.js"),
     include_str!("script/rows.js"),
     include_str!("script/panel.js"),
-    include_str!("script/entry.js"),
     include_str!("script/filter.js"),
     include_str!("script/list.js"),
+    include_str!("script/entry.js"),
     include_str!("script/overview.js"),
     include_str!("script/keys.js"),
     include_str!("script/main.js"),

@@ -209,6 +209,11 @@ pub fn key(name: &str, identity: impl std::hash::Hash) -> String {
     format!("{}~{:08x}", visible(name), hash(identity) as u32)
 }
 
+/// A key without its hash.
+pub fn name_in(key: &str) -> &str {
+    key.rsplit_once('~').map_or(key, |(name, _)| name)
+}
+
 pub fn hash(value: impl std::hash::Hash) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
     value.hash(&mut hasher);

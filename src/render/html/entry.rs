@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::code::{self, Contents, List, Range, Row};
 use super::diff::{Diff, Signatures};
-use crate::model::{Level, Name, Side, Site, Skipped};
+use crate::model::{Level, Name, Side, Site, Skipped, searched_part};
 use crate::render::count;
 use crate::render::terminal::visible;
 use crate::review::excerpts::MOST_USES;
@@ -77,10 +77,8 @@ impl Entry {
         }
     }
 
-    /// With a key that will do if nothing else has its name.
     pub fn called(word: &str) -> Entry {
         Entry {
-            key: visible(word),
             word: visible(word),
             ..Entry::default()
         }
@@ -175,7 +173,7 @@ pub fn unread<'s>(name: &str, skipped: impl Iterator<Item = &'s Skipped>) -> Opt
         .iter()
         .map(|file| format!("{}: {}", file.path, file.reason));
     Some(Entry {
-        key: code::key("skipped", name),
+        key: format!("skipped:{name}"),
         group: Group::open("Skipped"),
         label: Level::Warning.word(),
         terms: skipped.iter().map(|file| visible(&file.path)).collect(),
@@ -199,30 +197,59 @@ pub fn finish(entries: &mut [Entry], contents: &Contents) {
     }
     let by_name = entries
         .iter_mut()
-        .into_group_map_by(|entry| (entry.qualifier.clone(), entry.word.clone()));
-    for mut namesakes in by_name.into_values() {
+        .into_group_map_by(|entry| code::name_in(&entry.key).to_owned());
+    for mut namesakes in by_name.into_values().filter(|all| all.len() > 1) {
         tell_apart(&mut namesakes);
     }
 }
 
-/// Overloads are told apart by what follows their name, and others by their place.
+/// Each gets the shortest of its descriptions that no other in its group has. Overloads always show
+/// their parameters, and others only if they must.
 fn tell_apart(namesakes: &mut [&mut Entry]) {
-    let parameters = |entry: &Entry| match entry.signature.split_once(&entry.word) {
-        Some((_, after)) => after.trim().to_owned(),
-        None => entry.signature.clone(),
-    };
-    let known = namesakes.iter().map(|entry| parameters(entry));
-    let is_overloaded = known.filter(|text| !text.is_empty()).unique().count() > 1;
-    let rows = namesakes
+    let all = namesakes
         .iter()
-        .counts_by(|entry| (entry.group.clone(), parameters(entry)));
-    for entry in namesakes {
-        let parameters = parameters(entry);
-        let has_twin = rows[&(entry.group.clone(), parameters.clone())] > 1;
-        let parts = [
-            Some(parameters).filter(|text| is_overloaded && !text.is_empty()),
-            Some(entry.place.clone()).filter(|_| has_twin),
-        ];
-        entry.detail = parts.into_iter().flatten().join(" ");
+        .map(|entry| descriptions(entry))
+        .collect_vec();
+    let is_overloaded = !all.iter().map(|[parameters, ..]| parameters).all_equal();
+    let mut in_groups: FxHashMap<Group, Vec<_>> = FxHashMap::default();
+    for (entry, own) in namesakes.iter_mut().zip(&all) {
+        in_groups
+            .entry(entry.group.clone())
+            .or_default()
+            .push((entry, own));
     }
+    for rivals in in_groups
+        .into_values()
+        .filter(|rivals| is_overloaded || rivals.len() > 1)
+    {
+        let counts = rivals
+            .iter()
+            .flat_map(|&(_, own)| own.iter().enumerate())
+            .counts();
+        for (entry, own) in rivals {
+            let telling = own.iter().enumerate().find(|one| counts[one] == 1);
+            entry.detail = telling.map_or(&entry.place, |(_, text)| text).clone();
+        }
+    }
+}
+
+/// Its parameters, all that follows its name, and its parameters with its place.
+fn descriptions(entry: &Entry) -> [String; 3] {
+    // An operator may be written with spaces.
+    let mut spellings = [&*entry.word, searched_part(&entry.word)].into_iter();
+    let after = spellings.find_map(|word| Some(entry.signature.split_once(word)?.1));
+    let after = after.unwrap_or_default().trim();
+    let parameters = first_parentheses(after).unwrap_or_default();
+    let placed = format!("{parameters} {}", entry.place);
+    [parameters, after, placed.trim()].map(str::to_owned)
+}
+
+fn first_parentheses(text: &str) -> Option<&str> {
+    let rest = &text[text.find('(')?..];
+    let mut depth = 0;
+    let end = rest.find(|next| {
+        depth += i32::from(next == '(') - i32::from(next == ')');
+        depth == 0
+    })?;
+    Some(&rest[..=end])
 }

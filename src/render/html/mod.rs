@@ -159,6 +159,7 @@ fn frame(title: &Title) -> Markup {
             @if let Some(commit) = &title.commit { span #commit { (visible(commit)) } }
             span #progress role="status" {}
             a.button href="#overview" { "Overview" }
+            a #to-legend .button href="#legend" { "Legend" }
             a #to-list .button href="#list" { "List" }
             button #theme .button type="button" aria-label="Light or dark" title="Light or dark" { "◐" }
         }

@@ -13,7 +13,7 @@ use crate::render::{account, count};
 pub fn condition(change: &ConditionChange, contents: &Contents) -> Entry {
     let name = account::condition(change, str::to_owned);
     Entry {
-        key: code::key("condition", &name),
+        key: code::key(&name, "condition"),
         group: Group::open("Conditions"),
         kind: "condition",
         ..kept(&name, &change.symbols, contents)
@@ -60,6 +60,7 @@ pub fn outside_symbols(note: &FileNote) -> Entry {
     };
     let sides = [(Side::Old, "Removed"), (Side::New, "Added")];
     Entry {
+        key: code::key(&note.path, "outside symbols"),
         group: Group::open("Outside symbols"),
         kind: "file",
         blocks: sides.into_iter().filter_map(block).collect(),
@@ -76,7 +77,7 @@ pub fn files(files: &[FileChange]) -> Vec<Entry> {
             .iter()
             .flat_map(|file| file.old_path.iter().chain([&file.path]));
         Entry {
-            key: code::key("files", contents),
+            key: format!("files:{contents}"),
             group: Group::open("Changed files"),
             terms: paths.map(|path| visible(path)).collect(),
             blocks: Vec::from_iter(Block::text("Files", lines)),

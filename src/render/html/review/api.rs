@@ -56,7 +56,7 @@ pub fn entry<'r>(change: &'r ApiChange, originals: &Originals<'r>, contents: &Co
     let paths = sites.iter().flatten().map(|site| &*site.path);
     let terms = subjects.chain(paths).chain([&*change.site().path]);
     Entry {
-        key: code::key(&format!("api:{}", change.name), signature),
+        key: code::key(&format!("api:{}", change.name), (change.class, signature)),
         label: change.class.word(),
         kind: change.kind_word(),
         place: visible(&position(site)),

@@ -153,7 +153,7 @@ fn notes(story: &Story, impact: Option<&Impact>) -> Vec<Block> {
         .as_ref()
         .filter(|_| symbol.has(ChangeKind::Renamed));
     let notes = [
-        old_name.map(|old| format!("was {old}")),
+        old_name.map(|old| format!("was {}", old.beside(&symbol.name))),
         impact.and_then(impact::sentence),
     ];
     notes.iter().flatten().map(Block::note).collect()

@@ -42,6 +42,9 @@ function nameLink(role, meant, text) {
 /** A line without so many of its first spaces. @type {(file: number, line: number, indent: number, marks?: Marks) => HTMLElement} */
 export function codeOf(file, line, indent, marks = []) {
   const code = make("code", "");
+  // A line that wraps goes on to the right of where it starts.
+  const own = indentOf(file, [line]) - indent;
+  if (own > 0 && own < Infinity) code.style.setProperty("--indent", `${own}ch`);
   let column = 0;
   for (const piece of fileAt(file).lines[line] ?? []) {
     const skipped = Math.max(indent - column, 0);

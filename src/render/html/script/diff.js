@@ -1,6 +1,7 @@
 // Old and new code: side by side where there is room, and else one above the other.
 
 import { codeOf, excerpt, held, indentOf, marked, numbered, paneTitle } from "./code.js";
+import { fileAt } from "./data.js";
 import { counted, fold, make, makeOf, remark } from "./dom.js";
 
 /** @typedef {import("./data.js").Diff} Diff */
@@ -29,6 +30,7 @@ function bothSides({ runs, marks }, ranges) {
     });
 
   const parts = [make("div", "titles", ...ranges.map(paneTitle))];
+  parts[0].classList.toggle("one-path", fileAt(ranges[0][0]).path === fileAt(ranges[1][0]).path);
   let next = ranges.map((range) => range[2]);
   for (const [same, gone, came] of runs) {
     const [left, right] = next;

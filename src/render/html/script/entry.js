@@ -1,28 +1,18 @@
-// One entry, in full and in brief.
+// One entry, block by block.
 
 import { excerpt } from "./code.js";
-import { entries, fileAt, NOT_UPDATED, symbolAt } from "./data.js";
+import { fileAt, NOT_UPDATED, symbolAt } from "./data.js";
 import { diffPane, signaturesPane } from "./diff.js";
-import { breakable, counted, fold, link, make, makeOf } from "./dom.js";
+import { breakable, button, counted, fold, link, make, makeOf } from "./dom.js";
+import { countsOf, labelOf } from "./labels.js";
+import { stepToEntry } from "./list.js";
 import { usesInBrief } from "./panel.js";
-import { toEntry, toSymbols } from "./route.js";
+import { toSymbols } from "./route.js";
 import { rowList } from "./rows.js";
 import { seenBox } from "./seen.js";
 
 /** @typedef {import("./data.js").Block} Block */
 /** @typedef {import("./data.js").Entry} Entry */
-
-export function labelOf(/** @type {string} */ word) {
-  const label = make("span", "label", word);
-  label.dataset.word = word;
-  return label;
-}
-
-/** "+3 −1". */
-export function countsOf(/** @type {Entry} */ { counts: [gone, came] }) {
-  const parts = [make("ins", "", came ? `+${came}` : ""), " ", make("del", "", gone ? `−${gone}` : "")];
-  return make("span", "counts", ...parts);
-}
 
 /** @type {(block: Block) => HTMLElement[]} */
 function blockView(block) {
@@ -68,9 +58,8 @@ function entryTools(/** @type {Entry} */ entry) {
     tools.append(link("button uses", toSymbols("uses", entry.symbol), usesInBrief(symbolAt(entry.symbol))));
   }
   tools.append(make("label", "button", seenBox([entry], "Seen"), " Seen"));
-  const nth = entries.indexOf(entry);
-  if (nth > 0) tools.append(link("button", toEntry(entries[nth - 1]), "Previous"));
-  if (nth + 1 < entries.length) tools.append(link("button", toEntry(entries[nth + 1]), "Next"));
+  tools.append(button("button", () => stepToEntry(-1), "Previous"));
+  tools.append(button("button next", () => stepToEntry(1), "Next"));
   return tools;
 }
 

@@ -1,19 +1,12 @@
 // The keyboard.
 
 import { byId, findAll, isInView, make } from "./dom.js";
-import { filterBox, neighbour } from "./list.js";
-import { go, goBack, route, toEntry, toList } from "./route.js";
+import { filterBox, neighbour, stepToEntry } from "./list.js";
+import { go, goBack, route, toEntry, toLegend, toList } from "./route.js";
 import { isSeen, markSeen } from "./seen.js";
 
 /** Browsers stop a page that changes its address much more often than this, in milliseconds. */
 const SHORTEST_REPEAT = 80;
-
-/** False if there is no further entry. */
-function stepToEntry(/** @type {number} */ by) {
-  const entry = neighbour(route.entry, by);
-  if (entry) go(toEntry(entry));
-  return entry !== undefined;
-}
 
 /** The keyboard lands on a name that changed, or on one in a changed line, so that Enter follows it. */
 function focusChange(/** @type {HTMLElement} */ change) {
@@ -68,6 +61,7 @@ const KEYS = {
   c: () => byId("entry").focus(),
   b: goBack,
   o: () => go(toEntry(undefined)),
+  "?": () => go(toLegend()),
   Escape: () => route.view && go(toEntry(route.entry)),
 };
 /** @type {Keys} */
@@ -83,7 +77,8 @@ const HINTS = [
   ["s", "seen"],
   ["b", "back"],
   ["Esc", "close"],
-  ["o", "overview and legend"],
+  ["o", "overview"],
+  ["?", "legend"],
 ];
 
 export function startKeys() {

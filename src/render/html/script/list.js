@@ -1,10 +1,10 @@
 // The list of entries, in groups that fold.
 
 import { entries, NOT_UPDATED } from "./data.js";
-import { button, byId, link, make, makeOf, remark } from "./dom.js";
-import { labelOf } from "./entry.js";
+import { breakable, button, byId, link, make, makeOf, remark } from "./dom.js";
 import { filterFor, UNSEEN } from "./filter.js";
-import { toEntry } from "./route.js";
+import { labelOf } from "./labels.js";
+import { go, route, toEntry } from "./route.js";
 import { seenBox, showSeen } from "./seen.js";
 
 /** @typedef {import("./data.js").Entry} Entry */
@@ -27,7 +27,7 @@ function itemOf(entry, withLabel) {
   const name = make("span", "name", qualifier, make("span", "word", entry.word));
   if (withLabel && entry.label) name.prepend(labelOf(entry.label));
   if (entry.tags.includes(NOT_UPDATED)) name.append(make("span", "flag", "!"));
-  const target = link("", toEntry(entry), name, make("span", "detail", entry.detail));
+  const target = link("", toEntry(entry), name, make("span", "detail", ...breakable(entry.detail)));
   const states = new Set([entry.label, ...entry.tags]);
   target.title = `${entry.kind} ${entry.qualifier}${entry.word}\n${entry.place}\n${[...states].join(", ")}`;
   const box = seenBox([entry], "Seen");
@@ -110,6 +110,13 @@ export function neighbour(from, by) {
   for (let nth = start + by; entries[nth]; nth += by) {
     if (items.get(entries[nth])?.closest("details")?.open) return entries[nth];
   }
+}
+
+/** False if there is no further entry. */
+export function stepToEntry(/** @type {number} */ by) {
+  const entry = neighbour(route.entry, by);
+  if (entry) go(toEntry(entry));
+  return entry !== undefined;
 }
 
 export function startList() {

@@ -6,7 +6,7 @@ import { startKeys } from "./keys.js";
 import { selectItem, startList } from "./list.js";
 import { overviewView } from "./overview.js";
 import { panelView } from "./panel.js";
-import { depth, followAddress, route, toList } from "./route.js";
+import { depth, followAddress, route, toLegend, toList } from "./route.js";
 import { showSeen } from "./seen.js";
 
 /** @typedef {{children: Element[], scroll: number}} Part */
@@ -40,6 +40,7 @@ function drawFrame() {
   document.body.dataset.front = route.list ? "list" : route.view ? "panel" : "entry";
   panel.hidden = !route.view;
   byId("to-list").setAttribute("href", toList());
+  byId("to-legend").setAttribute("href", toLegend());
   selectItem(route.entry);
 }
 

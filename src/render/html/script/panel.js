@@ -1,8 +1,9 @@
-// The panel: a symbol's definition, its uses, a choice of symbols, or a line in its context.
+// The panel: a symbol's definition, its uses, a choice of symbols, a line in its context, or the legend.
 
 import { excerpt } from "./code.js";
 import { fileAt, findKey, head, placeOf, symbolAt } from "./data.js";
 import { breakable, button, counted, link, make, remark } from "./dom.js";
+import { legendView } from "./labels.js";
 import { depth, goBack, route, toEntry, toSymbols } from "./route.js";
 import { rowList } from "./rows.js";
 
@@ -20,6 +21,7 @@ export function panelView() {
 
 function panelContents() {
   const { view, keys } = route;
+  if (view === "legend") return legendView();
   if (view === "line") return contextView(keys[0]);
   const symbols = keys.map((key) => findKey(head.symbols, key)).filter((nth) => nth >= 0);
   if (!symbols.length) return [remark(`This page has no symbol ${keys[0]}.`)];

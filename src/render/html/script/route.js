@@ -4,16 +4,17 @@
 //   &definition=KEY or &uses=KEY   a symbol in the panel
 //   &choice=KEY&choice=KEY         the symbols that a name may mean
 //   &line=new/PATH:LINE            a line in its context
+//   &legend                        what the words mean
 //   &list                          the list, where the window has no room for it beside the rest
 
 import { entries, findKey, head } from "./data.js";
 
 /** @typedef {import("./data.js").Entry} Entry */
-/** @typedef {"definition" | "uses" | "choice" | "line"} View */
+/** @typedef {"definition" | "uses" | "choice" | "line" | "legend"} View */
 /** @typedef {{entry: Entry | undefined, missing: string | null, view: View | undefined, keys: string[], list: boolean}} Route */
 
 /** @type {View[]} */
-const VIEWS = ["definition", "uses", "choice", "line"];
+const VIEWS = ["definition", "uses", "choice", "line", "legend"];
 const entryKeys = entries.map((entry) => entry.key);
 
 /** @returns {Route} */
@@ -32,6 +33,8 @@ const encoded = (/** @type {string} */ key) => encodeURIComponent(key).replaceAl
 
 export const toEntry = (/** @type {Entry | undefined} */ entry) =>
   entry ? `#entry=${encoded(entry.key)}` : "#overview";
+
+export const toLegend = () => `${toEntry(route.entry)}&legend`;
 
 export const toList = () => `${toEntry(route.entry)}&list`;
 
