@@ -97,12 +97,13 @@ impl Painter<'_> {
 
     /// Comments are among what a lexer skips.
     fn gap(&mut self, span: Span) {
-        let skipped = self.text.slice(span).trim_ascii_start();
+        let whole = self.text.slice(span);
+        let skipped = whole.trim_ascii();
         let marks = self.codebase.language(self.file).notation().comment_marks;
         if marks.iter().any(|mark| skipped.starts_with_str(mark)) {
-            let start = span.end - skipped.len() as u32;
-            self.spans
-                .push((Span::new(start, span.end), Syntax::Comment));
+            let start = span.end - whole.trim_ascii_start().len() as u32;
+            let comments = Span::new(start, start + skipped.len() as u32);
+            self.spans.push((comments, Syntax::Comment));
         }
     }
 }

@@ -48,7 +48,8 @@ export function fold(text, hidden) {
 export const remark = (/** @type {string} */ text) => make("p", "remark", text);
 
 /** A name or a path that wraps between its parts. @type {(text: string) => Child[]} */
-export const breakable = (text) => text.split(/(?<=::|\/)/).flatMap((part) => [part, make("wbr", "")]);
+export const breakable = (text) =>
+  text.split(/(?<=::|\/)/).flatMap((part, nth) => (nth ? [make("wbr", ""), part] : part));
 
 /** "1 line", "2 lines". @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
