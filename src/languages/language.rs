@@ -90,4 +90,6 @@ pub struct Notation {
     pub literal_words: &'static [&'static str],
     /// What starts a comment.
     pub comment_marks: &'static [&'static str],
+    /// What starts a line for a preprocessor.
+    pub directive_mark: Option<&'static str>,
 }

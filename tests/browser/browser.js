@@ -137,7 +137,9 @@ export function onPage(name, source, command, drive) {
         page.on("console", (message) => noise.push(message.text()));
         page.on("pageerror", (error) => noise.push(error.message));
         page.on("dialog", (dialog) => noise.push(dialog.message()));
-        page.on("request", (request) => request.url().startsWith(reader.url) || noise.push(request.url()));
+        // Firefox also reports what it reads from an address itself, such as its font for markers.
+        const isOwn = (url) => url.startsWith(reader.url) || url.startsWith("data:");
+        page.on("request", (request) => isOwn(request.url()) || noise.push(request.url()));
         await page.setViewport({ width: 1400, height: 800 });
         await page.goto(reader.url);
         await drive(reader, root);

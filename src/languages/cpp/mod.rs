@@ -43,6 +43,7 @@ const NOTATION: Notation = Notation {
     loose_start: operator_keyword,
     literal_words: &["operator*", "operator*=", "operator->*"],
     comment_marks: &["//", "/*"],
+    directive_mark: Some("#"),
 };
 
 /// Spaces may stand between `operator` and its symbol.

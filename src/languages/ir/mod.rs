@@ -39,6 +39,7 @@ const NOTATION: Notation = Notation {
     loose_start: sigil_and_quote,
     literal_words: &[],
     comment_marks: &[";"],
+    directive_mark: None,
 };
 
 /// A name may be written with or without quotes.

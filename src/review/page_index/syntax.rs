@@ -5,8 +5,8 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
-use crate::languages::Codebase;
-use crate::model::{Directive, FileId, Span, Text, Token, TokenKind};
+use crate::languages::{Codebase, Notation};
+use crate::model::{FileId, Span, Text, TokenKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -22,15 +22,8 @@ pub fn by_line(
     file: FileId,
     text: &Text,
 ) -> FxHashMap<u32, Vec<(Range<usize>, Syntax)>> {
-    let mut painter = Painter {
-        codebase,
-        file,
-        text,
-        spans: Vec::new(),
-    };
-    painter.tokens(&codebase.tokens(file), text.whole(), false);
     let mut lines: FxHashMap<u32, Vec<_>> = FxHashMap::default();
-    for (span, syntax) in painter.spans {
+    for (span, syntax) in spans(codebase, file, text) {
         let (first, column) = text.position(span.start);
         let mut start = column as usize - 1;
         for (number, part) in (first..).zip(text.slice(span).lines()) {
@@ -44,66 +37,41 @@ pub fn by_line(
     lines
 }
 
-struct Painter<'p> {
-    codebase: &'p Codebase,
-    file: FileId,
-    text: &'p Text,
-    spans: Vec<(Span, Syntax)>,
+fn spans(codebase: &Codebase, file: FileId, text: &Text) -> Vec<(Span, Syntax)> {
+    let notation = codebase.language(file).notation();
+    let (mut spans, mut from, mut follows_mark) = (Vec::new(), 0, false);
+    for token in codebase.tokens(file) {
+        // A lexer may put tokens of its own in the place of others.
+        let rest = text.bytes().get(token.at as usize..).unwrap_or_default();
+        if token.at < from || !rest.starts_with(token.text) {
+            continue;
+        }
+        let gap = Span::new(from, token.at);
+        spans.extend(comments(text, gap, notation));
+        let is_mark = notation
+            .directive_mark
+            .is_some_and(|mark| mark.as_bytes() == token.text)
+            && (from == 0 || text.slice(gap).contains(&b'\n'));
+        let syntax = match token.kind {
+            TokenKind::Number => Some(Syntax::Number),
+            TokenKind::String | TokenKind::Char => Some(Syntax::String),
+            TokenKind::Keyword(_) => Some(Syntax::Keyword),
+            _ => (is_mark || follows_mark).then_some(Syntax::Keyword),
+        };
+        spans.extend(syntax.map(|syntax| (token.span(), syntax)));
+        (from, follows_mark) = (token.end(), is_mark);
+    }
+    spans.extend(comments(text, Span::new(from, text.whole().end), notation));
+    spans
 }
 
-impl Painter<'_> {
-    /// `tokens` are those of `span`.
-    fn tokens(&mut self, tokens: &[Token], span: Span, in_directive: bool) {
-        let mut from = span.start;
-        for token in tokens {
-            // A lexer may put tokens of its own in the place of others.
-            let rest = self.text.bytes().get(token.at as usize..);
-            if token.at < from || !rest.is_some_and(|rest| rest.starts_with(token.text)) {
-                continue;
-            }
-            self.gap(Span::new(from, token.at));
-            from = token.end();
-            let syntax = match token.kind {
-                TokenKind::Keyword(_) => Syntax::Keyword,
-                TokenKind::Number => Syntax::Number,
-                TokenKind::String | TokenKind::Char => Syntax::String,
-                TokenKind::Directive(directive) if !in_directive => {
-                    self.directive(token.span(), directive);
-                    continue;
-                }
-                _ => continue,
-            };
-            self.spans.push((token.span(), syntax));
-        }
-        self.gap(Span::new(from, span.end));
-    }
-
-    /// A directive is one token, so what follows its sign is lexed again.
-    fn directive(&mut self, span: Span, directive: Directive) {
-        let program = self.codebase.program(self.file);
-        let tokens = program.tokens(self.file, Span::new(span.start + 1, span.end));
-        let Some((name, operands)) = tokens.split_first() else {
-            return;
-        };
-        let rest = Span::new(name.end().min(span.end), span.end);
-        self.spans
-            .push((Span::new(span.start, rest.start), Syntax::Keyword));
-        if directive == Directive::Include {
-            self.spans.push((rest, Syntax::String));
-        } else {
-            self.tokens(operands, rest, true);
-        }
-    }
-
-    /// Comments are among what a lexer skips.
-    fn gap(&mut self, span: Span) {
-        let whole = self.text.slice(span);
-        let skipped = whole.trim_ascii();
-        let marks = self.codebase.language(self.file).notation().comment_marks;
-        if marks.iter().any(|mark| skipped.starts_with_str(mark)) {
-            let start = span.end - whole.trim_ascii_start().len() as u32;
-            let comments = Span::new(start, start + skipped.len() as u32);
-            self.spans.push((comments, Syntax::Comment));
-        }
-    }
+/// Comments are among what a lexer skips between two tokens.
+fn comments(text: &Text, gap: Span, notation: &Notation) -> Option<(Span, Syntax)> {
+    let skipped = text.slice(gap).trim_ascii_start();
+    let start = gap.end - skipped.len() as u32;
+    let span = Span::new(start, start + skipped.trim_ascii_end().len() as u32);
+    let mut marks = notation.comment_marks.iter();
+    marks
+        .any(|mark| skipped.starts_with_str(mark))
+        .then_some((span, Syntax::Comment))
 }
