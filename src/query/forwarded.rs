@@ -15,7 +15,7 @@ impl Scan {
         while let Some((name, meant)) = pending.pop() {
             let Some(pattern) = Pattern::of_word(&name)
                 .ok()
-                .filter(|_| seen.insert((name, meant.file)))
+                .filter(|_| seen.insert((name, meant.file, meant.word)))
             else {
                 continue;
             };

@@ -53,7 +53,7 @@ pub(super) struct Inheritance {
 pub(super) struct Scan {
     pub occurrences: Vec<Occurrence>,
     pub inheritances: Vec<Inheritance>,
-    /// The macros whose bodies may declare the word.
+    /// The macros whose bodies may declare the word, or derive a class from it.
     pub generators: Vec<Interned>,
     /// The macros that are other names for the word, each with the occurrence in its body.
     pub forwarders: Vec<(Interned, Occurrence)>,
@@ -229,8 +229,9 @@ impl Scan {
             }
             let is_undeclared = reference.route == Route::Alone
                 && targets.clone().all(|target| target.is_generated);
+            let may_be_base = targets.clone().any(|target| target.kind.is_record());
             self.generators
-                .extend(found.generator.filter(|_| is_undeclared));
+                .extend(found.generator.filter(|_| is_undeclared || may_be_base));
             let meaning = match &reference.written {
                 Some(written) => Meaning::Unresolved {
                     could_be: reference.could_be,

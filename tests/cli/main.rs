@@ -20,6 +20,7 @@ mod long_functions;
 mod long_work;
 mod manual;
 mod merges;
+mod page;
 mod properties;
 mod queries;
 mod repo;

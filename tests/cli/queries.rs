@@ -328,6 +328,24 @@ fn xref_lists_the_candidates_of_an_ambiguous_name() {
 }
 
 #[test]
+fn xref_keeps_the_members_of_unrelated_namesakes_apart() {
+    let repo = Repo::with(
+        "== one/lock.h\nstruct Lock { int take() { return 1; } };\n\
+         == two/lock.h\nstruct Lock { int take(); };\n",
+    );
+    assert_eq!(names(&repo, &["xref", "take"]), ["Lock::take"; 2]);
+}
+
+#[test]
+fn xref_finds_the_heirs_that_a_macro_makes() {
+    let repo = Repo::with(
+        "== a.h\nstruct Base {};\n#define HEIR(name) struct name : Base {};\nHEIR(Made)\n",
+    );
+    let report = repo.json(&["xref", "Base"]);
+    assert!(list(&report["symbols"][0], "derived").contains(&"Made".into()));
+}
+
+#[test]
 fn xref_by_position_tells_namesakes_apart() {
     let repo = Repo::with(SHAPES);
     assert_eq!(names(&repo, &["xref", "src/use.cc:6:12"]), ["total::shape"]);

@@ -67,7 +67,7 @@ onPage("code has syntax colours", project, "show", async (reader) => {
   const colours = await Promise.all([".new code", ".keyword", ".string", ".comment", ".literal"].map(colour));
   assert.equal(new Set(colours).size, 5);
   await reader.pick("macro EQUALITY");
-  assert.deepEqual(await reader.texts(".new .keyword"), ["#", "define", "bool", "operator"]);
+  assert.deepEqual(await reader.texts(".new .keyword"), ["#", "define", "bool"]);
 });
 
 const ir = (value) => ({ "a.ll": `define i32 @f() {\n  ret i32 ${value} ; done\n}\n` });

@@ -82,6 +82,18 @@ onPage("it does so for namesakes and unsure uses too", namesakesChange, "show", 
   assert.deepEqual(Object.keys(await listsInPanel(reader)), ["References (1)", "Unsure uses (1)", "Definitions (1)"]);
 });
 
+const macros = (value) => ({
+  "a.h": `#define YES 1\n#define NO 0\n#ifdef FAST\n#define SKIPS YES\n#else\n#define SKIPS NO\n#endif
+struct Base {};\n#define HEIR(name) struct name : Base {};\nHEIR(Made)\n`,
+  "a.cc": `#include "a.h"\nint f(Base, Made) { return YES + NO + SKIPS + ${value}; }\n`,
+});
+const macrosChange = () => repository(macros(1), macros(2));
+onPage("it does so for what stands behind macros", macrosChange, "show", async (reader, root) => {
+  assert((await compareWithXref(reader, root)).includes("YES"));
+  await reader.paste("#overview&uses=Base");
+  assert.match(await reader.text("#panel"), /a.h:10 Made/);
+});
+
 onPage("overriders count through any number of classes", project, "show", async (reader) => {
   await reader.pick("changed Shape::area");
   await reader.click(".came .definition", "area");
