@@ -32,8 +32,8 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// Both texts in pieces, each with whether the other side lacks it. Texts that have little in common
-/// have no such piece.
+/// Both texts in pieces, each with whether the other side lacks it. Texts that have little in
+/// common have no such piece.
 pub fn word_diff(texts: Sides<&str>) -> Sides<Vec<(String, bool)>> {
     let words = texts.map(words);
     let operations = similar::capture_diff_slices(Algorithm::Patience, &words.old, &words.new);

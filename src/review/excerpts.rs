@@ -105,7 +105,7 @@ fn add_symbol(excerpts: &mut Vec<Excerpt>, symbol: &SymbolChange, review: &Revie
         }
     }
     if let Some(impact) = review.impacts.of(symbol) {
-        for uses in [&impact.untouched, &impact.unsure] {
+        for uses in [&impact.untouched, &impact.unsure, &impact.unaffected] {
             let uses = uses.iter().take(MOST_USES);
             excerpts.extend(uses.map(|mention| excerpt(Side::New, &mention.site, Reach::Row)));
         }

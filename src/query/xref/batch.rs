@@ -16,7 +16,7 @@ pub struct Batch<'s, 'q> {
 }
 
 impl<'s, 'q> Batch<'s, 'q> {
-    /// Finds those of `symbols` that the snapshot has. All but the locals may come from another one.
+    /// Finds those of `symbols` that the snapshot has. Only the locals must be its own.
     pub fn find(scope: &'s Scope<'q>, symbols: &[&Symbol]) -> Batch<'s, 'q> {
         let codebase = scope.codebase;
         let (locals, others): (Vec<&Symbol>, Vec<&Symbol>) =

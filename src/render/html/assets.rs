@@ -29,8 +29,8 @@ const MODULES: [&str; 15] = [
     include_str!("script/main.js"),
 ];
 
-/// All modules as one, which needs no imports. So each import must fit on a line, and no two modules
-/// may declare the same name.
+/// All modules as one, which needs no imports. So each import must fit on a line, and no two
+/// modules may declare the same name.
 pub fn script() -> String {
     let lines = MODULES.iter().flat_map(|module| module.lines());
     lines.filter(|line| !line.starts_with("import ")).join("\n")

@@ -5,11 +5,13 @@ use crate::review::stories::Heading;
 
 pub const NOT_UPDATED: &str = "not updated";
 
-const HEADINGS: [Heading; 9] = [
+const HEADINGS: [Heading; 11] = [
     Heading::Removed,
     Heading::Changed,
     Heading::Renamed,
     Heading::Moved,
+    Heading::Inlined,
+    Heading::Extracted,
     Heading::Added,
     Heading::Edited,
     Heading::Declared,
@@ -23,10 +25,12 @@ fn meaning(heading: Heading) -> &'static str {
         Heading::Changed => "Its signature differs: parameters, type, qualifiers or bases.",
         Heading::Renamed => "It has another name.",
         Heading::Moved => "It is in another file, or in another order.",
+        Heading::Inlined => "It is removed, and its statements are in other functions.",
+        Heading::Extracted => "It is added, and its statements were in other functions.",
         Heading::Added => "Only the new side has it.",
         Heading::Edited => "Its body or value differs, and its signature does not.",
         Heading::Declared => "Only a declaration came, went or moved.",
-        Heading::Follows => "It differs only by following a rename.",
+        Heading::Follows => "It differs only by following a rename or a new signature.",
         Heading::References => "It is as it was, but uses of it came, went or moved.",
     }
 }

@@ -95,6 +95,23 @@ onPage("in C, only an attribute makes a guard", cChange, "show", async (reader) 
   assert.deepEqual(await reader.texts(".new .unreferenced"), ["idle"]);
 });
 
+const STEPS =
+  "  int sum = 0;\n  for (int i = 0; i < n; i++) sum += i * n;\n  if (sum > 99) sum = 99;\n  log_sum(sum, n);\n";
+const twice = (name) => `int twice(int x) {\n  int ${name} = x;\n  return ${name} * 2;\n}\n`;
+const extraction = () =>
+  repository(
+    { "a.c": `${twice("a")}int run(int n) {\n  start();\n${STEPS}  return finish(sum);\n}\n` },
+    {
+      "a.c": `${twice("b")}int total(int n) {\n${STEPS}  return sum;\n}\nint run(int n) {\n  start();\n  return finish(total(n));\n}\n`,
+    },
+  );
+onPage("an extraction and a mechanical edit say what they are", extraction, "show", async (reader) => {
+  await reader.pick("extracted");
+  assert.match(await reader.text("main"), /^extracted function total[\s\S]*extracted from run/);
+  await reader.pick("twice");
+  assert.match(await reader.text("main"), /only locals have other names/);
+});
+
 onPage("hostile text stays text", project, "show", async (reader) => {
   await reader.pick("idle");
   const text = await reader.text("main");

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use crate::model::{
-    ChangeKind, Mention, Name, Side, Sides, Site, SiteChange, SitePair, SymbolChange,
+    ChangeKind, EditKind, Mention, Name, Side, Sides, Site, SiteChange, SitePair, SymbolChange,
 };
 use crate::render::html::code::{self, Contents};
 use crate::render::html::diff::{Diff, Signatures};
 use crate::render::html::entry::{Block, Entry, Group};
 use crate::render::html::legend::NOT_UPDATED;
 use crate::render::impact;
+use crate::render::telling::Teller;
 use crate::render::terminal::{position, visible};
 use crate::review::impact::{Impact, Impacts};
 use crate::review::stories::{self, Heading, Story};
@@ -117,7 +118,7 @@ fn main_site<'s>(
         .or_else(|| used.min_by_key(outside_copies))
 }
 
-/// A comparison has none for a symbol that stayed as it was, so the line that declares it stands in.
+/// A comparison has none for a symbol that stayed as it was, so its declaring line stands in.
 fn signature(symbol: &SymbolChange, page_symbol: Option<usize>, contents: &Contents) -> String {
     let declaring_line = || {
         let home = contents.index.symbols[page_symbol?].homes().last()?;
@@ -134,6 +135,7 @@ fn terms(story: &Story) -> Vec<String> {
     terms.extend(story.folded.iter().map(|member| &*member.name));
     for symbol in [&story.symbol].into_iter().chain(&story.folded) {
         terms.extend(symbol.old_name.as_deref());
+        terms.extend(symbol.details.peers.iter().map(|peer| &*peer.name));
         let versions = Side::BOTH
             .into_iter()
             .flat_map(|side| symbol.versions(side));
@@ -152,11 +154,29 @@ fn notes(story: &Story, impact: Option<&Impact>) -> Vec<Block> {
         .old_name
         .as_ref()
         .filter(|_| symbol.has(ChangeKind::Renamed));
+    let teller = Teller {
+        quote: str::to_owned,
+        common: "",
+    };
     let notes = [
         old_name.map(|old| format!("was {}", old.beside(&symbol.name))),
+        teller
+            .peers(story)
+            .map(|peers| format!("{} {peers}", story.heading.word())),
+        symbol.details.kind.and_then(mechanical).map(str::to_owned),
         impact.and_then(impact::sentence),
     ];
     notes.iter().flatten().map(Block::note).collect()
+}
+
+/// `None` where the heading says as much.
+fn mechanical(kind: EditKind) -> Option<&'static str> {
+    match kind {
+        EditKind::FollowsRename => None,
+        EditKind::RenamesLocals => Some("only locals have other names"),
+        EditKind::FollowsSignature => Some("its calls follow a new signature"),
+        EditKind::Replacement => Some("only replacements that the change makes in many places"),
+    }
 }
 
 /// Its own, and those of what else its macro use makes, which no code shows.
@@ -208,6 +228,13 @@ fn changed_uses(symbol: &SymbolChange, impact: Option<&Impact>, contents: &Conte
         "Overriders updated",
         Side::Old,
         updated,
+        contents,
+    ));
+    let unaffected = impact.iter().flat_map(|impact| &impact.unaffected).map(row);
+    blocks.extend(Block::list(
+        "References not affected",
+        Side::New,
+        unaffected,
         contents,
     ));
     for (title, change, side) in [
