@@ -9,11 +9,12 @@ pub mod stories;
 pub use origins::Tracer;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::compare;
 use crate::git::{Pathspecs, Selection};
 use crate::languages::{self, ApiOptions, Codebase, Language, PublicApi, Renames, is_matched};
-use crate::model::{Audit, ChangeKind, Class, Comparison, Kind, Sides, SymbolChange};
+use crate::model::{ApiChange, Audit, ChangeKind, Class, Comparison, Kind, Sides, SymbolChange};
 
 /// `None` if neither snapshot has a public header.
 pub fn audit(codebases: Sides<&Codebase>, options: &ApiOptions) -> anyhow::Result<Option<Audit>> {
@@ -41,12 +42,15 @@ pub fn audit(codebases: Sides<&Codebase>, options: &ApiOptions) -> anyhow::Resul
         .iter()
         .flat_map(|api| api.changes(&renames, &comparison.files))
         .collect_vec();
-    for entry in entries
-        .iter_mut()
-        .filter(|entry| entry.class == Class::Breaking)
-    {
+    for entry in entries.iter_mut().filter(|entry| entry.class <= Class::Abi) {
         entry.accepted = is_matched(&options.accepted, &entry.name);
     }
+    let breaks_binaries = options.abi.then(|| {
+        entries
+            .iter()
+            .any(|entry| entry.class == Class::Abi && !entry.accepted)
+    });
+    keep_worst(&mut entries);
     entries.sort_by_cached_key(|entry| {
         (
             entry.class,
@@ -68,9 +72,42 @@ pub fn audit(codebases: Sides<&Codebase>, options: &ApiOptions) -> anyhow::Resul
     Ok(Some(Audit {
         entries,
         headers,
+        basis: apis.first().map_or("", |api| api.basis()),
+        breaks_binaries,
         is_complete,
         skipped,
     }))
+}
+
+/// A declaration that breaks source needs no entry for compiled programs, and one that breaks those
+/// is not compatible.
+fn keep_worst(entries: &mut Vec<ApiChange>) {
+    let key = |entry: &ApiChange| {
+        (
+            entry.name.clone(),
+            entry.versions.old.as_ref().map(|old| old.site.clone()),
+        )
+    };
+    let of = |class: Class| -> FxHashSet<_> {
+        entries
+            .iter()
+            .filter(|entry| entry.class == class)
+            .map(key)
+            .collect()
+    };
+    let (breaking, abi) = (of(Class::Breaking), of(Class::Abi));
+    let removed = entries
+        .iter()
+        .filter(|entry| entry.class == Class::Breaking && entry.versions.new.is_none());
+    let removed: FxHashSet<String> = removed.map(|entry| entry.name.to_string()).collect();
+    entries.retain(|entry| match entry.class {
+        Class::Abi => {
+            !breaking.contains(&key(entry))
+                && !entry.name.owners().any(|owner| removed.contains(owner))
+        }
+        Class::Compatible => !abi.contains(&key(entry)),
+        _ => true,
+    });
 }
 
 fn public_apis<'c>(

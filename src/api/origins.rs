@@ -68,7 +68,7 @@ impl<'r> Tracer<'r> {
 fn score(entry: &ApiChange, step: &ApiChange) -> usize {
     if entry.name != step.name {
         let is_member = entry.name.owners().any(|owner| *owner == *step.name);
-        return usize::from(is_member && step.members > 0);
+        return usize::from(is_member && !step.members.is_empty());
     }
     let sides = |entry: &ApiChange| entry.versions.as_ref().map(Option::is_some);
     let signs = [

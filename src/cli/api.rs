@@ -36,6 +36,14 @@ pub struct Api {
     /// break
     #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = class_parser())]
     fail_on: Vec<Class>,
+    /// Judge compiled programs too, for 64-bit Linux: layouts, values, virtual functions and linker names
+    #[arg(long)]
+    abi: bool,
+    /// Print only the entries of these classes
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = class_parser())]
+    only: Vec<Class>,
+    #[command(flatten)]
+    patterns: Patterns,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
@@ -43,6 +51,23 @@ pub struct Api {
     /// The public headers [default: those in the settings, or else those under include/]
     #[arg(last = true, value_name = "PATHSPEC")]
     headers: Vec<OsString>,
+}
+
+/// Each adds to the setting of its name.
+#[derive(Args, Default)]
+pub(super) struct Patterns {
+    /// Take the namespaces that match as private
+    #[arg(long = "private-namespace", value_name = "PATTERN")]
+    private_namespaces: Vec<String>,
+    /// Take the symbols that match as private
+    #[arg(long = "private-name", value_name = "PATTERN")]
+    private_names: Vec<String>,
+    /// Take the symbols and namespaces that match as public, though their names look private
+    #[arg(long = "public-name", value_name = "PATTERN")]
+    public_names: Vec<String>,
+    /// List the breaks of the symbols that match, but let them pass the gate
+    #[arg(long, value_name = "PATTERN")]
+    accept: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -79,20 +104,30 @@ impl Api {
             commits,
             names_headers,
         } = self.open(session)?;
-        let options = options(
-            &inputs,
-            names_headers.then(|| inputs.selection.included.clone()),
-        )?;
+        let named = names_headers.then(|| inputs.selection.included.clone());
+        let options = ApiOptions {
+            abi: self.abi
+                || [&self.fail_on, &self.only]
+                    .iter()
+                    .any(|classes| classes.contains(&Class::Abi)),
+            ..options(&inputs, named, &self.patterns)?
+        };
         let mut report = api::audit(inputs.sides(), &options)?
             .ok_or_else(|| no_header(&options, names_headers))?;
         if let Some(repository) = inputs.repository.as_ref().filter(|_| self.commits) {
             trace(repository, &inputs.loader, commits, &mut report, &options)?;
         }
         let mut output = self.presentation.output(inputs.repository.as_ref());
+        let mut classes = Class::ALL.to_vec();
+        classes.retain(|class| self.only.is_empty() || self.only.contains(class));
         match self.format {
-            Format::Json => output.write(&render::api::json(&report))?,
-            Format::Text => output.print(|terminal| render::api::print(terminal, &report))?,
-            Format::Markdown => output.write(&render::api::markdown(&report, &names.into()))?,
+            Format::Json => output.write(&render::api::json(&report, &classes))?,
+            Format::Text => {
+                output.print(|terminal| render::api::print(terminal, &report, &classes))?
+            }
+            Format::Markdown => {
+                output.write(&render::api::markdown(&report, &classes, &names.into()))?
+            }
         }
         if !matches!(self.format, Format::Json) {
             output::to_stderr(|terminal| terminal.skipped(&report.skipped));
@@ -166,17 +201,33 @@ fn no_header(options: &ApiOptions, names_headers: bool) -> anyhow::Error {
 }
 
 /// The settings' options. Headers that are `named` take the place of those that the settings name.
-pub(super) fn options(inputs: &Inputs<2>, named: Option<Pathspecs>) -> Result<ApiOptions> {
+pub(super) fn options(
+    inputs: &Inputs<2>,
+    named: Option<Pathspecs>,
+    given: &Patterns,
+) -> Result<ApiOptions> {
     let settings = &inputs.loader.settings.api;
-    let place = |key: &str| format!("{FILE_NAME}: api.{key}");
+    let names = |key: &str, set: &[String], given: &[String]| {
+        filters::names(set).with_context(|| format!("{FILE_NAME}: api.{key}"))?;
+        filters::names(&[set, given].concat())
+    };
     Ok(ApiOptions {
         headers: named.or(inputs.loader.settings.public_headers()?),
         excluded: inputs.selection.excluded.clone(),
         assumes_library: true,
-        private_namespaces: filters::names(&settings.private_namespaces)
-            .context(place("private-namespaces"))?,
-        private_names: filters::names(&settings.private_names).context(place("private-names"))?,
-        accepted: filters::names(&settings.accept).context(place("accept"))?,
+        abi: false,
+        private_namespaces: names(
+            "private-namespaces",
+            &settings.private_namespaces,
+            &given.private_namespaces,
+        )?,
+        private_names: names(
+            "private-names",
+            &settings.private_names,
+            &given.private_names,
+        )?,
+        public_names: names("public-names", &settings.public_names, &given.public_names)?,
+        accepted: names("accept", &settings.accept, &given.accept)?,
     })
 }
 

@@ -60,7 +60,7 @@ impl View {
         let outcome = self.fail_on.outcome(&verdict);
         let api_options = ApiOptions {
             assumes_library: false,
-            ..super::api::options(&inputs, None)?
+            ..super::api::options(&inputs, None, &Default::default())?
         };
         let mut audit = api::audit(inputs.sides(), &api_options)?;
         if let Some(report) = &mut audit {

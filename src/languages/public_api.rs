@@ -14,6 +14,9 @@ pub trait PublicApi: Sync {
     /// How many there are, on either side.
     fn file_count(&self) -> usize;
 
+    /// How they were picked, in words that follow "3 headers".
+    fn basis(&self) -> &'static str;
+
     /// The paths of those that differ.
     fn changed_paths(&self) -> Vec<&BStr>;
 
@@ -40,7 +43,10 @@ pub struct ApiOptions {
     pub excluded: Option<Pathspecs>,
     /// Where nothing says which headers are public, take them all to be.
     pub assumes_library: bool,
-    /// These three match qualified names.
+    /// Compiled programs are judged too.
+    pub abi: bool,
+    /// These four match qualified names.
+    pub public_names: GlobSet,
     pub private_namespaces: GlobSet,
     pub private_names: GlobSet,
     pub accepted: GlobSet,

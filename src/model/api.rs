@@ -13,6 +13,10 @@ pub struct Audit {
     pub entries: Vec<ApiChange>,
     /// How many public headers there are, on either side.
     pub headers: usize,
+    /// How they were picked, in words that follow "3 headers".
+    pub basis: &'static str,
+    /// Whether programs that were compiled against the old release break. `None` if nobody asked.
+    pub breaks_binaries: Option<bool>,
     /// False if a public header could not be read at all, and so may hide a change.
     pub is_complete: bool,
     pub skipped: Vec<Skipped>,
@@ -22,6 +26,8 @@ pub struct Audit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
     Breaking,
+    /// Users' source compiles, but their compiled programs break.
+    Abi,
     Deprecated,
     Added,
     Compatible,
@@ -37,13 +43,17 @@ pub enum Bump {
 pub struct ApiChange {
     /// A qualified name, or a header's path.
     pub name: Name,
+    /// The name as users write it.
+    pub spelled: String,
     /// `None` for a header.
     pub kind: Option<Kind>,
     pub class: Class,
     pub reasons: Vec<Reason>,
     pub versions: Sides<Option<ApiVersion>>,
     /// The public members that came or went with it.
-    pub members: usize,
+    pub members: Vec<String>,
+    /// Which builds it holds for, if not the usual one: "where defined(_WIN32)".
+    pub only: Option<String>,
     /// What its deprecation says.
     pub note: Option<String>,
     /// The macro that makes it.
@@ -66,6 +76,8 @@ pub struct Reason {
     pub words: &'static str,
     /// The source text or path that the words lead up to.
     pub subject: Option<String>,
+    /// It holds only for those who include a C header in C++.
+    pub is_cpp_only: bool,
 }
 
 /// The commit that made a change.
@@ -76,8 +88,9 @@ pub struct Origin {
 }
 
 impl Class {
-    pub const ALL: [Class; 4] = [
+    pub const ALL: [Class; 5] = [
         Class::Breaking,
+        Class::Abi,
         Class::Deprecated,
         Class::Added,
         Class::Compatible,
@@ -86,6 +99,7 @@ impl Class {
     pub fn word(self) -> &'static str {
         match self {
             Class::Breaking => "breaking",
+            Class::Abi => "abi",
             Class::Deprecated => "deprecated",
             Class::Added => "added",
             Class::Compatible => "compatible",
@@ -109,14 +123,16 @@ impl Audit {
         let asked = self.entries.iter().map(|entry| match entry.class {
             Class::Breaking if !entry.accepted => Bump::Major,
             Class::Breaking | Class::Deprecated | Class::Added => Bump::Minor,
-            Class::Compatible => Bump::Patch,
+            Class::Abi | Class::Compatible => Bump::Patch,
         });
         asked.max().unwrap_or(Bump::Patch)
     }
 
     /// True if a gate on this class trips.
     pub fn may_have(&self, class: Class) -> bool {
-        !self.is_complete || self.of(class).any(|entry| !entry.accepted)
+        !self.is_complete
+            || self.of(class).any(|entry| !entry.accepted)
+            || (class == Class::Abi && self.breaks_binaries == Some(true))
     }
 
     pub fn of(&self, class: Class) -> impl Iterator<Item = &ApiChange> {
@@ -134,12 +150,14 @@ impl ApiChange {
         versions: Sides<Option<ApiVersion>>,
     ) -> ApiChange {
         ApiChange {
+            spelled: name.to_string(),
             name,
             kind,
             class,
             reasons: Vec::new(),
             versions,
-            members: 0,
+            members: Vec::new(),
+            only: None,
             note: None,
             generator: None,
             accepted: false,
@@ -179,6 +197,16 @@ impl Reason {
         Reason {
             words,
             subject: None,
+            is_cpp_only: false,
+        }
+    }
+
+    /// What follows it, if it does not hold for all users.
+    pub fn limit(&self) -> &'static str {
+        if self.is_cpp_only {
+            " (only for C++ users)"
+        } else {
+            ""
         }
     }
 
@@ -186,6 +214,7 @@ impl Reason {
         Reason {
             words,
             subject: Some(subject.to_string()),
+            is_cpp_only: false,
         }
     }
 }
@@ -193,8 +222,9 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.words)?;
-        self.subject
-            .iter()
-            .try_for_each(|subject| write!(out, " {subject}"))
+        if let Some(subject) = &self.subject {
+            write!(out, " {subject}")?;
+        }
+        out.write_str(self.limit())
     }
 }

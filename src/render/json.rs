@@ -10,7 +10,7 @@ use super::document::{document, is_false};
 use super::findings::Findings;
 use crate::compare::{self, FileStatus};
 use crate::model::{
-    Certainty, ChangeKind, Contents, EditKind, Kind, Mention, ReferenceChange, Sides, Site,
+    Certainty, ChangeKind, Class, Contents, EditKind, Kind, Mention, ReferenceChange, Sides, Site,
     SiteChange, SitePair, SymbolChange,
 };
 use crate::review::impact::{Extreme, Impacts};
@@ -188,7 +188,7 @@ pub fn review(review: &review::Review, foldable: &Foldable) -> String {
     document(
         Review {
             findings: Findings::of(&verdict.findings),
-            api: review.api.as_ref().map(Api::of),
+            api: review.api.as_ref().map(|api| Api::of(api, &Class::ALL)),
             diff,
         },
         skipped,

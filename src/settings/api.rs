@@ -11,6 +11,8 @@ pub struct Api {
     pub private_namespaces: Vec<String>,
     /// Patterns for symbols that are private wherever they are declared.
     pub private_names: Vec<String>,
+    /// Patterns for symbols and namespaces that are public, though their names look private.
+    pub public_names: Vec<String>,
     /// Patterns for the names whose breaks are known and wanted.
     pub accept: Vec<String>,
 }

@@ -43,6 +43,7 @@ fn text_is_grouped_by_class() {
 
     Added
       class net::Pool, 2 members                                                         include/net.h:5
+          with grow, size
 
     Compatible
       function net::listen: new optional parameter bool reuse                            include/net.h:3
@@ -50,6 +51,7 @@ fn text_is_grouped_by_class() {
         → int listen(int backlog, bool reuse = true)
 
     1 breaking, 1 deprecated, 1 added, 1 compatible; this calls for a major release
+    Taken as public: 1 header under include/, without what is named as internal.
     ");
 }
 
@@ -80,6 +82,7 @@ fn markdown_keeps_source_text_as_text() {
     #### `include/net.h`
 
     - `net::Pool` (class, 2 members)
+      - with `grow`, `size`
 
     ### Compatible
 
@@ -88,6 +91,8 @@ fn markdown_keeps_source_text_as_text() {
     - `net::listen` (function): new optional parameter `bool reuse`
       - was `int listen(int backlog)`
       - now `int listen(int backlog, bool reuse = true)`
+
+    Taken as public: 1 header under include/, without what is named as internal.
     ");
 }
 
@@ -122,7 +127,10 @@ fn json_has_places_signatures_and_the_bump() {
 #[test]
 fn a_release_does_not_differ_from_itself() {
     let ran = Repo::with_change(RELEASE).run(&["api", "HEAD", "--fail-on", "breaking,added"]);
-    assert_snapshot!(ran, @"No API change found in 1 public header");
+    assert_snapshot!(ran, @r"
+    No API change found in 1 public header
+    Taken as public: 1 header under include/, without what is named as internal.
+    ");
 }
 
 #[test]
@@ -142,6 +150,7 @@ fn an_unreadable_header_is_named_and_trips_the_gate() {
     repo.commit("== include/a.h\n\0\n");
     assert_snapshot!(repo.run(&["api", "HEAD~", "--fail-on", "breaking"]), @r"
     No API change found in 1 public header
+    Taken as public: 1 header under include/, without what is named as internal.
     --- stderr
     warning: include/a.h: not read: binary
     --- status 1
@@ -209,9 +218,9 @@ fn no_public_header_is_an_error() {
 fn each_entry_gets_the_commit_that_made_it() {
     let repo = Repo::with("== include/a.h\nint f(int);\nint g(int);\n");
     let commits = [
-        "int f(long);\nint g(int);\n",
-        "int f(long);\n/// @deprecated\nint g(int);\n",
-        "int f(long n);\n/// @deprecated\nint g(int n);\n",
+        "int f(char *);\nint g(int);\n",
+        "int f(char *);\n/// @deprecated\nint g(int);\n",
+        "int f(char *n);\n/// @deprecated\nint g(int n);\n",
     ]
     .map(|header| {
         repo.commit(&format!("== include/a.h\n{header}"));
@@ -308,4 +317,67 @@ fn a_table_is_no_header_in_upper_case_either() {
         "== both/include/a.h\nvoid f();\n== old/include/T.INC\nint one;\n== new/include/T.INC\nint two;\n",
     );
     assert_eq!(entries(&repo, &["HEAD~"]), [""; 0]);
+}
+
+const SHIFTED: &str = "
+== old/include/lib.h
+enum level { LOW, HIGH };
+int lib__tick(void);
+#ifdef _WIN32
+int wake(void);
+#endif
+== new/include/lib.h
+enum level { LOW, MID, HIGH };
+enum mode { FAST, SAFE };
+== both/lib.c
+int main(void);
+";
+
+#[test]
+fn the_abi_gate_says_when_the_soname_must_change() {
+    let repo = Repo::with_change(SHIFTED);
+    let gated = repo.run(&["api", "HEAD~", "--fail-on", "abi"]);
+    assert_eq!(gated.status, 1);
+    for told in ["value changed 1 → 2", "the soname must change"] {
+        assert!(gated.stdout.contains(told), "{}", gated.stdout);
+    }
+    assert_eq!(
+        repo.json(&["api", "HEAD", "--abi"])["soname_must_change"],
+        false
+    );
+    assert!(
+        repo.json(&["api", "HEAD~"])
+            .get("soname_must_change")
+            .is_none()
+    );
+}
+
+#[test]
+fn entries_name_their_members_and_their_platform() {
+    let repo = Repo::with_change(SHIFTED);
+    let entries = |class| list(&repo.json(&["api", "HEAD~", "--only", class]), "entries").to_vec();
+    assert_eq!(
+        entries("added")[1]["member_names"],
+        serde_json::json!(["FAST", "SAFE"])
+    );
+    let [removed] = &entries("breaking")[..] else {
+        panic!("lib__tick is private");
+    };
+    assert_eq!(removed["only"], "where defined(_WIN32)");
+}
+
+#[test]
+fn each_setting_has_a_flag() {
+    let repo = Repo::with_change(SHIFTED);
+    let status = |flags: &[&str]| {
+        repo.run(&[&["api", "HEAD~", "--fail-on", "breaking"], flags].concat())
+            .status
+    };
+    assert_eq!(status(&[]), 1);
+    assert_eq!(status(&["--accept", "wake"]), 0);
+    assert_eq!(status(&["--private-name", "wake"]), 0);
+    assert_eq!(
+        status(&["--private-name", "wake", "--public-name", "lib__*"]),
+        1
+    );
 }

@@ -126,6 +126,8 @@ impl Case {
             ("verdict", "warns") => self.complaints() > 0,
             ("finds", count) => self.complaints() == count.parse::<usize>().ok()?,
             ("quiet", rule) => self.findings(rule)?.is_empty(),
+            ("users", "break" | "compile") => self.api_breaks(&[]) == (rest == "break"),
+            ("binaries", "break" | "run") => self.api_breaks(&["--abi"]) == (rest == "break"),
             ("api", _) => self.api_has(rest),
             ("def" | "decl", _) => self.declared().any(|row| {
                 text(row, "role").starts_with(verb)
@@ -189,6 +191,12 @@ impl Case {
                 && doubt.is_empty() == reason.is_empty()
         };
         Some(self.findings(rule)?.into_iter().any(is_it) && self.check().0 == i32::from(is_error))
+    }
+
+    fn api_breaks(&self, flags: &[&str]) -> bool {
+        let report = self.repo.json(&[&["api", "HEAD~", "HEAD"], flags].concat());
+        let mut entries = list(&report, "entries").iter();
+        entries.any(|entry| entry["class"] == "breaking" || entry["class"] == "abi")
     }
 
     fn api_has(&self, wanted: &str) -> bool {

@@ -12,6 +12,11 @@ pub struct Known {
     pub common_platforms: Vec<String>,
     pub test_macro_prefixes: Vec<String>,
     pub private_namespaces: FxHashSet<String>,
+    pub private_folders: FxHashSet<String>,
+    pub private_words: FxHashSet<String>,
+    pub filler_fields: FxHashSet<String>,
+    pub version_words: Vec<String>,
+    pub version_endings: Vec<String>,
     pub protocol_functions: FxHashSet<String>,
     pub protocol_types: FxHashSet<String>,
     pub keeping_attributes: FxHashSet<String>,
@@ -30,7 +35,9 @@ pub static KNOWN: LazyLock<Known> =
     LazyLock::new(|| toml::from_str(include_str!("known.toml")).expect("a valid table"));
 
 pub fn is_private_by_convention(namespace: &str) -> bool {
-    namespace
-        .split([':', '_'])
-        .any(|part| KNOWN.private_namespaces.contains(part))
+    namespace.split([':', '_']).any(|part| {
+        KNOWN
+            .private_namespaces
+            .contains(&part.to_ascii_lowercase())
+    })
 }

@@ -11,6 +11,9 @@ use crate::render::document::{document, is_false};
 pub struct Api<'r> {
     #[schemars(extend("enum" = [Bump::Patch, Bump::Minor, Bump::Major].map(Bump::word)))]
     bump: &'static str,
+    /// Only with `--abi`: whether programs that were compiled against the old release break.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    soname_must_change: Option<bool>,
     entries: Vec<Entry<'r>>,
 }
 
@@ -29,6 +32,12 @@ struct Entry<'r> {
     new_signature: Option<&'r str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     members: Option<usize>,
+    /// Those members, as users write them.
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    member_names: &'r [String],
+    /// Which builds it holds for, if not a plain one on 64-bit Linux.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    only: Option<&'r str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'r str>,
     #[serde(skip_serializing_if = "is_false")]
@@ -40,16 +49,21 @@ struct Entry<'r> {
 }
 
 impl Api<'_> {
-    pub fn of(report: &Audit) -> Api<'_> {
+    pub fn of<'r>(report: &'r Audit, classes: &[Class]) -> Api<'r> {
         Api {
             bump: report.bump().word(),
-            entries: report.entries.iter().map(entry).collect(),
+            soname_must_change: report.breaks_binaries,
+            entries: classes
+                .iter()
+                .flat_map(|&class| report.of(class))
+                .map(entry)
+                .collect(),
         }
     }
 }
 
-pub fn json(report: &Audit) -> String {
-    document(Api::of(report), &report.skipped)
+pub fn json(report: &Audit, classes: &[Class]) -> String {
+    document(Api::of(report, classes), &report.skipped)
 }
 
 fn entry(entry: &ApiChange) -> Entry<'_> {
@@ -70,7 +84,9 @@ fn entry(entry: &ApiChange) -> Entry<'_> {
         new,
         old_signature,
         new_signature,
-        members: Some(entry.members).filter(|&count| count > 0),
+        members: Some(entry.members.len()).filter(|&count| count > 0),
+        member_names: &entry.members,
+        only: entry.only.as_deref(),
         note: entry.note.as_deref(),
         generated: entry.generator.is_some(),
         accepted: entry.accepted,

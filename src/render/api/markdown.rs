@@ -2,16 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{signatures, title, totals};
+use super::{basis, signatures, soname, title, totals};
 use crate::api::stories::{ApiStory, by_header};
 use crate::model::{Audit, Class, Reason, Side, Sides, Site};
 use crate::render::count;
 use crate::render::markdown::{code, text};
 
-/// Of the entries that are folded into another, so many are named.
-const MOST_NAMES: usize = 16;
-
-pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
+pub fn markdown(report: &Audit, classes: &[Class], Sides { old, new }: &Sides<String>) -> String {
     let mut blocks = vec![format!(
         "## API changes from {} to {}",
         code(old),
@@ -24,8 +21,10 @@ pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
         let bump = report.bump().word();
         format!("{totals}. By source compatibility, this is a **{bump}** release.")
     });
-    for class in Class::ALL
-        .into_iter()
+    blocks.extend(soname(report).map(str::to_owned));
+    for class in classes
+        .iter()
+        .copied()
         .filter(|&class| report.of(class).next().is_some())
     {
         blocks.push(format!("### {}", title(class)));
@@ -44,6 +43,7 @@ pub fn markdown(report: &Audit, Sides { old, new }: &Sides<String>) -> String {
                 .join("\n"),
         );
     }
+    blocks.push(basis(report));
     blocks.join("\n\n") + "\n"
 }
 
@@ -66,14 +66,14 @@ pub fn items(report: &Audit, class: Class, link: &dyn Fn(Side, &Site) -> String)
 
 fn item(story: &ApiStory, place: &str) -> String {
     let entry = story.entry;
-    let members = if entry.members > 0 {
-        format!(", {}", count(entry.members, "member"))
+    let members = if !entry.members.is_empty() {
+        format!(", {}", count(entry.members.len(), "member"))
     } else {
         String::new()
     };
     let mut item = format!(
         "- {} ({}{members}{place})",
-        code(&entry.name),
+        code(&entry.spelled),
         entry.kind_word()
     );
     let (old, latest) = signatures(entry);
@@ -86,6 +86,12 @@ fn item(story: &ApiStory, place: &str) -> String {
         (told, latest)
     };
     item.extend(summary.map(|summary| format!(": {summary}")));
+    item.extend(
+        entry
+            .only
+            .as_deref()
+            .map(|only| format!(" (only {})", text(only))),
+    );
     item.extend(entry.accepted.then_some(" (accepted)"));
     item.extend(
         entry
@@ -102,17 +108,7 @@ fn item(story: &ApiStory, place: &str) -> String {
         )
     }));
     if let Some((lead, names)) = story.rest() {
-        let shown = names
-            .iter()
-            .take(MOST_NAMES)
-            .map(|name| code(name))
-            .join(", ");
-        let more = names
-            .len()
-            .checked_sub(MOST_NAMES)
-            .filter(|&more| more > 0)
-            .map(|more| format!(" and {more} more"));
-        item += &format!("\n  - {lead} {shown}{}", more.unwrap_or_default());
+        item += &format!("\n  - {lead} {}", names.into_iter().map(code).join(", "));
     }
     item
 }
@@ -122,4 +118,5 @@ fn reason(reason: &Reason) -> String {
         .into_iter()
         .chain(reason.subject.as_deref().map(code))
         .join(" ")
+        + reason.limit()
 }

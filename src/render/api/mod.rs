@@ -11,8 +11,8 @@ pub use terminal::{print, print_classes};
 use itertools::Itertools;
 
 use super::count;
-use crate::api::stories::ApiStory;
-use crate::model::{ApiChange, Audit, Class, Name, Sides};
+use crate::api::stories::{ApiStory, Bond};
+use crate::model::{ApiChange, Audit, Class, Sides};
 
 /// "2 breaking (1 accepted), 5 added", or that there is nothing.
 fn totals(report: &Audit) -> String {
@@ -37,9 +37,27 @@ fn totals(report: &Audit) -> String {
     }
 }
 
+/// What was taken as public.
+fn basis(report: &Audit) -> String {
+    format!(
+        "Taken as public: {} {}, without what is named as internal.",
+        count(report.headers, "header"),
+        report.basis
+    )
+}
+
+fn soname(report: &Audit) -> Option<&'static str> {
+    Some(if report.breaks_binaries? {
+        "Programs that were compiled for 64-bit Linux break, so the soname must change."
+    } else {
+        "Programs that were compiled for 64-bit Linux keep running, so the soname can stay."
+    })
+}
+
 fn title(class: Class) -> &'static str {
     match class {
         Class::Breaking => "Breaking",
+        Class::Abi => "Breaking compiled programs",
         Class::Deprecated => "Deprecated",
         Class::Added => "Added",
         Class::Compatible => "Compatible",
@@ -47,14 +65,27 @@ fn title(class: Class) -> &'static str {
 }
 
 impl ApiStory<'_> {
-    /// The words that lead up to the names of the folded entries, and those names.
+    /// The words that lead up to the names of its members or of the folded entries, and those names.
     fn rest(&self) -> Option<(&'static str, Vec<&str>)> {
-        let names = self.folded.iter().map(|entry| &entry.name);
-        match self.entry.kind {
-            _ if self.folded.is_empty() => None,
-            None => Some(("with", names.map(|name| &**name).unique().collect())),
-            Some(_) => Some(("also in", names.map(Name::owner).collect())),
-        }
+        let entry = self.entry;
+        let spelled = self.folded.iter().map(|entry| entry.spelled.as_str());
+        Some(match self.bond {
+            _ if self.folded.is_empty() && entry.members.is_empty() => return None,
+            _ if self.folded.is_empty() => {
+                let own = entry.members.iter().map(|member| {
+                    let rest = member.strip_prefix(&entry.spelled);
+                    rest.and_then(|rest| rest.strip_prefix("::").or(rest.strip_prefix('.')))
+                        .unwrap_or(member)
+                });
+                ("with", own.unique().collect())
+            }
+            Bond::Header => ("with", spelled.unique().collect()),
+            Bond::Macro => (
+                "also in",
+                self.folded.iter().map(|entry| entry.name.owner()).collect(),
+            ),
+            Bond::Pattern => ("likewise", spelled.unique().collect()),
+        })
     }
 }
 

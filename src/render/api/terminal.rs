@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use owo_colors::Style;
 
-use super::{signatures, title, totals};
+use super::{basis, signatures, soname, title, totals};
 use crate::api::stories::{ApiStory, by_header};
 use crate::model::{Audit, Class};
 use crate::render::count;
@@ -11,8 +11,12 @@ use crate::render::terminal::{
     BOLD, CYAN, DIM, GREEN, Line, PLAIN, RED, Terminal, YELLOW, position,
 };
 
-pub fn print(terminal: &mut Terminal, report: &Audit) {
-    print_classes(terminal, report, &Class::ALL);
+pub fn print(terminal: &mut Terminal, report: &Audit, classes: &[Class]) {
+    print_classes(terminal, report, classes);
+    if let Some(soname) = soname(report) {
+        terminal.line(Line::of(soname, PLAIN));
+    }
+    terminal.line(Line::of(basis(report), DIM));
 }
 
 /// The entries of some classes, and the totals of all.
@@ -43,7 +47,7 @@ pub fn print_classes(terminal: &mut Terminal, report: &Audit, classes: &[Class])
 
 fn style(class: Class) -> Style {
     match class {
-        Class::Breaking => RED,
+        Class::Breaking | Class::Abi => RED,
         Class::Deprecated => YELLOW,
         Class::Added => GREEN,
         Class::Compatible => CYAN,
@@ -52,9 +56,9 @@ fn style(class: Class) -> Style {
 
 fn print_story(terminal: &mut Terminal, story: &ApiStory) {
     let entry = story.entry;
-    let mut head = Line::of(format!("  {} ", entry.kind_word()), PLAIN).add(&entry.name, BOLD);
-    if entry.members > 0 {
-        head = head.plain(format!(", {}", count(entry.members, "member")));
+    let mut head = Line::of(format!("  {} ", entry.kind_word()), PLAIN).add(&entry.spelled, BOLD);
+    if !entry.members.is_empty() {
+        head = head.plain(format!(", {}", count(entry.members.len(), "member")));
     }
     if !entry.is_plain() {
         head = head
@@ -63,6 +67,9 @@ fn print_story(terminal: &mut Terminal, story: &ApiStory) {
     }
     if let Some(note) = &entry.note {
         head = head.plain(": ").plain(note);
+    }
+    if let Some(only) = &entry.only {
+        head = head.add(format!(" (only {only})"), DIM);
     }
     let place = entry
         .kind

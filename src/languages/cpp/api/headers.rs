@@ -4,6 +4,7 @@ use bstr::{BStr, ByteSlice};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::conventions::is_in_private_folder;
 use crate::git::Pathspecs;
 use crate::languages::cpp::file_types;
 use crate::languages::cpp::preprocess::CppProgram;
@@ -12,7 +13,7 @@ use crate::languages::public_api::ApiOptions;
 use crate::model::{
     ApiChange, ApiVersion, Class, FileId, FilePair, Name, Reason, Side, Sides, Site, Skipped,
 };
-use crate::snapshot::conventions::is_outside_library;
+use crate::snapshot::conventions::{is_outside_library, is_vendored};
 use crate::snapshot::unreadable_side;
 
 pub struct Headers<'i> {
@@ -26,6 +27,8 @@ pub struct Headers<'i> {
 pub struct Header {
     pub file: FileId,
     pub is_public: bool,
+    /// It is private only by its folder, so what it adds to a public namespace reaches users.
+    pub is_internal: bool,
 }
 
 impl<'i> Headers<'i> {
@@ -51,6 +54,11 @@ impl<'i> Headers<'i> {
                 .iter()
                 .filter(|&&file| !self.stays_public(Side::Old, file))
                 .count()
+    }
+
+    pub fn are_installed(&self) -> bool {
+        self.each()
+            .all(|(side, file)| is_installed(self.programs[side], file))
     }
 
     /// The public headers that differ, and nothing else.
@@ -287,6 +295,8 @@ impl<'i> Headers<'i> {
                 let header = |file| Header {
                     file,
                     is_public: self.public[side].binary_search(&file).is_ok(),
+                    is_internal: is_in_private_folder(self.programs[side].path(file))
+                        && !is_outside_library(self.programs[side].path(file)),
                 };
                 let is_read = |header: &Header| {
                     header.is_public || is_whole(self.programs[side], header.file)
@@ -349,13 +359,31 @@ pub fn public_headers(
         files.retain(|&file| named.contains(program.path(file)));
         return files;
     }
-    files.retain(|&file| is_whole(program, file));
+    files.retain(|&file| {
+        let path = program.path(file);
+        is_whole(program, file)
+            && !is_in_private_folder(path)
+            && !is_vendored(path)
+            && !is_amalgamation(path)
+    });
     if files.iter().any(|&file| is_installed(program, file)) {
         files.retain(|&file| is_installed(program, file));
     } else {
         files.retain(|&file| !is_outside_library(program.path(file)));
     }
     files
+}
+
+/// A copy of the library's other headers in one file.
+fn is_amalgamation(path: &[u8]) -> bool {
+    [
+        "amalgamat",
+        "single_include",
+        "single-include",
+        "single_header",
+    ]
+    .iter()
+    .any(|sign| path.contains_str(sign))
 }
 
 fn is_installed(program: &CppProgram, file: FileId) -> bool {

@@ -2,8 +2,11 @@
 //!
 //! `headers` finds the public headers and what became of them. A comparison sees only changed
 //! tokens, so `surface` asks the resolver what the headers that a change reaches offer on each
-//! side, and `judge` weighs that.
+//! side, and `judge` weighs that for users' source, and `abi` for their compiled programs.
 
+mod abi;
+mod conventions;
+mod entry;
 mod headers;
 mod judge;
 mod surface;
@@ -53,6 +56,14 @@ impl PublicApi for HeaderApi<'_> {
         self.headers.count()
     }
 
+    fn basis(&self) -> &'static str {
+        match self.options.headers {
+            Some(_) => "named by pathspec",
+            None if self.headers.are_installed() => "under include/",
+            None => "outside tests and examples",
+        }
+    }
+
     fn changed_paths(&self) -> Vec<&BStr> {
         self.headers.changed_paths()
     }
@@ -61,6 +72,9 @@ impl PublicApi for HeaderApi<'_> {
         let surfaces = self.surfaces(&self.headers.reached(), None);
         let mut changes = judge::entries(&self.headers, &surfaces, renames);
         changes.extend(self.headers.entries(files));
+        if self.options.abi {
+            changes.extend(abi::entries(&surfaces));
+        }
         changes
     }
 
@@ -72,6 +86,9 @@ impl PublicApi for HeaderApi<'_> {
         let surfaces = self.surfaces(&headers, Some(words));
         let mut changes = judge::entries(&self.headers, &surfaces, &Renames::default());
         changes.extend(self.headers.entries(&[]));
+        if self.options.abi {
+            changes.extend(abi::entries(&surfaces));
+        }
         changes
     }
 

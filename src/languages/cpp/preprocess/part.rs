@@ -215,6 +215,8 @@ impl<'a> ItemRef<'a> {
 pub struct Placement {
     /// The qualified name, without inline and anonymous namespaces.
     pub namespace: Interned,
+    /// The inline namespaces around it, which only a linker name has.
+    pub inlines: Interned,
     pub anonymous: bool,
     pub extern_c: bool,
 }

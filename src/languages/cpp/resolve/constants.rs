@@ -117,7 +117,7 @@ impl<'a> Resolver<'a> {
         values.into_iter().all_equal_value().ok()?
     }
 
-    fn value_of_declared(&self, Hit { entity, env }: Hit<'a>) -> Option<i64> {
+    pub(super) fn value_of_declared(&self, Hit { entity, env }: Hit<'a>) -> Option<i64> {
         let (unit, decl) = (entity.unit, entity.decl());
         let is_constant =
             || decl.is(Traits::CONSTEXPR) || self.declared_type(Hit { entity, env }).is_const();

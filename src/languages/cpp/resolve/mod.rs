@@ -17,7 +17,9 @@ mod exact;
 mod found;
 mod hierarchy;
 mod identity;
+mod layout;
 mod lookup;
+mod meaning;
 mod members;
 mod memo;
 mod mentions;
@@ -37,18 +39,24 @@ mod types;
 mod unification;
 mod user_conversions;
 mod usual_build;
+mod values;
 
 pub use answer::Answer;
 pub use by_name::find_by_name;
 pub use entity::{Entity, Key, Unit};
 pub use found::{Found, Hit};
+pub use layout::{Field, Layout};
+pub use meaning::{Meaning, Placeholder};
 pub use mentions::{Mentions, Use};
 pub use namespaces::namespaces_around;
 pub use parents::Parent;
 pub use sight::Reach;
 pub use types::{Truth, Ty};
+pub use values::Value;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+
+use rustc_hash::FxHashSet;
 
 use super::preprocess::{CppProgram, Part};
 use super::syntax::{Syntax, TermId};
@@ -75,6 +83,7 @@ pub struct Resolver<'a> {
     bound_lookups: BoundMemo<Found<'a>>,
     bound_types: BoundMemo<Ty<'a>>,
     usual_macros: UsualMacros<'a>,
+    usual_files: OnceCell<FxHashSet<FileId>>,
     classes: ClassMemos<'a>,
     namespaces: NamespaceMemos<'a>,
     directives: Directives<'a>,
@@ -98,6 +107,7 @@ pub fn with_resolver<T>(
         bound_lookups: Memo::default(),
         bound_types: Memo::default(),
         usual_macros: Memo::default(),
+        usual_files: OnceCell::new(),
         classes: ClassMemos::default(),
         namespaces: NamespaceMemos::default(),
         directives: Directives::new(),

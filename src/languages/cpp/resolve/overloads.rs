@@ -96,7 +96,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A call's arguments, unless a pack makes their number unknown.
+    /// A call's arguments, unless a pack makes their number unknown, or it may be no call: the
+    /// `Result()` of `function<Result()>` is a type.
     pub fn arguments(&self, unit: Unit<'a>, callee: &NameUse) -> Option<&'a [TermId]> {
         let Term::Call { arguments, .. } = unit.syntax.term(callee.call?) else {
             return None;
@@ -104,7 +105,18 @@ impl<'a> Resolver<'a> {
         let has_pack = arguments
             .iter()
             .any(|&argument| matches!(unit.syntax.term(argument), Term::Pack(_)));
-        (!has_pack).then_some(arguments)
+        let is_template_argument = || {
+            let lists = unit
+                .syntax
+                .names()
+                .filter_map(|(_, name)| name.template_arguments.as_ref());
+            lists
+                .flatten()
+                .any(|&argument| Some(argument) == callee.call)
+        };
+        let may_be_type =
+            arguments.is_empty() && callee.template_arguments.is_some() && is_template_argument();
+        (!has_pack && !may_be_type).then_some(arguments)
     }
 
     /// The types of a call's arguments, unless their number is unknown.

@@ -1,40 +1,37 @@
-//! Spells types so that two snapshots can be compared: through aliases, with whole names, and with
-//! template parameters by their place.
+//! Works out the `Meaning` of a type.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::Resolver;
 use super::entity::{Entity, Key, Unit};
 use super::found::Hit;
+use super::meaning::{Meaning, Placeholder};
 use super::types::Ty;
 use crate::languages::cpp::syntax::{Base, NameUse, Term, TermId, Traits};
-use crate::model::Kind;
-
-/// How the nth parameter of a class template, and that of any other template, begins.
-pub const CLASS_PARAMETER: &str = "$c";
-pub const OWN_PARAMETER: &str = "$t";
+use crate::model::{Interned, Kind};
 
 /// Aliases can double a type at each step.
-const MAX_LENGTH: usize = 4096;
+const MOST_PARTS: usize = 512;
 
 /// Every type of every public header is asked about, so one in a recursive template gets few steps.
 const ALLOWANCE: u32 = 2_000;
 
 /// What the parameters of the alias templates on the way stand for.
-type Arguments<'s> = &'s [(Key, String)];
+type Arguments<'s> = &'s [(Key, Meaning)];
 
 impl<'a> Resolver<'a> {
-    /// The parts of a type, innermost first and with a space between them: `char const *`. `None`
-    /// if a part is not known exactly, as an array's size is not.
-    pub fn spelling(&self, unit: Unit<'a>, term: TermId) -> Option<String> {
+    /// `None` if a part is not known exactly, as an array's size is not.
+    pub fn meaning_of(&self, unit: Unit<'a>, term: TermId) -> Option<Meaning> {
         self.briefly(|| self.spell(unit, term, &[]))
     }
 
-    /// As `spelling`, but an array is the pointer that a parameter makes of it.
-    pub fn parameter_spelling(&self, unit: Unit<'a>, term: TermId) -> Option<String> {
+    /// As `meaning_of`, but an array is the pointer that a parameter makes of it.
+    pub fn meaning_of_parameter(&self, unit: Unit<'a>, term: TermId) -> Option<Meaning> {
         match *unit.syntax.term(term) {
-            Term::Array(element) => Some(self.spelling(unit, element)? + " *"),
-            _ => self.spelling(unit, term),
+            Term::Array(element) => Some(Meaning::Pointer(self.meaning_of(unit, element)?.into())),
+            _ => self.meaning_of(unit, term),
         }
     }
 
@@ -63,8 +60,8 @@ impl<'a> Resolver<'a> {
         self.budget.within(ALLOWANCE, question)
     }
 
-    fn spell(&self, unit: Unit<'a>, term: TermId, bound: Arguments) -> Option<String> {
-        let spelled = self.budget.bounded(None, || {
+    fn spell(&self, unit: Unit<'a>, term: TermId, bound: Arguments) -> Option<Meaning> {
+        let meaning = self.budget.bounded(None, || {
             let of = |inner| self.spell(unit, inner, bound);
             Some(match *unit.syntax.term(term) {
                 Term::Name(ref name) => self.spell_name(unit, term, name, bound)?,
@@ -72,36 +69,31 @@ impl<'a> Resolver<'a> {
                     if unit.syntax.decl(id).is_symbol()
                         || unit.syntax.decl(id).is(Traits::TYPEDEF) =>
                 {
-                    self.symbol(unit.entity(id)).name.to_owned()
+                    Meaning::Named(self.symbol(unit.entity(id)).name.into(), Arc::default())
                 }
-                Term::Builtin(name) => name.to_string(),
-                Term::Literal { spelling, .. } if !spelling.is_empty() => spelling.to_string(),
-                Term::Auto => "auto".to_owned(),
-                Term::Const(inner) => of(inner)?.trim_end_matches(" const").to_owned() + " const",
-                Term::Pointer(inner) => of(inner)? + " *",
-                Term::Reference { to, rvalue } => of(to)? + if rvalue { " &&" } else { " &" },
-                Term::Pack(inner) => of(inner)? + " ...",
+                Term::Builtin(name) => Meaning::Builtin(name),
+                Term::Literal { spelling, .. } if !spelling.is_empty() => {
+                    Meaning::Literal(spelling)
+                }
+                Term::Auto => Meaning::Auto,
+                Term::Const(inner) => of(inner)?.constant(),
+                Term::Pointer(inner) => Meaning::Pointer(of(inner)?.into()),
+                Term::Reference { to, rvalue: true } => Meaning::RvalueReference(of(to)?.into()),
+                Term::Reference { to, .. } => Meaning::Reference(of(to)?.into()),
+                Term::Pack(inner) => Meaning::Pack(of(inner)?.into()),
                 Term::Function {
                     returns,
                     parameters,
                 } => {
-                    let types = unit.syntax.scope(parameters?).decls.iter().map(|&id| {
-                        Some(
-                            of(unit.syntax.decl(id).ty?)?
-                                .trim_end_matches(" const")
-                                .to_owned(),
-                        )
-                    });
-                    format!(
-                        "{} ( {} )",
-                        of(returns)?,
-                        types.collect::<Option<Vec<_>>>()?.join(" , ")
-                    )
+                    let declared = unit.syntax.scope(parameters?).decls.iter();
+                    let types =
+                        declared.map(|&id| Some(of(unit.syntax.decl(id).ty?)?.mutable().clone()));
+                    Meaning::Function(of(returns)?.into(), types.collect::<Option<_>>()?)
                 }
                 _ => return None,
             })
         });
-        spelled.filter(|text| text.len() <= MAX_LENGTH)
+        meaning.filter(|meaning| meaning.parts().nth(MOST_PARTS).is_none())
     }
 
     fn spell_name(
@@ -110,7 +102,7 @@ impl<'a> Resolver<'a> {
         term: TermId,
         name: &NameUse,
         bound: Arguments,
-    ) -> Option<String> {
+    ) -> Option<Meaning> {
         let mut arguments = self.spell_arguments(unit, term, bound)?;
         let hits = self.lookup(unit, term, &[]).hits();
         let qualifier = if let Base::Qualified(outer) = name.base {
@@ -139,36 +131,48 @@ impl<'a> Resolver<'a> {
         if let Some(target) = target() {
             return Some(target);
         }
-        let head = match own.filter(|_| instance.is_none()) {
-            None => match qualifier {
-                Some(outer)
-                    if unit
-                        .syntax
-                        .name(outer)
-                        .is_none_or(|outer| outer.word != "std") =>
-                {
-                    format!("{} :: {}", self.spell(unit, outer, bound)?, name.word)
-                }
-                _ => portable(&name.word).to_owned(),
-            },
-            Some(entity) if entity.decl().kind == Kind::TemplateParameter => {
-                let argument = bound.iter().find(|(key, _)| *key == entity.key());
-                argument
-                    .map(|(_, text)| text.clone())
-                    .or_else(|| placeholder(entity))?
-            }
-            Some(entity) => {
-                if name.template_arguments.is_none() && entity.decl().kind.is_tag() {
-                    arguments.extend(entity.template_parameters().filter_map(placeholder));
-                }
-                self.symbol(entity).name.to_owned()
-            }
+        let is_std = |&outer: &TermId| {
+            unit.syntax
+                .name(outer)
+                .is_some_and(|outer| outer.word == "std")
         };
-        Some(if arguments.is_empty() {
-            head
-        } else {
-            format!("{head} < {} >", arguments.join(" , "))
-        })
+        Some(
+            match (
+                own.filter(|_| instance.is_none()),
+                qualifier.filter(|outer| !is_std(outer)),
+            ) {
+                (None, Some(outer)) => Meaning::Member(
+                    self.spell(unit, outer, bound)?.into(),
+                    name.word,
+                    arguments.into(),
+                ),
+                (None, None) if portable(&name.word) != &*name.word => {
+                    Meaning::Builtin(portable(&name.word).into())
+                }
+                (None, None) => Meaning::Named(name.word, arguments.into()),
+                (Some(entity), _) if entity.decl().kind == Kind::TemplateParameter => {
+                    let argument = bound.iter().find(|(key, _)| *key == entity.key());
+                    let own = argument.map(|(_, meaning)| meaning.clone());
+                    let own = own.or_else(|| placeholder(entity).map(Meaning::Parameter))?;
+                    if arguments.is_empty() {
+                        own
+                    } else {
+                        Meaning::Member(own.into(), Interned::default(), arguments.into())
+                    }
+                }
+                (Some(entity), _) => {
+                    if name.template_arguments.is_none() && entity.decl().kind.is_tag() {
+                        arguments.extend(
+                            entity
+                                .template_parameters()
+                                .filter_map(placeholder)
+                                .map(Meaning::Parameter),
+                        );
+                    }
+                    Meaning::Named(self.symbol(entity).name.into(), arguments.into())
+                }
+            },
+        )
     }
 
     /// The template arguments of a name: those that are written, and then the defaults.
@@ -177,15 +181,15 @@ impl<'a> Resolver<'a> {
         unit: Unit<'a>,
         term: TermId,
         bound: Arguments,
-    ) -> Option<Vec<String>> {
+    ) -> Option<Vec<Meaning>> {
         let Some(written) = &unit.syntax.name(term)?.template_arguments else {
             return Some(Vec::new());
         };
-        let mut arguments: Vec<String> = written
+        let mut arguments: Vec<Meaning> = written
             .iter()
             .map(|&term| self.spell(unit, term, bound))
             .collect::<Option<_>>()?;
-        let default = |template: Entity<'a>, arguments: &[String]| {
+        let default = |template: Entity<'a>, arguments: &[Meaning]| {
             let term = template
                 .template_parameters()
                 .nth(arguments.len())?
@@ -216,7 +220,7 @@ impl<'a> Resolver<'a> {
         instance: Option<TermId>,
         member: Entity<'a>,
         bound: Arguments,
-    ) -> Option<Vec<(Key, String)>> {
+    ) -> Option<Vec<(Key, Meaning)>> {
         let Some(instance) = instance else {
             return Some(bound.to_vec());
         };
@@ -235,9 +239,9 @@ impl<'a> Resolver<'a> {
     fn spell_alias(
         &self,
         hits: &[Hit<'a>],
-        arguments: &[String],
-        outer: Vec<(Key, String)>,
-    ) -> Option<String> {
+        arguments: &[Meaning],
+        outer: Vec<(Key, Meaning)>,
+    ) -> Option<Meaning> {
         let target = |&Hit { entity, .. }: &Hit<'a>| {
             let is_whole = entity.decl().kind == Kind::Alias
                 && entity.template_parameters().count() == arguments.len();
@@ -248,7 +252,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn bind(template: Entity, arguments: &[String]) -> Vec<(Key, String)> {
+fn bind(template: Entity, arguments: &[Meaning]) -> Vec<(Key, Meaning)> {
     template
         .template_parameters()
         .map(Entity::key)
@@ -269,19 +273,13 @@ pub fn portable(word: &str) -> &str {
     }
 }
 
-/// What a template parameter is called, whatever its name.
-pub fn placeholder(parameter: Entity) -> Option<String> {
+pub fn placeholder(parameter: Entity) -> Option<Placeholder> {
     parameter.unit.entities().find_map(|template| {
-        let nth = template
-            .template_parameters()
-            .position(|own| own.id == parameter.id)?;
-        Some(format!(
-            "{}{nth}",
-            if template.decl().kind.is_tag() {
-                CLASS_PARAMETER
-            } else {
-                OWN_PARAMETER
-            }
-        ))
+        Some(Placeholder {
+            of_class: template.decl().kind.is_tag(),
+            nth: template
+                .template_parameters()
+                .position(|own| own.id == parameter.id)?,
+        })
     })
 }

@@ -94,6 +94,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn converts(&self, class: &Instance<'a>, to: Ty<'a>) -> Truth {
+        // The standard library knows a project's classes only as template arguments.
+        let is_projects = |ty: Ty| matches!(ty, Ty::Tag(own) if !own.entity.is_builtin());
+        let is_plain = |argument: &Ty| argument.is_builtin();
+        if class.entity.is_builtin() && is_projects(to) && class.arguments.iter().all(is_plain) {
+            return Truth::No;
+        }
         let Some(functions) = self.conversion_functions(class) else {
             return Truth::Maybe;
         };

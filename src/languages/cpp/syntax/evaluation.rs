@@ -2,21 +2,25 @@
 
 use super::facts::Facts;
 use super::integers::{binary, integer, unary};
+use super::keywords::Dialect;
+use super::lexer::lex;
 use super::predicates::{Words, outside_brackets, test_words, without_brackets};
 use super::skeleton::Branch;
-use crate::model::Token;
+use crate::model::{Keyword, Span, Token, TokenKind};
 
 /// A longer or deeper test is not worked out.
 const MOST_NESTING: usize = 32;
 
 /// The binary operators, those that bind least first.
-const PRECEDENCE: [&[&str]; 8] = [
+const PRECEDENCE: [&[&str]; 10] = [
     &["||"],
     &["&&"],
     &["|"],
+    &["^"],
     &["&"],
     &["==", "!="],
     &["<", ">", "<=", ">="],
+    &["<<", ">>"],
     &["+", "-"],
     &["*", "/", "%"],
 ];
@@ -91,6 +95,25 @@ pub fn evaluate(tokens: &[Token], build: &dyn Build) -> Option<i64> {
     value(&words, build, MOST_NESTING)
 }
 
+/// The value of an integer expression with no macros in it. Casts to built-in types are left out.
+pub fn evaluate_text(text: &[u8], build: &dyn Build) -> Option<i64> {
+    let tokens = lex(text, Span::new(0, text.len() as u32), Dialect::Cpp).tokens;
+    let is_type = |token: &&Token| {
+        token.kind == TokenKind::Keyword(Keyword::Builtin) || token.text.ends_with(b"_t")
+    };
+    let (mut rest, mut words) = (tokens.as_slice(), Vec::<&[u8]>::new());
+    while let Some((first, after)) = rest.split_first() {
+        let length = after.iter().take_while(is_type).count();
+        let is_cast = first.text == b"("
+            && length > 0
+            && after.get(length).is_some_and(|close| close.text == b")")
+            && words.last() != Some(&&b"sizeof"[..]);
+        words.extend((!is_cast).then_some(first.text));
+        rest = if is_cast { &after[length + 1..] } else { after };
+    }
+    value(&words, build, 4 * MOST_NESTING)
+}
+
 /// As `value`, where it matters only whether that is 0.
 fn test(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
     match without_brackets(words) {
@@ -126,6 +149,7 @@ fn value(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
     match words {
         [b"!", rest @ ..] => unary("!", test(rest, build, room)?),
         [b"-", rest @ ..] => unary("-", value(rest, build, room)?),
+        [b"~", rest @ ..] => unary("~", value(rest, build, room)?),
         [b"defined", b"(", _, b")"] => build.is_defined(text(2)).map(i64::from),
         [[b'_' | b'a'..=b'z' | b'A'..=b'Z', ..], ..] if outside.len() == 1 => {
             integer(text(0)).or_else(|| build.value(text(0)))

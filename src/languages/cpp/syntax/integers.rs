@@ -7,6 +7,8 @@ pub fn integer(spelling: &str) -> Option<i64> {
         b"true" => Some(1),
         b"false" => Some(0),
         [b'0', b'x' | b'X', ..] => i64::from_str_radix(&digits[2..], 16).ok(),
+        [b'0', b'b' | b'B', ..] => i64::from_str_radix(&digits[2..], 2).ok(),
+        &[b'\'', letter, b'\''] => Some(letter.into()),
         [b'0', ..] => i64::from_str_radix(digits, 8).ok(),
         _ => digits.parse().ok(),
     }
@@ -17,6 +19,7 @@ pub fn unary(operator: &str, operand: i64) -> Option<i64> {
         "!" | "not" => Some(i64::from(operand == 0)),
         "-" => operand.checked_neg(),
         "+" => Some(operand),
+        "~" => Some(!operand),
         _ => None,
     }
 }

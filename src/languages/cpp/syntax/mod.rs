@@ -42,7 +42,7 @@ mod variables;
 pub use clauses::Clause;
 pub use conditions::{Condition, Conditions};
 pub use declarators::Declarators;
-pub use evaluation::{Build, evaluate, is_documentation, is_seen};
+pub use evaluation::{Build, evaluate, evaluate_text, is_documentation, is_seen};
 pub use expander::{Bodies, Expansion, Refusal, expand};
 pub use facts::{Facts, Fingerprint, ParseStore};
 pub use item_tree::{

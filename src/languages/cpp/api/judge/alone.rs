@@ -1,12 +1,13 @@
 //! What it means that only one side has a declaration.
 
 use super::rules::Pair;
-use super::special::Special;
-use super::{Judge, ScopePair, entry};
-use crate::languages::cpp::api::surface::{CONSTRUCTOR, Declared};
+use super::types::is_deduced;
+use super::{Judge, ScopePair};
+use crate::languages::cpp::api::entry::{entry, spelled};
+use crate::languages::cpp::api::surface::{Declared, Special};
 use crate::languages::cpp::names::{is_operator, join, qualified_name};
 use crate::languages::cpp::syntax::{Access, Traits};
-use crate::model::{ApiChange, Class, Interned, Kind, Reason, Side, Sides};
+use crate::model::{ApiChange, Class, Kind, Reason, Side, Sides};
 
 impl<'s> Judge<'s> {
     pub(super) fn removed(
@@ -21,6 +22,21 @@ impl<'s> Judge<'s> {
             }) && news.is_empty()
                 && self.indirect(place, Side::Old, old.word, &[]).is_empty()
         };
+        let takes_as_many = |new: &&Declared| {
+            new.is_usable() && new.kind.is_function() && new.arity().contains(old.arity().start())
+        };
+        let mut heirs = self.indirect(place, Side::New, old.word, news).into_iter();
+        if let Some(new) =
+            heirs.find(|new| old.kind == Kind::Enumerator && new.kind != Kind::Enumerator)
+        {
+            return self
+                .reasons(Pair {
+                    old,
+                    new,
+                    is_inherited: false,
+                })
+                .entry(Sides::new(old, new));
+        }
         let (class, reason) = match self.renames.old.get(old.name.as_str()) {
             _ if old.is(Traits::USING | Traits::OVERRIDE)
                 && old.kind != Kind::Constructor
@@ -32,19 +48,35 @@ impl<'s> Judge<'s> {
                 && old
                     .parameters()
                     .iter()
-                    .any(|own| self.types.is_now_outside(own.ty)) =>
+                    .any(|own| self.types.is_now_outside(&own.ty)) =>
             {
                 (
                     Class::Compatible,
                     Reason::new("left to the type that its operand now stands for"),
                 )
             }
+            // What the template now stands for has specialisations of its own.
+            _ if old.specialises.is_some() && news.iter().any(|new| new.kind == Kind::Alias) => {
+                return None;
+            }
+            _ if old.specialises.is_some() && self.gains_specialisation(old, news) => (
+                Class::Compatible,
+                Reason::new("specialisation removed; a new one may take its place"),
+            ),
             _ if old.specialises.is_some() => {
                 (Class::Breaking, Reason::new("specialisation removed"))
             }
+            _ if old.parameters().iter().any(|own| is_deduced(&own.ty))
+                && news.iter().any(takes_as_many) =>
+            {
+                (
+                    Class::Compatible,
+                    Reason::new("overload removed; others may take its calls"),
+                )
+            }
             _ if old.kind.is_function() && news.iter().any(|new| new.is_usable()) => (
                 Class::Breaking,
-                Reason::new(if self.is_c(old) {
+                Reason::new(if old.is_c {
                     "this form removed"
                 } else {
                     "overload removed"
@@ -54,7 +86,13 @@ impl<'s> Judge<'s> {
             None => (Class::Breaking, Reason::new("removed")),
         };
         Some(ApiChange {
-            members: self.surfaces.old.size_of(old),
+            members: self
+                .surfaces
+                .old
+                .members_of(old)
+                .into_iter()
+                .map(spelled)
+                .collect(),
             ..entry(class, vec![reason], Sides::only(Side::Old, old))
         })
     }
@@ -63,8 +101,9 @@ impl<'s> Judge<'s> {
         &self,
         place: ScopePair<'s>,
         new: &'s Declared,
-        olds: &[&'s Declared],
+        namesakes: Sides<&[&'s Declared]>,
     ) -> Option<ApiChange> {
+        let olds = namesakes.old;
         let inherited = self
             .indirect(place, Side::Old, new.word, &[])
             .into_iter()
@@ -87,10 +126,13 @@ impl<'s> Judge<'s> {
             {
                 (Class::Breaking, Reason::new("new pure virtual"))
             }
-            _ if special.is_some() && !new.is_usable() && self.may_have_copied(place) => (
+            _ if special.is_some_and(|special| self.takes_away(place, special, new)) => (
                 Class::Breaking,
-                Reason::new("was implicit, and is now deleted or private"),
+                Reason::new("was implicit, and is now deleted or not public"),
             ),
+            _ if let Some(reason) = self.shadows(place, new, namesakes) => {
+                (Class::Breaking, reason)
+            }
             _ if !new.is_usable() => return None,
             _ if special.is_some() => (
                 Class::Compatible,
@@ -109,7 +151,13 @@ impl<'s> Judge<'s> {
             None => (Class::Added, Reason::new("added")),
         };
         Some(ApiChange {
-            members: self.surfaces.new.size_of(new),
+            members: self
+                .surfaces
+                .new
+                .members_of(new)
+                .into_iter()
+                .map(spelled)
+                .collect(),
             ..entry(class, vec![reason], Sides::only(Side::New, new))
         })
     }
@@ -132,38 +180,25 @@ impl<'s> Judge<'s> {
         entry(class, vec![Reason::new(words)], Sides::only(Side::Old, old))
     }
 
-    /// A class's first constructor takes the implicit one away.
-    pub(super) fn lost_default_constructor(
-        &self,
-        place: ScopePair<'s>,
-        word: Interned,
-        news: &[&'s Declared],
-    ) -> Option<ApiChange> {
-        let needs_arguments = |new: &&Declared| {
-            !new.is(Traits::USING)
-                && new
-                    .parameters()
-                    .iter()
-                    .any(|own| own.default.is_none() && !own.is_pack)
-        };
-        let is_lost = word == CONSTRUCTOR
-            && self.surfaces.old.named(place.scopes.old, word).is_empty()
-            && !news.is_empty()
-            && news.iter().all(needs_arguments);
-        let reason = Reason::new("no longer has an implicit default constructor");
-        place
-            .owners
-            .filter(|_| is_lost)
-            .map(|owners| entry(Class::Breaking, vec![reason], owners.map(Some)))
+    fn gains_specialisation(&self, old: &Declared, news: &[&Declared]) -> bool {
+        let olds = self.surfaces.old.named(old.scope, old.word);
+        news.iter().any(|new| {
+            olds.iter()
+                .all(|other| other.specialises != new.specialises)
+        })
     }
 
-    /// False if a base already kept the old class from being copied.
-    fn may_have_copied(&self, place: ScopePair<'s>) -> bool {
-        let surface = &self.surfaces.old;
-        let bases = surface.ancestors(place.scopes.old).into_iter();
-        let mut constructors = bases.flat_map(|base| surface.named(base, CONSTRUCTOR.into()));
-        !constructors
-            .any(|member| Special::of(member) == Some(Special::Copy) && !member.is_usable())
+    /// The usual build had it, and now has to ask for it.
+    pub(super) fn now_gated(&self, old: &'s Declared, news: &[&'s Declared]) -> Option<ApiChange> {
+        let new = *news
+            .first()
+            .filter(|_| old.only.is_none() && news.iter().all(|new| new.only.is_some()))?;
+        let reason = Reason::about("now only where", new.only?);
+        Some(entry(
+            Class::Breaking,
+            vec![reason],
+            Sides::new(Some(old), Some(new)),
+        ))
     }
 
     /// A base in a private namespace has no entries of its own, but users reach its members through
@@ -174,10 +209,9 @@ impl<'s> Judge<'s> {
         else {
             return Vec::new();
         };
-        let hidden = class
-            .bases
-            .iter()
-            .filter(|base| base.is_private_type && base.access == Access::Public);
+        let hidden = class.bases.iter().filter(|base| {
+            base.is_private_type && base.access == Access::Public && class.specialises.is_none()
+        });
         let members = hidden
             .flat_map(|base| base.scopes.first())
             .flat_map(|&base| self.surfaces.old.members(base));

@@ -5,7 +5,7 @@ use itertools::{EitherOrBoth, Itertools};
 use super::Judge;
 use super::reasons::Reasons;
 use super::rules::{Pair, defaults};
-use super::types::Fit;
+use super::types::{Fit, is_deduced};
 use crate::languages::cpp::api::surface::Parameter;
 use crate::languages::cpp::syntax::Traits;
 use crate::model::{Kind, Reason};
@@ -18,17 +18,30 @@ impl Judge<'_> {
             is_inherited,
         } = pair;
         self.parameters(pair, found);
-        match self.types.result(old.ty, new.ty, is_inherited) {
+        match self.types.result(&old.ty, &new.ty, is_inherited) {
             Fit::Same => {}
+            Fit::ServesC => found.breaking_in_cpp(old.is_c, Reason::new("return type changed")),
             fit => found.add(
-                fit == Fit::Differs || pair.is_overridable(),
+                (fit == Fit::Differs && !is_deduced(&old.ty)) || pair.is_overridable(),
                 Reason::new("return type changed"),
             ),
         }
-        found.breaking_if(
-            old.template.is_some() && new.template.is_none(),
-            "no longer a template",
-        );
+        if let (Some(parameters), None) = (&old.template, &new.template) {
+            // Users write out only the template arguments that a call cannot deduce.
+            let is_written = |(nth, own): (usize, &Parameter)| {
+                let placeholder = format!("$t{nth}");
+                own.default.is_none()
+                    && !own.shown.contains('(')
+                    && !old
+                        .parameters()
+                        .iter()
+                        .any(|one| one.ty.written.contains(&placeholder))
+            };
+            found.add(
+                parameters.iter().enumerate().any(is_written),
+                Reason::new("no longer a template"),
+            );
+        }
         found.compatible_if(
             old.template.is_none() && new.template.is_some(),
             "now a template",
@@ -74,10 +87,31 @@ impl Judge<'_> {
         }
     }
 
+    /// True if another overload takes the calls that left the defaults out.
+    fn has_shorter_overload(&self, Pair { old, new, .. }: Pair) -> bool {
+        let fewest = *old.arity().start();
+        self.surfaces
+            .new
+            .named(new.scope, new.word)
+            .iter()
+            .any(|other| {
+                let mut parameters = old.parameters().iter().zip(other.parameters()).take(fewest);
+                other.is_usable()
+                    && other.arity().contains(&fewest)
+                    && parameters.all(|(old, new)| {
+                        self.types.parameter(&old.ty, &new.ty, false) <= Fit::Serves
+                    })
+            })
+    }
+
     fn parameters(&self, pair: Pair, found: &mut Reasons) {
         let (old, new) = (pair.old.parameters(), pair.new.parameters());
         let fit = |old: &Parameter, new: &Parameter| {
-            self.types.parameter(old.ty, new.ty, pair.is_inherited)
+            match self.types.parameter(&old.ty, &new.ty, pair.is_inherited) {
+                // What users passed for any type is not known, and is likely what the new type takes.
+                Fit::Differs if is_deduced(&old.ty) => Fit::Serves,
+                fit => fit,
+            }
         };
         // After a parameter that came or went in the middle, positions say nothing.
         let differing = old
@@ -91,14 +125,18 @@ impl Judge<'_> {
         for both in old.iter().zip_longest(new) {
             match both {
                 EitherOrBoth::Both(old, new) => {
-                    if let fit @ (Fit::Serves | Fit::Differs) = fit(old, new) {
-                        let breaks = fit == Fit::Differs || pair.is_overridable();
-                        found.add(
-                            breaks,
-                            Reason::about("changed type of parameter", old.shown),
-                        );
+                    let reason = Reason::about("changed type of parameter", old.shown);
+                    match fit(old, new) {
+                        Fit::Same => {}
+                        Fit::ServesC => found.breaking_in_cpp(pair.old.is_c, reason),
+                        fit => found.add(fit == Fit::Differs || pair.is_overridable(), reason),
                     }
-                    defaults(old, new, found);
+                    if old.default.is_none()
+                        || new.default.is_some()
+                        || !self.has_shorter_overload(pair)
+                    {
+                        defaults(old, new, found);
+                    }
                 }
                 EitherOrBoth::Left(old) => {
                     let is_absorbed = pair.new.is(Traits::VARIADIC)

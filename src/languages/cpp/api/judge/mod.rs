@@ -1,10 +1,11 @@
 //! Finds what serves in the place of each old declaration, scope by scope, and what is new.
 
 mod alone;
+mod classes;
 mod functions;
+mod overloads;
 mod reasons;
 mod rules;
-mod special;
 mod types;
 
 use std::cmp::Reverse;
@@ -13,16 +14,18 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::entry::entry;
 use super::headers::Headers;
-use super::surface::{CONSTRUCTOR, Declared, Scope, Surface};
-use crate::languages::cpp::names::qualified_name;
+use super::surface::{CONSTRUCTOR, Declared, Scope, Special, Surface};
 use crate::languages::cpp::syntax::Traits;
 use crate::languages::public_api::Renames;
 use crate::model::{ApiChange, Class, Interned, Kind, Reason, Side, Sides};
 use reasons::Reasons;
 use rules::Pair;
-use special::Special;
 use types::Types;
+
+/// Aliases of private classes are followed inside at most so many classes.
+const MOST_ALIASES: usize = 2;
 
 struct Judge<'s> {
     headers: &'s Headers<'s>,
@@ -30,6 +33,8 @@ struct Judge<'s> {
     /// For each side, the other side's name of a renamed symbol.
     renames: Sides<Renames<'s>>,
     types: Types<'s>,
+    /// The old classes that users cannot name.
+    hidden: FxHashSet<Scope>,
 }
 
 /// An old scope, and the new one that users reach by its name.
@@ -38,6 +43,8 @@ struct ScopePair<'s> {
     scopes: Sides<Scope>,
     /// The types that open them. `None` for a namespace.
     owners: Option<Sides<&'s Declared>>,
+    /// How many classes are around them. An alias in a class may lead back to that class.
+    depth: usize,
 }
 
 pub fn entries(headers: &Headers, surfaces: &Sides<Surface>, renames: &Renames) -> Vec<ApiChange> {
@@ -51,6 +58,12 @@ pub fn entries(headers: &Headers, surfaces: &Sides<Surface>, renames: &Renames) 
         surfaces,
         renames: Sides::new(renames.clone(), backwards),
         types: Types::new(surfaces),
+        hidden: surfaces
+            .old
+            .all()
+            .filter(|class| !class.is_exposed)
+            .filter_map(|class| class.body)
+            .collect(),
     };
     let namespaces: Vec<Scope> = surfaces
         .old
@@ -62,11 +75,18 @@ pub fn entries(headers: &Headers, surfaces: &Sides<Surface>, renames: &Renames) 
         judge.scope(ScopePair {
             scopes: Sides::new(scope, scope),
             owners: None,
+            depth: 0,
         })
     };
     let mut entries: Vec<ApiChange> = namespaces.into_par_iter().flat_map_iter(judged).collect();
     // The branches of an `#if` often tell the same story.
-    entries.sort_by_cached_key(|entry| (entry.site().clone(), entry.name.clone()));
+    entries.sort_by_cached_key(|entry| {
+        (
+            entry.only.is_some(),
+            entry.site().clone(),
+            entry.name.clone(),
+        )
+    });
     let story = |entry: &ApiChange| {
         let is_overloadable = entry
             .kind
@@ -95,6 +115,7 @@ impl<'s> Judge<'s> {
             self.namesakes(place, word, &mut entries);
         }
         entries.extend(self.lost_with_hidden_bases(place));
+        entries.extend(self.lost_implicitly(place));
         entries
     }
 
@@ -106,13 +127,14 @@ impl<'s> Judge<'s> {
         let pair = |old, new| Pair {
             old,
             new,
-            is_inherited: place.is_aliased(),
+            is_inherited: place.is_rebound(),
         };
         let mut open: Vec<&Declared> = olds
             .iter()
             .copied()
             .filter(|old| old.is_offered())
             .collect();
+        entries.extend(open.iter().filter_map(|&old| self.now_gated(old, &news)));
         let taken = self.pair_same(place, &mut open, &news, entries);
         let mut free: Vec<&Declared> = news
             .iter()
@@ -131,7 +153,7 @@ impl<'s> Judge<'s> {
                 return true;
             };
             free.retain(|&new| !std::ptr::eq(new, pair.new));
-            self.report(pair, found, entries);
+            self.report(place, pair, found, entries);
             false
         });
         open.retain(|&old| {
@@ -157,7 +179,7 @@ impl<'s> Judge<'s> {
                 |among: &[&Declared], one| among.iter().position(|&other| std::ptr::eq(other, one));
             if let (Some(one), Some(other)) = (position(&open, old), position(&free, new)) {
                 let pair = pair(open.remove(one), free.remove(other));
-                self.report(pair, self.reasons(pair), entries);
+                self.report(place, pair, self.reasons(pair), entries);
             }
         }
         entries.extend(
@@ -166,9 +188,8 @@ impl<'s> Judge<'s> {
         );
         entries.extend(
             free.into_iter()
-                .filter_map(|new| self.added(place, new, &olds)),
+                .filter_map(|new| self.added(place, new, Sides::new(&olds, &news))),
         );
-        entries.extend(self.lost_default_constructor(place, word, &news));
     }
 
     /// Takes from `open` those that the new side still declares, and returns their new
@@ -188,7 +209,7 @@ impl<'s> Judge<'s> {
                 let same = news.iter().map(|&new| Pair {
                     old,
                     new,
-                    is_inherited: place.is_aliased(),
+                    is_inherited: place.is_rebound(),
                 });
                 let same = same.filter(|&pair| self.is_same_symbol(pair) && !pair.new.is_forward());
                 let judged = same.map(|pair| (pair, self.reasons(pair)));
@@ -209,7 +230,7 @@ impl<'s> Judge<'s> {
                 let is_dropped_alternative =
                     !taken.insert(pair.new) && !only_untouched && self.still_offers(pair);
                 if !is_dropped_alternative {
-                    self.report(pair, found, entries);
+                    self.report(place, pair, found, entries);
                 }
                 false
             });
@@ -291,7 +312,7 @@ impl<'s> Judge<'s> {
         let own = own.map(|&new| Pair {
             old,
             new,
-            is_inherited: place.is_aliased(),
+            is_inherited: place.is_rebound(),
         });
         let indirect = self
             .indirect(place, Side::New, old.word, news)
@@ -322,24 +343,12 @@ impl<'s> Judge<'s> {
 
     fn report(
         &self,
+        place: ScopePair<'s>,
         Pair { old, new, .. }: Pair<'s>,
         found: Reasons,
         entries: &mut Vec<ApiChange>,
     ) {
-        let class = if found.breaks() {
-            Class::Breaking
-        } else {
-            Class::Compatible
-        };
-        let reasons = found
-            .0
-            .into_iter()
-            .filter(|(own, _)| *own == class)
-            .map(|(_, reason)| reason)
-            .collect_vec();
-        entries.extend(
-            (!reasons.is_empty()).then(|| entry(class, reasons, Sides::new(Some(old), Some(new)))),
-        );
+        entries.extend(found.entry(Sides::new(old, new)));
         if !new.is_usable() {
             return;
         }
@@ -364,10 +373,15 @@ impl<'s> Judge<'s> {
                 .copied()
                 .filter(|_| !owner.is(Traits::USING)))
         });
-        if let ([Some(before), Some(after)], Some(_)) = (scopes, old.body) {
+        // The members of a public class are judged under its own name, and not under an alias's.
+        let is_only_way = old.body.is_some()
+            || (place.depth < MOST_ALIASES
+                && scopes[0].is_some_and(|class| self.hidden.contains(&class)));
+        if let ([Some(before), Some(after)], true) = (scopes, is_only_way) {
             entries.extend(self.scope(ScopePair {
                 scopes: Sides::new(before, after),
                 owners: Some(Sides::new(old, new)),
+                depth: place.depth + 1,
             }));
         }
     }
@@ -387,14 +401,17 @@ impl<'s> Judge<'s> {
                 .flat_map(|base| surface.named(base, method.word))
                 .any(Declared::is_virtual)
     }
-
-    fn is_c(&self, old: &Declared) -> bool {
-        let program = self.headers.programs.old;
-        program.files.read(old.file).is_some_and(|part| part.is_c)
-    }
 }
 
 impl ScopePair<'_> {
+    /// True if the new class's template parameters stand for other things than the old one's.
+    fn is_rebound(self) -> bool {
+        self.is_aliased()
+            || self
+                .owners
+                .is_some_and(|owners| owners.old.specialises != owners.new.specialises)
+    }
+
     fn is_aliased(self) -> bool {
         self.owners.is_some_and(|owners| owners.new.body.is_none())
     }
@@ -426,20 +443,4 @@ fn likeness(old: &Declared, new: &Declared) -> usize {
             .collect::<FxHashSet<_>>()
     });
     1000 * old.intersection(&new).count() / old.union(&new).count()
-}
-
-fn entry(class: Class, reasons: Vec<Reason>, sides: Sides<Option<&Declared>>) -> ApiChange {
-    let named = sides.old.unwrap_or_else(|| sides.latest());
-    let versions = sides.map(|side| side.map(|declared| declared.version.clone()));
-    let generator = named.generator.map(|name| name.to_string());
-    ApiChange {
-        reasons,
-        generator,
-        ..ApiChange::new(
-            qualified_name(&named.name),
-            Some(named.kind),
-            class,
-            versions,
-        )
-    }
 }

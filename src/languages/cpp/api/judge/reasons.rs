@@ -1,6 +1,8 @@
 //! Collects the reasons why a pair of declarations breaks users, or differs without doing so.
 
-use crate::model::{Class, Reason};
+use crate::languages::cpp::api::entry::entry;
+use crate::languages::cpp::api::surface::Declared;
+use crate::model::{ApiChange, Class, Reason, Sides};
 
 #[derive(Default)]
 pub struct Reasons(pub Vec<(Class, Reason)>);
@@ -23,6 +25,28 @@ impl Reasons {
             },
             reason,
         ));
+    }
+
+    /// For a C header: it breaks those who include it in C++, and nobody else.
+    pub fn breaking_in_cpp(&mut self, is_c: bool, reason: Reason) {
+        self.add(
+            true,
+            Reason {
+                is_cpp_only: is_c,
+                ..reason
+            },
+        );
+    }
+
+    /// With the reasons of the worst class. `None` if there is none.
+    pub fn entry(self, sides: Sides<&Declared>) -> Option<ApiChange> {
+        let class = self.0.iter().map(|&(class, _)| class).min()?;
+        let reasons = self.0.into_iter().filter(|(own, _)| *own == class);
+        Some(entry(
+            class,
+            reasons.map(|(_, reason)| reason).collect(),
+            sides.map(Some),
+        ))
     }
 
     pub fn add_if_empty(&mut self, reason: Reason) {

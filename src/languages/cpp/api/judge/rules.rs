@@ -4,8 +4,10 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::Judge;
 use super::reasons::Reasons;
-use super::types::{Fit, is_const};
+use super::types::{Fit, is_const, is_number, is_unnameable};
+use crate::languages::cpp::api::conventions::tells_release;
 use crate::languages::cpp::api::surface::{BaseClass, Declared, OVERLOADING, Parameter, Scope};
+use crate::languages::cpp::resolve::{Meaning, Value};
 use crate::languages::cpp::syntax::{Access, Traits};
 use crate::model::{Class, Kind, Reason};
 
@@ -44,7 +46,7 @@ impl Judge<'_> {
         }: Pair,
     ) -> bool {
         let is_same = |(old, new): (&Parameter, &Parameter)| {
-            self.types.parameter(old.ty, new.ty, is_inherited) == Fit::Same
+            self.types.parameter(&old.ty, &new.ty, is_inherited) == Fit::Same
         };
         old.kind.family() == new.kind.family()
             && old.specialises == new.specialises
@@ -59,7 +61,7 @@ impl Judge<'_> {
     pub(super) fn reasons(&self, pair: Pair) -> Reasons {
         let (Pair { old, new, .. }, mut found) = (pair, Reasons::default());
         match (old.access, new.access) {
-            (_, Access::Private) => {
+            (Access::Public | Access::Protected, Access::Private) => {
                 return Reasons::of(Class::Breaking, Reason::new("made private"));
             }
             _ if new.is(Traits::DELETED) => {
@@ -86,10 +88,24 @@ impl Judge<'_> {
             (Kind::Variable, Kind::Variable) => self.variable(pair, &mut found),
             (Kind::Macro, Kind::Macro) => macro_(pair, &mut found),
             _ if old.kind.is_type() && new.kind.is_type() => self.type_(pair, &mut found),
-            (one, other) if one == other => {
-                found.compatible_if(old.value != new.value, "value changed")
+            (one, other) if one == other => value(pair, "value changed", &mut found),
+            (Kind::Enumerator, Kind::Macro) if !old.in_namespace && new.is_literal => {
+                found.breaking_in_cpp(
+                    old.is_c,
+                    Reason::new("now a macro, and no longer of its enum's type"),
+                );
             }
-            _ => found.add(!is_used_alike(old, new), Reason::new(now_a(new.kind))),
+            (Kind::Macro | Kind::Enumerator, Kind::Variable)
+                if !is_constant_expression(new) && old.value.and_then(Value::number).is_some() =>
+            {
+                found.breaking_if(true, "now a variable, and no constant expression");
+            }
+            _ => {
+                found.add(!is_used_alike(old, new), Reason::new(now_a(new.kind)));
+                if old.value.and_then(Value::number).is_some() {
+                    value(pair, "value changed", &mut found);
+                }
+            }
         }
         found
     }
@@ -101,11 +117,19 @@ impl Judge<'_> {
             is_inherited,
         } = pair;
         let is_constant =
-            |declared: &Declared| is_const(declared.ty) || declared.is(Traits::CONSTEXPR);
-        found.breaking_if(
-            self.types.result(old.ty, new.ty, is_inherited) != Fit::Same,
-            "type changed",
-        );
+            |declared: &Declared| is_const(&declared.ty) || declared.is(Traits::CONSTEXPR);
+        let are_numbers = [old, new]
+            .iter()
+            .all(|one| one.ty.meant.as_ref().is_some_and(is_number));
+        if self.types.result(&old.ty, &new.ty, is_inherited) != Fit::Same
+            && (old.body.is_none() || new.body.is_none())
+        {
+            // Reading and assigning a number still compile. Few take a field's address.
+            found.add(
+                !are_numbers && !is_unnameable(&old.ty),
+                Reason::new("type changed"),
+            );
+        }
         width(pair, found);
         found.breaking_if(!is_constant(old) && is_constant(new), "now const");
         found.breaking_if(
@@ -121,7 +145,9 @@ impl Judge<'_> {
         } else {
             "value changed"
         };
-        found.compatible_if(old.value.is_some() && old.value != new.value, words);
+        if old.value.is_some() {
+            value(pair, words, found);
+        }
         template(pair, found);
     }
 
@@ -143,6 +169,10 @@ impl Judge<'_> {
                         && new.kind.is_tag(),
                     now_a(new.kind),
                 );
+                found.breaking_if(
+                    old.kind.is_record() && old.kind != Kind::Union && new.kind == Kind::Union,
+                    "now a union",
+                );
                 found.breaking_if(pair.gained(Traits::FINAL), "now final");
                 found.compatible_if(pair.lost(Traits::FINAL), "no longer final");
                 found.breaking_if(pair.gained(Traits::SCOPED), "now a scoped enum");
@@ -154,10 +184,10 @@ impl Judge<'_> {
                 self.bases(pair, &self.surfaces.new.ancestors(body), found);
             }
             // In C, `struct tag` cannot name a typedef.
-            (Some(_), None) if old.kind.is_tag() && self.is_c(old) => {
+            (Some(_), None) if old.kind.is_tag() && old.is_c => {
                 found.breaking_if(true, "now only a typedef")
             }
-            (Some(_), None) if new.ty.meant.is_some_and(|meant| meant.ends_with('*')) => {
+            (Some(_), None) if matches!(new.ty.meant, Some(Meaning::Pointer(_))) => {
                 found.breaking_if(true, "now a pointer");
             }
             (Some(_), None) => found.compatible_if(old.kind.is_tag(), "now an alias"),
@@ -165,19 +195,34 @@ impl Judge<'_> {
                 found.add(old.targets.is_empty(), Reason::new("now a type of its own"))
             }
             (None, None) => {
-                let is_same = self.types.same(old.ty, new.ty)
-                    || (is_inherited && self.types.result(old.ty, new.ty, true) == Fit::Same);
-                let is_computed = [old, new]
-                    .iter()
-                    .any(|alias| alias.ty.written.starts_with("decltype"));
-                found.breaking_if(!is_same && !is_computed, "stands for another type");
+                let is_same = self.types.same(&old.ty, &new.ty)
+                    || (is_inherited && self.types.result(&old.ty, &new.ty, true) == Fit::Same);
+                let is_computed = [old, new].iter().any(|alias| {
+                    alias.ty.written.contains("decltype")
+                        || matches!(alias.ty.meant, Some(Meaning::Member(..)))
+                });
+                // Users could name neither of two private classes, so only their members count.
+                let is_hidden = old
+                    .targets
+                    .first()
+                    .is_some_and(|class| self.hidden.contains(class))
+                    && !new.targets.is_empty();
+                // Nor do they write the tag of a handle.
+                let is_handle = |alias: &Declared| {
+                    alias.targets.is_empty()
+                        && alias.version.signature.starts_with("typedef struct")
+                };
+                let is_hidden = is_hidden || (is_handle(old) && is_handle(new));
+                if !is_same && !is_computed {
+                    found.add(!is_hidden, Reason::new("stands for another type"));
+                }
                 found.compatible_if(!is_same && is_computed, "is worked out in another way");
             }
         }
     }
 
     fn bases(&self, Pair { old, new, .. }: Pair, ancestors: &[Scope], found: &mut Reasons) {
-        let is_same = |old: &BaseClass, new: &BaseClass| self.types.same(old.ty, new.ty);
+        let is_same = |old: &BaseClass, new: &BaseClass| self.types.same(&old.ty, &new.ty);
         let [before, after] = [old, new].map(|class| {
             class
                 .bases
@@ -195,7 +240,12 @@ impl Judge<'_> {
                         .all(|direct| !direct.scopes.contains(scope))
             });
             if !is_direct && !is_indirect && !base.is_private_type {
-                found.add(true, Reason::about("no longer derives from", base.shown));
+                // A template's base is mostly how it is made, and another will do as well.
+                let is_replaced = old.template.is_some() && !after.is_empty();
+                found.add(
+                    !is_replaced,
+                    Reason::about("no longer derives from", base.shown),
+                );
             }
         }
         for base in after.iter().filter(|base| !base.is_private_type) {
@@ -270,7 +320,28 @@ fn macro_(pair @ Pair { old, new, .. }: Pair, found: &mut Reasons) {
     } else {
         "value changed"
     };
-    found.compatible_if(is_same && old.value != new.value, words);
+    if is_same {
+        value(pair, words, found);
+    }
+}
+
+fn value(Pair { old, new, .. }: Pair, words: &'static str, found: &mut Reasons) {
+    if old.value == new.value || tells_release(&old.word) {
+        return;
+    }
+    found.add(
+        false,
+        match [old, new].map(|one| one.value.and_then(Value::number)) {
+            [Some(old), Some(new)] => Reason::about(words, format!("{old} → {new}")),
+            _ => Reason::new(words),
+        },
+    );
+}
+
+/// C takes no variable for one, however constant it is.
+fn is_constant_expression(variable: &Declared) -> bool {
+    variable.value.is_some()
+        && (variable.is(Traits::CONSTEXPR) || (is_const(&variable.ty) && !variable.is_c))
 }
 
 /// True if two symbols of different kinds are written alike where they are used.

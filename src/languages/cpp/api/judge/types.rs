@@ -4,14 +4,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::languages::cpp::api::surface::{CONSTRUCTOR, Declared, Surface, Type};
+use crate::languages::cpp::known::is_private_by_convention;
 use crate::languages::cpp::names::{last_part, outwards};
-use crate::languages::cpp::resolve::spelling::{CLASS_PARAMETER, OWN_PARAMETER};
+use crate::languages::cpp::resolve::{Meaning, Placeholder};
 use crate::languages::cpp::syntax::{Access, Traits};
-use crate::model::{Kind, Sides};
+use crate::model::{Interned, Kind, Sides};
 
 pub struct Types<'s> {
     /// What each old class that is now an alias stands for.
-    aliased: FxHashMap<&'s str, &'s str>,
+    aliased: FxHashMap<&'s str, &'s Meaning>,
     /// The same, by the last part of each name, as types are mostly written.
     aliased_words: FxHashMap<&'s str, &'s str>,
     new: &'s Surface,
@@ -22,85 +23,63 @@ pub struct Types<'s> {
 pub enum Fit {
     Same,
     Serves,
+    /// C converts a `void *` to any pointer, and C++ does not.
+    ServesC,
     Differs,
 }
 
 impl<'s> Types<'s> {
     pub fn new(surfaces: &'s Sides<Surface>) -> Types<'s> {
-        let classes = surfaces
-            .old
-            .namespaces
-            .iter()
-            .flat_map(|&scope| surfaces.old.members(scope));
-        let nested = |class: &'s Declared| {
-            class
-                .body
-                .into_iter()
-                .flat_map(|body| surfaces.old.members(body))
-        };
-        let classes = classes
-            .flat_map(|class| nested(class).chain([class]))
-            .filter(|class| class.body.is_some());
         let target = |class: &'s Declared| {
-            let alias = surfaces
-                .new
-                .named(class.scope, class.word)
+            let namesakes = surfaces.new.named(class.scope, class.word);
+            let alias = namesakes
                 .iter()
-                .find(|new| new.kind == Kind::Alias)?;
-            let target = alias.ty.meant?.as_str();
-            let target = if class.template.is_some() {
-                target.split(" <").next()?
-            } else {
-                target
-            };
-            Some((class.name.as_str(), target))
+                .find(|new| new.kind == Kind::Alias && new.body.is_none())?;
+            Some((class.name.as_str(), alias.ty.meant.as_ref()?))
         };
-        let aliased: FxHashMap<&str, &str> = classes.filter_map(target).collect();
-        let aliased_words = aliased
-            .iter()
-            .sorted()
-            .map(|(old, new)| (last_part(old), last_part(new)))
-            .collect();
+        let classes = surfaces.old.all().filter(|class| class.body.is_some());
+        let aliased: FxHashMap<&str, &Meaning> = classes.filter_map(target).collect();
+        let words = aliased.iter().sorted_by_key(|&(&old, _)| old);
+        let words =
+            words.filter_map(|(old, new)| Some((last_part(old), last_part(new.name()?.as_str()))));
         Types {
+            aliased_words: words.collect(),
             aliased,
-            aliased_words,
             new: &surfaces.new,
         }
     }
 
     /// An alias whose target changed is reported once, not wherever it is written.
-    pub fn same(&self, old: Type, new: Type) -> bool {
+    pub fn same(&self, old: &Type, new: &Type) -> bool {
         let is_respelled = || {
-            old.written
-                .split(' ')
+            let parts = old.written.split(' ');
+            parts
                 .map(|part| self.aliased_words.get(part).copied().unwrap_or(part))
                 .eq(new.written.split(' '))
         };
         old.written == new.written
             || self
                 .meanings(old, new)
-                .map_or_else(is_respelled, |(old, new)| old == new)
+                .map_or_else(is_respelled, |(old, new)| old == *new)
     }
 
     /// True if an old type is built on a class that is now an alias of one outside the snapshot.
-    pub fn is_now_outside(&self, old: Type) -> bool {
-        let target = old
-            .meant
-            .and_then(|meant| self.aliased.get(meant.split(' ').next()?));
+    pub fn is_now_outside(&self, old: &Type) -> bool {
+        let class = old.meant.as_ref().and_then(Meaning::name);
+        let target = class.and_then(|class| self.aliased.get(&*class));
         target.is_some_and(|target| {
-            self.new
-                .members(target.split(' ').next().unwrap_or(target).into())
-                .next()
-                .is_none()
+            target
+                .name()
+                .is_none_or(|name| self.new.members(name).next().is_none())
         })
     }
 
     /// As `same`, but for what is copied, and so may gain or lose `const`.
-    pub fn same_value(&self, old: Type, new: Type) -> bool {
+    pub fn same_value(&self, old: &Type, new: &Type) -> bool {
         self.same(old, new)
             || self
                 .meanings(old, new)
-                .is_some_and(|(old, new)| mutable(&old) == mutable(new))
+                .is_some_and(|(old, new)| old.mutable() == new.mutable())
             || (is_plain(old)
                 && old.written.trim_start_matches("const ")
                     == new.written.trim_start_matches("const "))
@@ -108,154 +87,230 @@ impl<'s> Types<'s> {
 
     /// `is_inherited` if the new one was reached through a base or an alias, whose template
     /// arguments fill it in.
-    pub fn parameter(&self, old: Type, new: Type, is_inherited: bool) -> Fit {
+    pub fn parameter(&self, old: &Type, new: &Type, is_inherited: bool) -> Fit {
         if self.same_value(old, new) || (is_inherited && is_open(new)) {
             return Fit::Same;
         }
-        let Some((old, new)) = self.meanings(old, new) else {
-            return Fit::Differs;
-        };
-        let (old, new) = (mutable(&old), mutable(new));
-        let is_any = |core: &str| core.starts_with(OWN_PARAMETER) && !core.contains(' ');
-        let is_written_to = old.ends_with(" &") && !old.ends_with(" const &");
-        let serves = value(old) == value(new)
-            || old.strip_suffix(" &&") == Some(value(new))
-            || self.converts(old, new)
-            || self.constructs(value(old), value(new))
-            || is_instance(old, new)
-            || (is_instance(value(old), value(new)) && !is_written_to)
-            || new.strip_suffix(" &&").is_some_and(is_any)
-            || (new.strip_suffix(" &").is_some_and(is_any) && is_written_to);
-        if serves { Fit::Serves } else { Fit::Differs }
+        if is_unnameable(old) || is_class_parameter(old) {
+            return Fit::Serves;
+        }
+        self.meanings(old, new).map_or(Fit::Differs, |(old, new)| {
+            self.argument(old.mutable(), new.mutable())
+        })
     }
 
-    pub fn result(&self, old: Type, new: Type, is_inherited: bool) -> Fit {
+    /// How a parameter takes all the arguments that another took.
+    pub fn argument(&self, old: &Meaning, new: &Meaning) -> Fit {
+        let is_any = |core: &Meaning| matches!(core, Meaning::Parameter(own) if !own.of_class);
+        let is_written_to = matches!(old, Meaning::Reference(to) if !to.is_const());
+        let serves = match (old, new) {
+            (Meaning::Reference(from), _) if from.mutable() == new => {
+                new.name().is_none_or(|class| self.new.is_copyable(class))
+            }
+            (Meaning::RvalueReference(from), _) if **from == *new.value() => true,
+            (_, Meaning::RvalueReference(to)) if is_any(to) => true,
+            (_, Meaning::Reference(to)) if is_any(to) && is_written_to => true,
+            _ => {
+                old.value() == new.value()
+                    || self.converts(old, new)
+                    || self.constructs(old.value(), new.value())
+                    || is_instance(old, new)
+                    || (is_instance(old.value(), new.value()) && !is_written_to)
+            }
+        };
+        fit(serves, old, new)
+    }
+
+    pub fn result(&self, old: &Type, new: &Type, is_inherited: bool) -> Fit {
         // What `auto` stands for is not known without the body.
-        let is_deduced = |ty: Type| ty.written.split(' ').contains(&"auto");
+        let is_auto = |ty: &Type| ty.written.split(' ').contains(&"auto");
         if self.same_value(old, new)
-            || is_deduced(old)
-            || is_deduced(new)
+            || is_auto(old)
+            || is_auto(new)
             || (is_inherited && is_open(new))
         {
             return Fit::Same;
         }
         // In a template, two expressions that cannot be worked out may well give one type.
-        let is_computed = |ty: Type| {
+        let is_computed = |ty: &Type| {
             ty.meant.is_none() && (ty.written.contains('$') || ty.written.contains("decltype"))
         };
-        let serves =
-            |(old, new): (String, &str)| value(&old) == value(new) || self.converts(new, &old);
-        let serves = old.written == "void"
+        if old.written == "void"
             || is_computed(old)
             || is_computed(new)
-            || self.meanings(old, new).is_some_and(serves);
-        if serves { Fit::Serves } else { Fit::Differs }
-    }
-
-    /// True if a pointer or reference only gains `const`, or becomes one to a base.
-    fn converts(&self, from: &str, to: &str) -> bool {
-        let mut cores = [" *", " &"]
-            .into_iter()
-            .filter_map(|layer| from.strip_suffix(layer).zip(to.strip_suffix(layer)));
-        cores.any(|(from, to)| {
-            let is_base = || {
-                self.new
-                    .ancestors(mutable(from).into())
-                    .iter()
-                    .any(|base| base == mutable(to))
-            };
-            (from == mutable(from) || to != mutable(to))
-                && (mutable(from) == mutable(to) || is_base())
+            || is_unnameable(old)
+            || is_class_parameter(old)
+        {
+            return Fit::Serves;
+        }
+        self.meanings(old, new).map_or(Fit::Differs, |(old, new)| {
+            // A function that returned `void *` can be assigned to any pointer in C.
+            let takes_anything = matches!(old.mutable(), Meaning::Pointer(to) if to.is_void());
+            let serves = is_same_class(&old, new)
+                || old.value() == new.value()
+                || (self.converts(new, &old) && !takes_anything);
+            fit(serves, new, &old)
         })
     }
 
-    /// True if a class is made from a value without being asked to.
-    fn constructs(&self, from: &str, class: &str) -> bool {
-        let takes_it = |constructor: &Declared| {
-            let Some((first, rest)) = constructor.parameters().split_first() else {
-                return false;
-            };
-            constructor.access == Access::Public
-                && !constructor.is(Traits::EXPLICIT | Traits::DELETED)
-                && first.ty.meant.is_some_and(|ty| value(&ty) == from)
-                && rest.iter().all(|parameter| parameter.default.is_some())
+    /// True if a value converts by itself: a pointer or reference gains `const`, or becomes one to a
+    /// base or to `void`, or a number becomes another type of number.
+    fn converts(&self, from: &Meaning, to: &Meaning) -> bool {
+        let (from, to, may_be_void) = match (from.mutable(), to.mutable()) {
+            (Meaning::Pointer(from), Meaning::Pointer(to)) => {
+                (from, to, !matches!(**from, Meaning::Function(..)))
+            }
+            (Meaning::Reference(from), Meaning::Reference(to)) => (from, to, false),
+            _ => return is_number(from) && is_number(to),
         };
-        class
-            .strip_prefix("optional < ")
-            .and_then(|rest| rest.strip_suffix(" >"))
-            == Some(from)
-            || self
-                .new
-                .named(class.into(), CONSTRUCTOR.into())
-                .iter()
-                .any(takes_it)
+        let is_base = || {
+            from.name()
+                .zip(to.name())
+                .is_some_and(|(from, to)| self.new.ancestors(from).contains(&to))
+        };
+        (to.is_const() || !from.is_const())
+            && (from.mutable() == to.mutable() || (may_be_void && to.is_void()) || is_base())
     }
 
-    fn meanings(&self, old: Type, new: Type) -> Option<(String, &'static str)> {
-        let (old, new) = (old.meant?, new.meant?);
+    /// True if a class is made from a value without being asked to.
+    fn constructs(&self, from: &Meaning, class: &Meaning) -> bool {
+        let Meaning::Named(name, arguments) = class else {
+            return false;
+        };
+        let takes_it = |constructor: &Declared| {
+            let first = constructor
+                .parameters()
+                .first()
+                .and_then(|first| first.ty.meant.as_ref());
+            constructor.access == Access::Public
+                && !constructor.is(Traits::EXPLICIT | Traits::DELETED)
+                && constructor.arity().contains(&1)
+                && first.is_some_and(|ty| ty.value() == from)
+        };
+        let is_text = matches!(from, Meaning::Pointer(to) if *to.mutable() == Meaning::Builtin("char".into()));
+        match name.as_str() {
+            "optional" => arguments.first() == Some(from),
+            "string" => is_text,
+            "string_view" => is_text || from.name().is_some_and(|from| from == "string"),
+            _ => self
+                .new
+                .named(*name, CONSTRUCTOR.into())
+                .iter()
+                .any(takes_it),
+        }
+    }
+
+    /// What both types mean in the new snapshot.
+    fn meanings<'t>(&self, old: &Type, new: &'t Type) -> Option<(Meaning, &'t Meaning)> {
         Some((
-            old.split(' ').map(|part| self.now(part)).join(" "),
-            new.as_str(),
+            old.meant.as_ref()?.replaced(&|part| self.now(part)),
+            new.meant.as_ref()?,
         ))
     }
 
-    /// What an old name stands for, if it or a class around it is now an alias.
-    fn now(&self, name: &str) -> String {
-        let followed = outwards(name)
-            .find_map(|outer| Some([self.aliased.get(outer)?, &name[outer.len()..]].concat()));
-        followed.unwrap_or_else(|| name.to_owned())
+    /// What an old class stands for, if it or a class around it is now an alias.
+    fn now(&self, old: &Meaning) -> Option<Meaning> {
+        let Meaning::Named(name, arguments) = old else {
+            return None;
+        };
+        let (outer, &target) =
+            outwards(name).find_map(|outer| Some((outer, self.aliased.get(outer)?)))?;
+        if outer == name.as_str() && arguments.is_empty() {
+            return Some(target.clone());
+        }
+        let name = Interned::new(&[target.name()?.as_str(), &name[outer.len()..]].concat());
+        Some(Meaning::Named(name, arguments.clone()))
     }
 }
 
-pub fn is_const(ty: Type) -> bool {
-    ty.meant.map_or_else(
+/// Users come by a value of a private type only through the library, which has kept up with it.
+pub fn is_unnameable(ty: &Type) -> bool {
+    let parts = ty.written.split(' ').tuple_windows();
+    parts
+        .into_iter()
+        .any(|(scope, next)| next == "::" && is_private_by_convention(scope))
+}
+
+/// What users put for it is not known, and is likely what takes its place.
+fn is_class_parameter(ty: &Type) -> bool {
+    matches!(ty.meant, Some(Meaning::Parameter(own)) if own.of_class)
+}
+
+/// True if a class only gained or lost template parameters, for which it has an entry of its own.
+fn is_same_class(old: &Meaning, new: &Meaning) -> bool {
+    matches!((old, new), (Meaning::Named(one, before), Meaning::Named(other, after))
+        if one == other && (before.starts_with(after) || after.starts_with(before)))
+}
+
+/// True if it is written with a template parameter of its own function.
+pub fn is_deduced(ty: &Type) -> bool {
+    ty.written.contains("$t")
+}
+
+fn fit(serves: bool, from: &Meaning, to: &Meaning) -> Fit {
+    match (from.mutable(), to.mutable()) {
+        _ if serves => Fit::Serves,
+        (Meaning::Pointer(from), Meaning::Pointer(to))
+            if from.is_void() && (to.is_const() || !from.is_const()) =>
+        {
+            Fit::ServesC
+        }
+        _ => Fit::Differs,
+    }
+}
+
+pub fn is_number(ty: &Meaning) -> bool {
+    let is_standard = |name: &str| {
+        name.ends_with("_t")
+            && ["int", "uint", "size", "ssize", "ptrdiff"]
+                .iter()
+                .any(|start| name.starts_with(start))
+    };
+    match ty.value() {
+        Meaning::Builtin(name) => *name != "void",
+        Meaning::Named(name, _) => is_standard(name),
+        _ => false,
+    }
+}
+
+pub fn is_const(ty: &Type) -> bool {
+    ty.meant.as_ref().map_or_else(
         || is_plain(ty) && ty.written.starts_with("const "),
-        |meant| meant.ends_with(" const"),
+        Meaning::is_const,
     )
 }
 
 /// True if a type is what a pattern gives for some arguments of its function's template parameters.
-fn is_instance(ty: &str, pattern: &str) -> bool {
-    let (mut parts, mut wanted) = (ty.split(' ').peekable(), pattern.split(' ').collect_vec());
-    let mut arguments: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    wanted.reverse();
-    while let Some(part) = wanted.pop() {
-        if !part.starts_with(OWN_PARAMETER) {
-            if parts.next() != Some(part) {
-                return false;
+fn is_instance(ty: &Meaning, pattern: &Meaning) -> bool {
+    let mut arguments: FxHashMap<Placeholder, &Meaning> = FxHashMap::default();
+    let mut pending = vec![(ty, pattern)];
+    while let Some((ty, pattern)) = pending.pop() {
+        match pattern {
+            Meaning::Parameter(own) if !own.of_class => {
+                if *arguments.entry(*own).or_insert(ty) != ty {
+                    return false;
+                }
             }
-            continue;
-        }
-        // An argument runs up to what follows it in the pattern, outside its own brackets.
-        let (mut argument, mut depth) = (Vec::new(), 0);
-        while let Some(own) = parts.next_if(|own| {
-            depth > 0 || (wanted.last() != Some(own) && !matches!(*own, "," | ">" | ")"))
-        }) {
-            depth += i32::from(matches!(own, "<" | "(")) - i32::from(matches!(own, ">" | ")"));
-            argument.push(own);
-        }
-        if argument.is_empty()
-            || *arguments.entry(part).or_insert_with(|| argument.clone()) != argument
-        {
-            return false;
+            // The type may leave out default arguments.
+            Meaning::Named(name, own) if matches!(ty, Meaning::Named(other, given) if name == other && given.len() <= own.len()) =>
+            {
+                pending.extend(ty.operands().zip(pattern.operands()));
+            }
+            _ if ty.has_form_of(pattern) => pending.extend(ty.operands().zip(pattern.operands())),
+            _ => return false,
         }
     }
-    parts.next().is_none()
+    true
 }
 
-fn is_plain(ty: Type) -> bool {
+/// For a type whose meaning is not known: it is written as no pointer, reference or array.
+fn is_plain(ty: &Type) -> bool {
     !ty.written.contains(['*', '&', '['])
 }
 
-fn is_open(ty: Type) -> bool {
-    ty.meant.is_none_or(|meant| meant.contains(CLASS_PARAMETER))
-}
-
-fn mutable(ty: &str) -> &str {
-    ty.trim_end_matches(" const")
-}
-
-/// `T`, for `T` and for `const T&`.
-fn value(ty: &str) -> &str {
-    mutable(ty.trim_end_matches(" const &"))
+fn is_open(ty: &Type) -> bool {
+    let is_of_class = |part: &Meaning| matches!(part, Meaning::Parameter(own) if own.of_class);
+    ty.meant
+        .as_ref()
+        .is_none_or(|meant| meant.parts().any(is_of_class))
 }

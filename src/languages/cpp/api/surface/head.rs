@@ -69,10 +69,17 @@ impl<'a> Head<'a> {
         if token.text == b"[" && next == Some(b"[") {
             return Some(group(tokens).len());
         }
+        let is_parameter_name = |before: &Token| {
+            let mut parameters = syntax
+                .decls
+                .iter()
+                .filter(|decl| decl.kind == Kind::Parameter && !decl.name.is_empty());
+            parameters.any(|decl| decl.extent.name.contains(before.at))
+        };
         let is_decoration = || {
             let depth: i32 = self.tokens.iter().map(|&before| nesting(before)).sum();
             is_macro_shaped(token.text)
-                && depth <= 0
+                && (depth <= 0 || self.tokens.last().is_some_and(is_parameter_name))
                 && self
                     .tokens
                     .last()
@@ -287,6 +294,7 @@ impl<'a> Head<'a> {
                     local.decl().name.as_bytes() == token.text && text(nth.wrapping_sub(1)) != b"::"
                 })
                 .find_map(spelling::placeholder)
+                .map(|own| format!("${}{}", if own.of_class { 'c' } else { 't' }, own.nth))
                 .or_else(|| {
                     Some(spelling::portable(&String::from_utf8_lossy(token.text)).to_owned())
                 }),

@@ -44,7 +44,15 @@ impl<'a> Marks<'a> {
         marks.filter(|mark| !mark.is_empty()).collect()
     }
 
-    pub fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Interned> {
+    /// The words that some marks stand for in any build.
+    pub fn meanings(&mut self, marks: &[Vec<Token<'a>>], entity: Entity<'a>) -> Vec<Interned> {
+        marks
+            .iter()
+            .flat_map(|mark| self.meaning(mark, entity))
+            .collect()
+    }
+
+    fn meaning(&mut self, mark: &[Token<'a>], entity: Entity<'a>) -> Vec<Interned> {
         let program = self.program;
         let work_out = || {
             let texts = if mark[0].is_word() && !entity.is_generated() {

@@ -1,31 +1,27 @@
 //! What the headers of one snapshot offer, in terms that another snapshot's can be compared with.
 
+mod binary;
+mod declared;
 mod deprecation;
 mod head;
 mod marks;
+mod privacy;
 mod reader;
+mod selection;
+mod special;
+
+pub use declared::{BaseClass, CONSTRUCTOR, Declared, OVERLOADING, Parameter, Scope, Type};
+pub use special::Special;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::headers::Header;
 use crate::languages::cpp::preprocess::CppProgram;
+use crate::languages::cpp::preprocess::is_for_other_system;
 use crate::languages::cpp::syntax::{Access, Traits};
 use crate::languages::public_api::ApiOptions;
-use crate::model::{ApiVersion, FileId, Interned, Kind};
-
-/// The words under which constructors and destructors are filed, whatever their class is called.
-pub const CONSTRUCTOR: &str = "(constructor)";
-const DESTRUCTOR: &str = "(destructor)";
-
-/// What tells apart two overloads with the same parameters.
-pub const OVERLOADING: Traits = Traits::CONST
-    .union(Traits::LVALUE)
-    .union(Traits::RVALUE)
-    .union(Traits::VARIADIC);
-
-/// A namespace's name, or a class's with the arguments of any specialisations in it.
-pub type Scope = Interned;
+use crate::model::{FileId, Interned, Kind, SymbolId};
 
 pub type Members = FxHashMap<Interned, Vec<Declared>>;
 
@@ -36,69 +32,14 @@ pub struct Surface {
     pub namespaces: FxHashSet<Scope>,
     /// For each class with bases, the scopes of the public ones.
     bases: FxHashMap<Scope, Vec<Scope>>,
+    /// The same with the other bases too.
+    all_bases: FxHashMap<Scope, Vec<Scope>>,
+    /// The functions that some header defines.
+    pub defined: FxHashSet<SymbolId>,
+    /// What those name. Their code is compiled into users' programs.
+    pub words_in_bodies: FxHashSet<Interned>,
     /// The enums whose enumerators can be named without them, by the scope around.
     open_enums: FxHashMap<Scope, Vec<Scope>>,
-}
-
-pub struct Declared {
-    pub name: String,
-    pub scope: Scope,
-    pub word: Interned,
-    pub kind: Kind,
-    pub traits: Traits,
-    pub is_noexcept: bool,
-    pub access: Access,
-    /// Its header, its name and all that is around it are public. Its own access may not be.
-    pub is_exposed: bool,
-    pub in_namespace: bool,
-    pub is_qualified: bool,
-    pub file: FileId,
-    pub version: ApiVersion,
-    pub generator: Option<Interned>,
-    /// What its deprecation says, which may be nothing.
-    pub deprecation: Option<String>,
-    /// The declared type, a function's return type, or an alias's target.
-    pub ty: Type,
-    /// How a bit-field's width is written.
-    pub width: Option<Interned>,
-    /// A hash of its initialiser or replacement text.
-    pub value: Option<u64>,
-    pub parameters: Option<Vec<Parameter>>,
-    pub template: Option<Vec<Parameter>>,
-    /// The arguments of a specialisation.
-    pub specialises: Option<Interned>,
-    pub bases: Vec<BaseClass>,
-    /// The scope of the members in its own braces.
-    pub body: Option<Scope>,
-    /// The classes that an alias stands for, or the scopes from which a using-declaration takes its
-    /// name.
-    pub targets: Vec<Scope>,
-}
-
-/// Both spellings have a space between their parts.
-#[derive(Clone, Copy, Default)]
-pub struct Type {
-    pub written: Interned,
-    /// See `Resolver::spelling`.
-    pub meant: Option<Interned>,
-}
-
-pub struct Parameter {
-    /// As it is written, without its default.
-    pub shown: Interned,
-    pub ty: Type,
-    pub default: Option<Interned>,
-    pub is_pack: bool,
-}
-
-pub struct BaseClass {
-    pub shown: Interned,
-    pub ty: Type,
-    pub access: Access,
-    /// Users cannot name it, so only the members that it brings matter.
-    pub is_private_type: bool,
-    /// Empty if it is outside the snapshot.
-    pub scopes: Vec<Scope>,
 }
 
 impl Surface {
@@ -111,13 +52,79 @@ impl Surface {
     ) -> Surface {
         let read = |&header: &Header| reader::read(program, header, options, words);
         let mut surface = Surface::default();
+        let mut usually_included = FxHashSet::default();
         for batch in headers.chunks(256) {
-            let found: Vec<Vec<Declared>> = batch.par_iter().with_max_len(1).map(read).collect();
-            for declared in found.into_iter().flatten() {
-                surface.add(declared);
+            let found: Vec<reader::Found> = batch.par_iter().with_max_len(1).map(read).collect();
+            for found in found {
+                usually_included.extend(found.usual_includes);
+                surface.defined.extend(found.defined);
+                surface.words_in_bodies.extend(found.words_in_bodies);
+                for declared in found.declared {
+                    surface.add(declared);
+                }
             }
         }
+        let included = headers
+            .iter()
+            .flat_map(|header| program.includes.included(header.file));
+        let mut unusual: FxHashSet<FileId> = included
+            .filter(|file| !usually_included.contains(file))
+            .collect();
+        let files = headers.iter().map(|header| header.file);
+        unusual.extend(files.filter(|&file| is_for_other_system(program.path(file))));
+        for declared in surface
+            .all_mut()
+            .filter(|declared| unusual.contains(&declared.file))
+        {
+            declared.only = Some(Interned::new(&format!(
+                "{} is included",
+                program.path(declared.file)
+            )));
+        }
+        surface.expose_what_is_reached();
         surface
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Declared> {
+        self.scopes.values().flat_map(Members::values).flatten()
+    }
+
+    fn all_mut(&mut self) -> impl Iterator<Item = &mut Declared> {
+        self.scopes
+            .values_mut()
+            .flat_map(Members::values_mut)
+            .flatten()
+    }
+
+    /// Users reach the members of a private class through a public alias of it, and what an internal
+    /// header adds to a public namespace.
+    fn expose_what_is_reached(&mut self) {
+        let exposed = self
+            .all()
+            .filter(|declared| declared.is_exposed && declared.in_namespace);
+        let public: FxHashSet<Scope> = exposed
+            .map(|declared| declared.scope)
+            .filter(|scope| !scope.is_empty())
+            .collect();
+        let mut pending = Vec::new();
+        for declared in self.all_mut() {
+            if declared.is_internal && declared.in_namespace && public.contains(&declared.scope) {
+                declared.is_exposed = true;
+                pending.extend(declared.body);
+            }
+            let is_alias = declared.kind == Kind::Alias
+                && declared.is_offered()
+                && !declared.is(Traits::USING);
+            pending.extend(declared.targets.iter().filter(|_| is_alias));
+        }
+        let mut seen = FxHashSet::default();
+        while let Some(scope) = pending.pop() {
+            let members = self.scopes.get_mut(&scope).filter(|_| seen.insert(scope));
+            for member in members.into_iter().flat_map(Members::values_mut).flatten() {
+                member.is_exposed |= !member.has_private_name;
+                pending.extend(member.body.filter(|_| member.is_offered()));
+            }
+        }
     }
 
     fn add(&mut self, declared: Declared) {
@@ -131,6 +138,8 @@ impl Surface {
             {
                 self.bases.entry(body).or_default().extend(&base.scopes);
             }
+            let all = declared.bases.iter().flat_map(|base| &base.scopes);
+            self.all_bases.entry(body).or_default().extend(all);
             if declared.is_enum() && !declared.is(Traits::SCOPED) {
                 self.open_enums
                     .entry(declared.scope)
@@ -195,83 +204,21 @@ impl Surface {
         found.split_off(1)
     }
 
-    /// How many public members a type has, with theirs.
-    pub fn size_of(&self, declared: &Declared) -> usize {
+    pub fn direct_bases(&self, class: Scope) -> &[Scope] {
+        self.all_bases.get(&class).map_or(&[], Vec::as_slice)
+    }
+
+    /// The public members of a type, with theirs, in the order of the header.
+    pub fn members_of<'s>(&'s self, declared: &'s Declared) -> Vec<&'s Declared> {
         let members = declared
             .body
             .into_iter()
             .flat_map(|body| self.members(body));
         let own = members.filter(|member| member.is_offered() && member.file == declared.file);
-        own.map(|member| 1 + self.size_of(member)).sum()
-    }
-}
-
-impl Declared {
-    pub fn is(&self, traits: Traits) -> bool {
-        self.traits.intersects(traits)
-    }
-
-    /// True if users may rely on it. A forward declaration offers nothing.
-    pub fn is_offered(&self) -> bool {
-        self.is_exposed && self.is_usable() && !self.is_forward()
-    }
-
-    pub fn is_usable(&self) -> bool {
-        self.access != Access::Private && !self.is(Traits::DELETED)
-    }
-
-    pub fn is_forward(&self) -> bool {
-        self.kind.is_tag() && self.body.is_none()
-    }
-
-    pub fn is_virtual(&self) -> bool {
-        self.is(Traits::VIRTUAL | Traits::OVERRIDE | Traits::PURE)
-    }
-
-    pub fn parameters(&self) -> &[Parameter] {
-        self.parameters.as_deref().unwrap_or_default()
-    }
-
-    pub fn is_enum(&self) -> bool {
-        self.kind == Kind::Enum || (self.body.is_some() && self.ty.written.starts_with("enum"))
-    }
-
-    /// True if a later declaration in the same header is of the same function or class.
-    fn is_repeated_by(&self, later: &Declared) -> bool {
-        let qualifiers = OVERLOADING | Traits::DELETED;
-        let types = |declared: &Declared| {
-            declared
-                .parameters()
-                .iter()
-                .map(|own| own.ty.written)
-                .collect::<Vec<_>>()
-        };
-        let is_same_function = || {
-            self.kind.is_function()
-                && self.traits & qualifiers == later.traits & qualifiers
-                && (self.ty.written, self.access) == (later.ty.written, later.access)
-                && self.template.is_some() == later.template.is_some()
-                && types(self) == types(later)
-        };
-        (self.file, self.kind.family(), self.specialises)
-            == (later.file, later.kind.family(), later.specialises)
-            && (self.is_forward() || later.is_forward() || is_same_function())
-    }
-
-    /// Defaults and attributes add up over the declarations of one symbol.
-    fn absorb(&mut self, mut other: Declared) {
-        if self.is_forward() && !other.is_forward() {
-            std::mem::swap(self, &mut other);
-        }
-        self.deprecation = self.deprecation.take().or(other.deprecation);
-        for (own, theirs) in [
-            (&mut self.parameters, other.parameters),
-            (&mut self.template, other.template),
-        ] {
-            let both = own.iter_mut().flatten().zip(theirs.into_iter().flatten());
-            for (own, theirs) in both {
-                own.default = own.default.or(theirs.default);
-            }
-        }
+        let mut all: Vec<_> = own
+            .flat_map(|member| [vec![member], self.members_of(member)].concat())
+            .collect();
+        all.sort_by_key(|member| (&member.version.site, &member.name));
+        all
     }
 }

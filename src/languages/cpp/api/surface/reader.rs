@@ -1,23 +1,23 @@
 //! Asks the resolver about each declaration of one header.
 
-use std::hash::BuildHasher;
-
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::binary::{self, Around};
+use super::declared::{BaseClass, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type};
 use super::head::Head;
 use super::marks::Marks;
-use super::{BaseClass, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type};
-use crate::languages::cpp::api::headers::{Header, is_whole};
-use crate::languages::cpp::known::is_private_by_convention;
-use crate::languages::cpp::names::{is_operator, join, outwards};
-use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
-use crate::languages::cpp::resolve::{Entity, Parent, Resolver, Unit, with_resolver};
-use crate::languages::cpp::syntax::{
-    Access, Base, Decl, ItemKind, TermId, Traits, USING_NAMESPACE,
+use super::privacy::Privacy;
+use super::selection::{self, is_interface};
+use crate::languages::cpp::api::headers::Header;
+use crate::languages::cpp::names::join;
+use crate::languages::cpp::preprocess::CppProgram;
+use crate::languages::cpp::resolve::{Entity, Meaning, Parent, Resolver, Value, with_resolver};
+use crate::languages::cpp::syntax::{Access, Base, Conditions, Decl, ItemKind, TermId, Traits};
+use crate::languages::public_api::ApiOptions;
+use crate::model::{
+    ApiVersion, FileId, Interned, ItemId, Kind, Span, SymbolId, Token, on_one_line,
 };
-use crate::languages::public_api::{ApiOptions, is_matched};
-use crate::model::{ApiVersion, Interned, Kind, Token, on_one_line};
 
 /// The keywords that matter to users, and that a macro often stands for.
 const SPECIFIERS: [(&str, Traits); 5] = [
@@ -31,18 +31,35 @@ const SPECIFIERS: [(&str, Traits); 5] = [
 struct Reader<'r, 'a> {
     resolver: &'r Resolver<'a>,
     header: Header,
-    options: &'r ApiOptions,
+    abi: bool,
+    privacy: Privacy<'r>,
+    conditions: Conditions<'a>,
     /// By the address of a class's declaration.
     insides: FxHashMap<*const Decl, Inside>,
     marks: Marks<'a>,
+    /// By the address of an enum's declaration.
+    values: FxHashMap<*const Decl, FxHashMap<Interned, Value>>,
+    /// For each macro use.
+    usual_words: FxHashMap<ItemId, Option<FxHashSet<Interned>>>,
 }
 
 /// What holds for all that a namespace or class declares.
 #[derive(Clone, Copy, Default)]
 struct Inside {
     scope: Scope,
-    is_exposed: bool,
+    /// Users may name it, if its header is public.
+    is_nameable: bool,
     is_namespace: bool,
+    binary: Around,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub declared: Vec<Declared>,
+    pub usual_includes: Vec<FileId>,
+    /// The functions that it defines.
+    pub defined: Vec<SymbolId>,
+    pub words_in_bodies: FxHashSet<Interned>,
 }
 
 pub fn read(
@@ -50,94 +67,52 @@ pub fn read(
     header: Header,
     options: &ApiOptions,
     words: Option<&FxHashSet<Interned>>,
-) -> Vec<Declared> {
+) -> Found {
     with_resolver(program, header.file, |resolver| {
         let program = resolver.program;
         let Some(part) = program.files.read(header.file) else {
-            return Vec::new();
-        };
-        let is_wanted = |item: &ItemRef| {
-            let names = item
-                .part
-                .facts
-                .skeleton
-                .names_in(item.id..item.id + 1)
-                .iter()
-                .map(|&(name, _)| name);
-            let is_named = words.is_none_or(|words| {
-                names
-                    .chain([item.get().name])
-                    .any(|name| words.contains(&name))
-            });
-            match item.get().kind {
-                ItemKind::Record | ItemKind::Enum => true,
-                // In `int CALLBACK(name)(int);` the expansion says what is declared.
-                ItemKind::Declaration
-                    if program
-                        .macros
-                        .effect(*item)
-                        .is_some_and(|effect| effect.declares) =>
-                {
-                    false
-                }
-                ItemKind::Declaration | ItemKind::Enumerator => is_named,
-                ItemKind::Macro { guard } => is_named && !guard && outlives_header(program, *item),
-                _ => false,
-            }
+            return Found::default();
         };
         let mut reader = Reader {
             resolver,
             header,
-            options,
+            abi: options.abi,
+            privacy: Privacy::new(program, header.file, options),
+            conditions: Conditions::new(&part.facts),
             insides: FxHashMap::default(),
             marks: Marks::new(program),
+            values: FxHashMap::default(),
+            usual_words: FxHashMap::default(),
         };
-        let items = part
-            .items()
-            .flat_map(|item| std::iter::once(item).chain(program.macros.generated(item)))
-            .filter(is_wanted);
-        let entities = items
-            .flat_map(|item| Unit::outline(item).entities())
-            .filter(|&entity| is_interface(entity));
-        entities
-            .filter_map(|entity| reader.declared(entity))
-            .collect()
+        let entities = selection::entities(program, part, words);
+        let offered = entities.iter().filter(|&&entity| is_interface(entity));
+        let mut found = Found {
+            declared: offered
+                .filter_map(|&entity| reader.declared(entity))
+                .collect(),
+            usual_includes: resolver.usual_includes(header.file),
+            ..Found::default()
+        };
+        let is_body = |entity: &Entity| {
+            options.abi && entity.decl().kind.is_function() && entity.is_definition()
+        };
+        for function in entities.into_iter().filter(is_body) {
+            found.defined.push(resolver.symbol(function).id);
+            let tokens = function
+                .unit
+                .item
+                .part
+                .facts
+                .tokens_in(function.decl().extent.value);
+            found.words_in_bodies.extend(
+                tokens
+                    .iter()
+                    .filter(|token| token.is_word())
+                    .map(Token::word),
+            );
+        }
+        found
     })
-}
-
-/// False if the header undefines the macro, or a table that it then includes does.
-fn outlives_header(program: &CppProgram, item: ItemRef) -> bool {
-    let (file, this) = (item.part.file, item.get());
-    let later = program
-        .includes
-        .of(file)
-        .filter(|(include, _)| include.at > this.span.start);
-    let tables = later
-        .flat_map(|(_, targets)| targets)
-        .filter(|&&table| !is_whole(program, table));
-    let mut items = tables
-        .filter_map(|&table| program.files.read(table))
-        .flat_map(|table| table.items());
-    program
-        .macros
-        .in_force(this.name, file, Some(u32::MAX), &[file])
-        .iter()
-        .any(|kept| kept.id == item.id)
-        && !items.any(|other| other.get().kind == ItemKind::Undef && other.get().name == this.name)
-}
-
-/// False for what only repeats, defines or grants access to something that is declared elsewhere.
-fn is_interface(entity: Entity) -> bool {
-    let decl = entity.decl();
-    let is_named =
-        !decl.name.is_empty() && decl.name != USING_NAMESPACE && !decl.is(Traits::UNNAMED);
-    let repeats = (decl.qualifier.is_some() && !decl.is(Traits::HOLDS_ITEMS))
-        || (decl.kind.is_function()
-            && decl.template_parameters.as_ref().is_some_and(Vec::is_empty))
-        || (decl.kind.is_function() && decl.specialises.is_some());
-    let only_befriends =
-        decl.is(Traits::FRIEND) && !decl.is(Traits::DEFINITION) && !is_operator(&decl.name);
-    is_named && !decl.local && !repeats && !only_befriends && !decl.is(Traits::MACRO_HEADED)
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -172,22 +147,28 @@ impl<'a> Reader<'_, 'a> {
             .item(unit.item.written_id());
         let generator = entity.is_generated().then_some(written.name);
         let marks = self.marks.of(entity, &head);
-        let meant: Vec<Interned> = marks
-            .iter()
-            .flat_map(|mark| self.marks.meaning(mark, entity))
-            .collect();
+        let meant = self.marks.meanings(&marks, entity);
         let says = |word: &str| meant.iter().any(|meant| meant == word);
         let has_body = |class: &Entity| {
-            class.id == entity.id
-                || (class.decl().is(Traits::TYPEDEF) && class.decl().name == decl.name)
+            let is_its_type = class.decl().is(Traits::TYPEDEF) || is_type_of_field(*class);
+            class.id == entity.id || (is_its_type && class.decl().name == decl.name)
         };
         let class = Entity::holding(unit.item).filter(has_body);
-        let is_hidden = |name: &str| is_matched(&self.options.private_names, name);
+        let has_private_name = self.privacy.hides(&name, kind)
+            || generator
+                .is_some_and(|generator| self.privacy.hides_made(generator, decl.name, kind));
+        let is_nameable =
+            around.is_nameable && !has_private_name && !self.is_for_private_type(entity);
         Some(Declared {
-            is_exposed: around.is_exposed
-                && !is_hidden(&name)
-                && !generator.is_some_and(|generator| is_hidden(&generator))
-                && !self.is_for_private_type(entity),
+            is_exposed: is_nameable && self.header.is_public,
+            is_internal: is_nameable && self.header.is_internal,
+            has_private_name,
+            only: self.only(entity),
+            is_c: entity.is_c(),
+            is_literal: head.value.iter().all(|token| !token.is_word()),
+            binary: self
+                .abi
+                .then(|| binary::read(resolver, entity, &meant, around.binary).into()),
             name,
             scope: around.scope,
             word: match kind {
@@ -217,7 +198,7 @@ impl<'a> Reader<'_, 'a> {
                 self.ty(entity, &head, &head.ty())
             },
             width: head.width().map(|tokens| head.normalised(tokens)),
-            value: (!kind.is_function() && !head.value.is_empty()).then(|| hash(&head.value)),
+            value: self.value(entity, kind),
             parameters: decl
                 .parameters
                 .as_ref()
@@ -236,16 +217,58 @@ impl<'a> Reader<'_, 'a> {
         })
     }
 
+    fn value(&mut self, entity: Entity<'a>, kind: Kind) -> Option<Value> {
+        let resolver = self.resolver;
+        let enumeration = resolver
+            .holder(entity.unit.item)
+            .filter(|_| kind == Kind::Enumerator);
+        let counted = enumeration.and_then(|enumeration| {
+            let values = self.values.entry(enumeration.decl());
+            let values = values.or_insert_with(|| resolver.enumerator_values(enumeration));
+            values.get(&entity.decl().name).copied()
+        });
+        let is_usual = || resolver.is_usual(entity.unit.item);
+        counted
+            .filter(|_| is_usual())
+            .or_else(|| resolver.constant(entity).filter(|_| !kind.is_function()))
+    }
+
+    /// What must hold for a build to have a declaration, unless the usual build has it.
+    fn only(&mut self, entity: Entity<'a>) -> Option<Interned> {
+        let (resolver, item) = (self.resolver, entity.unit.item);
+        if !resolver.is_usual(item) {
+            let at = entity.offset();
+            let tests = self.conditions.tests(self.conditions.of(Span::new(at, at)));
+            return Some(Interned::new(&tests.iter().join(" && ")));
+        }
+        let written = resolver
+            .program
+            .files
+            .read(entity.file())?
+            .item(item.written_id());
+        if !entity.is_generated() || !matches!(written.get().kind, ItemKind::MacroUse { .. }) {
+            return None;
+        }
+        let words = self
+            .usual_words
+            .entry(written.id)
+            .or_insert_with(|| resolver.usual_words(written));
+        let is_missing = words
+            .as_ref()
+            .is_some_and(|words| !words.contains(&entity.decl().name));
+        is_missing.then(|| "another platform's macros are in force".into())
+    }
+
     fn ty(&self, entity: Entity<'a>, head: &Head, tokens: &[Token]) -> Type {
         let meant = entity.decl().ty.and_then(|term| match entity.decl().kind {
-            Kind::Parameter => self.resolver.parameter_spelling(entity.unit, term),
-            _ => self.resolver.spelling(entity.unit, term),
+            Kind::Parameter => self.resolver.meaning_of_parameter(entity.unit, term),
+            _ => self.resolver.meaning_of(entity.unit, term),
         });
         // The resolver does not know `volatile`.
         let is_exact = tokens.iter().all(|token| token.text != b"volatile");
         Type {
             written: head.normalised(tokens),
-            meant: meant.filter(|_| is_exact).as_deref().map(Interned::from),
+            meant: meant.filter(|_| is_exact),
         }
     }
 
@@ -280,17 +303,14 @@ impl<'a> Reader<'_, 'a> {
             shown: Interned::new(&on_one_line(&tokens)),
             ty: Type {
                 written: head.normalised(&tokens),
-                meant: resolver
-                    .spelling(class.unit, term)
-                    .as_deref()
-                    .map(Interned::from),
+                meant: resolver.meaning_of(class.unit, term),
             },
             access,
             is_private_type: resolver
                 .classes_meant(class.unit, term)
                 .first()
                 .is_some_and(|&base| {
-                    self.is_private_namespace(
+                    self.privacy.hides_namespace(
                         &resolver.program.scopes.placement(base.unit.item).namespace,
                     )
                 }),
@@ -332,9 +352,9 @@ impl<'a> Reader<'_, 'a> {
     fn around(&mut self, entity: Entity<'a>) -> Option<Inside> {
         if entity.decl().kind == Kind::Macro {
             return Some(Inside {
-                scope: Scope::default(),
-                is_exposed: self.header.is_public,
+                is_nameable: true,
                 is_namespace: true,
+                ..Inside::default()
             });
         }
         match self.resolver.parent(entity) {
@@ -343,19 +363,19 @@ impl<'a> Reader<'_, 'a> {
                     .resolver
                     .holder(entity.unit.item)
                     .filter(|_| entity.decl().is(Traits::FRIEND));
-                let is_exposed = self.header.is_public
-                    && !self
-                        .resolver
-                        .program
-                        .scopes
-                        .placement(entity.unit.item)
-                        .anonymous
-                    && !self.is_private_namespace(&scope)
-                    && befriender.is_none_or(|class| self.inside(class).is_exposed);
+                let is_nameable = !self
+                    .resolver
+                    .program
+                    .scopes
+                    .placement(entity.unit.item)
+                    .anonymous
+                    && !self.privacy.hides_namespace(&scope)
+                    && befriender.is_none_or(|class| self.inside(class).is_nameable);
                 Some(Inside {
                     scope,
-                    is_exposed,
+                    is_nameable,
                     is_namespace: true,
+                    binary: Around::default(),
                 })
             }
             Parent::Type(class) => Some(self.inside(class)),
@@ -371,29 +391,42 @@ impl<'a> Reader<'_, 'a> {
         // Qualifiers can form a cycle.
         self.insides.insert(decl, Inside::default());
         let around = self.around(class).unwrap_or_default();
-        let is_exposed = around.is_exposed
+        let is_nameable = around.is_nameable
             && self.access(class) != Access::Private
-            && !is_matched(
-                &self.options.private_names,
-                self.resolver.symbol(class).name,
-            );
-        let inside = if decl.is(Traits::UNNAMED) && !decl.is(Traits::TYPEDEF) {
-            Inside {
-                is_exposed,
-                ..around
-            }
-        } else {
-            let head = decl.specialises.as_ref().map(|_| Head::of(class));
-            let arguments = head
-                .map(|head| head.normalised(&head.arguments()))
-                .unwrap_or_default();
-            let scope = Interned::new(&(join(&around.scope, &decl.name) + &arguments));
-            Inside {
-                scope,
-                is_exposed,
-                is_namespace: false,
-            }
-        };
+            && (decl.name.is_empty()
+                || !self
+                    .privacy
+                    .hides(self.resolver.symbol(class).name, Kind::Field));
+        let inside =
+            if decl.is(Traits::UNNAMED) && !decl.is(Traits::TYPEDEF) && !is_type_of_field(class) {
+                Inside {
+                    is_nameable,
+                    ..around
+                }
+            } else {
+                let head = Head::of(class);
+                let arguments = decl
+                    .specialises
+                    .as_ref()
+                    .map(|_| head.normalised(&head.arguments()))
+                    .unwrap_or_default();
+                let marks = if self.abi {
+                    self.marks.of(class, &head)
+                } else {
+                    Vec::new()
+                };
+                Inside {
+                    scope: Interned::new(&(join(&around.scope, &decl.name) + &arguments)),
+                    is_nameable,
+                    is_namespace: false,
+                    binary: Around {
+                        is_template: around.binary.is_template
+                            || decl.template_parameters.is_some(),
+                        is_exported: around.binary.is_exported
+                            || binary::is_export(&self.marks.meanings(&marks, class)),
+                    },
+                }
+            };
         self.insides.insert(decl, inside);
         inside
     }
@@ -411,37 +444,23 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    fn is_private_namespace(&self, name: &str) -> bool {
-        is_private_by_convention(name)
-            || outwards(name).any(|outer| is_matched(&self.options.private_namespaces, outer))
-    }
-
     /// True for a specialisation that users could name only through a private namespace.
     fn is_for_private_type(&self, entity: Entity<'a>) -> bool {
         let first = entity.decl().specialises.iter().flatten().next();
-        let spelled = first
-            .and_then(|&term| self.resolver.spelling(entity.unit, term))
-            .unwrap_or_default();
-        spelled
-            .split(' ')
-            .filter_map(|part| part.rsplit_once("::"))
-            .any(|(outer, _)| self.is_private_namespace(outer))
+        let meaning = first.and_then(|&term| self.resolver.meaning_of(entity.unit, term));
+        let mut names = meaning
+            .iter()
+            .flat_map(Meaning::parts)
+            .filter_map(Meaning::name);
+        names.any(|name| {
+            name.rsplit_once("::")
+                .is_some_and(|(outer, _)| self.privacy.hides_namespace(outer))
+        })
     }
 }
 
-/// `= 1`, `{1}` and `(1)` are one value.
-fn hash(value: &[Token]) -> u64 {
-    let value = match value {
-        [first, rest @ ..] if first.text == b"=" => rest,
-        all => all,
-    };
-    let value = match value {
-        [first, inner @ .., last]
-            if matches!((first.text, last.text), (b"{", b"}") | (b"(", b")")) =>
-        {
-            inner
-        }
-        all => all,
-    };
-    FxBuildHasher.hash_one(value.iter().map(|token| token.text).collect::<Vec<_>>())
+/// True for the union of `union { int slot; } node;`, whose members are reached through `node`.
+fn is_type_of_field(class: Entity) -> bool {
+    let decl = class.decl();
+    decl.is(Traits::UNNAMED) && decl.kind.is_record() && !decl.name.is_empty()
 }

@@ -12,7 +12,7 @@ use crate::languages::cpp::preprocess::table::NameHash;
 use crate::languages::cpp::syntax::{
     Bodies, Context, Expansion, ItemKind, Macro, Refusal, expand, is_macro_shaped,
 };
-use crate::model::{FileId, ItemId, Span, Token, TokenKind};
+use crate::model::{FileId, ItemId, Span, Token, TokenKind, is_word_byte};
 
 /// The most expansions of one use, each with other definitions of the macros involved.
 const MAX_ALTERNATIVES: usize = 12;
@@ -22,6 +22,9 @@ const MAX_ALTERNATIVE_COST: usize = 4000;
 
 /// The macros that have been split into tokens, by where they are defined.
 pub(super) type Definitions<'a> = FxHashMap<(FileId, ItemId), Option<Rc<Macro<'a>>>>;
+
+/// Takes one of the definitions of a macro.
+type Pick<'p, 'a> = &'p dyn Fn(&[ItemRef<'a>]) -> Option<ItemRef<'a>>;
 
 /// Whose macros are in force.
 #[derive(Clone, Copy)]
@@ -222,6 +225,40 @@ impl Macros {
         .0
     }
 
+    /// Expands tokens of a file once, with the definition of each macro that `pick` takes.
+    pub fn expand_as<'a>(
+        &'a self,
+        tokens: &[Token<'a>],
+        file: FileId,
+        pick: Pick<'_, 'a>,
+    ) -> Option<Expansion> {
+        let at = tokens.first().map_or(0, |first| first.at);
+        let mut find = |word: &[u8]| {
+            let ItemRef { part, id } = pick(&self.definitions(word, file, at))?;
+            part.facts.macro_at(id).map(Rc::new)
+        };
+        expand(
+            tokens,
+            self.snapshot.store.limits,
+            Bodies::Expanded,
+            &mut find,
+        )
+        .ok()
+    }
+
+    /// What a written macro use stands for, with the definitions that `pick` takes.
+    pub fn part_as<'a>(&'a self, item: ItemRef<'a>, pick: Pick<'_, 'a>) -> Option<Part> {
+        if item.part.is_generated() || self.decorates_next(item) {
+            return None;
+        }
+        let expansion = self.expand_as(
+            item.part.facts.readings(item.id).first()?,
+            item.part.file,
+            pick,
+        )?;
+        Some(Part::expanded(item, item.get().span.start, expansion, None))
+    }
+
     /// Also says whether the limits kept it from making any.
     pub(super) fn expand_with<'a>(
         &'a self,
@@ -286,18 +323,28 @@ impl Macros {
 
     fn definitions(&self, word: &[u8], file: FileId, at: u32) -> SmallVec<[ItemRef<'_>; 1]> {
         let within = |visible| self.macros_by_hash(NameHash::of(word), file, Some(at), visible);
-        let own = within(self.includes.visible(file));
+        let mut own = within(self.includes.visible(file));
         if own.is_empty() && is_macro_shaped(word) && self.leans_on_host(file) {
-            within(self.includes.visible_from_hosts(file))
-        } else {
-            own
+            own = within(self.includes.visible_from_hosts(file));
         }
+        if own.len() > 1 {
+            own.retain(|&mut definition| !pastes_by_comment(definition));
+        }
+        own
     }
 
     /// A file that includes nothing gets its macros from whoever includes it.
     pub(super) fn leans_on_host(&self, file: FileId) -> bool {
         self.includes.included(file).next().is_none()
     }
+}
+
+/// Before ISO C, `a/**/b` made one word. No compiler of today takes such a definition.
+fn pastes_by_comment(definition: ItemRef) -> bool {
+    let text = definition.part.facts.text.slice(definition.get().span);
+    let is_paste =
+        |six: &[u8]| is_word_byte(six[0]) && &six[1..5] == b"/**/" && is_word_byte(six[5]);
+    text.windows(6).any(is_paste)
 }
 
 fn template_head(item: ItemRef, at: u32, text: &[u8]) -> Option<Part> {

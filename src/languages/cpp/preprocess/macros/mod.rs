@@ -101,6 +101,12 @@ impl Macros {
             .filter(|(_, entry)| entry.is_definition)
             .filter(in_force);
         let mut definitions: SmallVec<[_; 4]> = all.collect();
+        // Beside the file's own, those of a header that it includes only later do not count.
+        if let Some(at) = at.filter(|_| definitions.iter().any(|&(home, _)| home == file)) {
+            definitions.retain(|&mut (home, _)| {
+                home == file || self.first_included(file, home) < Some(at)
+            });
+        }
         if let [_, _, ..] = definitions[..]
             && let Some(&(last, _)) = definitions
                 .iter()
@@ -131,16 +137,7 @@ impl Macros {
         if header == file || !entry.is_certain || !is_anew() {
             return false;
         }
-        let first_included = |wanted: FileId| {
-            let mut includes = self.includes.of(file);
-            includes
-                .find(|(_, targets)| {
-                    targets
-                        .iter()
-                        .any(|&target| self.includes.sees(target, wanted))
-                })
-                .map(|(include, _)| include.at)
-        };
+        let first_included = |wanted| self.first_included(file, wanted);
         let Some(own) = first_included(header).filter(|&own| at.is_some_and(|at| own < at)) else {
             return false;
         };
@@ -153,6 +150,20 @@ impl Macros {
             }
         };
         definitions.iter().all(is_earlier) && self.includes.always_included(file).contains(&header)
+    }
+
+    /// Where the first `#include` of a file stands that leads to another.
+    fn first_included(&self, file: FileId, wanted: FileId) -> Option<u32> {
+        let leads_there = |targets: &[FileId]| {
+            targets
+                .iter()
+                .any(|&target| self.includes.sees(target, wanted))
+        };
+        let (include, _) = self
+            .includes
+            .of(file)
+            .find(|(_, targets)| leads_there(targets))?;
+        Some(include.at)
     }
 
     /// True if a file sees any macro of this name.

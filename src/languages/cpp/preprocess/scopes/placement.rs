@@ -124,6 +124,10 @@ impl Scopes {
                 )),
                 ..outer
             },
+            ItemKind::Namespace { inline: true } => Placement {
+                inlines: Interned::new(&join(&outer.inlines, &self.macros.namespace_name(item))),
+                ..outer
+            },
             ItemKind::Block { extern_c: true } => Placement {
                 extern_c: true,
                 ..outer

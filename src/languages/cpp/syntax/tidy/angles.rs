@@ -87,6 +87,13 @@ impl Draft<'_, '_> {
             .any(|i| matches!(run.text(i), b"*" | b"&" | b"&&" | b"^") && is_operator(i));
         let is_type = head.end == part.end && head.has_type && run.text(part.start) != b"~";
         let is_call = run.before(part.end) == b")" && head.group.is_none();
+        let has_operator = || {
+            head.group.is_none()
+                && outermost()
+                    .any(|i| is_binary_operator(run.text(i)) && i > part.start && i + 1 < part.end)
+        };
+        let is_macro_call =
+            is_call && run.is_long_macro(part.start) && run.call_end(part.start) == part.end;
         if is_type && self.is_function_type(&head, part.clone()) {
             self.head(&head);
             self.function_type(part);
@@ -94,14 +101,7 @@ impl Draft<'_, '_> {
             // Or the grammar would try each `<` as a comparison too, and give up where there are many.
             self.open(part.start, "volatile");
             self.head(&head);
-        } else if outermost()
-            .any(|i| is_binary_operator(run.text(i)) && i > part.start && i + 1 < part.end)
-            && head.group.is_none()
-        {
-            self.open(part.start, "(");
-            self.close(part.end, ")");
-            self.expression(part);
-        } else if run.is_long_macro(part.start) && run.call_end(part.start) == part.end && is_call {
+        } else if has_operator() || is_macro_call {
             self.open(part.start, "(");
             self.close(part.end, ")");
             self.expression(part);

@@ -1,8 +1,10 @@
 //! The members that a class has without declaring them.
 
-use crate::languages::cpp::api::surface::{CONSTRUCTOR, Declared, Scope, Surface};
+use super::Surface;
+use super::declared::{CONSTRUCTOR, Declared, Scope};
 use crate::languages::cpp::names::parts;
-use crate::languages::cpp::syntax::Traits;
+use crate::languages::cpp::resolve::Meaning;
+use crate::languages::cpp::syntax::{Access, Traits};
 use crate::model::{Interned, Kind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,5 +65,60 @@ impl Special {
                 own(Special::Copy).map_or(!declares(Special::Move), Declared::is_usable)
             }
         }
+    }
+}
+
+/// The standard classes that cannot be copied.
+const UNCOPYABLE: [&str; 6] = [
+    "unique_ptr",
+    "mutex",
+    "atomic",
+    "thread",
+    "condition_variable",
+    "promise",
+];
+
+impl Surface {
+    /// False if the class, a base or a field keeps it from being copied.
+    pub fn is_copyable(&self, class: Scope) -> bool {
+        let (mut pending, mut seen) = (vec![class], vec![class]);
+        while let Some(scope) = pending.pop() {
+            let constructors = self.named(scope, CONSTRUCTOR.into());
+            let own = constructors
+                .iter()
+                .find(|member| Special::of(member) == Some(Special::Copy));
+            match own {
+                Some(own) if !own.is_usable() => return false,
+                Some(own) if !own.is(Traits::DEFAULTED) => continue,
+                None if !Special::Copy.is_implicit(CONSTRUCTOR.into(), self, scope) => {
+                    return false;
+                }
+                _ if UNCOPYABLE.contains(&scope.as_str()) => return false,
+                _ => {}
+            }
+            let fields = self
+                .members(scope)
+                .filter(|member| member.kind == Kind::Field);
+            let held = fields.filter_map(|field| match field.ty.meant.as_ref()?.mutable() {
+                Meaning::Named(name, _) => Some(*name),
+                _ => None,
+            });
+            for part in held.chain(self.direct_bases(scope).iter().copied()) {
+                if !seen.contains(&part) {
+                    seen.push(part);
+                    pending.push(part);
+                }
+            }
+        }
+        true
+    }
+
+    /// True if users can give its fields their values in braces.
+    pub fn is_aggregate(&self, class: Scope) -> bool {
+        self.members(class).all(|member| match member.kind {
+            Kind::Constructor => false,
+            Kind::Field => member.access == Access::Public,
+            _ => !member.is_virtual(),
+        })
     }
 }
