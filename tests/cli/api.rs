@@ -158,11 +158,11 @@ fn an_unreadable_header_is_named_and_trips_the_gate() {
 }
 
 #[test]
-fn a_changed_table_inside_an_enum_is_named() {
+fn a_changed_table_that_cannot_be_expanded_is_named() {
     let repo = Repo::with(
-        "== include/a.h\nenum op {\n#include \"ops.def\"\n};\n== include/ops.def\nADD,\n",
+        "== include/a.h\nenum op {\n#include \"ops.def\"\n};\n== include/ops.def\nOP(ADD)\n",
     );
-    repo.commit("== include/ops.def\nSUB,\n");
+    repo.commit("== include/ops.def\nOP(SUB)\n");
     assert_eq!(
         text(&list(&repo.json(&["api", "HEAD~"]), "skipped")[0], "path"),
         "include/ops.def"

@@ -142,7 +142,8 @@ impl<'i> Headers<'i> {
             .collect()
     }
 
-    /// The files that differ and reach users only as a piece of a public header.
+    /// The files that differ and reach users only as a piece of a public header, unless they are tables
+    /// that could be read.
     pub fn fragments(&self) -> Vec<Skipped> {
         let program = self.programs.new;
         let mut fragments = Vec::new();
@@ -155,6 +156,12 @@ impl<'i> Headers<'i> {
                     part.items()
                         .any(|item| kind(item.get().kind) && item.get().span.contains(include.at))
                 };
+                let mut tables = program.macros.inclusions(header).iter();
+                if tables
+                    .any(|table| table.host.at == include.at && !program.macros.has_gaps(table))
+                {
+                    continue;
+                }
                 let is_piece = |file: FileId| {
                     holds(ItemKind::is_type)
                         || (!is_whole(program, file)
@@ -320,6 +327,7 @@ impl<'i> Headers<'i> {
             .visible(file)
             .iter()
             .copied()
+            .chain(program.includes.included(file))
             .filter(move |&seen| seen != program.files.standard_library())
     }
 

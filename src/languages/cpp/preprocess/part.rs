@@ -108,6 +108,11 @@ impl Part {
         self.origin.is_some()
     }
 
+    /// True for what an includer makes of a row of a table.
+    pub fn is_row(&self) -> bool {
+        self.host().is_some()
+    }
+
     /// The written item that it is an expansion of.
     pub(super) fn row(&self) -> Option<ItemId> {
         Some(self.origin.as_ref()?.item)

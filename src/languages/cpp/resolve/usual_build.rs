@@ -9,7 +9,7 @@ use super::entity::Entity;
 use super::memo::Memo;
 use super::sight::Reach;
 use crate::languages::cpp::known::KNOWN;
-use crate::languages::cpp::preprocess::ItemRef;
+use crate::languages::cpp::preprocess::{ItemRef, Part};
 use crate::languages::cpp::syntax::{Build, ItemKind, evaluate, is_seen};
 use crate::model::{FileId, Interned, Token};
 
@@ -49,7 +49,8 @@ impl<'a> Resolver<'a> {
             file: item.part.file,
             at: start.unwrap_or(at),
         };
-        is_seen(facts, at, &build) != Some(false)
+        // The includer's macros have picked the rows already.
+        item.part.is_row() || is_seen(facts, at, &build) != Some(false)
     }
 
     /// What a file includes directly in the usual build.
@@ -126,30 +127,37 @@ impl<'a> Resolver<'a> {
     /// The items right inside a class or enum, in order, as the usual build has them. `None` if some
     /// cannot be seen.
     pub(super) fn usual_items(&self, container: ItemRef<'a>) -> Option<Vec<ItemRef<'a>>> {
-        let includes = &container.part.facts.skeleton.includes;
-        if includes
-            .iter()
-            .any(|include| include.parent == Some(container.id))
-        {
-            return None;
-        }
         let inside = (container.id + 1..container.get().end).map(|id| container.part.item(id));
-        let mut items = Vec::new();
-        for item in
-            inside.filter(|item| item.get().parent == Some(container.id) && self.is_usual(*item))
-        {
+        let inside =
+            inside.filter(|item| item.get().parent == Some(container.id) && self.is_usual(*item));
+        let outermost = |part: &'a Part| part.items().filter(|made| made.get().parent.is_none());
+        let mut placed = Vec::new();
+        for item in inside {
+            let at = item.get().span.start;
             if !matches!(item.get().kind, ItemKind::MacroUse { .. }) {
-                items.push(item);
+                placed.push((at, item));
             } else if let Some(part) = self
                 .program
                 .macros
                 .part_as(item, &|all| self.pick_usual(all))
             {
-                let part = &*self.arena.parts.alloc(part);
-                items.extend(part.items().filter(|made| made.get().parent.is_none()));
+                placed.extend(outermost(self.arena.parts.alloc(part)).map(|made| (at, made)));
             }
         }
-        Some(items)
+        let (macros, facts) = (&self.program.macros, &container.part.facts);
+        for include in &facts.skeleton.includes {
+            if include.parent == Some(container.id)
+                && is_seen(facts, include.at, self) != Some(false)
+            {
+                let mut inclusions = macros.inclusions_in(container);
+                let inclusion =
+                    inclusions.find(|one| one.host.at == include.at && !macros.has_gaps(one))?;
+                let rows = macros.table_parts(inclusion).iter().flat_map(outermost);
+                placed.extend(rows.map(|row| (include.at, row)));
+            }
+        }
+        placed.sort_by_key(|&(at, _)| at);
+        Some(placed.into_iter().map(|(_, item)| item).collect())
     }
 
     fn usual_definition(&self, name: &str) -> Option<ItemRef<'a>> {

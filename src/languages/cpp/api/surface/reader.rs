@@ -185,7 +185,7 @@ impl<'a> Reader<'_, 'a> {
             access: self.access(entity),
             in_namespace: around.is_namespace,
             is_qualified: decl.qualifier.is_some(),
-            file: entity.file(),
+            file: self.header.file,
             version: ApiVersion {
                 site: entity.site(),
                 signature: head.signature(),
@@ -246,7 +246,8 @@ impl<'a> Reader<'_, 'a> {
             .files
             .read(entity.file())?
             .item(item.written_id());
-        if !entity.is_generated() || !matches!(written.get().kind, ItemKind::MacroUse { .. }) {
+        let is_macro_use = matches!(written.get().kind, ItemKind::MacroUse { .. });
+        if !entity.is_generated() || item.part.is_row() || !is_macro_use {
             return None;
         }
         let words = self

@@ -45,10 +45,19 @@ pub fn entities<'a>(
         }
     };
 
-    let items = part
-        .items()
-        .flat_map(|item| std::iter::once(item).chain(program.macros.generated(item)));
-    items
+    // The rows of a table belong to the header that includes it.
+    let macros = &program.macros;
+    let is_own = |&item: &ItemRef| {
+        macros.rows(item).next().is_none() || macros.readers(part.file).has_plain_includer
+    };
+    let own = part.items().filter(is_own).flat_map(|item| {
+        std::iter::once(item).chain(macros.parts(item).iter().flat_map(Part::items))
+    });
+    let tables = macros.inclusions(part.file).iter();
+    let rows = tables
+        .flat_map(|table| macros.table_parts(table))
+        .flat_map(Part::items);
+    own.chain(rows)
         .filter(is_wanted)
         .flat_map(|item| Unit::outline(item).entities())
         .collect()
