@@ -170,6 +170,16 @@ fn a_changed_table_that_cannot_be_expanded_is_named() {
 }
 
 #[test]
+fn a_constant_in_another_form_is_not_new() {
+    let repo = Repo::with("== include/a.h\nenum code { E_OLD, E_LAST };\n#define E_NEXT E_OLD\n");
+    repo.commit("== include/a.h\nenum code { E_NEXT, E_LAST, E_NEW };\n#define E_OLD E_NEXT\n");
+    assert_eq!(
+        entries(&repo, &["HEAD~", "--only", "added"]),
+        ["code::E_NEW added"]
+    );
+}
+
+#[test]
 fn public_headers_are_found_or_named() {
     let repo = Repo::with("== README\n");
     repo.commit("== src/a.h\nint a();\n== src/b.h\nint b();\n== tests/t.h\nint t();\n== third_party/v.h\nint v();\n");

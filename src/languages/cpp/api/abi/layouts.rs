@@ -107,10 +107,17 @@ fn names(fields: &[(&Field, &Field)]) -> String {
 
 /// A call goes by a function's place in the table, and users' heirs bring tables of the old length.
 fn table(old: &Layout, new: &Layout, is_final: bool) -> Option<Reason> {
-    let same = old
-        .virtuals
+    // One that only `virtual` marks may override too, as the other side shows.
+    let is_own = |slot: &_| {
+        [old, new]
+            .iter()
+            .all(|side| !side.outside_overrides.contains(slot))
+    };
+    let [olds, news] =
+        [old, new].map(|side| side.virtuals.iter().copied().filter(is_own).collect_vec());
+    let same = olds
         .iter()
-        .zip(&new.virtuals)
+        .zip(&news)
         .take_while(|(one, other)| one == other)
         .count();
     let shown = |name: &str| {
@@ -120,10 +127,8 @@ fn table(old: &Layout, new: &Layout, is_final: bool) -> Option<Reason> {
             name.to_owned()
         }
     };
-    match (old.virtuals.get(same), new.virtuals.get(same)) {
-        (Some((before, _)), Some(slot))
-            if !old.virtuals.contains(slot) && new.virtuals.contains(&old.virtuals[same]) =>
-        {
+    match (olds.get(same), news.get(same)) {
+        (Some((before, _)), Some(slot)) if !olds.contains(slot) && news.contains(&olds[same]) => {
             Some(Reason::about(
                 "a virtual function was inserted:",
                 format!("{}, before {}", shown(&slot.0), shown(before)),

@@ -133,7 +133,7 @@ impl<'s> Judge<'s> {
             _ if let Some(reason) = self.shadows(place, new, namesakes) => {
                 (Class::Breaking, reason)
             }
-            _ if !new.is_usable() => return None,
+            _ if !new.is_usable() || self.was_constant(new) => return None,
             _ if special.is_some() => (
                 Class::Compatible,
                 Reason::new("was implicit, and is now written out"),
@@ -156,10 +156,19 @@ impl<'s> Judge<'s> {
                 .new
                 .members_of(new)
                 .into_iter()
+                .filter(|member| !self.was_constant(member))
                 .map(spelled)
                 .collect(),
             ..entry(class, vec![reason], Sides::only(Side::New, new))
         })
+    }
+
+    /// To users, a name is not new if it went from a macro to an enumerator, or back, or to another enum.
+    fn was_constant(&self, new: &Declared) -> bool {
+        let Sides { old, new: now } = self.surfaces;
+        now.global_constants(new.word)
+            .any(|own| std::ptr::eq(own, new))
+            && old.global_constants(new.word).any(Declared::is_offered)
     }
 
     pub(super) fn now_implicit(&self, place: ScopePair<'s>, old: &'s Declared) -> ApiChange {

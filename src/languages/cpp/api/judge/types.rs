@@ -91,7 +91,9 @@ impl<'s> Types<'s> {
         if self.same_value(old, new) || (is_inherited && is_open(new)) {
             return Fit::Same;
         }
-        if is_unnameable(old) || is_class_parameter(old) {
+        // A class template may compute the new type, and likely gives the old one.
+        let is_computed = new.meant.is_none() && old.meant.is_some() && is_open(old);
+        if is_unnameable(old) || is_computed || differs_by_class_parameters(old, new) {
             return Fit::Serves;
         }
         self.meanings(old, new).map_or(Fit::Differs, |(old, new)| {
@@ -139,7 +141,7 @@ impl<'s> Types<'s> {
             || is_computed(old)
             || is_computed(new)
             || is_unnameable(old)
-            || is_class_parameter(old)
+            || differs_by_class_parameters(old, new)
         {
             return Fit::Serves;
         }
@@ -231,9 +233,19 @@ pub fn is_unnameable(ty: &Type) -> bool {
         .any(|(scope, next)| next == "::" && is_private_by_convention(scope))
 }
 
-/// What users put for it is not known, and is likely what takes its place.
-fn is_class_parameter(ty: &Type) -> bool {
-    matches!(ty.meant, Some(Meaning::Parameter(own)) if own.of_class)
+/// What users put for a class's template parameter is not known, and is likely what the other side has
+/// in its place.
+fn differs_by_class_parameters(old: &Type, new: &Type) -> bool {
+    fn is_parameter(ty: &Meaning) -> bool {
+        matches!(ty, Meaning::Parameter(own) if own.of_class)
+    }
+    fn agree((old, new): (&Meaning, &Meaning)) -> bool {
+        old == new
+            || is_parameter(old) != is_parameter(new)
+            || (old.has_form_of(new) && old.operands().zip(new.operands()).all(agree))
+    }
+    let old = old.meant.as_ref();
+    old.is_some_and(is_parameter) || old.zip(new.meant.as_ref()).is_some_and(agree)
 }
 
 /// True if a class only gained or lost template parameters, for which it has an entry of its own.

@@ -189,6 +189,16 @@ impl Surface {
             .flat_map(move |&inner| self.named(inner, word))
     }
 
+    /// The macros and enumerators that a bare word names.
+    pub fn global_constants(&self, word: Interned) -> impl Iterator<Item = &Declared> {
+        let global = Scope::default();
+        let macros = self
+            .named(global, word)
+            .iter()
+            .filter(|one| one.kind == Kind::Macro);
+        macros.chain(self.enumerators(global, word))
+    }
+
     /// The bases of a class that users can reach, direct or not, nearest first.
     pub fn ancestors(&self, class: Scope) -> Vec<Scope> {
         let mut found = vec![class];

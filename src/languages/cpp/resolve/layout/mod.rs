@@ -243,13 +243,13 @@ impl<'a> Walk<'_, 'a> {
         let mut bases: Vec<_> = bases.filter(|(_, base)| !base.is_empty()).collect();
         // The first base with virtual functions comes first, and lends its table.
         bases.sort_by_key(|(_, base)| base.virtuals.is_empty());
-        let inherited = bases
-            .first()
-            .map(|(_, base)| base.virtuals.clone())
-            .unwrap_or_default();
-        let has_table =
-            !inherited.is_empty() || bases.iter().any(|(_, base)| base.unknown.is_some());
-        builder.layout.virtuals = self.virtuals(inherited, members());
+        if let Some((_, base)) = bases.first() {
+            builder.layout.virtuals = base.virtuals.clone();
+            builder.layout.outside_overrides = base.outside_overrides.clone();
+        }
+        let has_table = !builder.layout.virtuals.is_empty()
+            || bases.iter().any(|(_, base)| base.unknown.is_some());
+        self.add_virtuals(&mut builder.layout, members());
         if !has_table && !builder.layout.virtuals.is_empty() {
             builder.add(None, Layout::pointer(), None);
         }
@@ -289,12 +289,8 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// An override keeps the place of what it overrides.
-    fn virtuals(
-        &self,
-        mut table: Vec<(Interned, usize)>,
-        members: impl Iterator<Item = Entity<'a>>,
-    ) -> Vec<(Interned, usize)> {
-        let inherited = table.len();
+    fn add_virtuals(&self, layout: &mut Layout, members: impl Iterator<Item = Entity<'a>>) {
+        let inherited = layout.virtuals.len();
         for method in members.filter(|member| member.decl().kind == Kind::Function) {
             let decl = method.decl();
             let word = if decl.name.starts_with('~') {
@@ -303,11 +299,15 @@ impl<'a> Walk<'_, 'a> {
                 decl.name
             };
             let slot = (word, method.parameters().count());
-            let overrides =
-                decl.is(Traits::OVERRIDE | Traits::FINAL) || table[..inherited].contains(&slot);
-            table.extend((decl.is(Traits::VIRTUAL) && !overrides).then_some(slot));
+            if layout.virtuals[..inherited].contains(&slot) {
+                continue;
+            }
+            if decl.is(Traits::OVERRIDE | Traits::FINAL) {
+                layout.outside_overrides.push(slot);
+            } else if decl.is(Traits::VIRTUAL) {
+                layout.virtuals.push(slot);
+            }
         }
-        table
     }
 
     /// True for a destructor, or a constructor that copies or moves, with a body of its own.

@@ -18,6 +18,8 @@ pub struct Layout {
     pub fields: Vec<Field>,
     /// In the order of its table. Each has its number of parameters.
     pub virtuals: Vec<(Interned, usize)>,
+    /// Those that say that they override, though the base that has them is not known.
+    pub outside_overrides: Vec<(Interned, usize)>,
     /// It has a destructor or copy constructor of its own, so calls pass it through memory.
     pub is_passed_by_address: bool,
     /// What its size depends on that is not known. That size is then made up, but is the same for
