@@ -120,8 +120,11 @@ fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
         &Default::default(),
         all(),
     );
-    let (excluded, private_namespaces, private_names, accepted) = Default::default();
+    let (excluded, public_names, private_namespaces, private_names, accepted) = Default::default();
     let options = ApiOptions {
+        abi: true,
+        assumes_library: true,
+        public_names,
         headers: Some(all().included),
         excluded,
         private_namespaces,

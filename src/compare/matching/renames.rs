@@ -24,6 +24,9 @@ const MAX_PAIRS: usize = 250_000;
 /// However many symbols there are, each is weighed against so many of each of those kinds.
 const LEAST_RIVALS: usize = 8;
 
+/// A word that the changed code keeps so many times as often as it replaces it is still in use.
+const KEPT_PER_REPLACED: usize = 20;
+
 /// Words that gave way to others in code that is otherwise the same.
 type Replacements = FxHashSet<(Interned, Interned)>;
 
@@ -195,7 +198,7 @@ fn score(old: &Single, new: &Single, replacements: &Replacements) -> Option<f32>
 }
 
 fn replacements(matched: &Matched, entries: &Sides<Vec<Entry>>) -> Replacements {
-    let mut found = Replacements::default();
+    let mut found = Vec::new();
     let mut note = |old: &[Interned], new: &[Interned]| {
         for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
             if let DiffOp::Replace {
@@ -252,5 +255,12 @@ fn replacements(matched: &Matched, entries: &Sides<Vec<Entry>>) -> Replacements 
             note(words, now);
         }
     }
-    found
+    let uses = entries.new.iter().flat_map(|entry| &entry.references);
+    let kept = uses.map(|reference| reference.word).counts();
+    let is_usual = |((old, _), times): &((Interned, Interned), usize)| {
+        kept.get(old)
+            .is_none_or(|&kept| kept < times * KEPT_PER_REPLACED)
+    };
+    let counted = found.into_iter().counts().into_iter();
+    counted.filter(is_usual).map(|(words, _)| words).collect()
 }
