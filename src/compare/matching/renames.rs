@@ -24,8 +24,9 @@ const MAX_PAIRS: usize = 250_000;
 /// However many symbols there are, each is weighed against so many of each of those kinds.
 const LEAST_RIVALS: usize = 8;
 
-/// A word that the changed code keeps so many times as often as it replaces it is still in use.
-const KEPT_PER_REPLACED: usize = 20;
+/// A replacement is no sign of a rename if the changed code uses one of its words so many times as
+/// often on the other side.
+const STRAYS_PER_REPLACED: usize = 20;
 
 /// Words that gave way to others in code that is otherwise the same.
 type Replacements = FxHashSet<(Interned, Interned)>;
@@ -255,11 +256,13 @@ fn replacements(matched: &Matched, entries: &Sides<Vec<Entry>>) -> Replacements 
             note(words, now);
         }
     }
-    let uses = entries.new.iter().flat_map(|entry| &entry.references);
-    let kept = uses.map(|reference| reference.word).counts();
-    let is_usual = |((old, _), times): &((Interned, Interned), usize)| {
-        kept.get(old)
-            .is_none_or(|&kept| kept < times * KEPT_PER_REPLACED)
+    let uses = Sides::from_fn(|side| {
+        let all = entries[side].iter().flat_map(|entry| &entry.references);
+        all.map(|reference| reference.word).counts()
+    });
+    let is_usual = |((old, new), times): &((Interned, Interned), usize)| {
+        let mut strays = [uses.new.get(old), uses.old.get(new)].into_iter().flatten();
+        strays.all(|&count| count < times * STRAYS_PER_REPLACED)
     };
     let counted = found.into_iter().counts().into_iter();
     counted.filter(is_usual).map(|(words, _)| words).collect()
