@@ -8,7 +8,7 @@ export const SUBJECT = "Scale areas, and give the canvas a <b>brush</b>";
 /** `pick` gives the first of its texts for the old side, and the second for the new one. */
 function files(pick) {
   const scale = pick("", "int scale");
-  const blend = `int blend(int red,\n  int green,\n  int blue,\n  int alpha,\n  int mode,\n  ${pick("int", "long")} flags)`;
+  const blend = `int blend(int red,\n  int green,\n  int blue,\n  int alpha,\n  int mode,\n  ${pick("int", "Tile")} flags)`;
   const clamp = `int clamp(int value) { return value > ${pick("99", "255")}; }\n`;
   return {
     "include/shape.h": `#pragma once
@@ -25,7 +25,7 @@ int measure(const Shape &shape);
 void draw(int);
 void draw(char *);
 ${blend};
-#define EQUALITY(type) ${pick("int", "bool")} operator==(type left, type right);
+#define EQUALITY(type) ${pick("Tile", "bool")} operator==(type left, type right);
 EQUALITY(Shape)
 `,
     "shape.cc": `#include "include/shape.h"

@@ -35,16 +35,16 @@ onPage("a changed sixth parameter shows in the old and the new signature", proje
     await reader.pick(entry);
     const [old, now] = await reader.texts(".signatures code");
     assert.match(old, /int mode, int flags\)$/);
-    assert.match(now, /int mode, long flags\)$/);
-    assert.deepEqual(await marks(reader, ".signatures"), [["int"], ["long"]]);
-    assert((await reader.texts(".both .came mark")).includes("long"));
+    assert.match(now, /int mode, Tile flags\)$/);
+    assert.deepEqual(await marks(reader, ".signatures"), [["int"], ["Tile"]]);
+    assert((await reader.texts(".both .came mark")).includes("Tile"));
   }
 });
 
 onPage("so does what changed inside a macro", project, REVIEW, async (reader) => {
   for (const entry of ["breaking operator==", "changed operator=="]) {
     await reader.pick(entry);
-    assert.deepEqual(await marks(reader, ".signatures"), [["int"], ["bool"]]);
+    assert.deepEqual(await marks(reader, ".signatures"), [["Tile"], ["bool"]]);
     assert.deepEqual(await reader.texts(".run code"), ["EQUALITY(Shape)"]);
   }
 });
