@@ -126,13 +126,7 @@ fn type_head(item: ItemRef) -> Option<u64> {
 }
 
 fn names(item: ItemRef<'_>) -> impl Iterator<Item = &[u8]> {
-    let listed = item
-        .part
-        .facts
-        .skeleton
-        .names_in(item.id..item.id + 1)
-        .iter()
-        .map(|&(name, _)| name);
+    let listed = item.listed_names();
     let own = (!item.get().may_expand()).then_some(item.get().name);
     listed
         .chain(own)

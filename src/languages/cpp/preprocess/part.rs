@@ -211,6 +211,12 @@ impl<'a> ItemRef<'a> {
             .map_or(self.id, |origin| origin.item)
     }
 
+    /// The names that the skeleton lists for it.
+    pub fn listed_names(self) -> impl Iterator<Item = Interned> {
+        let names = self.part.facts.skeleton.names_in(self.id..self.id + 1);
+        names.iter().map(|&(name, _)| name)
+    }
+
     pub fn get(self) -> &'a SkeletonItem {
         self.part.facts.skeleton.item(self.id)
     }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use crate::languages::cpp::preprocess::{ItemRef, Part};
 use crate::languages::cpp::syntax::{Decl, DeclId, ItemKind, Syntax, Traits};
-use crate::model::{FileId, Interned, Site};
+use crate::model::{FileId, Interned, Site, Token};
 
 /// An item with one of its parses.
 #[derive(Clone, Copy)]
@@ -73,6 +73,15 @@ impl<'a> Entity<'a> {
 
     pub fn file(self) -> FileId {
         self.unit.file()
+    }
+
+    /// Its initialiser or body.
+    pub fn value_tokens(self) -> Vec<Token<'a>> {
+        self.unit
+            .item
+            .part
+            .facts
+            .tokens_in(self.decl().extent.value)
     }
 
     /// Its offset in its file.

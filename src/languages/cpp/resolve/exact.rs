@@ -323,12 +323,7 @@ impl<'a> Resolver<'a> {
             .map_or(0, |end| end as u32 + 1);
         let head = Span::new(start.max(unit.item.get().span.start), decl.at);
         let is_harmless = |definition: &Entity| {
-            let body = definition
-                .unit
-                .item
-                .part
-                .facts
-                .tokens_in(definition.decl().extent.value);
+            let body = definition.value_tokens();
             body.iter()
                 .all(|token| !matches!(token.text, b"const" | b"*" | b"&"))
         };

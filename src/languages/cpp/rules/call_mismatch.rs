@@ -244,12 +244,7 @@ fn may_be_miscounted<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>, cal
 
 /// True if a macro's body may be several arguments, or none.
 fn has_outer_comma(definition: Entity) -> bool {
-    let body = definition
-        .unit
-        .item
-        .part
-        .facts
-        .tokens_in(definition.decl().extent.value);
+    let body = definition.value_tokens();
     let mut depth = 0;
     body.is_empty()
         || body.iter().any(|token| {

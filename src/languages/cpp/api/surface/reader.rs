@@ -98,12 +98,7 @@ pub fn read(
         };
         for function in entities.into_iter().filter(is_body) {
             found.defined.push(resolver.symbol(function).id);
-            let tokens = function
-                .unit
-                .item
-                .part
-                .facts
-                .tokens_in(function.decl().extent.value);
+            let tokens = function.value_tokens();
             found.words_in_bodies.extend(
                 tokens
                     .iter()

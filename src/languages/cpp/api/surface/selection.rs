@@ -16,13 +16,7 @@ pub fn entities<'a>(
     words: Option<&FxHashSet<Interned>>,
 ) -> Vec<Entity<'a>> {
     let is_wanted = |item: &ItemRef| {
-        let names = item
-            .part
-            .facts
-            .skeleton
-            .names_in(item.id..item.id + 1)
-            .iter()
-            .map(|&(name, _)| name);
+        let names = item.listed_names();
         let is_named = words.is_none_or(|words| {
             names
                 .chain([item.get().name])
