@@ -156,13 +156,8 @@ fn run_stages(codebases @ Sides { old, new }: Sides<&Codebase>, locals: bool) {
     render::html::review(&Default::default(), &review, foldable, &page_index);
     new.survey();
     for file in new.sources() {
-        let (found, _) = query::everything_in(new, file);
-        for row in found
-            .iter()
-            .flat_map(|found| render::rows::of_item(new, file, found))
-        {
-            render::rows::print(&mut terminal, &row);
-        }
+        let listing = query::listing::Listing::of(new, file);
+        render::rows::print(&mut terminal, &new.path(file).to_string(), &listing);
     }
     assert!(
         !terminal.finish().contains(['\x1b', '\r']),

@@ -25,6 +25,11 @@ use std::process::ExitCode;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Freed memory goes back to the system only so late. It is soon needed again, and the system would
+/// clear it first.
+const PURGE_DELAY_MS: std::ffi::c_long = 4000;
+
 fn main() -> ExitCode {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
     cli::Cli::from_arguments().run()
 }

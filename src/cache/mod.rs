@@ -39,17 +39,25 @@ pub enum Shelf {
     Words,
     Facts,
     Parses,
+    Listings,
 }
 
 impl Shelf {
-    const ALL: [Shelf; 4] = [Shelf::Volumes, Shelf::Words, Shelf::Facts, Shelf::Parses];
+    const ALL: [Shelf; 5] = [
+        Shelf::Volumes,
+        Shelf::Words,
+        Shelf::Facts,
+        Shelf::Parses,
+        Shelf::Listings,
+    ];
 
     fn share(self, capacity: u64) -> u64 {
         let percent = match self {
             Shelf::Volumes => 1,
             Shelf::Words => 15,
             Shelf::Facts => 46,
-            Shelf::Parses => 30,
+            Shelf::Parses => 22,
+            Shelf::Listings => 8,
         };
         capacity / 100 * percent
     }

@@ -42,8 +42,9 @@ impl Store {
             "PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; \
              PRAGMA cache_size = -512; PRAGMA journal_size_limit = 16777216",
         )?;
+        // It counts the tables, so that a database of an earlier release gets those that it lacks.
         let version: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        if version == 0 {
+        if version < Shelf::ALL.len() as i64 {
             let tables = Shelf::ALL.map(|shelf| {
                 // `end` is the row's position in the ring: the size of all that was ever written up
                 // to it.
@@ -51,9 +52,9 @@ impl Store {
                     "CREATE TABLE IF NOT EXISTS {shelf:?} (end INTEGER PRIMARY KEY, key INTEGER UNIQUE, value BLOB);"
                 )
             });
-            let tables = tables.concat();
+            let (count, tables) = (tables.len(), tables.concat());
             connection.execute_batch(&format!(
-                "PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = 1; COMMIT"
+                "PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = {count}; COMMIT"
             ))?;
         }
         Ok(Store(connection))

@@ -10,7 +10,7 @@ use super::output::Presentation;
 use super::session::Session;
 use super::target::find_file;
 use crate::model::Token;
-use crate::query;
+use crate::query::listing::Listing;
 use crate::render::rows;
 
 #[derive(Args)]
@@ -45,7 +45,7 @@ impl Dump {
             ),
         ];
         stages.extend(program.stages(file));
-        let (found, skipped) = query::everything_in(codebase, file);
+        let (path, listing) = (codebase.path(file).to_string(), Listing::of(codebase, file));
         self.presentation
             .output(inputs.repository.as_ref())
             .print(|terminal| {
@@ -56,13 +56,8 @@ impl Dump {
                     }
                 }
                 terminal.plain("== occurrences");
-                for row in found
-                    .iter()
-                    .flat_map(|found| rows::of_item(codebase, file, found))
-                {
-                    rows::print(terminal, &row);
-                }
-                terminal.skipped(skipped.as_slice());
+                rows::print(terminal, &path, &listing);
+                terminal.skipped(listing.skipped(&path).as_slice());
             })?;
         Ok(Outcome::Done)
     }

@@ -13,7 +13,8 @@ use super::output::{self, Presentation};
 use super::session::Session;
 use crate::model::Skipped;
 use crate::progress;
-use crate::query::{self, Scope};
+use crate::query::Scope;
+use crate::query::listing::Listing;
 use crate::render::rows;
 use crate::snapshot::Rounds;
 
@@ -61,22 +62,16 @@ impl Index {
                 .into_iter()
                 .par_bridge()
                 .map(|(file, mut terminal)| {
-                    let mut lines = rows::JsonLines::default();
-                    let (found, skipped) = progress::step(|| query::everything_in(codebase, file));
-                    for row in found
-                        .iter()
-                        .flat_map(|found| rows::of_item(codebase, file, found))
-                    {
-                        match self.format {
-                            Format::Text => rows::print(&mut terminal, &row),
-                            Format::Jsonl => lines.add(&row),
-                        }
-                    }
+                    let listing = progress::step(|| Listing::of(codebase, file));
+                    let path = codebase.path(file).to_string();
                     let pieces = match self.format {
-                        Format::Text => vec![terminal.finish()],
-                        Format::Jsonl => lines.finish(),
+                        Format::Text => {
+                            rows::print(&mut terminal, &path, &listing);
+                            vec![terminal.finish()]
+                        }
+                        Format::Jsonl => rows::json_lines(&path, &listing),
                     };
-                    (file, (pieces, skipped))
+                    (file, (pieces, listing.skipped(&path)))
                 });
             for (pieces, problem) in written.collect::<BTreeMap<_, _>>().into_values() {
                 pieces.iter().try_for_each(|piece| output.write(piece))?;

@@ -40,14 +40,15 @@ pub struct Options {
 
 pub fn compare(codebases: Sides<&Codebase>, mut options: Options) -> Comparison {
     let changed = files::changed(codebases, &mut options.paths);
-    Sides::in_parallel(|side| {
+    // The sides share most files. Side by side, one would only wait for the other to read each.
+    for side in Side::BOTH {
         let files = changed
             .pairs
             .iter()
             .filter_map(|pair| pair[side])
             .collect_vec();
         codebases[side].by_language(&files, |program, files| program.preload(files));
-    });
+    }
     let unreadable = |pair: FilePair| unreadable_side(codebases.map(|codebase| &**codebase), pair);
     let readable = changed
         .pairs

@@ -45,6 +45,8 @@ pub(super) enum Content {
         is_executable: bool,
     },
     Memory(Arc<[u8]>),
+    /// As `Memory`, but compressed.
+    Packed(Arc<[u8]>),
     /// No source file, so it is read again only if one includes it.
     Disk(Box<PathBuf>),
     Submodule,
@@ -75,6 +77,14 @@ impl Entry {
             },
             Err(why) => Entry::unreadable(path, &format!("unreadable: {why}")),
         }
+    }
+
+    /// For one of so many files that their bytes would take much room.
+    pub(super) fn packed(mut self) -> Entry {
+        if let Content::Memory(bytes) = &self.content {
+            self.content = Content::Packed(lz4_flex::block::compress_prepend_size(bytes).into());
+        }
+        self
     }
 
     pub(super) fn on_disk(path: BString, location: PathBuf, hash: gix::hash::Kind) -> Entry {
@@ -134,7 +144,10 @@ impl Entry {
     /// False if `blob` only stands in for contents that were not read, or that may have changed
     /// since.
     pub fn is_fixed(&self) -> bool {
-        matches!(self.content, Content::Object { .. } | Content::Memory(_))
+        matches!(
+            self.content,
+            Content::Object { .. } | Content::Memory(_) | Content::Packed(_)
+        )
     }
 
     pub fn is_submodule(&self) -> bool {
@@ -264,6 +277,9 @@ impl FileList {
             }
             (Content::Object { .. }, None) => Err("not in a repository".to_owned()),
             (Content::Memory(bytes), _) => Ok(look(bytes)),
+            (Content::Packed(packed), _) => lz4_flex::block::decompress_size_prepended(packed)
+                .map(|bytes| look(&bytes))
+                .map_err(|error| error.to_string()),
             (Content::Disk(location), _) => std::fs::read(&**location)
                 .map(|bytes| look(&bytes))
                 .map_err(|error| format!("unreadable: {error}")),

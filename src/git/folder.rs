@@ -56,7 +56,7 @@ fn walk(root: &Path, is_source: IsSource) -> Vec<Entry> {
         }
         Ok(found) if !found.file_type().is_file() => None,
         Ok(found) if is_source(relative(found.path()).as_bstr()) => {
-            Some(read(relative(found.path()), found.path()))
+            Some(read(relative(found.path()), found.path()).packed())
         }
         Ok(found) => Some(Entry::on_disk(
             relative(found.path()),

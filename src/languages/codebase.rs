@@ -9,7 +9,7 @@ use super::language::Language;
 use super::program::Program;
 use crate::model::{FileId, LanguageName, Problem, Skipped, Token};
 use crate::progress;
-use crate::snapshot::{Reopen, Rounds, Snapshot};
+use crate::snapshot::{BlobStore, Reopen, Rounds, Snapshot};
 
 /// A survey reads so many files at a time.
 const SURVEY_BATCH: usize = 256;
@@ -127,8 +127,8 @@ impl Codebase {
 }
 
 impl Reopen for Codebase {
-    fn reopen(&self) -> Codebase {
-        let snapshot = Arc::new(self.snapshot.reopen());
+    fn reopen(&self, store: &Arc<BlobStore>) -> Codebase {
+        let snapshot = Arc::new(self.snapshot.reopen(store));
         let programs = self
             .programs
             .iter()

@@ -106,6 +106,12 @@ pub trait Program: Any + Send + Sync {
     /// Learns what only all files together can say. Ids may then tell more namesakes apart.
     fn survey(&self) {}
 
+    /// A hash of all that a file's occurrences depend on besides its own text. `None` if that is not
+    /// known, as before the `survey`.
+    fn surroundings(&self, _: FileId) -> Option<u64> {
+        None
+    }
+
     /// About how much work a file's occurrences are.
     fn weight(&self, _: FileId) -> u32 {
         0

@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::file::{Site, Skipped};
+use super::interned::Interned;
 use super::kind::Kind;
 use super::name::Name;
 use super::sides::Sides;
@@ -76,7 +77,7 @@ pub struct ApiChange {
 pub struct ApiVersion {
     pub site: Site,
     /// On one line, with its value if that is short. Empty for a header.
-    pub signature: String,
+    pub signature: Interned,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

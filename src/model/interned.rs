@@ -3,6 +3,7 @@
 //! The `ustr` crate has this interface, but sets up twelve megabytes first, which is much of a
 //! short run.
 
+use std::cell::Cell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -28,6 +29,8 @@ static SHARDS: [Mutex<HashTable<Interned>>; 64] = [const { Mutex::new(HashTable:
 
 thread_local! {
     static ARENA: &'static Bump = Box::leak(Box::default());
+    /// Recent words by their hash. Most words are repeats, and finding them here takes no lock.
+    static RECENT: [Cell<Option<Interned>>; 4096] = const { [const { Cell::new(None) }; 4096] };
 }
 
 fn shard(hash: u64) -> MutexGuard<'static, HashTable<Interned>> {
@@ -43,6 +46,18 @@ impl Interned {
             return Interned::default();
         }
         let hash = xxh3_64(text.as_bytes());
+        RECENT.with(|recent| {
+            let slot = &recent[hash as usize % recent.len()];
+            let known = slot
+                .get()
+                .filter(|word| word.0.hash == hash && word.0.text == text);
+            let word = known.unwrap_or_else(|| Interned::shared(text, hash));
+            slot.set(Some(word));
+            word
+        })
+    }
+
+    fn shared(text: &str, hash: u64) -> Interned {
         let new = || {
             ARENA.with(|&arena| {
                 Interned(arena.alloc(Entry {

@@ -11,6 +11,7 @@ use super::kind::Kind;
     Eq,
     Hash,
     serde::Serialize,
+    serde::Deserialize,
     schemars::JsonSchema,
     clap::ValueEnum,
 )]

@@ -41,11 +41,15 @@ pub fn is_called_implicitly(kind: Kind, name: &Name) -> bool {
 
 /// The same from whichever file of a snapshot it is asked for. It also stays the same between
 /// snapshots while the symbol keeps its name and parameters and, if file-local, its path.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 pub struct SymbolId(u64);
 
+/// Reports spell it in hexadecimal, and the cache keeps the number.
 impl serde::Serialize for SymbolId {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_u64(self.0);
+        }
         let digits: [u8; 16] = std::array::from_fn(|nth| {
             b"0123456789abcdef"[(self.0 >> (60 - 4 * nth)) as usize % 16]
         });

@@ -3,12 +3,14 @@
 //! `pattern` says what a NAME matches, `scan` finds and resolves its occurrences, and `generated`
 //! adds what macros make. `lines` and `xref` are views of those. `unreferenced` is a view of the
 //! `usage`, and `log` of each commit's comparison. `calls` follows the call graph, and `tests`
-//! says which functions are tests. `miss` says what to try when nothing is found.
+//! says which functions are tests. `miss` says what to try when nothing is found. `listing` is
+//! all that one file declares and uses.
 
 pub mod calls;
 mod forwarded;
 mod generated;
 pub mod lines;
+pub mod listing;
 pub mod log;
 mod miss;
 mod pattern;
@@ -23,11 +25,9 @@ pub use pattern::{Pattern, Spelling};
 pub use scan::Located;
 pub use tests::Tests;
 
-use itertools::Itertools;
-
 use crate::git::Selection;
 use crate::languages::Codebase;
-use crate::model::{Depth, Detail, FileId, Filter, ItemId, Kind, Occurrences, Skipped};
+use crate::model::{FileId, Kind};
 
 /// Where a query looks, and for which kinds of symbol.
 pub struct Scope<'q> {
@@ -68,16 +68,6 @@ impl<'q> Scope<'q> {
     fn allows(&self, kind: Kind) -> bool {
         self.kinds.is_empty() || self.kinds.contains(&kind)
     }
-}
-
-/// All that a file declares and uses, and what was not understood of it.
-pub fn everything_in(codebase: &Codebase, file: FileId) -> (Vec<Occurrences>, Option<Skipped>) {
-    let program = codebase.program(file);
-    let items = 0..program.items(file).len() as ItemId;
-    let found = program.occurrences(file, &Filter::new(items, Depth::Whole, Detail::Names));
-    program.finish_with(file);
-    let problems = found.iter().filter_map(|found| found.problem).collect_vec();
-    (found, codebase.skipped(file, &problems))
 }
 
 /// True if any file of a snapshot declares a name that a pattern matches.

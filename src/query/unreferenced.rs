@@ -59,7 +59,7 @@ pub fn unreferenced(scope: &Scope, options: &Options) -> Report {
         is_public: is_public(&symbol),
         name: symbol.name,
         kind: symbol.kind,
-        site: symbol.site,
+        site: scope.codebase.site_at(symbol.file, symbol.position),
     };
     let symbols = unused.into_iter().map(listed).collect();
     usage.skipped.sort();

@@ -3,13 +3,14 @@
 use std::hash::BuildHasher;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Scope;
 use crate::languages::Codebase;
 use crate::model::{
     Certainty, Declaration, Depth, Detail, FileId, Filter, Interned, ItemId, Kind, Occurrences,
-    Site, Skipped, Symbol, SymbolId, TokenKind,
+    Skipped, Symbol, SymbolId, TokenKind,
 };
 
 /// A hash of a qualified name, with the file if it is local to one.
@@ -32,7 +33,8 @@ pub(super) struct Definition {
     pub word: Interned,
     pub kind: Kind,
     pub file: FileId,
-    pub site: Site,
+    /// Its line and column.
+    pub position: (u32, u32),
     pub is_member: bool,
     /// It is a test or an entry point.
     pub is_entry: bool,
@@ -61,8 +63,8 @@ pub(super) struct Usage {
     used_macros: FxHashSet<Interned>,
     /// The words of code, any of which a macro may paste to a prefix or a suffix.
     words: FxHashSet<Interned>,
-    prefixes: FxHashSet<Interned>,
-    suffixes: FxHashSet<Interned>,
+    prefixes: FxHashSet<&'static str>,
+    suffixes: FxHashSet<&'static str>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -108,7 +110,7 @@ impl Usage {
                         word: symbol.word,
                         kind: symbol.kind,
                         file: symbol.file,
-                        site: codebase.site(symbol.file, symbol.at),
+                        position: codebase.position(symbol.file, symbol.at),
                         is_member: symbol.is_member,
                         is_entry: is_entry(symbol),
                     });
@@ -193,8 +195,10 @@ impl Usage {
         }
         self.lent.extend(found.hidden.lent);
         self.unsure.extend(found.hidden.words);
-        self.prefixes.extend(found.hidden.prefixes);
-        self.suffixes.extend(found.hidden.suffixes);
+        self.prefixes
+            .extend(found.hidden.prefixes.iter().map(Interned::as_str));
+        self.suffixes
+            .extend(found.hidden.suffixes.iter().map(Interned::as_str));
     }
 
     pub fn merge(mut self, mut other: Usage) -> Usage {
@@ -221,10 +225,15 @@ impl Usage {
     /// The first definition of each symbol that nothing may use, in the order of the files.
     pub fn take_unused(&mut self) -> Vec<Definition> {
         let mut unused = std::mem::take(&mut self.defined);
-        unused.sort_unstable_by(|one, other| (one.id, &one.site).cmp(&(other.id, &other.site)));
+        unused.par_sort_unstable_by_key(|symbol| (symbol.id, symbol.file, symbol.position));
         unused.dedup_by_key(|symbol| symbol.id);
-        unused.retain(|symbol| !self.may_use(symbol));
-        unused.sort_unstable_by(|one, other| (&one.site, one.name).cmp(&(&other.site, other.name)));
+        let are_used: Vec<bool> = unused
+            .par_iter()
+            .map(|symbol| self.may_use(symbol))
+            .collect();
+        let mut are_used = are_used.into_iter();
+        unused.retain(|_| are_used.next() == Some(false));
+        unused.par_sort_unstable_by_key(|symbol| (symbol.file, symbol.position, symbol.name));
         unused
     }
 
@@ -244,20 +253,19 @@ impl Usage {
     /// True if a name is a word of the code between a prefix and a suffix that macros paste, or
     /// with one of them.
     fn may_paste(&self, name: &str) -> bool {
-        let is_in = |set: &FxHashSet<Interned>, piece: &str| {
-            Interned::existing(piece).is_some_and(|word| set.contains(&word))
-        };
         let cuts = || name.char_indices().map(|(at, _)| at).skip(1);
         let starts = cuts()
-            .filter(|&at| is_in(&self.prefixes, &name[..at]))
+            .filter(|&at| self.prefixes.contains(&name[..at]))
             .chain([0]);
         let ends = cuts()
-            .filter(|&at| is_in(&self.suffixes, &name[at..]))
+            .filter(|&at| self.suffixes.contains(&name[at..]))
             .chain([name.len()])
             .collect_vec();
         let mut middles = starts
             .cartesian_product(ends)
             .filter_map(|(start, end)| name.get(start..end));
-        middles.any(|middle| middle != name && is_in(&self.words, middle))
+        let is_word =
+            |middle| Interned::existing(middle).is_some_and(|word| self.words.contains(&word));
+        middles.any(|middle| middle != name && is_word(middle))
     }
 }

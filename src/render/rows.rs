@@ -1,16 +1,14 @@
 //! The occurrences of `index`, one a line.
 
-use std::sync::Arc;
-
-use anyhow::Result;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::document::escape_unsafe;
 use super::terminal::{BOLD, CYAN, DIM, GREEN, Line, Terminal, YELLOW, position};
-use crate::model::{Certainty, FileId, Kind, Occurrences, ReferenceRole, Site, Symbol, SymbolId};
-use crate::snapshot::Snapshot;
+use crate::model::{Certainty, Kind, ReferenceRole, Site, SymbolId};
+use crate::query::listing::{Listing, Row, RowRole};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -45,15 +43,17 @@ pub struct Reference<'r> {
     text: &'r str,
     #[schemars(with = "Vec<String>")]
     #[serde(serialize_with = "ids")]
-    targets: &'r [Arc<Symbol>],
+    targets: Targets,
     certainty: Certainty,
     /// What it does with its target, if it has one.
     #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
     use_: Option<ReferenceRole>,
 }
 
-fn ids<S: serde::Serializer>(targets: &[Arc<Symbol>], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(targets.iter().map(|target| target.id))
+type Targets = SmallVec<[SymbolId; 2]>;
+
+fn ids<S: serde::Serializer>(targets: &Targets, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(targets)
 }
 
 fn role(is_definition: bool) -> &'static str {
@@ -64,109 +64,97 @@ fn role(is_definition: bool) -> &'static str {
     }
 }
 
-pub enum Row<'r> {
-    Declared(Site, &'r Symbol),
-    Reference(Site, &'r crate::model::Reference),
+/// Rows are written in pieces small enough for their memory to be used again.
+const PIECE_ROWS: usize = 256;
+
+/// What a row of JSON mostly fits in.
+const ROW_BYTES: usize = 224;
+
+pub fn json_lines(path: &str, listing: &Listing) -> Vec<String> {
+    let piece = |rows: &[Row]| {
+        let mut piece = Vec::with_capacity(rows.len() * ROW_BYTES);
+        for row in rows {
+            serde_json::to_writer(&mut piece, &occurrence(path, listing, row))
+                .expect("rows have only string keys");
+            piece.push(b'\n');
+        }
+        escape_unsafe(String::from_utf8(piece).expect("JSON is UTF-8"))
+    };
+    listing.rows.chunks(PIECE_ROWS).map(piece).collect()
 }
 
-/// What an item declares, and then what it uses.
-pub fn of_item<'r>(
-    snapshot: &Snapshot,
-    file: FileId,
-    found: &'r Occurrences,
-) -> impl Iterator<Item = Row<'r>> {
-    let declared = found
-        .declarations
-        .iter()
-        .map(move |one| Row::Declared(snapshot.site(file, one.symbol.at), &one.symbol));
-    declared.chain(
-        found
-            .references
-            .iter()
-            .map(move |one| Row::Reference(snapshot.site(file, one.at), one)),
-    )
-}
-
-/// Rows of JSON, in pieces small enough for their memory to be used again.
-#[derive(Default)]
-pub struct JsonLines(Vec<Vec<u8>>);
-
-const PIECE_BYTES: usize = 32 << 10;
-
-impl JsonLines {
-    pub fn add(&mut self, row: &Row) {
-        let mut piece = self
-            .0
-            .pop_if(|piece| piece.len() < PIECE_BYTES * 7 / 8)
-            .unwrap_or_else(|| Vec::with_capacity(PIECE_BYTES));
-        serde_json::to_writer(&mut piece, &occurrence(row)).expect("rows have only string keys");
-        piece.push(b'\n');
-        self.0.push(piece);
-    }
-
-    pub fn finish(self) -> Vec<String> {
-        self.0
-            .into_iter()
-            .map(|piece| escape_unsafe(String::from_utf8(piece).expect("JSON is UTF-8")))
-            .collect()
-    }
-}
-
-fn occurrence<'r>(row: &'r Row) -> Occurrence<'r> {
-    match row {
-        Row::Declared(Site { path, line, column }, symbol) => Occurrence::Declared(Declared {
-            role: role(symbol.is_definition),
-            path,
-            line: *line,
-            column: *column,
-            symbol: symbol.id,
-            name: &symbol.name,
-            kind: symbol.kind,
-            local: symbol.is_local,
-            generated: symbol.is_generated,
-        }),
-        Row::Reference(Site { path, line, column }, reference) => {
-            Occurrence::Reference(Reference {
-                role: "reference",
+fn occurrence<'r>(path: &'r str, listing: &'r Listing, row: &Row) -> Occurrence<'r> {
+    let Row { line, column, .. } = *row;
+    match row.role {
+        RowRole::Declared { symbol } => {
+            let symbol = listing.symbol(symbol);
+            Occurrence::Declared(Declared {
+                role: role(symbol.is_definition),
                 path,
-                line: *line,
-                column: *column,
-                text: reference.word.as_str(),
-                targets: &reference.targets,
-                certainty: reference.certainty,
-                use_: (!reference.targets.is_empty()).then_some(reference.role),
+                line,
+                column,
+                symbol: symbol.id,
+                name: &symbol.name,
+                kind: symbol.kind,
+                local: symbol.is_local,
+                generated: symbol.is_generated,
             })
         }
+        RowRole::Reference {
+            word,
+            ref targets,
+            certainty,
+            role,
+        } => Occurrence::Reference(Reference {
+            role: "reference",
+            path,
+            line,
+            column,
+            text: word.as_str(),
+            targets: listing.targets(targets).map(|target| target.id).collect(),
+            certainty,
+            use_: (!targets.is_empty()).then_some(role),
+        }),
     }
 }
 
-pub fn print(terminal: &mut Terminal, row: &Row) {
-    let (Row::Declared(site, _) | Row::Reference(site, _)) = row;
-    let line = Line::of(format!("{}:{}: ", position(site), site.column), DIM);
-    terminal.line(match row {
-        Row::Declared(_, symbol) => line
-            .add(role(symbol.is_definition), GREEN)
-            .plain(format!(" {} ", symbol.kind.word()))
-            .add(&symbol.name, BOLD),
-        Row::Reference(_, reference) => {
-            let line = line
-                .add("reference ", CYAN)
-                .add(reference.word, BOLD)
-                .plain(" → ");
-            let names = reference
-                .targets
-                .iter()
-                .map(|target| &target.name)
-                .unique()
-                .join(", ");
-            match reference.certainty {
+pub fn print(terminal: &mut Terminal, path: &str, listing: &Listing) {
+    let mut site = Site {
+        path: path.into(),
+        ..Site::default()
+    };
+    for row in &listing.rows {
+        site.line = row.line;
+        let start = Line::of(format!("{}:{}: ", position(&site), row.column), DIM);
+        terminal.line(described(start, listing, &row.role));
+    }
+}
+
+fn described(line: Line, listing: &Listing, row: &RowRole) -> Line {
+    match *row {
+        RowRole::Declared { symbol } => {
+            let symbol = listing.symbol(symbol);
+            line.add(role(symbol.is_definition), GREEN)
+                .plain(format!(" {} ", symbol.kind.word()))
+                .add(&symbol.name, BOLD)
+        }
+        RowRole::Reference {
+            word,
+            ref targets,
+            certainty,
+            ..
+        } => {
+            let line = line.add("reference ", CYAN).add(word, BOLD).plain(" → ");
+            let names = listing.targets(targets).map(|target| &target.name);
+            let names = names.unique().join(", ");
+            match certainty {
                 Certainty::Resolved => line.plain(names),
                 Certainty::Candidates => line
-                    .add(format!("one of {}: ", reference.targets.len()), YELLOW)
+                    .add(format!("one of {}: ", targets.len()), YELLOW)
                     .plain(names),
                 Certainty::Outside => line.add("outside the snapshot", DIM),
                 Certainty::Unknown => line.add("unknown", YELLOW),
             }
         }
-    });
+    }
 }

@@ -57,9 +57,9 @@ impl BlobStore {
     }
 
     /// One that has the same cache, and no blob in memory.
-    pub(super) fn reopen(&self) -> BlobStore {
+    pub fn reopen(&self) -> Arc<BlobStore> {
         let (held_bytes, blobs, shared) = Default::default();
-        BlobStore {
+        Arc::new(BlobStore {
             limits: self.limits,
             flags: self.flags.clone(),
             cache: self.cache.clone(),
@@ -68,7 +68,7 @@ impl BlobStore {
             held_bytes,
             blobs,
             shared,
-        }
+        })
     }
 
     /// How much text is in memory.
@@ -113,6 +113,8 @@ pub(super) struct Blob {
     /// Why its text cannot be read, once that was tried.
     failure: Arc<OnceLock<String>>,
     pub imported_paths: OnceLock<Vec<Box<[u8]>>>,
+    /// A thread has set out to read those.
+    pub is_claimed: AtomicBool,
     /// An answer about it came from the cache.
     pub is_recalled: AtomicBool,
 }

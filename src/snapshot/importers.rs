@@ -111,11 +111,12 @@ impl Snapshot {
 
     /// Each blob is read for this only once, whichever snapshots ask.
     fn imports_of(&self, files: &[FileId], is_wanted: impl Fn(&[u8]) -> bool + Sync) -> Imports {
+        let blob = |file: FileId| self.store.blob(self.blob(file));
         let of_file = |&file: &FileId| {
             let imported_paths = self.file_type(file)?.imported_paths?;
             let in_text = |text: &[u8]| imported_paths(text).into_iter().map(Box::from).collect();
             let read = || self.with_text(file, in_text).unwrap_or_default();
-            let blob = self.store.blob(self.blob(file));
+            let blob = blob(file);
             let wanted = blob
                 .imported_paths
                 .get_or_init(read)
@@ -123,6 +124,11 @@ impl Snapshot {
                 .filter(|path| is_wanted(path));
             Some(wanted.map(|path| (file, path.clone())).collect_vec())
         };
+        // Both sides of a change may ask at once. They share the reading, and wait only afterwards.
+        files
+            .par_iter()
+            .filter(|&&file| !blob(file).is_claimed.swap(true, Ordering::Relaxed))
+            .for_each(|file| _ = of_file(file));
         files
             .par_iter()
             .filter_map(of_file)

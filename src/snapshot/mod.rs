@@ -8,6 +8,7 @@ mod imported;
 mod importers;
 mod losses;
 mod per_file;
+mod remembering;
 mod rounds;
 mod search;
 mod word_index;
@@ -19,17 +20,13 @@ pub use per_file::PerFile;
 pub use rounds::{Reopen, Rounds};
 pub use search::{FilesByWord, Search};
 
-use std::hash::Hash;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 use rayon::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use crate::cache::{Cache, Key, Shelf};
 use crate::git::{BlobId, Entry, FileList};
 use crate::model::{
     FileId, FilePair, FileType, Interned, LanguageName, Mention, Name, Place, ReferenceRole, Side,
@@ -37,6 +34,9 @@ use crate::model::{
 };
 use blobs::Blob;
 use importers::Importers;
+
+/// A run often searches several times, so the texts that it only looks at are kept up to this size.
+const SEARCHED_BYTES: usize = 48 << 20;
 
 pub struct Snapshot {
     list: Arc<FileList>,
@@ -90,11 +90,11 @@ impl Snapshot {
         }
     }
 
-    /// A copy that holds no text yet.
-    pub fn reopen(&self) -> Snapshot {
+    /// A copy that keeps its texts in another store.
+    pub fn reopen(&self, store: &Arc<BlobStore>) -> Snapshot {
         Snapshot {
             list: self.list.clone(),
-            store: Arc::new(self.store.reopen()),
+            store: store.clone(),
             types: self.types.clone(),
             script_type: self.script_type,
             opened: PerFile::new(self.types.len()),
@@ -274,29 +274,37 @@ impl Snapshot {
         blob.text_on_demand(self.list.only(self.entry(file)), length, &self.store.losses)
     }
 
-    /// Looks at a file's text, which is not kept unless it was in memory already.
+    /// Looks at a file's text, which is kept only while few others are.
     pub fn with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        if self
-            .opened
-            .get(file)
-            .is_some_and(|opened| opened.blob.is_loaded())
+        self.try_with_text(file, look).ok()
+    }
+
+    fn try_with_text<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Result<T, String> {
+        let is_loaded = |opened: &Opened| opened.blob.is_loaded();
+        if self.store.held_bytes() < SEARCHED_BYTES || self.opened.get(file).is_some_and(is_loaded)
         {
-            self.text(file).ok().map(|text| look(text.bytes()))
+            Ok(look(self.text(file)?.bytes()))
         } else {
-            self.read(file, look).ok()
+            self.read(file, look)
         }
     }
 
     /// `None` if the file can be read.
     pub fn unreadable(&self, file: FileId) -> Option<Skipped> {
-        Some(Skipped::not_read(
-            self.path(file).to_string(),
-            self.text(file).err()?,
-        ))
+        let why = self.try_with_text(file, |_| ()).err()?;
+        Some(Skipped::not_read(self.path(file).to_string(), &why))
+    }
+
+    /// The line and column of an offset.
+    pub fn position(&self, file: FileId, at: u32) -> (u32, u32) {
+        self.text(file).map_or((1, 1), |text| text.position(at))
     }
 
     pub fn site(&self, file: FileId, at: u32) -> Site {
-        let (line, column) = self.text(file).map_or((1, 1), |text| text.position(at));
+        self.site_at(file, self.position(file, at))
+    }
+
+    pub fn site_at(&self, file: FileId, (line, column): (u32, u32)) -> Site {
         Site {
             path: self.open(file).path.clone(),
             line,
@@ -349,59 +357,6 @@ impl Snapshot {
             within,
             line,
         }
-    }
-
-    /// `None` too if the file may change under its blob's id.
-    pub fn cache(&self, file: FileId) -> Option<&Arc<Cache>> {
-        self.store
-            .cache
-            .as_ref()
-            .filter(|_| self.entry(file).is_fixed())
-    }
-
-    /// Stands for something that depends on a file's contents and type, on the limits, and on
-    /// `what`.
-    pub fn key(&self, file: FileId, what: impl Hash) -> Key {
-        Key::of((
-            self.blob(file),
-            self.type_by_path(file).map(|file_type| file_type.name),
-            self.store.limits,
-            what,
-        ))
-    }
-
-    /// What an earlier run made under the file's `key`, or else what `make` makes now.
-    pub fn remembered<T: Serialize + DeserializeOwned>(
-        &self,
-        file: FileId,
-        what: impl Hash,
-        make: impl FnOnce() -> Option<T>,
-    ) -> Option<T> {
-        let Some(cache) = self.cache(file) else {
-            return make();
-        };
-        self.recall(file, &what).or_else(|| {
-            let value = make()?;
-            if self.store.losses.is_empty() {
-                cache.put(Shelf::Facts, self.key(file, &what), &value);
-            }
-            Some(value)
-        })
-    }
-
-    /// What an earlier run made under the file's `key`.
-    pub fn recall<T: DeserializeOwned>(&self, file: FileId, what: impl Hash) -> Option<T> {
-        let value = self.cache(file)?.get(Shelf::Facts, self.key(file, what))?;
-        self.rely_on_cache(file);
-        Some(value)
-    }
-
-    /// If the file then cannot be read, that is a loss, and no caller need name it.
-    fn rely_on_cache(&self, file: FileId) {
-        self.open(file)
-            .blob
-            .is_recalled
-            .store(true, Ordering::Relaxed);
     }
 
     fn open(&self, file: FileId) -> &Opened {

@@ -5,46 +5,71 @@
 //! memory, and shares with the others only what is small.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use super::Snapshot;
+use super::{BlobStore, Snapshot};
 
-/// A round ends once it holds so much text. What is made of that takes about eight times as much.
+/// A round ends once it has read so much text. What is made of that takes about eight times as much.
 const ROUND_BYTES: usize = 64 << 20;
 
 /// A snapshot, with what has been made of it.
 pub trait Reopen: Deref<Target = Snapshot> {
-    /// A copy that gives the same answers, and holds no text yet.
-    fn reopen(&self) -> Self;
+    /// A copy that gives the same answers, and keeps its texts in another store.
+    fn reopen(&self, store: &Arc<BlobStore>) -> Self;
 }
 
-pub struct Rounds<'r, T: Reopen> {
-    first: &'r T,
-    later: Option<T>,
+/// For `N` snapshots that share a store, as their copies then do.
+pub struct Rounds<'r, T: Reopen, const N: usize> {
+    first: [&'r T; N],
+    later: Option<[T; N]>,
+    round_bytes: usize,
+    /// How much text the current store may hold. The first has what earlier work read, too.
+    limit: usize,
 }
 
-impl<'r, T: Reopen> Rounds<'r, T> {
-    pub fn of(first: &'r T) -> Rounds<'r, T> {
-        Rounds { first, later: None }
+impl<'r, T: Reopen> Rounds<'r, T, 1> {
+    pub fn of(first: &'r T) -> Self {
+        Rounds::of_all([first], ROUND_BYTES)
     }
 
     /// The copy in which to do the next few files.
     pub fn current(&mut self) -> &T {
-        let latest = self.later.as_ref().unwrap_or(self.first);
-        if latest.store.held_bytes() > ROUND_BYTES {
-            self.end_round();
-            self.later = Some(self.first.reopen());
+        self.all_current()[0]
+    }
+}
+
+impl<'r, T: Reopen, const N: usize> Rounds<'r, T, N> {
+    pub fn of_all(first: [&'r T; N], round_bytes: usize) -> Self {
+        Rounds {
+            first,
+            later: None,
+            round_bytes,
+            limit: ROUND_BYTES,
         }
-        self.later.as_ref().unwrap_or(self.first)
+    }
+
+    pub fn all_current(&mut self) -> [&T; N] {
+        if self.latest()[0].store.held_bytes() > self.limit {
+            self.end_round();
+            let store = self.first[0].store.reopen();
+            self.later = Some(self.first.map(|first| first.reopen(&store)));
+            self.limit = self.round_bytes;
+        }
+        self.latest()
+    }
+
+    fn latest(&self) -> [&T; N] {
+        self.later.as_ref().map_or(self.first, <[T; N]>::each_ref)
     }
 
     fn end_round(&mut self) {
         if let Some(ended) = self.later.take() {
-            ended.store.save();
+            ended[0].store.save();
         }
     }
 }
 
-impl<T: Reopen> Drop for Rounds<'_, T> {
+impl<T: Reopen, const N: usize> Drop for Rounds<'_, T, N> {
     fn drop(&mut self) {
         self.end_round();
     }

@@ -176,7 +176,7 @@ impl Snapshot {
         (known, unknown)
     }
 
-    /// Keeps no text that was not in memory already. The cache gets the words that it lacks.
+    /// The cache gets the words that it lacks.
     fn look_into<T: Send>(
         &self,
         files: &[FileId],

@@ -27,6 +27,9 @@ const PLACE: u64 = VOLUME_BLOBS as u64 - 1;
 
 const PAGE_POSTINGS: usize = 512;
 
+/// A vocabulary is unpacked in blocks of about this size, which can all use the same memory.
+const BLOCK_BYTES: usize = 64 << 10;
+
 /// Each change adds a small volume. Past so many, the smallest are dropped, and their blobs make
 /// one new volume.
 const MAX_VOLUMES: usize = 512;
@@ -68,8 +71,8 @@ pub(super) struct Draft {
     postings: Vec<u64>,
     /// Recent postings by their hash, which keeps out most repeats.
     recent: Vec<u64>,
-    /// Each word once, on a line of its own.
-    vocabulary: Vec<u8>,
+    /// Each word once, on a line of its own, in blocks.
+    vocabulary: Vec<Vec<u8>>,
     spelled: FxHashSet<u64>,
 }
 
@@ -107,8 +110,11 @@ impl Draft {
             {
                 self.postings.push(posting);
                 if self.spelled.insert(posting >> PLACE_BITS) {
-                    self.vocabulary.extend_from_slice(word);
-                    self.vocabulary.push(b'\n');
+                    let last = self.vocabulary.pop_if(|block| block.len() < BLOCK_BYTES);
+                    let mut block = last.unwrap_or_default();
+                    block.extend_from_slice(word);
+                    block.push(b'\n');
+                    self.vocabulary.push(block);
                 }
             }
         });
@@ -191,14 +197,18 @@ impl WordIndex {
 
     fn words_with(&self, volume: Key, part: &Regex) -> Option<Vec<(u64, usize)>> {
         let packed = self.cache.get_bytes(Shelf::Words, vocabulary_key(volume))?;
-        let text = lz4_flex::block::decompress_size_prepended(&packed).ok()?;
-        let words = part.find_iter(&text).map(|found| {
-            let start = text[..found.start()]
-                .rfind_byte(b'\n')
-                .map_or(0, |at| at + 1);
-            text[start..].lines().next().unwrap_or_default()
-        });
-        Some(words.map(|word| (posting(word, 0), 0)).collect())
+        let mut hashes = Vec::new();
+        for block in postcard::from_bytes::<Vec<&[u8]>>(&packed).ok()? {
+            let text = lz4_flex::block::decompress_size_prepended(block).ok()?;
+            for found in part.find_iter(&text) {
+                let start = text[..found.start()]
+                    .rfind_byte(b'\n')
+                    .map_or(0, |at| at + 1);
+                let word = text[start..].lines().next().unwrap_or_default();
+                hashes.push((posting(word, 0), 0));
+            }
+        }
+        Some(hashes)
     }
 
     /// For each blob of a volume, the numbers of those hashed words that it holds.
@@ -245,9 +255,11 @@ impl WordIndex {
             Key::of((self.edition, &blobs)),
             (postings.len() / PAGE_POSTINGS) as u64 + 1,
         );
-        let packed = lz4_flex::block::compress_prepend_size(&vocabulary);
+        let blocks = vocabulary
+            .iter()
+            .map(|block| lz4_flex::block::compress_prepend_size(block));
         self.cache
-            .put_bytes(Shelf::Words, vocabulary_key(key), packed);
+            .put(Shelf::Words, vocabulary_key(key), &blocks.collect_vec());
         let mut rest = postings.as_slice();
         for page in 0..pages {
             let own;

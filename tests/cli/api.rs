@@ -391,3 +391,23 @@ fn each_setting_has_a_flag() {
         1
     );
 }
+
+#[test]
+fn renames_are_found_among_many_changed_headers() {
+    let edited: String = (0..520)
+        .map(|nth| format!("== old/include/h{nth}.h\nint f{nth}();\n== new/include/h{nth}.h\nint f{nth}(); // Edited.\n"))
+        .collect();
+    let body = "{ int sum = 0; while (n > 0) sum += n--; return sum; }";
+    let repo = Repo::with_change(&format!(
+        "{edited}== old/include/a.h\nint first();\nint second();\n\
+         == new/include/z.h\nint first();\nint second();\n\
+         == old/include/sum.h\ninline int total(int n) {body}\n\
+         == new/include/sum.h\ninline int sum_to(int n) {body}\n"
+    ));
+    let report = repo.json(&["api", "HEAD~"]);
+    let breaking = list(&report, "entries")
+        .iter()
+        .filter(|entry| text(entry, "class") == "breaking");
+    let reasons: Vec<_> = breaking.map(|entry| text(entry, "reason")).collect();
+    assert_eq!(reasons, ["renamed to include/z.h", "renamed to sum_to"]);
+}

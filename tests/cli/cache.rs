@@ -137,6 +137,74 @@ fn what_a_macro_makes_follows_its_definition() {
 }
 
 #[test]
+fn a_listing_follows_every_file_that_bears_on_it() {
+    let repo = Repo::with(
+        "== a/size.h\nstruct size { int w; };\n\
+         == a/user.c\n#include \"size.h\"\nint f(struct size *s) { return s->w + s->h; }\n\
+         == b/size.h\nint other;\n\
+         == both.c\nint both;\n#include <stdio.h>\n\
+         == handle.h\n#pragma once\ntypedef struct handle handle;\n\
+         == handle.c\n#include \"handle.h\"\n\
+         == part.h\n#pragma once\nint g(void) { return lent; }\n\
+         == part.c\nint unlent;\n#include \"part.h\"\n",
+    );
+    let index = |flags: &[&str]| {
+        let ran = repo.run(&[&["index", "--format", "jsonl"], flags].concat());
+        ran.stdout
+    };
+    let mut before = index(&[]);
+    for (edit, follower) in [
+        ("== a/size.h\nstruct size { int w, h; };\n", "a/user.c"),
+        // A namesake in an unrelated header gives it another id, until one file includes both.
+        ("== b/size.h\nstruct size { int d; };\n", "a/user.c"),
+        (
+            "== both.c\n#include \"a/size.h\"\n#include \"b/size.h\"\n",
+            "a/user.c",
+        ),
+        (
+            "== handle.c\n#include \"handle.h\"\nstruct handle { int fd; };\n",
+            "handle.h",
+        ),
+        ("== part.c\nint lent;\n#include \"part.h\"\n", "part.h"),
+    ] {
+        repo.commit(edit);
+        let after = index(&[]);
+        assert_eq!(after, index(&["--no-cache"]), "{edit}");
+        let path = format!("\"path\":\"{follower}\"");
+        let rows = |all: &str| {
+            all.lines()
+                .filter(|row| row.contains(&path))
+                .collect::<String>()
+        };
+        assert_ne!(rows(&after), rows(&before), "{edit}");
+        before = after;
+    }
+}
+
+#[test]
+fn an_edit_to_one_source_file_spares_reading_the_others() {
+    let repo = project(2);
+    repo.run(&["index", "--rev", "HEAD"]);
+    repo.commit("== other0.c\nint edited;\n");
+    let wanted = repo.run(&["index", "--rev", "HEAD", "--no-cache"]);
+    damage_object(&repo, "HEAD:other1.c");
+    let ran = repo.run(&["index", "--rev", "HEAD"]);
+    assert_eq!(ran.to_string(), wanted.to_string());
+}
+
+#[test]
+fn a_database_with_fewer_shelves_gets_the_others() {
+    let repo = project(1);
+    repo.run(&["index"]);
+    let earlier = rusqlite::Connection::open(database(&repo)).unwrap();
+    earlier
+        .execute_batch("DROP TABLE Listings; PRAGMA user_version = 1")
+        .unwrap();
+    drop(earlier);
+    assert_eq!(assert_same_reports(&repo, |command| repo.run(command)), "");
+}
+
+#[test]
 fn a_long_function_is_right_wherever_it_moves() {
     let body: String = (0..80)
         .map(|nth| format!("    int v{nth} = g(x), w{nth} = v{nth};\n"))

@@ -5,10 +5,13 @@ use crate::model::{Form, Name};
 /// Cuts a name at each `::` that is not inside a part, as it is in `operator std::string`.
 pub fn parts(name: &str) -> Vec<&str> {
     let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, _) in name.match_indices("::") {
+    for (at, _) in name.match_indices(':') {
+        if at < start || !name[at..].starts_with("::") {
+            continue;
+        }
         let part = &name[start..at];
-        let is_open = part.matches('(').count() > part.matches(')').count()
-            || part.matches('"').count() % 2 == 1;
+        let count = |wanted: u8| part.bytes().filter(|&byte| byte == wanted).count();
+        let is_open = count(b'(') > count(b')') || count(b'"') % 2 == 1;
         if !is_open && !part.starts_with("operator ") {
             parts.push(part);
             start = at + 2;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::api::public_headers;
 use super::preprocess::CppProgram;
-use super::resolve::{find_by_name, with_resolver};
+use super::resolve::{Reach, Sight, find_by_name, with_resolver};
 use super::syntax::{ItemKind, is_documentation};
 use super::{compare, occurrences};
 use crate::git::Pathspecs;
@@ -208,10 +208,13 @@ impl Program for CppProgram {
         self.scopes.take_survey();
     }
 
+    fn surroundings(&self, file: FileId) -> Option<u64> {
+        let sight = Sight::new(self, file);
+        self.scopes.surroundings(file, sight.files(Reach::Lenient))
+    }
+
     fn weight(&self, file: FileId) -> u32 {
-        self.files
-            .part(file)
-            .map_or(0, |part| part.facts.skeleton.length())
+        self.files.length(file)
     }
 
     fn finish_with(&self, file: FileId) {

@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 use crate::git::Selection;
 use crate::languages::Codebase;
 use crate::model::{
-    Comparison, FileId, Kind, Mention, ReferenceChange, Sides, Skipped, SymbolChange, SymbolId,
-    Words,
+    Comparison, FileId, Kind, Mention, ReferenceChange, Side, Sides, Skipped, SymbolChange,
+    SymbolId, Words,
 };
 pub use extremes::Extreme;
 use subject::{Reach, Subject, subject};
@@ -160,46 +160,8 @@ pub fn trace(
     if subjects.is_empty() {
         return Impacts::default();
     }
-    let pairs: FxHashMap<FileId, usize> = comparison
-        .files
-        .iter()
-        .enumerate()
-        .filter_map(|(nth, pair)| Some((pair.old?, nth)))
-        .collect();
-    let sources = old
-        .possible_sources()
-        .iter()
-        .copied()
-        .filter(|&file| reported.contains(old.path(file)))
-        .collect_vec();
-    let named = subjects
-        .iter()
-        .filter(|subject| subject.sought.is_spelled());
-    let (near, far): (Vec<&Subject>, Vec<_>) =
-        named.partition(|subject| subject.reach == Reach::Homes);
-    let words =
-        |subjects: &[&Subject]| Words::new(subjects.iter().map(|subject| subject.sought.word));
-    let holders = old.search(&words(&far), &sources);
-    let imported = near.iter().flat_map(|subject| subject.imported(old));
-    let tables = old.search(&words(&near), &imported.sorted().dedup().collect_vec());
-    // No search narrows the files for calls that spell no name. Telling source may read them all.
-    let is_unspelled = |one: &Subject| one.reach != Reach::Homes && !one.sought.is_spelled();
-    let mut unsearched = Vec::new();
-    if subjects.iter().any(is_unspelled) {
-        unsearched.extend(sources.into_iter().filter(|&file| old.is_source(file)));
-    }
-
-    let chosen: Vec<_> = subjects
-        .par_iter()
-        .map(|subject| match subject.reach {
-            Reach::Homes => (subject.near_files(old, &tables), None),
-            _ if subject.sought.is_spelled() => {
-                let holders = holders.of(subject.sought.word);
-                subject.far_files(old, holders, &pairs, options.most_files)
-            }
-            _ => subject.far_files(old, &unsearched, &pairs, options.most_files),
-        })
-        .collect();
+    let pairs = pairs_by_file(comparison, Side::Old);
+    let (chosen, mut skipped) = choose_files(old, &subjects, &pairs, options, &mut reported);
     let wanted = subjects
         .iter()
         .zip(&chosen)
@@ -209,11 +171,6 @@ pub fn trace(
     let (old_uses, new_uses) =
         rayon::join(|| scan(old, &old_plan), || scan(codebases.new, &new_plan));
 
-    let mut skipped: Vec<Skipped> = holders
-        .unreadable
-        .iter()
-        .filter_map(|&file| old.unreadable(file))
-        .collect();
     let (mut changed, mut unchanged) = (Vec::new(), Vec::new());
     for (file, (uses, problem)) in old_uses {
         match pairs.get(&file) {
@@ -224,12 +181,7 @@ pub fn trace(
             }
         }
     }
-    let new_pairs: FxHashMap<FileId, usize> = comparison
-        .files
-        .iter()
-        .enumerate()
-        .filter_map(|(nth, pair)| Some((pair.new?, nth)))
-        .collect();
+    let new_pairs = pairs_by_file(comparison, Side::New);
     let with_pair =
         |(file, (uses, _)): (FileId, (Vec<Use>, _))| std::iter::repeat(new_pairs[&file]).zip(uses);
     let now: Vec<(usize, Use)> = new_uses.into_iter().flat_map(with_pair).collect();
@@ -259,6 +211,68 @@ pub fn trace(
         skipped,
         ..Impacts::default()
     }
+}
+
+/// For each changed file of a side, the number of its pair.
+fn pairs_by_file(comparison: &Comparison, side: Side) -> FxHashMap<FileId, usize> {
+    let pairs = comparison.files.iter().enumerate();
+    pairs
+        .filter_map(|(nth, pair)| Some((pair[side]?, nth)))
+        .collect()
+}
+
+/// The old files in which to look for one subject, and why those may not be all.
+type Choice = (Vec<FileId>, Option<Gap>);
+
+/// A choice for each subject, and the files that could not be searched.
+fn choose_files(
+    old: &Codebase,
+    subjects: &[Subject],
+    changed: &FxHashMap<FileId, usize>,
+    options: Options,
+    reported: &mut Selection,
+) -> (Vec<Choice>, Vec<Skipped>) {
+    let sources = old
+        .possible_sources()
+        .iter()
+        .copied()
+        .filter(|&file| reported.contains(old.path(file)))
+        .collect_vec();
+    let named = subjects
+        .iter()
+        .filter(|subject| subject.sought.is_spelled());
+    let (near, far): (Vec<&Subject>, Vec<_>) =
+        named.partition(|subject| subject.reach == Reach::Homes);
+    let words =
+        |subjects: &[&Subject]| Words::new(subjects.iter().map(|subject| subject.sought.word));
+    let holders = old.search(&words(&far), &sources);
+    let imported = near.iter().flat_map(|subject| subject.imported(old));
+    let tables = old.search(&words(&near), &imported.sorted().dedup().collect_vec());
+    // No search narrows the files for calls that spell no name. Telling source may read them all.
+    let is_unspelled = |one: &Subject| one.reach != Reach::Homes && !one.sought.is_spelled();
+    let mut unsearched = Vec::new();
+    if subjects.iter().any(is_unspelled) {
+        unsearched.extend(sources.into_iter().filter(|&file| old.is_source(file)));
+    }
+
+    let chosen = subjects
+        .par_iter()
+        .map(|subject| match subject.reach {
+            Reach::Homes => (subject.near_files(old, &tables), None),
+            _ if subject.sought.is_spelled() => {
+                let holders = holders.of(subject.sought.word);
+                subject.far_files(old, holders, changed, options.most_files)
+            }
+            _ => subject.far_files(old, &unsearched, changed, options.most_files),
+        })
+        .collect();
+    let unreadable = holders.unreadable.iter();
+    (
+        chosen,
+        unreadable
+            .filter_map(|&file| old.unreadable(file))
+            .collect(),
+    )
 }
 
 /// An overload, a base's member or a namesake may take over what a removed symbol leaves behind. And

@@ -24,7 +24,7 @@ pub fn entry(class: Class, reasons: Vec<Reason>, sides: Sides<Option<&Declared>>
 /// A name as its users write it. C has no `::`.
 pub fn spelled(declared: &Declared) -> String {
     match declared.kind {
-        _ if !declared.is_c => declared.name.clone(),
+        _ if !declared.is_c => declared.name.to_string(),
         Kind::Field => parts(&declared.scope)
             .into_iter()
             .chain([&*declared.word])

@@ -1,21 +1,21 @@
-//! Which headers are public, and what became of them as files.
+//! Which headers a change reaches, and what became of them as files.
 
 use bstr::{BStr, ByteSlice};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::git::Pathspecs;
-use crate::languages::cpp::file_types;
+use super::public::{is_installed, is_whole, public_headers};
 use crate::languages::cpp::preprocess::CppProgram;
 use crate::languages::cpp::syntax::ItemKind;
 use crate::languages::public_api::ApiOptions;
 use crate::model::{
     ApiChange, ApiVersion, Class, FileId, FilePair, Name, Reason, Side, Sides, Site, Skipped,
 };
-use crate::snapshot::conventions::{
-    is_amalgamation, is_in_private_folder, is_outside_library, is_test_file, is_vendored,
-};
-use crate::snapshot::unreadable_side;
+use crate::snapshot::conventions::{is_in_private_folder, is_outside_library};
+use crate::snapshot::{Rounds, unreadable_side};
+
+/// The includes of so many headers are read at a time.
+const BATCH: usize = 256;
 
 pub struct Headers<'i> {
     pub programs: Sides<&'i CppProgram>,
@@ -31,6 +31,9 @@ pub struct Header {
     /// It is private only by its folder, so what it adds to a public namespace reaches users.
     pub is_internal: bool,
 }
+
+/// The versions of one header that are to be read.
+pub type HeaderPair = Sides<Option<Header>>;
 
 impl<'i> Headers<'i> {
     pub fn find(programs: Sides<&'i CppProgram>, options: &ApiOptions) -> Headers<'i> {
@@ -82,7 +85,7 @@ impl<'i> Headers<'i> {
     }
 
     /// The public headers that differ or include what does, and all that those include.
-    pub fn reached(&self) -> Sides<Vec<Header>> {
+    pub fn reached(&self) -> Vec<HeaderPair> {
         let roots = self.affected().into_iter();
         let paths =
             roots.flat_map(|(side, file)| self.in_sight(side, file).map(move |file| (side, file)));
@@ -91,7 +94,7 @@ impl<'i> Headers<'i> {
 
     /// Those public headers that a change reaches which differ themselves or have one of these
     /// paths.
-    pub fn changed_or(&self, paths: &[&str]) -> Sides<Vec<Header>> {
+    pub fn changed_or(&self, paths: &[&str]) -> Vec<HeaderPair> {
         let is_wanted = |&(side, file): &(Side, FileId)| {
             self.differs(side, file)
                 || (paths
@@ -209,7 +212,6 @@ impl<'i> Headers<'i> {
             old: before,
             new: after,
         } = self.programs;
-        let (part, _) = (before.files.read(old)?, after.files.read(new)?);
         let is_lost = |&file: &FileId| {
             self.public.old.binary_search(&file).is_ok()
                 && self.twin(Side::Old, file).is_some_and(|twin| {
@@ -223,6 +225,10 @@ impl<'i> Headers<'i> {
             .filter(is_lost)
             .unique()
             .collect();
+        if lost.is_empty() {
+            return None;
+        }
+        let (part, _) = (before.files.read(old)?, after.files.read(new)?);
         let only_includes = part.items().all(|item| {
             matches!(
                 item.get().kind,
@@ -242,7 +248,7 @@ impl<'i> Headers<'i> {
         } else {
             Class::Compatible
         };
-        (!lost.is_empty()).then(|| self.entry(class, Sides::new(Some(old), Some(new)), reasons))
+        Some(self.entry(class, Sides::new(Some(old), Some(new)), reasons))
     }
 
     /// True if `front` is a `lib.h` that includes `part`, which is in the folder `lib/` beside it.
@@ -266,7 +272,7 @@ impl<'i> Headers<'i> {
             };
             Some(ApiVersion {
                 site,
-                signature: String::new(),
+                signature: Default::default(),
             })
         });
         let name = Name::plain(&versions.latest().site.path);
@@ -278,7 +284,10 @@ impl<'i> Headers<'i> {
 
     fn affected(&self) -> Vec<(Side, FileId)> {
         for side in Side::BOTH {
-            self.programs[side].includes.preload(&self.public[side]);
+            let mut rounds = Rounds::of(self.programs[side]);
+            for batch in self.public[side].chunks(BATCH) {
+                rounds.current().includes.preload(batch);
+            }
         }
         let is_affected = |&(side, file): &(Side, FileId)| {
             !self.stays_public(side, file)
@@ -295,34 +304,31 @@ impl<'i> Headers<'i> {
 
     /// A header that one side cannot read is left out of both, so that its symbols do not seem gone
     /// or new.
-    fn on_both_sides(&self, files: impl Iterator<Item = (Side, FileId)>) -> Sides<Vec<Header>> {
-        let mut headers: Sides<Vec<Header>> = Default::default();
+    fn on_both_sides(&self, files: impl Iterator<Item = (Side, FileId)>) -> Vec<HeaderPair> {
         let pairs = files.unique().map(|(side, file)| {
-            Sides::from_fn(|own| {
-                if own == side {
-                    Some(file)
-                } else {
-                    self.twin(side, file)
-                }
-            })
+            let mut pair = FilePair::only(side, file);
+            pair[side.other()] = self.twin(side, file);
+            pair
         });
-        for files in pairs.unique().sorted().filter(|&files| {
-            unreadable_side(self.programs.map(|program| &**program), files).is_none()
-        }) {
-            for side in Side::BOTH {
-                let header = |file| Header {
-                    file,
-                    is_public: self.public[side].binary_search(&file).is_ok(),
-                    is_internal: is_in_private_folder(self.programs[side].path(file))
-                        && !is_outside_library(self.programs[side].path(file)),
-                };
-                let is_read = |header: &Header| {
-                    header.is_public || is_whole(self.programs[side], header.file)
-                };
-                headers[side].extend(files[side].map(header).filter(is_read));
-            }
-        }
-        headers
+        let snapshots = self.programs.map(|program| &**program);
+        pairs
+            .unique()
+            .sorted()
+            .filter(|&pair| unreadable_side(snapshots, pair).is_none())
+            .map(|pair| Sides::from_fn(|side| self.header(side, pair[side]?)))
+            .filter(|pair| pair.iter().any(Option::is_some))
+            .collect()
+    }
+
+    /// `None` for a piece that is not read by itself.
+    fn header(&self, side: Side, file: FileId) -> Option<Header> {
+        let (program, path) = (self.programs[side], self.programs[side].path(file));
+        let is_public = self.public[side].binary_search(&file).is_ok();
+        (is_public || is_whole(program, file)).then(|| Header {
+            file,
+            is_public,
+            is_internal: is_in_private_folder(path) && !is_outside_library(path),
+        })
     }
 
     fn each(&self) -> impl Iterator<Item = (Side, FileId)> {
@@ -357,56 +363,4 @@ impl<'i> Headers<'i> {
         self.twin(side, file)
             .is_some_and(|twin| self.public[side.other()].binary_search(&twin).is_ok())
     }
-}
-
-/// The headers that are `named`, or else those that convention makes public. Sorted.
-pub fn public_headers(
-    program: &CppProgram,
-    mut named: Option<Pathspecs>,
-    mut excluded: Option<Pathspecs>,
-) -> Vec<FileId> {
-    // Whether a file is source is asked last, as it may take a search.
-    let mut files: Vec<FileId> = program
-        .ids()
-        .filter(|&file| program.is_in(file, file_types::LANGUAGE) && program.is_header(file))
-        .collect();
-    files.retain(|&file| {
-        !excluded
-            .as_mut()
-            .is_some_and(|excluded| excluded.contains(program.path(file)))
-    });
-    if let Some(named) = &mut named {
-        files.retain(|&file| named.contains(program.path(file)) && program.is_source(file));
-        return files;
-    }
-    files.retain(|&file| {
-        let path = program.path(file);
-        !is_in_private_folder(path) && !is_vendored(path) && !is_amalgamation(path)
-    });
-    let has_installed = files
-        .iter()
-        .any(|&file| is_installed(program, file) && is_whole(program, file));
-    files.retain(|&file| {
-        let path = program.path(file);
-        let is_in_place = if has_installed {
-            is_installed(program, file)
-        } else {
-            !is_outside_library(path) && !is_test_file(path)
-        };
-        is_in_place && is_whole(program, file)
-    });
-    files
-}
-
-fn is_installed(program: &CppProgram, file: FileId) -> bool {
-    program.path(file).starts_with(b"include/")
-}
-
-/// False for a table or another piece that means nothing until a header includes it.
-pub fn is_whole(program: &CppProgram, file: FileId) -> bool {
-    program.is_source(file)
-        && !program
-            .path(file)
-            .last_chunk::<4>()
-            .is_some_and(|end| end.eq_ignore_ascii_case(b".inc"))
 }

@@ -1,6 +1,6 @@
 //! Says how the users of a library's headers fare between two snapshots.
 //!
-//! `headers` finds the public headers and what became of them. A comparison sees only changed
+//! `public` finds the public headers, and `headers` what became of them. A comparison sees only changed
 //! tokens, so `surface` asks the resolver what the headers that a change reaches offer on each
 //! side, and `judge` weighs that for users' source, and `abi` for their compiled programs.
 
@@ -9,9 +9,10 @@ mod conventions;
 mod entry;
 mod headers;
 mod judge;
+mod public;
 mod surface;
 
-pub use headers::public_headers;
+pub use public::public_headers;
 
 use bstr::BStr;
 use rustc_hash::FxHashSet;
@@ -19,8 +20,7 @@ use rustc_hash::FxHashSet;
 use super::preprocess::CppProgram;
 use crate::languages::public_api::{ApiOptions, PublicApi, Renames};
 use crate::model::{ApiChange, FilePair, Interned, PublicFiles, Sides, Skipped};
-use headers::{Header, Headers};
-use surface::Surface;
+use headers::Headers;
 
 pub struct HeaderApi<'p> {
     headers: Headers<'p>,
@@ -33,21 +33,6 @@ impl<'p> HeaderApi<'p> {
             headers: Headers::find(programs, options),
             options,
         }
-    }
-
-    fn surfaces(
-        &self,
-        headers: &Sides<Vec<Header>>,
-        words: Option<&FxHashSet<Interned>>,
-    ) -> Sides<Surface> {
-        Sides::in_parallel(|side| {
-            Surface::read(
-                self.headers.programs[side],
-                &headers[side],
-                self.options,
-                words,
-            )
-        })
     }
 }
 
@@ -69,21 +54,23 @@ impl PublicApi for HeaderApi<'_> {
     }
 
     fn changes(&self, renames: &Renames, files: &[FilePair]) -> Vec<ApiChange> {
-        let surfaces = self.surfaces(&self.headers.reached(), None);
+        let reached = self.headers.reached();
+        let surfaces = surface::read(self.headers.programs, &reached, self.options, None);
         let mut changes = judge::entries(&self.headers, &surfaces, renames);
-        changes.extend(self.headers.entries(files));
         if self.options.abi {
             changes.extend(abi::entries(&surfaces));
         }
+        drop(surfaces);
+        changes.extend(self.headers.entries(files));
         changes
     }
 
     fn changes_of(&self, words: &FxHashSet<Interned>, paths: &[&str]) -> Vec<ApiChange> {
         let headers = self.headers.changed_or(paths);
-        if headers.iter().all(Vec::is_empty) {
+        if headers.is_empty() {
             return Vec::new();
         }
-        let surfaces = self.surfaces(&headers, Some(words));
+        let surfaces = surface::read(self.headers.programs, &headers, self.options, Some(words));
         let mut changes = judge::entries(&self.headers, &surfaces, &Renames::default());
         changes.extend(self.headers.entries(&[]));
         if self.options.abi {

@@ -38,11 +38,7 @@ pub fn describe<'a>(
     of_item: &ItemTokens,
 ) -> Description {
     let (decl, item) = (entity.decl(), entity.unit.item);
-    let within = |span: Span| {
-        let from = |at| of_item.tokens.partition_point(|token| token.at < at);
-        &of_item.tokens[from(span.start)..from(span.end)]
-    };
-    let own = of_item.declarators.spans_for(decl).map(within).concat();
+    let own = of_item.declarators.tokens_for(decl, &of_item.tokens);
     let branches = branches_as_written(item.part, &own);
     let (body, mut head): (Vec<Token>, Vec<Token>) = own
         .into_iter()

@@ -19,7 +19,7 @@ pub use platforms::{for_different_systems, is_for_other_system};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::snapshot::{Reopen, Snapshot};
+use crate::snapshot::{BlobStore, Reopen, Snapshot};
 use files::Files;
 use includes::Includes;
 use macros::Macros;
@@ -65,8 +65,8 @@ impl CppProgram {
 }
 
 impl Reopen for CppProgram {
-    fn reopen(&self) -> CppProgram {
-        self.reopen_on(Arc::new(self.snapshot.reopen()))
+    fn reopen(&self, store: &Arc<BlobStore>) -> CppProgram {
+        self.reopen_on(Arc::new(self.snapshot.reopen(store)))
     }
 }
 

@@ -208,7 +208,7 @@ impl<'a> Resolver<'a> {
         let at = (!unit.is_macro()).then(|| unit.item.part.file_offset(name.at));
         let macros = &self.program.macros;
         let mut items = macros.in_force(name.word, unit.file(), at, self.sight.files(reach));
-        if unit.file() == self.file && !unit.is_macro() {
+        if unit.file() == self.file && !unit.is_macro() && self.sight.is_table() {
             let given = macros.inclusions_of(self.file).flat_map(|inclusion| {
                 macros.definitions_under(inclusion, name.word.as_bytes(), at.unwrap_or_default())
             });

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use crate::languages::cpp::preprocess::{ItemRef, Part};
-use crate::languages::cpp::syntax::{Decl, DeclId, ItemKind, Syntax, Traits};
+use crate::languages::cpp::syntax::{Decl, DeclId, ItemKind, Syntax, TermId, Traits};
 use crate::model::{FileId, Interned, Site, Token};
 
 /// An item with one of its parses.
@@ -123,6 +123,18 @@ impl<'a> Entity<'a> {
             .iter()
             .flatten()
             .map(move |&id| self.unit.entity(id))
+    }
+
+    /// True if a term of its own item names one of its template parameters.
+    pub fn names_own_parameter(self, term: TermId) -> bool {
+        let is_parameter = |word| {
+            self.template_parameters()
+                .any(|own| own.decl().name == word)
+        };
+        self.unit
+            .syntax
+            .names_in(term)
+            .any(|(_, name)| is_parameter(name.word))
     }
 
     pub fn has_template_pack(self) -> bool {

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::model::Interned;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -92,7 +94,7 @@ impl Meaning {
 
     /// This type and all that it is made of.
     pub fn parts(&self) -> impl Iterator<Item = &Meaning> {
-        let mut pending = vec![self];
+        let mut pending = SmallVec::<[_; 16]>::from_elem(self, 1);
         std::iter::from_fn(move || {
             let part = pending.pop()?;
             pending.extend(part.operands());

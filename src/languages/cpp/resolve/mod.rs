@@ -52,7 +52,7 @@ pub use meaning::{Meaning, Placeholder};
 pub use mentions::{Mentions, Use};
 pub use namespaces::namespaces_around;
 pub use parents::Parent;
-pub use sight::Reach;
+pub use sight::{Reach, Sight};
 pub use types::{Truth, Ty};
 pub use values::Value;
 
@@ -71,7 +71,6 @@ use members::ClassMemos;
 use memo::{Memo, once};
 use namespaces::NamespaceMemos;
 use redeclarations::CrowdMemo;
-use sight::Sight;
 use types::{Env, hash_of_env};
 use usual_build::UsualMacros;
 

@@ -47,29 +47,28 @@ impl<'a> Sight<'a> {
             self.program.scopes.publish(files);
             files
         };
-        let readers = self.program.macros.readers(self.file);
+        let readers = || self.program.macros.readers(self.file);
         match reach {
             Reach::Strict => self.strict.get_or_init(|| {
-                let is_table = self
-                    .program
-                    .macros
-                    .inclusions_of(self.file)
-                    .next()
-                    .is_some();
-                published(if is_table {
-                    &readers.visible
+                published(if self.is_table() {
+                    &readers().visible
                 } else {
                     includes.visible(self.file)
                 })
             }),
             Reach::Lenient => self.lenient.get_or_init(|| {
-                published(if readers.includers.is_empty() {
+                published(if readers().includers.is_empty() {
                     includes.visible_from_hosts(self.file)
                 } else {
-                    &readers.visible
+                    &readers().visible
                 })
             }),
         }
+    }
+
+    pub fn is_table(&self) -> bool {
+        let mut inclusions = self.program.macros.inclusions_of(self.file);
+        inclusions.next().is_some()
     }
 
     /// The items in sight that may declare a name outside classes.

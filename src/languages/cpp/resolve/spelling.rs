@@ -103,9 +103,7 @@ impl<'a> Resolver<'a> {
         name: &NameUse,
         bound: Arguments,
     ) -> Option<Meaning> {
-        let mut arguments = self.spell_arguments(unit, term, bound)?;
-        let found = self.lookup(unit, term, &[]);
-        let hits = found.hits();
+        let arguments = self.spell_arguments(unit, term, bound)?;
         let qualifier = if let Base::Qualified(outer) = name.base {
             Some(outer)
         } else {
@@ -117,16 +115,23 @@ impl<'a> Resolver<'a> {
                 .name(outer)
                 .is_some_and(|outer| outer.template_arguments.is_some())
         });
+        // Finding any other member would take a walk through specialisations and bases.
+        let found = match instance {
+            Some(instance) if !self.has_own_member(unit, instance, name.word) => Found::Absent,
+            _ => self.lookup(unit, term, &[]),
+        };
+        let hits = found.hits();
         // The standard typedefs stay as they are: what they stand for differs between platforms.
         let own = hits
             .first()
             .map(|hit| hit.entity)
             .filter(|entity| !entity.is_builtin());
         let target = || {
+            let alias = own.filter(|entity| entity.decl().kind == Kind::Alias)?;
             self.spell_alias(
                 hits,
                 &arguments,
-                self.bindings(unit, instance, own?, bound)?,
+                &self.bindings(unit, instance, alias, bound)?,
             )
         };
         if let Some(target) = target() {
@@ -144,43 +149,57 @@ impl<'a> Resolver<'a> {
                         .iter()
                         .any(is_namespace))
         };
-        Some(
-            match (
-                own.filter(|_| instance.is_none()),
-                qualifier.filter(|outer| !only_passes_on(outer)),
-            ) {
-                (None, Some(outer)) => Meaning::Member(
-                    self.spell(unit, outer, bound)?.into(),
-                    name.word,
-                    arguments.into(),
-                ),
-                (None, None) if portable(&name.word) != &*name.word => {
-                    Meaning::Builtin(portable(&name.word).into())
-                }
-                (None, None) => Meaning::Named(name.word, arguments.into()),
-                (Some(entity), _) if entity.decl().kind == Kind::TemplateParameter => {
-                    let argument = bound.iter().find(|(key, _)| *key == entity.key());
-                    let own = argument.map(|(_, meaning)| meaning.clone());
-                    let own = own.or_else(|| placeholder(entity).map(Meaning::Parameter))?;
-                    if arguments.is_empty() {
-                        own
-                    } else {
-                        Meaning::Member(own.into(), Interned::default(), arguments.into())
-                    }
-                }
-                (Some(entity), _) => {
-                    if name.template_arguments.is_none() && entity.decl().kind.is_tag() {
-                        arguments.extend(
-                            entity
-                                .template_parameters()
-                                .filter_map(placeholder)
-                                .map(Meaning::Parameter),
-                        );
-                    }
-                    Meaning::Named(self.symbol(entity).name.into(), arguments.into())
-                }
-            },
-        )
+        if let Some(entity) = own.filter(|_| instance.is_none()) {
+            return self.spell_declared(entity, name, arguments, bound);
+        }
+        Some(match qualifier.filter(|outer| !only_passes_on(outer)) {
+            Some(outer) => Meaning::Member(
+                self.spell(unit, outer, bound)?.into(),
+                name.word,
+                arguments.into(),
+            ),
+            None if portable(&name.word) != &*name.word => {
+                Meaning::Builtin(portable(&name.word).into())
+            }
+            None => Meaning::Named(name.word, arguments.into()),
+        })
+    }
+
+    /// A name that means a template parameter or a type of the snapshot.
+    fn spell_declared(
+        &self,
+        entity: Entity<'a>,
+        name: &NameUse,
+        mut arguments: Vec<Meaning>,
+        bound: Arguments,
+    ) -> Option<Meaning> {
+        if entity.decl().kind == Kind::TemplateParameter {
+            let argument = bound.iter().find(|(key, _)| *key == entity.key());
+            let own = argument.map(|(_, meaning)| meaning.clone());
+            let own = own.or_else(|| placeholder(entity).map(Meaning::Parameter))?;
+            return Some(if arguments.is_empty() {
+                own
+            } else {
+                Meaning::Member(own.into(), Interned::default(), arguments.into())
+            });
+        }
+        if name.template_arguments.is_none() && entity.decl().kind.is_tag() {
+            let own = entity.template_parameters().filter_map(placeholder);
+            arguments.extend(own.map(Meaning::Parameter));
+        }
+        Some(Meaning::Named(
+            self.symbol(entity).name.into(),
+            arguments.into(),
+        ))
+    }
+
+    /// True if the template that a term names declares a member itself.
+    fn has_own_member(&self, unit: Unit<'a>, instance: TermId, word: Interned) -> bool {
+        let named = self.lookup(unit, instance, &[]).hits().iter();
+        let classes = named.filter(|hit| hit.entity.decl().kind.is_tag());
+        classes
+            .flat_map(|hit| self.definitions_of(hit.entity))
+            .any(|&class| !self.declared_in_class(class, word).is_empty())
     }
 
     /// The template arguments of a name: those that are written, and then the defaults.
@@ -203,6 +222,11 @@ impl<'a> Resolver<'a> {
                 .nth(arguments.len())?
                 .decl()
                 .value?;
+            let arguments = if template.names_own_parameter(term) {
+                arguments
+            } else {
+                &[]
+            };
             self.spell(template.unit, term, &bind(template, arguments))
         };
         let templates = self
@@ -248,13 +272,15 @@ impl<'a> Resolver<'a> {
         &self,
         hits: &[Hit<'a>],
         arguments: &[Meaning],
-        outer: Vec<(Key, Meaning)>,
+        outer: Arguments,
     ) -> Option<Meaning> {
         let target = |&Hit { entity, .. }: &Hit<'a>| {
             let is_whole = entity.decl().kind == Kind::Alias
                 && entity.template_parameters().count() == arguments.len();
-            let bound = [bind(entity, arguments), outer.clone()].concat();
-            self.spell(entity.unit, entity.decl().ty.filter(|_| is_whole)?, &bound)
+            let target = entity.decl().ty.filter(|_| is_whole)?;
+            let mut bound = bind(entity, arguments);
+            bound.extend_from_slice(outer);
+            self.spell(entity.unit, target, &bound)
         };
         hits.iter().map(target).all_equal_value().ok()?
     }

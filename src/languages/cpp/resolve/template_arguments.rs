@@ -206,11 +206,13 @@ impl<'a> Resolver<'a> {
                 .nth(arguments.len())?
                 .decl()
                 .value?;
-            Some(self.template_argument(
-                hit.entity.unit,
-                term,
-                self.bind(hit.entity, arguments, hit.env),
-            ))
+            // Of fifty defaults, most name no earlier parameter, and are the same for all instances.
+            let env = if hit.entity.names_own_parameter(term) {
+                self.bind(hit.entity, arguments, hit.env)
+            } else {
+                hit.env
+            };
+            Some(self.template_argument(hit.entity.unit, term, env))
         };
         while !arguments.iter().any(is_expansion)
             && let Some(next) = declarations

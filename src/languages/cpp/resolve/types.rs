@@ -1,6 +1,6 @@
 //! Types, as far as lookup needs them.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use super::entity::{Entity, Key};
 use crate::model::Interned;
@@ -89,10 +89,9 @@ pub fn hash_of_env(env: Env) -> u64 {
     hash_of(env)
 }
 
+/// Equal hashes are taken for equal values, for which FxHash mixes too little.
 fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(value)
 }
 
 /// What template and macro parameters stand for. A later binding hides an earlier one.

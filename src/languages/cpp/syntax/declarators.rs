@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::item_tree::{Decl, Syntax, Traits};
-use crate::model::Span;
+use crate::model::{Span, Token};
 
 /// Sorted.
 pub struct Declarators(Vec<Span>);
@@ -25,6 +25,13 @@ impl Declarators {
 
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+
+    /// Those of an item's tokens that lie in `spans_for`.
+    pub fn tokens_for<'a>(&self, decl: &Decl, all: &[Token<'a>]) -> Vec<Token<'a>> {
+        let from = |at: u32| all.partition_point(|token| token.at < at);
+        let within = |span: Span| &all[from(span.start)..from(span.end)];
+        self.spans_for(decl).map(within).concat()
     }
 
     /// What says something about one of the declared names: its own declarator, and what stands

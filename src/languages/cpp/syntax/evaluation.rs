@@ -1,5 +1,7 @@
 //! Works out which `#if` branches a build takes, as far as its macros are known.
 
+use std::cmp::Reverse;
+
 use super::facts::Facts;
 use super::integers::{binary, integer, unary};
 use super::keywords::Dialect;
@@ -10,20 +12,6 @@ use crate::model::{Keyword, Span, Token, TokenKind};
 
 /// A longer or deeper test is not worked out.
 const MOST_NESTING: usize = 32;
-
-/// The binary operators, those that bind least first.
-const PRECEDENCE: [&[&str]; 10] = [
-    &["||"],
-    &["&&"],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["==", "!="],
-    &["<", ">", "<=", ">="],
-    &["<<", ">>"],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
 
 /// What is known of the macros of one build. `None` stands for "not known".
 pub trait Build {
@@ -129,22 +117,23 @@ fn value(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
     let (words, room) = (without_brackets(words), room.checked_sub(1)?);
     let text = |at: usize| str::from_utf8(words[at]).unwrap_or_default();
     let outside = outside_brackets(words);
-    if outside.iter().any(|&at| text(at) == "?") {
+    if outside.iter().any(|&at| words[at] == b"?") {
         return None;
     }
-    for operators in PRECEDENCE {
-        if let Some(&at) = outside
-            .iter()
-            .rfind(|&&at| at > 0 && operators.contains(&text(at)))
-        {
-            let side = if matches!(text(at), "&&" | "||") {
-                test
-            } else {
-                value
-            };
-            let left = side(&words[..at], build, room);
-            return binary(text(at), left, || side(&words[at + 1..], build, room));
-        }
+    let operators = outside
+        .iter()
+        .filter_map(|&at| Some((precedence(words[at])?, at)));
+    let last_to_apply = operators
+        .filter(|&(_, at)| at > 0)
+        .min_by_key(|&(rank, at)| (rank, Reverse(at)));
+    if let Some((_, at)) = last_to_apply {
+        let side = if matches!(text(at), "&&" | "||") {
+            test
+        } else {
+            value
+        };
+        let left = side(&words[..at], build, room);
+        return binary(text(at), left, || side(&words[at + 1..], build, room));
     }
     match words {
         [b"!", rest @ ..] => unary("!", test(rest, build, room)?),
@@ -157,4 +146,21 @@ fn value(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
         [_] => integer(text(0)),
         _ => None,
     }
+}
+
+/// How tightly a binary operator binds.
+fn precedence(word: &[u8]) -> Option<u8> {
+    Some(match word {
+        b"||" => 0,
+        b"&&" => 1,
+        b"|" => 2,
+        b"^" => 3,
+        b"&" => 4,
+        b"==" | b"!=" => 5,
+        b"<" | b">" | b"<=" | b">=" => 6,
+        b"<<" | b">>" => 7,
+        b"+" | b"-" => 8,
+        b"*" | b"/" | b"%" => 9,
+        _ => return None,
+    })
 }

@@ -19,7 +19,7 @@ const NODES_PER_LEVEL: usize = 6;
 /// this many means that ambiguity or error recovery has run away.
 const STEPS_PER_TOKEN: usize = 200;
 
-const KEPT_NODES: u64 = 1 << 18;
+const KEPT_NODES: u64 = 1 << 20;
 const USUAL_NODES: u64 = 32;
 
 static GRAMMAR: LazyLock<Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into());
@@ -54,8 +54,11 @@ pub struct Parsed {
     pub entries: Vec<Entry>,
     /// The byte at which parsing first went wrong.
     pub first_error: Option<usize>,
+    /// The most nodes that lie around one.
+    pub depth: usize,
 }
 
+#[derive(Clone, Copy)]
 pub struct Entry {
     kind: u16,
     field: u16,
@@ -71,6 +74,14 @@ impl Entry {
             .get(usize::from(self.kind))
             .copied()
             .unwrap_or("ERROR")
+    }
+
+    pub fn moved_to(self, first_byte: usize, last_byte: usize) -> Entry {
+        Entry {
+            first_byte: first_byte as u32,
+            last_byte: last_byte as u32,
+            ..self
+        }
     }
 
     pub fn field(&self) -> &'static str {
@@ -91,10 +102,14 @@ impl quick_cache::Weighter<u128, Arc<Parsed>> for ByNodes {
 pub fn parse(text: &[u8], tokens: usize, nesting: usize) -> Option<Arc<Parsed>> {
     let key = xxh3_128_with_seed(text, (tokens as u64) << 32 | nesting as u64);
     RECENT.get(&key).or_else(|| {
-        let parsed = Arc::new(copy(&run(text, tokens)?, tokens, nesting * NODES_PER_LEVEL));
+        let parsed = Arc::new(copy(&run(text, tokens)?, tokens, most_depth(nesting)));
         RECENT.insert(key, parsed.clone());
         Some(parsed)
     })
+}
+
+pub fn most_depth(nesting: usize) -> usize {
+    nesting * NODES_PER_LEVEL
 }
 
 fn run(text: &[u8], tokens: usize) -> Option<tree_sitter::Tree> {
@@ -122,7 +137,7 @@ fn copy(tree: &tree_sitter::Tree, tokens: usize, max_depth: usize) -> Parsed {
     let (mut entries, mut first_error) = (Vec::with_capacity(tokens), None);
     let has_error = tree.root_node().has_error();
     let mut cursor = tree.walk();
-    let mut open: Vec<usize> = Vec::new();
+    let (mut open, mut depth): (Vec<usize>, _) = (Vec::new(), 0);
     loop {
         let node = cursor.node();
         if has_error && (node.is_error() || node.is_missing()) {
@@ -137,6 +152,7 @@ fn copy(tree: &tree_sitter::Tree, tokens: usize, max_depth: usize) -> Parsed {
                 last_byte: bytes.end.saturating_sub(1) as u32,
                 end: index as u32 + 1,
             });
+            depth = depth.max(open.len());
             if open.len() == max_depth {
                 first_error.get_or_insert(bytes.start);
             } else if cursor.goto_first_child() {
@@ -149,6 +165,7 @@ fn copy(tree: &tree_sitter::Tree, tokens: usize, max_depth: usize) -> Parsed {
                 return Parsed {
                     entries,
                     first_error,
+                    depth,
                 };
             };
             cursor.goto_parent();

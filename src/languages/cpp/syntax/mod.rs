@@ -6,6 +6,7 @@
 //! `loose` reads whatever was left out.
 
 mod abridge;
+mod blocks;
 mod clauses;
 mod com;
 mod conditionals;

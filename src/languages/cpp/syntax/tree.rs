@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::blocks;
 use super::grammar::{self, Entry, Parsed};
 use super::tidy::{Origin, Rendering};
 
@@ -20,10 +21,11 @@ pub struct Node<'t> {
 impl Tree {
     /// `None` if the parser had to be stopped.
     pub fn parse(rendering: Rendering, nesting: usize) -> Option<Tree> {
-        Some(Tree {
-            parsed: grammar::parse(&rendering.text, rendering.pieces, nesting)?,
-            rendering,
-        })
+        let parsed = match blocks::parse(&rendering.text, nesting) {
+            Some(joined) => Arc::new(joined),
+            None => grammar::parse(&rendering.text, rendering.pieces, nesting)?,
+        };
+        Some(Tree { parsed, rendering })
     }
 
     /// The token at which parsing first went wrong.

@@ -60,7 +60,7 @@ impl Judge<'_> {
         let Some(file) = module.file else { return };
         let version = ApiVersion {
             site: library.resolver.sources.site(file, 0),
-            signature: String::new(),
+            signature: Interned::default(),
         };
         let (class, words) =
             Sides::new((Class::Breaking, "removed"), (Class::Added, "added"))[side];
@@ -221,7 +221,7 @@ impl Judge<'_> {
                 site: resolver
                     .sources
                     .site(binding.file, resolver.binding(binding).at),
-                signature: signature(resolver, binding),
+                signature: Interned::new(&signature(resolver, binding)),
             })
         });
         let kind = symbols::kind(

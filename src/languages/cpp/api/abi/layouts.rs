@@ -12,7 +12,7 @@ use crate::model::Reason;
 /// So many fields are named in one reason.
 const NAMED: usize = 4;
 
-pub fn judge<'s>(old: &Declared, surface: &'s Surface) -> Verdict<'s> {
+pub fn judge<'s>(old: &Declared, surface: &'s Surface) -> Option<Verdict<'s>> {
     // The class that an alias stands for has an entry of its own.
     if old.body.is_none()
         && !old.targets.is_empty()
@@ -37,7 +37,10 @@ pub fn judge<'s>(old: &Declared, surface: &'s Surface) -> Verdict<'s> {
     }
     let mut reasons = data(&before.layout, &after.layout);
     reasons.extend(table(&before.layout, &after.layout, old.is(Traits::FINAL)));
-    Some((Some(new), reasons))
+    Some(Verdict {
+        new: Some(new),
+        reasons,
+    })
 }
 
 pub fn data(old: &Layout, new: &Layout) -> Vec<Reason> {

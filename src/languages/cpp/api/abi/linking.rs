@@ -6,7 +6,7 @@ use crate::languages::cpp::resolve::{Layout, Meaning};
 use crate::languages::cpp::syntax::Traits;
 use crate::model::{Kind, Reason, Sides};
 
-pub fn judge<'s>(old: &Declared, surfaces: &'s Sides<Surface>) -> Verdict<'s> {
+pub fn judge<'s>(old: &Declared, surfaces: &'s Sides<Surface>) -> Option<Verdict<'s>> {
     let before = old.binary.as_ref().filter(|_| links(old, &surfaces.old))?;
     let namesakes = surfaces.new.named(old.scope, old.word).iter();
     let namesakes: Vec<&Declared> = namesakes
@@ -21,7 +21,10 @@ pub fn judge<'s>(old: &Declared, surfaces: &'s Sides<Surface>) -> Verdict<'s> {
             [only] => (Some(only), "has another linker name"),
             _ => (None, "no overload has its linker name"),
         };
-        return Some((new, vec![Reason::new(words)]));
+        return Some(Verdict {
+            new,
+            reasons: vec![Reason::new(words)],
+        });
     };
     let after = new.binary.as_ref()?;
     let differs = |(old, new): (&Layout, &Layout)| {
@@ -66,10 +69,10 @@ pub fn judge<'s>(old: &Declared, surfaces: &'s Sides<Surface>) -> Verdict<'s> {
         ),
     ];
     let reasons = findings.into_iter().filter(|&(holds, _)| holds);
-    Some((
-        Some(new),
-        reasons.map(|(_, words)| Reason::new(words)).collect(),
-    ))
+    Some(Verdict {
+        new: Some(new),
+        reasons: reasons.map(|(_, words)| Reason::new(words)).collect(),
+    })
 }
 
 /// True if a program looks for it in the library.

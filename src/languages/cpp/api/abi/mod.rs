@@ -23,7 +23,7 @@ pub fn entries(surfaces: &Sides<Surface>) -> Vec<ApiChange> {
         .filter(|old| old.only.is_none() && is_compiled_in(old, &surfaces.old));
     let olds = olds.sorted_by_key(|old| (&old.version.site, &old.name));
     let judged = olds.filter_map(|old| {
-        let (new, reasons) = match old.kind {
+        let Verdict { new, reasons } = match old.kind {
             Kind::Enumerator | Kind::Macro => constant(old, &surfaces.new)?,
             Kind::Variable if old.value.is_some() => constant(old, &surfaces.new)?,
             Kind::Field => return None,
@@ -63,11 +63,16 @@ fn is_compiled_in(declared: &Declared, surface: &Surface) -> bool {
         && (declared.is_offered() || is_used_inline)
 }
 
-/// The declaration that takes an old one's place, and why programs break.
-type Verdict<'s> = Option<(Option<&'s Declared>, Vec<Reason>)>;
+/// What became of an old declaration.
+struct Verdict<'s> {
+    /// The one that takes its place.
+    new: Option<&'s Declared>,
+    /// Why programs break. None if they do not.
+    reasons: Vec<Reason>,
+}
 
 /// A program holds the old value.
-fn constant<'s>(old: &Declared, new: &'s Surface) -> Verdict<'s> {
+fn constant<'s>(old: &Declared, new: &'s Surface) -> Option<Verdict<'s>> {
     // An enumerator may have left its enum, and a macro may have become one.
     let outer = old.scope.rsplit_once("::").map_or("", |(outer, _)| outer);
     let scopes = [old.scope]
@@ -91,5 +96,8 @@ fn constant<'s>(old: &Declared, new: &'s Surface) -> Verdict<'s> {
         }
         _ => return None,
     };
-    Some((Some(new), vec![reason]))
+    Some(Verdict {
+        new: Some(new),
+        reasons: vec![reason],
+    })
 }

@@ -29,6 +29,9 @@ use types::Types;
 /// Aliases of private classes are followed inside at most so many classes.
 const MOST_ALIASES: usize = 2;
 
+/// A scope with fewer words is judged on one thread.
+const LEAST_WORDS: usize = 32;
+
 struct Judge<'s> {
     headers: &'s Headers<'s>,
     surfaces: &'s Sides<Surface>,
@@ -116,10 +119,16 @@ impl<'s> Judge<'s> {
         let words = Side::BOTH
             .into_iter()
             .flat_map(|side| self.surfaces[side].members(place.scopes[side]));
-        let mut entries = Vec::new();
-        for word in words.map(|member| member.word).unique() {
-            self.namesakes(place, word, &mut entries);
-        }
+        let words = words.map(|member| member.word).unique().collect_vec();
+        let judged = words
+            .into_par_iter()
+            .with_min_len(LEAST_WORDS)
+            .flat_map_iter(|word| {
+                let mut entries = Vec::new();
+                self.namesakes(place, word, &mut entries);
+                entries
+            });
+        let mut entries: Vec<ApiChange> = judged.collect();
         entries.extend(self.lost_with_hidden_bases(place));
         entries.extend(self.lost_implicitly(place));
         entries
@@ -342,7 +351,7 @@ impl<'s> Judge<'s> {
             found.0.retain(|_| !old.is(Traits::USING));
             found
                 .0
-                .insert(0, (Class::Compatible, Reason::about(words, &pair.new.name)));
+                .insert(0, (Class::Compatible, Reason::about(words, pair.new.name)));
         }
         found.add_if_empty(Reason::new("served by another overload"));
         Some((pair, found))
@@ -369,7 +378,7 @@ impl<'s> Judge<'s> {
                 Sides::new(Some(old), Some(new)),
             );
             entries.push(ApiChange {
-                note: Some(note.clone()).filter(|note| !note.is_empty()),
+                note: Some(note.to_string()).filter(|note| !note.is_empty()),
                 ..deprecated
             });
         }

@@ -38,13 +38,13 @@ impl<'s> Judge<'s> {
             if self.is_ambiguous(old, new) {
                 return Some(Reason::about(
                     "makes calls ambiguous with",
-                    &old.version.signature,
+                    old.version.signature,
                 ));
             }
             if new.is(Traits::DELETED) && self.attracts(old, new) {
                 return Some(Reason::about(
                     "is deleted, and takes calls from",
-                    &old.version.signature,
+                    old.version.signature,
                 ));
             }
         }
@@ -77,7 +77,7 @@ impl<'s> Judge<'s> {
             .indirect(place, Side::Old, new.word, &[])
             .into_iter()
             .find(is_hidden)?;
-        Some(Reason::about("hides", &hidden.name))
+        Some(Reason::about("hides", hidden.name))
     }
 
     /// True if some number of arguments fits both, with the same types.
@@ -102,7 +102,7 @@ impl<'s> Judge<'s> {
     /// True if the old one took the arguments that the new one is an exact match for.
     fn attracts(&self, old: &Declared, new: &Declared) -> bool {
         let took = |(old, new): (&Parameter, &Parameter)| {
-            let both = old.ty.meant.as_ref().zip(new.ty.meant.as_ref());
+            let both = old.ty.meant.as_deref().zip(new.ty.meant.as_deref());
             both.is_some_and(|(old, new)| {
                 (is_number(old) && is_number(new)) || self.types.argument(new, old) <= Fit::Serves
             })

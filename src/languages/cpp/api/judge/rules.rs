@@ -84,7 +84,7 @@ impl Judge<'_> {
             _ if old.is(Traits::USING) => found.compatible_if(true, "now declared here"),
             _ if new.is(Traits::USING) => found.add(
                 false,
-                Reason::about("now comes from", &new.version.signature),
+                Reason::about("now comes from", new.version.signature),
             ),
             (Kind::Function, Kind::Function) => self.function(pair, &mut found),
             (Kind::Variable, Kind::Variable) => self.variable(pair, &mut found),
@@ -122,7 +122,7 @@ impl Judge<'_> {
             |declared: &Declared| is_const(&declared.ty) || declared.is(Traits::CONSTEXPR);
         let are_numbers = [old, new]
             .iter()
-            .all(|one| one.ty.meant.as_ref().is_some_and(is_number));
+            .all(|one| one.ty.meant.as_deref().is_some_and(is_number));
         if self.types.result(&old.ty, &new.ty, is_inherited) != Fit::Same
             && (old.body.is_none() || new.body.is_none())
             && !only_spells_out_const(pair)
@@ -156,11 +156,7 @@ impl Judge<'_> {
     }
 
     fn type_(&self, pair: Pair, found: &mut Reasons) {
-        let Pair {
-            old,
-            new,
-            is_inherited,
-        } = pair;
+        let Pair { old, new, .. } = pair;
         if new.is_forward() {
             return found.breaking_if(true, "now only declared, not defined");
         }
@@ -191,43 +187,50 @@ impl Judge<'_> {
             (Some(_), None) if old.kind.is_tag() && old.is_c => {
                 found.breaking_if(true, "now only a typedef")
             }
-            (Some(_), None) if matches!(new.ty.meant, Some(Meaning::Pointer(_))) => {
+            (Some(_), None) if matches!(new.ty.meant.as_deref(), Some(Meaning::Pointer(_))) => {
                 found.breaking_if(true, "now a pointer");
             }
             (Some(_), None) => found.compatible_if(old.kind.is_tag(), "now an alias"),
             (None, Some(_)) => {
                 found.add(old.targets.is_empty(), Reason::new("now a type of its own"))
             }
-            (None, None) => {
-                let is_same = self.types.same(&old.ty, &new.ty)
-                    || (is_inherited && self.types.result(&old.ty, &new.ty, true) == Fit::Same);
-                let is_computed = [old, new].iter().any(|alias| {
-                    alias.ty.written.contains("decltype")
-                        || matches!(alias.ty.meant, Some(Meaning::Member(..)))
-                });
-                // Users could name neither of two private classes, so only their members count.
-                let is_hidden = old
-                    .targets
-                    .first()
-                    .is_some_and(|class| self.hidden.contains(class))
-                    && !new.targets.is_empty();
-                // Nor do they write the tag of a handle.
-                let is_handle = |alias: &Declared| {
-                    alias.targets.is_empty()
-                        && alias.version.signature.starts_with("typedef struct")
-                };
-                // Nor the private arguments of a public template.
-                let is_made_for_library = !old.targets.is_empty()
-                    && old.targets == new.targets
-                    && has_private_part(&old.ty);
-                let is_hidden =
-                    is_hidden || is_made_for_library || (is_handle(old) && is_handle(new));
-                if !is_same && !is_computed {
-                    found.add(!is_hidden, Reason::new("stands for another type"));
-                }
-                found.compatible_if(!is_same && is_computed, "is worked out in another way");
-            }
+            (None, None) => self.alias(pair, found),
         }
+    }
+
+    fn alias(
+        &self,
+        Pair {
+            old,
+            new,
+            is_inherited,
+        }: Pair,
+        found: &mut Reasons,
+    ) {
+        let is_same = self.types.same(&old.ty, &new.ty)
+            || (is_inherited && self.types.result(&old.ty, &new.ty, true) == Fit::Same);
+        let is_computed = [old, new].iter().any(|alias| {
+            alias.ty.written.contains("decltype")
+                || matches!(alias.ty.meant.as_deref(), Some(Meaning::Member(..)))
+        });
+        // Users could name neither of two private classes, so only their members count.
+        let is_hidden = old
+            .targets
+            .first()
+            .is_some_and(|class| self.hidden.contains(class))
+            && !new.targets.is_empty();
+        // Nor do they write the tag of a handle.
+        let is_handle = |alias: &Declared| {
+            alias.targets.is_empty() && alias.version.signature.starts_with("typedef struct")
+        };
+        // Nor the private arguments of a public template.
+        let is_made_for_library =
+            !old.targets.is_empty() && old.targets == new.targets && has_private_part(&old.ty);
+        let is_hidden = is_hidden || is_made_for_library || (is_handle(old) && is_handle(new));
+        if !is_same && !is_computed {
+            found.add(!is_hidden, Reason::new("stands for another type"));
+        }
+        found.compatible_if(!is_same && is_computed, "is worked out in another way");
     }
 
     fn bases(&self, Pair { old, new, .. }: Pair, ancestors: &[Scope], found: &mut Reasons) {
@@ -286,7 +289,7 @@ fn template(Pair { old, new, .. }: Pair, found: &mut Reasons) {
         (None, Some(_)) => found.breaking_if(true, "now a template"),
         (None, None) => {}
         (Some(old), Some(new)) => {
-            for both in old.iter().zip_longest(new) {
+            for both in old.iter().zip_longest(new.iter()) {
                 match both {
                     EitherOrBoth::Both(old, new)
                         if old.ty.meant.is_some() != new.ty.meant.is_some() =>
@@ -315,7 +318,7 @@ fn template(Pair { old, new, .. }: Pair, found: &mut Reasons) {
 }
 
 fn macro_(pair @ Pair { old, new, .. }: Pair, found: &mut Reasons) {
-    let count = |declared: &Declared| declared.parameters.as_ref().map(Vec::len);
+    let count = |declared: &Declared| declared.parameters.as_deref().map(<[_]>::len);
     let is_same = count(old) == count(new) && !pair.lost(Traits::VARIADIC);
     // `#define open open64` still takes whatever follows it.
     let is_wider = (new.is(Traits::VARIADIC)

@@ -36,7 +36,7 @@ impl<'s> Types<'s> {
             let alias = namesakes
                 .iter()
                 .find(|new| new.kind == Kind::Alias && new.body.is_none())?;
-            Some((class.name.as_str(), alias.ty.meant.as_ref()?))
+            Some((class.name.as_str(), alias.ty.meant.as_deref()?))
         };
         let classes = surfaces.old.all().filter(|class| class.body.is_some());
         let aliased: FxHashMap<&str, &Meaning> = classes.filter_map(target).collect();
@@ -67,7 +67,7 @@ impl<'s> Types<'s> {
 
     /// True if an old type is built on a class that is now an alias of one outside the snapshot.
     pub fn is_now_outside(&self, old: &Type) -> bool {
-        let class = old.meant.as_ref().and_then(Meaning::name);
+        let class = old.meant.as_deref().and_then(Meaning::name);
         let target = class.and_then(|class| self.aliased.get(&*class));
         target.is_some_and(|target| {
             target
@@ -197,7 +197,7 @@ impl<'s> Types<'s> {
             let first = constructor
                 .parameters()
                 .first()
-                .and_then(|first| first.ty.meant.as_ref());
+                .and_then(|first| first.ty.meant.as_deref());
             constructor.access == Access::Public
                 && !constructor.is(Traits::EXPLICIT | Traits::DELETED)
                 && constructor.arity().contains(&1)
@@ -218,7 +218,7 @@ impl<'s> Types<'s> {
 
     /// What both types mean in the new snapshot, which may keep a class beside its alias, under an `#if`.
     fn meanings(&self, old: &Type, new: &Type) -> Option<(Meaning, Meaning)> {
-        let meaning = |ty: &Type| Some(ty.meant.as_ref()?.replaced(&|part| self.now(part)));
+        let meaning = |ty: &Type| Some(ty.meant.as_deref()?.replaced(&|part| self.now(part)));
         meaning(old).zip(meaning(new))
     }
 
@@ -247,7 +247,7 @@ pub fn is_unnameable(ty: &Type) -> bool {
 
 /// As `is_unnameable`, but through aliases too.
 pub fn has_private_part(ty: &Type) -> bool {
-    let parts = ty.meant.iter().flat_map(Meaning::parts);
+    let parts = ty.meant.iter().flat_map(|meant| meant.parts());
     let mut scopes = parts.filter_map(|part| part.name()?.as_str().rsplit_once("::"));
     is_unnameable(ty) || scopes.any(|(scope, _)| is_private_by_convention(scope))
 }
@@ -267,8 +267,8 @@ pub fn differs_by_class_parameters(old: &Type, new: &Type) -> bool {
             || is_parameter(old) != is_parameter(new)
             || (old.has_form_of(new) && old.operands().zip(new.operands()).all(agree))
     }
-    let old = old.meant.as_ref();
-    old.is_some_and(is_parameter) || old.zip(new.meant.as_ref()).is_some_and(agree)
+    let old = old.meant.as_deref();
+    old.is_some_and(is_parameter) || old.zip(new.meant.as_deref()).is_some_and(agree)
 }
 
 /// True if two types differ only where a class gained or lost template parameters, for which it has an
@@ -311,7 +311,7 @@ pub fn is_number(ty: &Meaning) -> bool {
 }
 
 pub fn is_const(ty: &Type) -> bool {
-    ty.meant.as_ref().map_or_else(
+    ty.meant.as_deref().map_or_else(
         || is_plain(ty) && ty.written.starts_with("const "),
         Meaning::is_const,
     )
@@ -356,7 +356,7 @@ fn is_plain(ty: &Type) -> bool {
 fn is_open(ty: &Type) -> bool {
     let is_of_class = |part: &Meaning| matches!(part, Meaning::Parameter(own) if own.of_class);
     ty.meant
-        .as_ref()
+        .as_deref()
         .is_none_or(|meant| meant.parts().any(is_of_class))
 }
 
@@ -375,7 +375,7 @@ fn computed_aliases(surface: &Surface) -> FxHashSet<&str> {
 
 /// True if the arguments of a class template decide what it is.
 fn is_picked_by_class(ty: &Type, computed_aliases: &FxHashSet<&str>) -> bool {
-    let name = ty.meant.as_ref().and_then(Meaning::name);
+    let name = ty.meant.as_deref().and_then(Meaning::name);
     (is_open(ty) && is_worked_out(ty)) || name.is_some_and(|name| computed_aliases.contains(&*name))
 }
 
@@ -385,6 +385,6 @@ fn is_worked_out(ty: &Type) -> bool {
         Meaning::Named(name, _) => name.ends_with("_t") && part.operands().next().is_some(),
         other => matches!(other, Meaning::Member(..)),
     };
-    let meant = ty.meant.as_ref();
+    let meant = ty.meant.as_deref();
     meant.is_none_or(|meant| meant.parts().any(is_picked))
 }

@@ -1,5 +1,7 @@
 //! One declaration that a header offers, in terms that outlive its resolver.
 
+use std::sync::Arc;
+
 use crate::languages::cpp::resolve::{Layout, Meaning, Value};
 use crate::languages::cpp::syntax::{Access, Traits};
 use crate::model::{ApiVersion, FileId, Interned, Kind, SymbolId};
@@ -18,7 +20,7 @@ pub const OVERLOADING: Traits = Traits::CONST
 pub type Scope = Interned;
 
 pub struct Declared {
-    pub name: String,
+    pub name: Interned,
     pub scope: Scope,
     pub word: Interned,
     pub kind: Kind,
@@ -44,7 +46,7 @@ pub struct Declared {
     pub version: ApiVersion,
     pub generator: Option<Interned>,
     /// What its deprecation says, which may be nothing.
-    pub deprecation: Option<String>,
+    pub deprecation: Option<Interned>,
     /// The declared type, a function's return type, or an alias's target.
     pub ty: Type,
     /// How a bit-field's width is written.
@@ -53,16 +55,16 @@ pub struct Declared {
     pub value: Option<Value>,
     /// Its value is written with no name in it.
     pub is_literal: bool,
-    pub parameters: Option<Vec<Parameter>>,
-    pub template: Option<Vec<Parameter>>,
+    pub parameters: Option<Arc<[Parameter]>>,
+    pub template: Option<Arc<[Parameter]>>,
     /// The arguments of a specialisation.
     pub specialises: Option<Interned>,
-    pub bases: Vec<BaseClass>,
+    pub bases: Box<[BaseClass]>,
     /// The scope of the members in its own braces.
     pub body: Option<Scope>,
     /// The classes that an alias stands for, or the scopes from which a using-declaration takes its
     /// name.
-    pub targets: Vec<Scope>,
+    pub targets: Box<[Scope]>,
 }
 
 /// What a compiled program knows of a declaration.
@@ -81,13 +83,14 @@ pub struct Binary {
     pub calling_convention: Option<Interned>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Type {
     /// With a space between its parts.
     pub written: Interned,
-    pub meant: Option<Meaning>,
+    pub meant: Option<Arc<Meaning>>,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Parameter {
     /// As it is written, without its default.
     pub shown: Interned,
@@ -183,14 +186,17 @@ impl Declared {
         }
         self.only = self.only.filter(|_| other.only.is_some());
         self.traits |= other.traits & (Traits::DEFINITION | Traits::INLINE);
-        self.deprecation = self.deprecation.take().or(other.deprecation);
+        self.deprecation = self.deprecation.or(other.deprecation);
         for (own, theirs) in [
             (&mut self.parameters, other.parameters),
             (&mut self.template, other.template),
         ] {
-            let both = own.iter_mut().flatten().zip(theirs.into_iter().flatten());
-            for (own, theirs) in both {
-                own.default = own.default.or(theirs.default);
+            if let (Some(own), Some(theirs)) = (own, theirs)
+                && theirs.iter().any(|parameter| parameter.default.is_some())
+            {
+                for (own, theirs) in Arc::make_mut(own).iter_mut().zip(theirs.iter()) {
+                    own.default = own.default.or(theirs.default);
+                }
             }
         }
     }

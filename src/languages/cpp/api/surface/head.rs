@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::languages::cpp::resolve::{Entity, spelling};
+use crate::languages::cpp::resolve::{Entity, Unit, spelling};
 use crate::languages::cpp::syntax::{
     Access, Declarators, Syntax, Term, TermId, Traits, is_macro_shaped,
 };
@@ -20,17 +20,39 @@ pub struct Head<'a> {
     pub value: Vec<Token<'a>>,
 }
 
+/// The tokens of one item, which may declare thousands of names.
+pub struct LexedItem<'a> {
+    syntax: &'a Syntax,
+    lacks_body: bool,
+    tokens: Vec<Token<'a>>,
+    declarators: Declarators,
+}
+
+impl<'a> LexedItem<'a> {
+    /// Those of a declaration. `latest` spares lexing an item for each of its names.
+    fn own(entity: Entity<'a>, latest: &mut Option<LexedItem<'a>>) -> Vec<Token<'a>> {
+        let (decl, Unit { item, syntax }) = (entity.decl(), entity.unit);
+        let lacks_body = decl.kind.is_function() || item.get().kind.is_container();
+        latest.take_if(|all| !std::ptr::eq(all.syntax, syntax) || all.lacks_body != lacks_body);
+        let all = latest.get_or_insert_with(|| {
+            let pieces = item.get().pieces(lacks_body);
+            LexedItem {
+                syntax,
+                lacks_body,
+                tokens: pieces
+                    .flat_map(|span| item.part.facts.tokens_in(span))
+                    .collect(),
+                declarators: Declarators::of(syntax),
+            }
+        });
+        all.declarators.tokens_for(decl, &all.tokens)
+    }
+}
+
 impl<'a> Head<'a> {
-    pub fn of(entity: Entity<'a>) -> Head<'a> {
-        let (decl, item) = (entity.decl(), entity.unit.item);
-        let pieces = item
-            .get()
-            .pieces(decl.kind.is_function() || item.get().kind.is_container());
-        let own = Declarators::of(entity.unit.syntax).spans_for(decl);
-        let is_own = |token: &Token| own.iter().any(|span| span.contains(token.at));
-        let tokens = pieces
-            .flat_map(|span| item.part.facts.tokens_in(span))
-            .filter(is_own);
+    pub fn of(entity: Entity<'a>, latest: &mut Option<LexedItem<'a>>) -> Head<'a> {
+        let decl = entity.decl();
+        let tokens = LexedItem::own(entity, latest).into_iter();
         let (mut value, mut tokens): (Vec<Token>, Vec<Token>) =
             tokens.partition(|token| decl.extent.value.contains(token.at));
         if decl.kind == Kind::Macro {

@@ -3,26 +3,23 @@
 mod binary;
 mod declared;
 mod deprecation;
+mod gather;
 mod head;
 mod marks;
+mod pool;
 mod privacy;
 mod reader;
 mod selection;
 mod special;
 
 pub use declared::{BaseClass, CONSTRUCTOR, Declared, OVERLOADING, Parameter, Scope, Type};
+pub use gather::read;
 pub use special::Special;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::headers::Header;
-use crate::languages::cpp::preprocess::CppProgram;
-use crate::languages::cpp::preprocess::is_for_other_system;
 use crate::languages::cpp::syntax::{Access, Traits};
-use crate::languages::public_api::ApiOptions;
-use crate::model::{FileId, Interned, Kind, SymbolId};
-use crate::snapshot::Rounds;
+use crate::model::{Interned, Kind, SymbolId};
 
 pub type Members = FxHashMap<Interned, Vec<Declared>>;
 
@@ -44,50 +41,6 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// With `words`, only types and the declarations of those words are read.
-    pub fn read(
-        program: &CppProgram,
-        headers: &[Header],
-        options: &ApiOptions,
-        words: Option<&FxHashSet<Interned>>,
-    ) -> Surface {
-        let mut rounds = Rounds::of(program);
-        let mut surface = Surface::default();
-        let mut usually_included = FxHashSet::default();
-        for batch in headers.chunks(256) {
-            let program = rounds.current();
-            let read = |&header: &Header| reader::read(program, header, options, words);
-            let found: Vec<reader::Found> = batch.par_iter().with_max_len(1).map(read).collect();
-            for found in found {
-                usually_included.extend(found.usual_includes);
-                surface.defined.extend(found.defined);
-                surface.words_in_bodies.extend(found.words_in_bodies);
-                for declared in found.declared {
-                    surface.add(declared);
-                }
-            }
-        }
-        let included = headers
-            .iter()
-            .flat_map(|header| program.includes.included(header.file));
-        let mut unusual: FxHashSet<FileId> = included
-            .filter(|file| !usually_included.contains(file))
-            .collect();
-        let files = headers.iter().map(|header| header.file);
-        unusual.extend(files.filter(|&file| is_for_other_system(program.path(file))));
-        for declared in surface
-            .all_mut()
-            .filter(|declared| unusual.contains(&declared.file))
-        {
-            declared.only = Some(Interned::new(&format!(
-                "{} is included",
-                program.path(declared.file)
-            )));
-        }
-        surface.expose_what_is_reached();
-        surface
-    }
-
     pub fn all(&self) -> impl Iterator<Item = &Declared> {
         self.scopes.values().flat_map(Members::values).flatten()
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::languages::cpp::api::headers::is_whole;
+use crate::languages::cpp::api::public::is_whole;
 use crate::languages::cpp::names::is_operator;
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef, Part};
 use crate::languages::cpp::resolve::{Entity, Unit};

@@ -104,7 +104,9 @@ impl Surface {
             let fields = self
                 .members(scope)
                 .filter(|member| member.kind == Kind::Field);
-            let types: Vec<_> = fields.flat_map(|field| &field.ty.meant).collect();
+            let types: Vec<_> = fields
+                .filter_map(|field| field.ty.meant.as_deref())
+                .collect();
             let is_fixed = |ty: &&Meaning| matches!(ty, Meaning::Const(_) | Meaning::Reference(_));
             if word != CONSTRUCTOR && types.iter().any(is_fixed) {
                 return false;

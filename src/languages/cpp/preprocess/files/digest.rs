@@ -13,6 +13,8 @@ use crate::model::ItemId;
 
 #[derive(Serialize, Deserialize)]
 pub struct Digest {
+    /// Where its last item ends.
+    pub length: u32,
     /// Each with whether it stands in an `#if`.
     pub includes: Vec<(Include, bool)>,
     /// The items that may declare a name outside classes.
@@ -48,6 +50,7 @@ impl Digest {
             .iter()
             .any(|item| item.may_expand() || item.is_namespace_named_like_macro());
         Digest {
+            length: skeleton.length(),
             includes: skeleton
                 .includes
                 .iter()

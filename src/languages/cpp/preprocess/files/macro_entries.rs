@@ -70,5 +70,6 @@ pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
             life,
         });
     }
+    entries.shrink_to_fit();
     entries
 }

@@ -204,17 +204,13 @@ impl Includes {
     }
 
     fn preload_in<'s>(&'s self, scope: &rayon::Scope<'s>, file: FileId) {
-        let is_preloaded = &self.sight(file).is_preloaded;
-        if is_preloaded.load(Ordering::Relaxed) {
+        if self.sight(file).is_preloaded.swap(true, Ordering::Relaxed) {
             return;
         }
         progress::plan(1);
         scope.spawn(move |scope| {
-            let edges = progress::step(|| self.edges(file));
-            if !is_preloaded.swap(true, Ordering::Relaxed) {
-                for edge in edges {
-                    self.preload_in(scope, edge.target);
-                }
+            for edge in progress::step(|| self.edges(file)) {
+                self.preload_in(scope, edge.target);
             }
         });
     }

@@ -131,7 +131,7 @@ impl Macros {
     }
 
     /// A hash of all that expanding a macro in this file can depend on.
-    fn macros_in_sight(&self, file: FileId) -> u64 {
+    pub fn macros_in_sight(&self, file: FileId) -> u64 {
         let mut hasher = Xxh3Default::new();
         let hosted = self
             .leans_on_host(file)

@@ -1,6 +1,7 @@
 //! Finds the items that may declare a name.
 
 mod placement;
+mod surroundings;
 mod survey;
 
 use std::sync::{Arc, OnceLock};

@@ -1,7 +1,7 @@
 //! What is known once every file of a snapshot has been read: who includes whom, and so which
 //! namesakes in different headers are one symbol.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
 use itertools::Itertools;
@@ -23,6 +23,8 @@ pub struct Survey {
     includers: Vec<Vec<FileId>>,
     /// By name and namespace; a macro has none.
     families: DashMap<(Interned, Option<Interned>), Families, FxBuildHasher>,
+    /// The part of their `surroundings` that all files have.
+    pub(super) common: OnceLock<Option<u64>>,
 }
 
 impl Survey {
@@ -58,6 +60,7 @@ impl Scopes {
             headers,
             includers,
             families: DashMap::default(),
+            common: OnceLock::new(),
         });
     }
 

@@ -59,52 +59,17 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
     }
     let answer = resolver.answer(used);
     let is_offset = resolver.class_of_offset(unit, name).is_some();
-    let mut class = None;
-    let (lack, owner) = match (name.base, answer) {
+    let (lack, owner, class) = match (name.base, answer) {
         (Base::Plain, Answer::One(only)) if is_declared_later(resolver, used, only) => {
-            (Lack::Later, "")
+            (Lack::Later, "", None)
         }
         (_, Answer::One(_) | Answer::Candidates(_)) => return None,
-        _ if name.wants == Wants::Label => (Lack::Label, ""),
+        _ if name.wants == Wants::Label => (Lack::Label, "", None),
         (Base::Plain | Base::Global, Answer::Absent) if !is_offset => {
-            (global_lack(surroundings, used)?, "")
+            (global_lack(surroundings, used)?, "", None)
         }
         (Base::Plain | Base::Global, _) if !is_offset => return None,
-        _ => match context::scope_of(resolver, used) {
-            Ty::Namespace(namespace) if namespace == "std" => {
-                let supply = surroundings
-                    .headers(unit.file())
-                    .supply(&join("std", &name.word))?;
-                (
-                    (supply != Supply::Yes).then_some(Lack::Include(supply))?,
-                    "std",
-                )
-            }
-            Ty::Namespace(namespace) if matches!(answer, Answer::Absent) => {
-                (Lack::InNamespace, namespace.as_str())
-            }
-            Ty::Tag(instance) => {
-                class = Some(
-                    resolver
-                        .bodies(instance)
-                        .first()
-                        .map_or(instance.entity, |body| body.entity),
-                );
-                (
-                    member_lack(resolver, used, answer, class?)?,
-                    resolver.symbol(class?).name,
-                )
-            }
-            Ty::Outside(tag)
-                if matches!(name.base, Base::Dot(_) | Base::Arrow(_))
-                    && !is_system_name(&tag)
-                    && is_checked_now(resolver, used)
-                    && resolver.is_sure_of_scope(unit, name) =>
-            {
-                (Lack::Definition, tag.as_str())
-            }
-            _ => return None,
-        },
+        _ => lack_in_scope(surroundings, used, answer)?,
     };
     // Of the words that the grammar does not see, only a macro must be declared.
     let is_read = (!name.is_loose
@@ -153,6 +118,43 @@ pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Abse
                 .span,
         ),
     })
+}
+
+/// What the namespace or class lacks in which a name is looked for, that scope's name, and the class.
+fn lack_in_scope<'a>(
+    surroundings: &Surroundings<'_, 'a>,
+    used: Use<'a>,
+    answer: Answer<'a>,
+) -> Option<(Lack, &'a str, Option<Entity<'a>>)> {
+    let (resolver, unit, name) = (surroundings.resolver, used.unit, used.name);
+    match context::scope_of(resolver, used) {
+        Ty::Namespace(namespace) if namespace == "std" => {
+            let supply = surroundings
+                .headers(unit.file())
+                .supply(&join("std", &name.word))?;
+            (supply != Supply::Yes).then_some((Lack::Include(supply), "std", None))
+        }
+        Ty::Namespace(namespace) if matches!(answer, Answer::Absent) => {
+            Some((Lack::InNamespace, namespace.as_str(), None))
+        }
+        Ty::Tag(instance) => {
+            let class = resolver
+                .bodies(instance)
+                .first()
+                .map_or(instance.entity, |body| body.entity);
+            let lack = member_lack(resolver, used, answer, class)?;
+            Some((lack, resolver.symbol(class).name, Some(class)))
+        }
+        Ty::Outside(tag)
+            if matches!(name.base, Base::Dot(_) | Base::Arrow(_))
+                && !is_system_name(&tag)
+                && is_checked_now(resolver, used)
+                && resolver.is_sure_of_scope(unit, name) =>
+        {
+            Some((Lack::Definition, tag.as_str(), None))
+        }
+        _ => None,
+    }
 }
 
 /// True for the words of `friend class a::B;`, which unlike `friend class B;` declares nothing.

@@ -174,23 +174,8 @@ impl Inquiry<'_> {
             .iter()
             .filter(is_here)
             .min_by_key(|home| (home.is_conditional, !self.program.is_header(home.file)));
-        // What is in sight and was not found is under another #if, or in a namespace that we
-        // misread.
-        let may_be_seen = homes.iter().any(|home| {
-            self.program.sees(file, home.file)
-                && (home.name == *self.absence.name
-                    || (home.is_function && self.absence.lack == Lack::Global))
-        });
-        let may_be_lent = !homes.is_empty()
-            && (self.absence.is_late
-                || (self.program.is_header(file)
-                    && !is_missed_by_includer(
-                        self.program,
-                        file,
-                        &homes.iter().map(|home| home.file).collect_vec(),
-                    )));
-        if may_be_seen
-            || may_be_lent
+        if self.may_be_seen(&homes)
+            || self.may_be_lent(&homes)
             || (is_shouted && self.absence.headers.has_hidden_code && home.is_none())
         {
             return None;
@@ -198,23 +183,8 @@ impl Inquiry<'_> {
         let has_own_home = home.is_some_and(|home| {
             !home.is_conditional && !is_outside_library(self.program.path(home.file))
         });
-        let stands_alone =
-            !self.program.is_header(file) || self.program.includes.of(file).next().is_some();
-        let is_certain = is_own
-            || (has_own_home && !may_be_generated)
-            || match openness {
-                Openness::Sealed => !is_shouted && (stands_alone || self.is_self_contained()),
-                Openness::Known => {
-                    self.is_self_contained()
-                        || (!is_shouted && self.word.contains(char::is_uppercase))
-                }
-                Openness::Ajar => {
-                    let may_be_theirs = self.has_prefix_of_unknown_header()
-                        || (is_shouted && self.is_named_by_unknown_header("config"));
-                    !may_be_generated && !may_be_theirs && self.is_self_contained()
-                }
-                Openness::Open => false,
-            };
+        let is_certain =
+            is_own || (has_own_home && !may_be_generated) || self.has_no_other_source();
         if (!is_certain && openness > Openness::Known)
             || self.is_a_piece()
             || is_named_by_build(self.program, self.word)
@@ -227,6 +197,48 @@ impl Inquiry<'_> {
             doubt,
             home: home.map(|home| home.site.clone()),
         })
+    }
+
+    /// What is in sight and was not found is under another `#if`, or in a namespace that we misread.
+    fn may_be_seen(&self, homes: &[Home]) -> bool {
+        homes.iter().any(|home| {
+            self.program.sees(self.absence.file, home.file)
+                && (home.name == *self.absence.name
+                    || (home.is_function && self.absence.lack == Lack::Global))
+        })
+    }
+
+    /// True if whoever includes the file, or instantiates the template, may see a declaration.
+    fn may_be_lent(&self, homes: &[Home]) -> bool {
+        let (file, homes) = (
+            self.absence.file,
+            homes.iter().map(|home| home.file).collect_vec(),
+        );
+        !homes.is_empty()
+            && (self.absence.is_late
+                || (self.program.is_header(file)
+                    && !is_missed_by_includer(self.program, file, &homes)))
+    }
+
+    /// True if neither the build nor a header outside the snapshot is likely to supply the name.
+    fn has_no_other_source(&self) -> bool {
+        let (file, is_shouted) = (self.absence.file, is_macro_shaped(self.word.as_bytes()));
+        match self.absence.openness {
+            Openness::Sealed => {
+                let stands_alone = !self.program.is_header(file)
+                    || self.program.includes.of(file).next().is_some();
+                !is_shouted && (stands_alone || self.is_self_contained())
+            }
+            Openness::Known => {
+                self.is_self_contained() || (!is_shouted && self.word.contains(char::is_uppercase))
+            }
+            Openness::Ajar => {
+                let may_be_theirs = self.has_prefix_of_unknown_header()
+                    || (is_shouted && self.is_named_by_unknown_header("config"));
+                !self.may_be_generated() && !may_be_theirs && self.is_self_contained()
+            }
+            Openness::Open => false,
+        }
     }
 
     /// True for a variable that no library would export: the file has a local of that name, or it

@@ -6,6 +6,7 @@ mod expressions;
 mod initialisers;
 mod literals;
 mod names;
+mod overloads;
 
 use std::ops::Range;
 

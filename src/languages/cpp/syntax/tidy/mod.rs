@@ -8,8 +8,10 @@ mod angles;
 mod apple;
 mod declarations;
 mod expressions;
+mod parameters;
 mod spelling;
 mod statements;
+mod traits;
 
 use std::ops::Range;
 
@@ -50,6 +52,14 @@ pub struct Declared {
     pub tokens: Range<usize>,
     pub head_end: usize,
     pub traits: Traits,
+}
+
+/// Where a declaration stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Block,
+    Class,
+    Namespace,
 }
 
 struct Insertion {

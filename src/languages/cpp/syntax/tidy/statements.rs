@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::declarations::Place;
-use super::{Draft, Reading};
+use super::{Draft, Place, Reading};
 use crate::languages::cpp::syntax::head::{Expect, Head};
 use crate::languages::cpp::syntax::keywords::is_macro_shaped;
 use crate::languages::cpp::syntax::shape::{self, Declaration, Style};

@@ -1,5 +1,7 @@
 //! Splits a file into items.
 
+mod asides;
+
 use std::iter::Peekable;
 use std::ops::Range;
 use std::vec::IntoIter;
@@ -356,35 +358,6 @@ impl<'a> Splitter<'_, 'a> {
         self.absorb_asides(id, span.end, place);
     }
 
-    /// Takes the `#if` branches before an offset to be part of an item.
-    fn absorb_asides(&mut self, id: ItemId, end: u32, place: Place) {
-        let (span, mut directives) = (self.skeleton.item(id).span, Vec::new());
-        while let Some(aside) = self.asides.next_if(|aside| aside.at() < end) {
-            match aside {
-                Aside::Directive(token) => directives.push(token),
-                Aside::Branch(tokens, group) => {
-                    directives.extend(tokens.iter().filter(|token| token.is_directive()));
-                    if group < span.start
-                        || self
-                            .run
-                            .before(self.run.tokens.partition_point(|token| token.at < group))
-                            != b";"
-                    {
-                        self.skeleton
-                            .names
-                            .extend(outermost_words(&tokens).map(|word| (word, id)));
-                    }
-                }
-            }
-        }
-        for token in directives
-            .into_iter()
-            .filter(directives::matters_inside_code)
-        {
-            self.directive(token, place);
-        }
-    }
-
     fn fill(&mut self, id: ItemId, body: usize, context: Context, outer: Place) {
         let interior = between(self.run, body);
         self.skeleton.items[id as usize].body = Some(interior);
@@ -401,67 +374,6 @@ impl<'a> Splitter<'_, 'a> {
         self.asides_before(interior.end, place);
         self.skeleton.items[id as usize].end = self.skeleton.items.len() as ItemId;
     }
-
-    fn asides_before(&mut self, offset: u32, place: Place) {
-        while let Some(aside) = self.asides.next_if(|aside| aside.at() < offset) {
-            match aside {
-                Aside::Directive(token) => {
-                    self.directive(token, place);
-                    let includes = self.skeleton.includes.last_mut();
-                    if let Some(include) =
-                        includes.filter(|include| token.span().contains(include.at))
-                    {
-                        (include.parent, include.context) = (place.parent, Some(place.context));
-                    }
-                }
-                Aside::Branch(tokens, group) => self.branch(tokens, group, place),
-            }
-        }
-    }
-
-    /// Reads a later branch of an `#if` in the container where that `#if` stands.
-    fn branch(&mut self, tokens: Vec<Token<'a>>, group: u32, mut place: Place) {
-        while let Some(parent) = place.parent.map(|id| self.skeleton.item(id))
-            && parent.body.is_some_and(|body| body.start > group)
-        {
-            place.parent = parent.parent;
-            place.context = match parent.parent.map(|id| self.skeleton.item(id)) {
-                Some(outer) if outer.kind == ItemKind::Record => {
-                    Context::Record(outer.name, parent.access)
-                }
-                _ => Context::Namespace,
-            };
-        }
-        if place.room == 0 {
-            return self.skeleton.problems.push(Problem {
-                at: group,
-                cause: Cause::TooDeep,
-            });
-        }
-        Splitter::run(
-            self.source,
-            tokens,
-            Place {
-                room: place.room - 1,
-                ..place
-            },
-            None,
-            self.skeleton,
-        );
-    }
-
-    fn directive(&mut self, token: Token, place: Place) {
-        let item = directives::read(token, self.guard, self.skeleton);
-        if item.map_or(!directives::matters_inside_code(&token), |(kind, _)| {
-            kind.is_listed_directive()
-        }) {
-            self.skeleton.directives.push(token.span());
-        }
-        if let Some((kind, name)) = item {
-            let id = self.add(kind, token.span(), place);
-            self.skeleton.items[id as usize].name = name;
-        }
-    }
 }
 
 /// What lies between a brace and its partner.
@@ -475,15 +387,6 @@ fn between(run: &Run, open: usize) -> Span {
             run.span(open..close + 1).end
         },
     )
-}
-
-fn outermost_words<'t>(tokens: &'t [Token]) -> impl Iterator<Item = Interned> + 't {
-    let mut depth = 0;
-    tokens.iter().filter_map(move |token| {
-        depth += i32::from(matches!(token.text, b"(" | b"{"))
-            - i32::from(matches!(token.text, b")" | b"}"));
-        (depth <= 0 && token.is_word()).then(|| token.word())
-    })
 }
 
 /// The names that a `using`, `namespace` or `concept` line brings in.

@@ -1,23 +1,26 @@
 //! Asks the resolver about each declaration of one header.
 
+mod scopes;
+mod types;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::binary::{self, Around};
-use super::declared::{BaseClass, CONSTRUCTOR, DESTRUCTOR, Declared, Parameter, Scope, Type};
-use super::head::Head;
+use super::binary;
+use super::declared::{CONSTRUCTOR, DESTRUCTOR, Declared, Type};
+use super::head::{Head, LexedItem};
 use super::marks::Marks;
+use super::pool::Pools;
 use super::privacy::Privacy;
 use super::selection::{self, is_interface};
 use crate::languages::cpp::api::headers::Header;
 use crate::languages::cpp::names::join;
 use crate::languages::cpp::preprocess::CppProgram;
-use crate::languages::cpp::resolve::{Entity, Meaning, Parent, Resolver, Value, with_resolver};
-use crate::languages::cpp::syntax::{Access, Base, Conditions, Decl, ItemKind, TermId, Traits};
+use crate::languages::cpp::resolve::{Entity, Meaning, Resolver, Value, with_resolver};
+use crate::languages::cpp::syntax::{Base, Conditions, Decl, ItemKind, Traits};
 use crate::languages::public_api::ApiOptions;
-use crate::model::{
-    ApiVersion, FileId, Interned, ItemId, Kind, Span, SymbolId, Token, on_one_line,
-};
+use crate::model::{ApiVersion, FileId, Interned, ItemId, Kind, Span, SymbolId, Token};
+use scopes::{Inside, is_type_of_field};
 
 /// The keywords that matter to users, and that a macro often stands for.
 const SPECIFIERS: [(&str, Traits); 5] = [
@@ -32,25 +35,17 @@ struct Reader<'r, 'a> {
     resolver: &'r Resolver<'a>,
     header: Header,
     abi: bool,
+    pools: &'r Pools,
     privacy: Privacy<'r>,
     conditions: Conditions<'a>,
     /// By the address of a class's declaration.
     insides: FxHashMap<*const Decl, Inside>,
     marks: Marks<'a>,
+    latest_item: Option<LexedItem<'a>>,
     /// By the address of an enum's declaration.
     values: FxHashMap<*const Decl, FxHashMap<Interned, Value>>,
     /// For each macro use.
     usual_words: FxHashMap<ItemId, Option<FxHashSet<Interned>>>,
-}
-
-/// What holds for all that a namespace or class declares.
-#[derive(Clone, Copy, Default)]
-struct Inside {
-    scope: Scope,
-    /// Users may name it, if its header is public.
-    is_nameable: bool,
-    is_namespace: bool,
-    binary: Around,
 }
 
 #[derive(Default)]
@@ -67,6 +62,7 @@ pub fn read(
     header: Header,
     options: &ApiOptions,
     words: Option<&FxHashSet<Interned>>,
+    pools: &Pools,
 ) -> Found {
     with_resolver(program, header.file, |resolver| {
         let program = resolver.program;
@@ -77,10 +73,12 @@ pub fn read(
             resolver,
             header,
             abi: options.abi,
+            pools,
             privacy: Privacy::new(program, header.file, options),
             conditions: Conditions::new(&part.facts),
             insides: FxHashMap::default(),
             marks: Marks::new(program),
+            latest_item: None,
             values: FxHashMap::default(),
             usual_words: FxHashMap::default(),
         };
@@ -113,27 +111,11 @@ pub fn read(
 impl<'a> Reader<'_, 'a> {
     fn declared(&mut self, entity: Entity<'a>) -> Option<Declared> {
         let (resolver, decl, unit) = (self.resolver, entity.decl(), entity.unit);
-        let (around, head) = (self.around(entity)?, Head::of(entity));
-        let qualifier = decl
-            .ty
-            .and_then(|ty| unit.syntax.name(ty))
-            .and_then(|name| match name.base {
-                Base::Qualified(outer) => unit.syntax.name(outer),
-                _ => None,
-            });
-        let inherits_constructors = decl.is(Traits::USING)
-            && !around.is_namespace
-            && qualifier.is_some_and(|base| base.word == decl.name);
-        let kind = if inherits_constructors {
-            Kind::Constructor
-        } else {
-            resolver.kind(entity)
-        };
-        let name = match resolver.holder(unit.item).filter(|_| inherits_constructors) {
-            Some(class) => join(resolver.symbol(class).name, &class.decl().name),
-            None if kind == Kind::Macro => decl.name.to_string(),
-            None => resolver.symbol(entity).name.to_owned(),
-        };
+        let (around, head) = (
+            self.around(entity)?,
+            Head::of(entity, &mut self.latest_item),
+        );
+        let (name, kind) = self.name_and_kind(entity, around);
         let written = unit
             .item
             .part
@@ -156,7 +138,10 @@ impl<'a> Reader<'_, 'a> {
             around.is_nameable && !has_private_name && !self.is_for_private_type(entity);
         let parameters =
             (decl.parameters.as_ref()).map(|_| self.parameters(&head, entity.parameters()));
-        let mut taken = parameters.iter().flatten().flat_map(|own| &own.ty.meant);
+        let mut taken = parameters
+            .iter()
+            .flat_map(|all| all.iter())
+            .flat_map(|own| &own.ty.meant);
         Some(Declared {
             takes_private_type: taken.any(|ty| {
                 let class = ty.name().filter(|&class| !name.starts_with(&*class));
@@ -171,7 +156,7 @@ impl<'a> Reader<'_, 'a> {
             binary: self
                 .abi
                 .then(|| binary::read(resolver, entity, &meant, around.binary).into()),
-            name,
+            name: Interned::new(&name),
             scope: around.scope,
             word: match kind {
                 Kind::Constructor => CONSTRUCTOR.into(),
@@ -190,10 +175,13 @@ impl<'a> Reader<'_, 'a> {
             file: self.header.file,
             version: ApiVersion {
                 site: entity.site(),
-                signature: head.signature(),
+                signature: Interned::new(&head.signature()),
             },
             generator,
-            deprecation: self.marks.deprecation(entity, &marks),
+            deprecation: self
+                .marks
+                .deprecation(entity, &marks)
+                .map(|note| Interned::new(&note)),
             ty: if kind.is_tag() || matches!(kind, Kind::Constructor | Kind::Destructor) {
                 Type::default()
             } else {
@@ -210,10 +198,37 @@ impl<'a> Reader<'_, 'a> {
                 .specialises
                 .as_ref()
                 .map(|_| head.normalised(&head.arguments())),
-            bases: self.bases(entity, &head),
+            bases: self.bases(entity, &head).into(),
             body: class.map(|class| self.inside(class).scope),
-            targets: self.targets(entity),
+            targets: self.targets(entity).into(),
         })
+    }
+
+    /// `using Base::Base;` counts as a constructor of the class that it stands in.
+    fn name_and_kind(&self, entity: Entity<'a>, around: Inside) -> (String, Kind) {
+        let (resolver, decl, unit) = (self.resolver, entity.decl(), entity.unit);
+        let qualifier = match decl
+            .ty
+            .and_then(|ty| unit.syntax.name(ty))
+            .map(|name| name.base)
+        {
+            Some(Base::Qualified(outer)) => unit.syntax.name(outer),
+            _ => None,
+        };
+        let inherits_constructors = decl.is(Traits::USING)
+            && !around.is_namespace
+            && qualifier.is_some_and(|base| base.word == decl.name);
+        let kind = if inherits_constructors {
+            Kind::Constructor
+        } else {
+            resolver.kind(entity)
+        };
+        let name = match resolver.holder(unit.item).filter(|_| inherits_constructors) {
+            Some(class) => join(resolver.symbol(class).name, &class.decl().name),
+            None if kind == Kind::Macro => decl.name.to_string(),
+            None => resolver.symbol(entity).name.to_owned(),
+        };
+        (name, kind)
     }
 
     fn value(&mut self, entity: Entity<'a>, kind: Kind) -> Option<Value> {
@@ -264,191 +279,6 @@ impl<'a> Reader<'_, 'a> {
         is_missing.then(|| "another platform's macros are in force".into())
     }
 
-    fn ty(&self, entity: Entity<'a>, head: &Head, tokens: &[Token]) -> Type {
-        let meant = entity.decl().ty.and_then(|term| match entity.decl().kind {
-            Kind::Parameter => self.resolver.meaning_of_parameter(entity.unit, term),
-            _ => self.resolver.meaning_of(entity.unit, term),
-        });
-        // The resolver does not know `volatile`.
-        let is_exact = tokens.iter().all(|token| token.text != b"volatile");
-        Type {
-            written: head.normalised(tokens),
-            meant: meant.filter(|_| is_exact),
-        }
-    }
-
-    fn parameters(
-        &self,
-        head: &Head,
-        parameters: impl Iterator<Item = Entity<'a>>,
-    ) -> Vec<Parameter> {
-        let parameter = |entity: Entity<'a>| {
-            let extent = entity.decl().extent;
-            let tokens: Vec<Token> = head
-                .within(extent.own)
-                .filter(|token| !extent.value.contains(token.at))
-                .collect();
-            let default = || head.normalised(&head.within(extent.value).collect::<Vec<_>>());
-            Parameter {
-                shown: Interned::new(&on_one_line(&tokens)),
-                ty: self.ty(entity, head, &tokens),
-                default: entity.decl().value.map(|_| default()),
-                is_pack: entity.decl().is(Traits::PACK),
-            }
-        };
-        parameters.map(parameter).collect()
-    }
-
-    fn bases(&mut self, class: Entity<'a>, head: &Head) -> Vec<BaseClass> {
-        if class.decl().bases.is_empty() {
-            return Vec::new();
-        }
-        let resolver = self.resolver;
-        let base = |(&term, (access, tokens)): (&TermId, (Access, Vec<Token>))| BaseClass {
-            shown: Interned::new(&on_one_line(&tokens)),
-            ty: Type {
-                written: head.normalised(&tokens),
-                meant: resolver.meaning_of(class.unit, term),
-            },
-            access,
-            is_private_type: resolver
-                .classes_meant(class.unit, term)
-                .first()
-                .is_some_and(|&base| {
-                    self.privacy.hides_namespace(
-                        &resolver.program.scopes.placement(base.unit.item).namespace,
-                    )
-                }),
-            scopes: resolver
-                .classes_meant(class.unit, term)
-                .into_iter()
-                .map(|base| self.inside(base).scope)
-                .collect(),
-        };
-        class
-            .decl()
-            .bases
-            .iter()
-            .zip(head.bases())
-            .map(base)
-            .collect()
-    }
-
-    fn targets(&mut self, entity: Entity<'a>) -> Vec<Scope> {
-        let (resolver, decl) = (self.resolver, entity.decl());
-        if decl.is(Traits::USING) {
-            let brought = resolver.brought_by(entity).into_iter();
-            return brought
-                .filter_map(|other| Some(self.around(other)?.scope))
-                .unique()
-                .collect();
-        }
-        let target = decl.ty.filter(|_| decl.kind == Kind::Alias);
-        let classes = target
-            .map(|target| resolver.classes_meant(entity.unit, target))
-            .unwrap_or_default();
-        classes
-            .into_iter()
-            .map(|class| self.inside(class).scope)
-            .collect()
-    }
-
-    /// `None` if it belongs to nothing in the snapshot.
-    fn around(&mut self, entity: Entity<'a>) -> Option<Inside> {
-        if entity.decl().kind == Kind::Macro {
-            return Some(Inside {
-                is_nameable: true,
-                is_namespace: true,
-                ..Inside::default()
-            });
-        }
-        match self.resolver.parent(entity) {
-            Parent::Namespace(scope) => {
-                let befriender = self
-                    .resolver
-                    .holder(entity.unit.item)
-                    .filter(|_| entity.decl().is(Traits::FRIEND));
-                let is_nameable = !self
-                    .resolver
-                    .program
-                    .scopes
-                    .placement(entity.unit.item)
-                    .anonymous
-                    && !self.privacy.hides_namespace(&scope)
-                    && befriender.is_none_or(|class| self.inside(class).is_nameable);
-                Some(Inside {
-                    scope,
-                    is_nameable,
-                    is_namespace: true,
-                    binary: Around::default(),
-                })
-            }
-            Parent::Type(class) => Some(self.inside(class)),
-            Parent::Block(_) | Parent::Foreign => None,
-        }
-    }
-
-    fn inside(&mut self, class: Entity<'a>) -> Inside {
-        let decl = class.decl();
-        if let Some(&known) = self.insides.get(&std::ptr::from_ref(decl)) {
-            return known;
-        }
-        // Qualifiers can form a cycle.
-        self.insides.insert(decl, Inside::default());
-        let around = self.around(class).unwrap_or_default();
-        let is_nameable = around.is_nameable
-            && self.access(class) != Access::Private
-            && (decl.name.is_empty()
-                || !self
-                    .privacy
-                    .hides(self.resolver.symbol(class).name, Kind::Field));
-        let inside =
-            if decl.is(Traits::UNNAMED) && !decl.is(Traits::TYPEDEF) && !is_type_of_field(class) {
-                Inside {
-                    is_nameable,
-                    ..around
-                }
-            } else {
-                let head = Head::of(class);
-                let arguments = decl
-                    .specialises
-                    .as_ref()
-                    .map(|_| head.normalised(&head.arguments()))
-                    .unwrap_or_default();
-                let marks = if self.abi {
-                    self.marks.of(class, &head)
-                } else {
-                    Vec::new()
-                };
-                Inside {
-                    scope: Interned::new(&(join(&around.scope, &decl.name) + &arguments)),
-                    is_nameable,
-                    is_namespace: false,
-                    binary: Around {
-                        is_template: around.binary.is_template
-                            || decl.template_parameters.is_some(),
-                        is_exported: around.binary.is_exported
-                            || binary::is_export(&self.marks.meanings(&marks, class)),
-                    },
-                }
-            };
-        self.insides.insert(decl, inside);
-        inside
-    }
-
-    fn access(&self, entity: Entity<'a>) -> Access {
-        let decl = entity.decl();
-        match self.resolver.parent(entity) {
-            _ if decl.kind == Kind::Macro => Access::Public,
-            Parent::Type(class) if decl.qualifier.is_some() => {
-                let declared = self.resolver.declared_in_class(class, decl.name).first();
-                declared.map_or(Access::Public, |declared| declared.unit.item.get().access)
-            }
-            Parent::Type(_) => entity.unit.item.get().access,
-            _ => Access::Public,
-        }
-    }
-
     /// True for a specialisation that users could name only through a private namespace.
     fn is_for_private_type(&self, entity: Entity<'a>) -> bool {
         let first = entity.decl().specialises.iter().flatten().next();
@@ -464,10 +294,4 @@ impl<'a> Reader<'_, 'a> {
         name.rsplit_once("::")
             .is_some_and(|(outer, _)| self.privacy.hides_namespace(outer))
     }
-}
-
-/// True for the union of `union { int slot; } node;`, whose members are reached through `node`.
-fn is_type_of_field(class: Entity) -> bool {
-    let decl = class.decl();
-    decl.is(Traits::UNNAMED) && decl.kind.is_record() && !decl.name.is_empty()
 }
