@@ -24,8 +24,8 @@ use store::{Row, Store};
 /// The database, and the two files that SQLite keeps beside it while it is in use.
 const FILES: [&str; 3] = ["symdiff.db", "symdiff.db-wal", "symdiff.db-shm"];
 
-/// Values are written once so many bytes wait.
-const BATCH_BYTES: u64 = 1 << 20;
+/// Values are written once so many bytes wait. What is left is written at the end, on one core.
+const BATCH_BYTES: u64 = 256 << 10;
 
 /// A new cache may not outlive its run, as in CI, so each shelf gets only so many bytes unless it
 /// is to `keep_all`.

@@ -48,7 +48,7 @@ impl Index {
         codebase.survey();
         let mut output = self.presentation.output(inputs.repository.as_ref());
         let mut skipped: Vec<Skipped> = Vec::new();
-        let mut rounds = Rounds::of(codebase);
+        let mut rounds = Rounds::of(codebase, files.len());
         for batch in files.chunks(BATCH) {
             let codebase = rounds.current();
             // The largest go first, so that no core is left alone with one at the end.

@@ -90,7 +90,7 @@ impl Codebase {
         }
         let sources = self.sources().collect_vec();
         progress::plan(sources.len());
-        let mut rounds = Rounds::of(self);
+        let mut rounds = Rounds::of(self, sources.len());
         for batch in sources.chunks(SURVEY_BATCH) {
             rounds
                 .current()

@@ -82,7 +82,7 @@ fn count_usage(scope: &Scope, options: &Options) -> Usage {
     let is_entry = |symbol: &Symbol| {
         options.tests.has(symbol) || is_matched(&options.entry_points, &symbol.name)
     };
-    let (mut usage, mut rounds) = (Usage::default(), Rounds::of(codebase));
+    let (mut usage, mut rounds) = (Usage::default(), Rounds::of(codebase, files.len()));
     for batch in files.chunks(BATCH) {
         let codebase = rounds.current();
         let count = |&file: &FileId| {

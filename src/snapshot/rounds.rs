@@ -12,6 +12,9 @@ use super::{BlobStore, Snapshot};
 /// A round ends once it has read so much text. What is made of that takes about eight times as much.
 const ROUND_BYTES: usize = 64 << 20;
 
+/// What the first snapshot reads is never freed, so a job of more files starts in a copy.
+const MANY_FILES: usize = 5000;
+
 /// A snapshot, with what has been made of it.
 pub trait Reopen: Deref<Target = Snapshot> {
     /// A copy that gives the same answers, and keeps its texts in another store.
@@ -28,8 +31,8 @@ pub struct Rounds<'r, T: Reopen, const N: usize> {
 }
 
 impl<'r, T: Reopen> Rounds<'r, T, 1> {
-    pub fn of(first: &'r T) -> Self {
-        Rounds::of_all([first], ROUND_BYTES)
+    pub fn of(first: &'r T, files: usize) -> Self {
+        Rounds::of_all([first], files, ROUND_BYTES)
     }
 
     /// The copy in which to do the next few files.
@@ -39,17 +42,17 @@ impl<'r, T: Reopen> Rounds<'r, T, 1> {
 }
 
 impl<'r, T: Reopen, const N: usize> Rounds<'r, T, N> {
-    pub fn of_all(first: [&'r T; N], round_bytes: usize) -> Self {
+    pub fn of_all(first: [&'r T; N], files: usize, round_bytes: usize) -> Self {
         Rounds {
             first,
             later: None,
             round_bytes,
-            limit: ROUND_BYTES,
+            limit: if files > MANY_FILES { 0 } else { ROUND_BYTES },
         }
     }
 
     pub fn all_current(&mut self) -> [&T; N] {
-        if self.latest()[0].store.held_bytes() > self.limit {
+        if self.latest()[0].store.held_bytes() >= self.limit {
             self.end_round();
             let store = self.first[0].store.reopen();
             self.later = Some(self.first.map(|first| first.reopen(&store)));

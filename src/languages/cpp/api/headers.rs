@@ -284,7 +284,7 @@ impl<'i> Headers<'i> {
 
     fn affected(&self) -> Vec<(Side, FileId)> {
         for side in Side::BOTH {
-            let mut rounds = Rounds::of(self.programs[side]);
+            let mut rounds = Rounds::of(self.programs[side], self.public[side].len());
             for batch in self.public[side].chunks(BATCH) {
                 rounds.current().includes.preload(batch);
             }

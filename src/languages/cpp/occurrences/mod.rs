@@ -186,9 +186,13 @@ impl<'a> Collector<'_, 'a> {
 
     fn add_unnamed_calls(&mut self, unit: Unit<'a>, references: &mut Vec<Reference>) {
         let mut seen = FxHashSet::default();
-        for call in self.resolver.unnamed_calls(unit) {
+        let filter = self.filter;
+        for call in self
+            .resolver
+            .unnamed_calls(unit, &|word| filter.wants_reference(word))
+        {
             let (word, key) = (call.functions[0].decl().name, call.functions[0].key());
-            if self.filter.wants_reference(word) && seen.insert((call.at, key)) {
+            if seen.insert((call.at, key)) {
                 references.push(Reference {
                     word,
                     at: call.at,

@@ -25,7 +25,7 @@ pub fn read(
     options: &ApiOptions,
     words: Option<&FxHashSet<Interned>>,
 ) -> Sides<Surface> {
-    let mut rounds = Rounds::of_all([programs.old, programs.new], ROUND_BYTES);
+    let mut rounds = Rounds::of_all([programs.old, programs.new], headers.len(), ROUND_BYTES);
     let (mut surfaces, pools) = (Sides::<Surface>::default(), Pools::default());
     let mut usually_included = Sides::<FxHashSet<FileId>>::default();
     for batch in batches(programs, headers) {

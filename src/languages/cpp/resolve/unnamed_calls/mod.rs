@@ -10,6 +10,7 @@ use super::entity::{Entity, Unit};
 use super::found::{Hit, Hits};
 use super::types::{Truth, Ty};
 use crate::languages::cpp::syntax::Term;
+use crate::model::Interned;
 
 pub struct UnnamedCall<'a> {
     /// Its offset in its file.
@@ -23,6 +24,7 @@ pub struct UnnamedCall<'a> {
 struct Finder<'r, 'a> {
     resolver: &'r Resolver<'a>,
     unit: Unit<'a>,
+    is_wanted: &'r dyn Fn(Interned) -> bool,
     /// The classes whose parts were made or destroyed for the object in hand, and whether surely.
     met: FxHashSet<(u64, bool)>,
     /// How deep in that object the work is.
@@ -31,10 +33,16 @@ struct Finder<'r, 'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn unnamed_calls(&self, unit: Unit<'a>) -> Vec<UnnamedCall<'a>> {
+    /// Those of the functions whose words are wanted.
+    pub fn unnamed_calls(
+        &self,
+        unit: Unit<'a>,
+        is_wanted: &dyn Fn(Interned) -> bool,
+    ) -> Vec<UnnamedCall<'a>> {
         let mut finder = Finder {
             resolver: self,
             unit,
+            is_wanted,
             met: FxHashSet::default(),
             nesting: 0,
             calls: Vec::new(),
@@ -75,7 +83,10 @@ impl<'a> Finder<'_, 'a> {
     fn add(&mut self, at: u32, functions: &[Hit<'a>], is_sure: bool) {
         let own = functions.iter().map(|function| function.entity);
         let own: Vec<Entity> = own.filter(|function| !function.is_builtin()).collect();
-        if !own.is_empty() {
+        if own
+            .first()
+            .is_some_and(|first| (self.is_wanted)(first.decl().name))
+        {
             self.calls.push(UnnamedCall {
                 at: self.unit.item.part.file_offset(at),
                 is_sure: is_sure && functions.len() == 1,

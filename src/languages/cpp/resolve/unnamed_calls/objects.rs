@@ -1,5 +1,7 @@
 //! The constructors and destructors of the objects that code makes.
 
+use std::cell::LazyCell;
+
 use super::Finder;
 use crate::languages::cpp::known::KNOWN;
 use crate::languages::cpp::resolve::entity::Entity;
@@ -127,7 +129,7 @@ impl<'a> Finder<'_, 'a> {
             } => {
                 let entity = unit.entity(function);
                 let returned = resolver.declared_type(Hit { entity, env: &[] });
-                self.convert(at, returned, type_of(value));
+                self.convert(at, returned, || Some(type_of(value)));
             }
             _ => {}
         }
@@ -139,7 +141,7 @@ impl<'a> Finder<'_, 'a> {
         let Some(arguments) = resolver.arguments(unit, name) else {
             return;
         };
-        let arguments = resolver.argument_types(unit, arguments, &[]);
+        let arguments = LazyCell::new(|| resolver.argument_types(unit, arguments, &[]));
         let is_factory = KNOWN.factories.contains(name.word.as_str());
         let made = match resolver.candidates(unit, term, &[]).hits() {
             _ if is_factory => resolver
@@ -147,26 +149,30 @@ impl<'a> Finder<'_, 'a> {
                 .first()
                 .copied(),
             [function] if function.entity.decl().kind == Kind::Function => {
-                for (entity, argument) in function.entity.parameters().zip(arguments) {
+                for (nth, entity) in function.entity.parameters().enumerate() {
                     let parameter = Hit {
                         entity,
                         ..*function
                     };
-                    self.convert(name.at, resolver.declared_type(parameter), argument);
+                    self.convert(name.at, resolver.declared_type(parameter), || {
+                        arguments.get(nth).copied()
+                    });
                 }
                 return;
             }
             _ => Some(resolver.type_of(unit, term, &[])),
         };
-        if let Some(ty) = made {
+        if let Some(ty) = made.filter(|&ty| class_of(ty).is_some()) {
             self.construct(name.at, ty, &arguments, true);
             self.destroy(name.at, ty, !is_factory);
         }
     }
 
-    fn convert(&mut self, at: u32, to: Ty<'a>, from: Ty<'a>) {
-        let is_needed = || self.resolver.standard_fit(to, from).truth() == Truth::No;
-        if class_of(to.bare()).is_some() && from.is_known() && is_needed() {
+    fn convert(&mut self, at: u32, to: Ty<'a>, from: impl FnOnce() -> Option<Ty<'a>>) {
+        if class_of(to.bare()).is_some_and(|class| (self.is_wanted)(class.entity.decl().name))
+            && let Some(from) = from().filter(|from| from.is_known())
+            && self.resolver.standard_fit(to, from).truth() == Truth::No
+        {
             self.construct(at, to.bare(), &[from], true);
         }
     }

@@ -17,11 +17,6 @@ impl<'a> Finder<'_, 'a> {
         right: Option<TermId>,
     ) {
         let (resolver, unit) = (self.resolver, self.unit);
-        let terms: Vec<TermId> = std::iter::once(left).chain(right).collect();
-        let mut operands = resolver.argument_types(unit, &terms, &[]);
-        if !operands.iter().any(|ty| matches!(ty.bare(), Ty::Tag(_))) {
-            return;
-        }
         let mut written = symbol;
         if symbol == "=" || symbol == "++" {
             let facts = &unit.item.part.facts;
@@ -29,31 +24,48 @@ impl<'a> Finder<'_, 'a> {
             let tokens = facts.tokens_in(Span::new(at, end));
             written = tokens.first().map_or(symbol, |token| token.word());
         }
+        let Some(word) = self.wanted_operator(&written) else {
+            return;
+        };
+        let terms: Vec<TermId> = std::iter::once(left).chain(right).collect();
+        let mut operands = resolver.argument_types(unit, &terms, &[]);
+        if !operands.iter().any(|ty| matches!(ty.bare(), Ty::Tag(_))) {
+            return;
+        }
         let is_postfix = symbol == "++" && unit.syntax.names_in(left).any(|(_, name)| name.at < at);
         operands.extend(is_postfix.then(|| Ty::builtin("int")));
-        self.overloaded(at, &written, &operands);
+        self.overloaded(at, word, &operands);
     }
 
     /// `pointer->member`, where the pointer is an object.
     pub(super) fn arrow(&mut self, member: &NameUse) {
-        if let Base::Arrow(pointer) = member.base {
+        if let Base::Arrow(pointer) = member.base
+            && let Some(word) = self.wanted_operator("->")
+        {
             let pointer = self.resolver.type_of(self.unit, pointer, &[]);
-            self.overloaded(member.at, "->", &[pointer]);
+            self.overloaded(member.at, word, &[pointer]);
         }
     }
 
     /// `object(arguments)`.
     pub(super) fn call_of_object(&mut self, callee: TermId, arguments: &[TermId]) {
         let (resolver, unit) = (self.resolver, self.unit);
+        let Some(word) = self.wanted_operator("()") else {
+            return;
+        };
         let object = resolver.type_of(unit, callee, &[]);
         if let Some(name) = unit.syntax.name(callee).filter(|_| object.is_lvalue()) {
             let operands = [vec![object], resolver.argument_types(unit, arguments, &[])].concat();
-            self.overloaded(name.at, "()", &operands);
+            self.overloaded(name.at, word, &operands);
         }
     }
 
-    fn overloaded(&mut self, at: u32, symbol: &str, operands: &[Ty<'a>]) {
-        let (resolver, word) = (self.resolver, Interned::new(&["operator", symbol].concat()));
+    fn wanted_operator(&self, symbol: &str) -> Option<Interned> {
+        Some(Interned::new(&["operator", symbol].concat())).filter(|&word| (self.is_wanted)(word))
+    }
+
+    fn overloaded(&mut self, at: u32, word: Interned, operands: &[Ty<'a>]) {
+        let resolver = self.resolver;
         let Some((&object, arguments)) = operands.split_first() else {
             return;
         };
