@@ -268,7 +268,7 @@ bitflags::bitflags! {
         const NAME_ERROR = 1 << 1;
         const ATTRIBUTE_ERROR = 1 << 2;
         const TYPE_ERROR = 1 << 3;
-        /// It stands under a test of Python's version.
+        /// It stands under a test of Python's version, or in a `try` that may serve as one.
         const VERSION = 1 << 4;
     }
 }

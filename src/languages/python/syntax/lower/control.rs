@@ -9,7 +9,16 @@ use crate::languages::python::syntax::parse::span;
 use crate::model::{Interned, ReferenceRole, Span};
 
 /// A condition that holds one of these tests Python's version.
-const VERSION_WORDS: [&str; 3] = ["version_info", "PY2", "PY3"];
+const VERSION_WORDS: [&str; 8] = [
+    "version_info",
+    "hexversion",
+    "PY2",
+    "PY3",
+    "bytes is str",
+    "bytes is not str",
+    "str is bytes",
+    "str is not bytes",
+];
 
 impl Builder<'_> {
     /// Opens the item of a clause's head. One with no `start` is a lone keyword.
@@ -126,19 +135,19 @@ impl Builder<'_> {
     }
 
     /// What catching some classes prepares for. Catching everything shows no intent, but around an
-    /// import it is an idiom.
+    /// import, or a name that only Python 2 has, it is an idiom.
     fn guards_of(&self, classes: Option<&ast::Expr>) -> Guards {
+        let everything = Guards::IMPORT_ERROR | Guards::VERSION;
         let of_one = |class| match self.original_word(class) {
-            "ImportError" | "ModuleNotFoundError" | "Exception" | "BaseException" => {
-                Guards::IMPORT_ERROR
-            }
+            "Exception" | "BaseException" => everything,
+            "ImportError" | "ModuleNotFoundError" => Guards::IMPORT_ERROR,
             "NameError" | "UnboundLocalError" => Guards::NAME_ERROR,
             "AttributeError" => Guards::ATTRIBUTE_ERROR,
             "TypeError" => Guards::TYPE_ERROR,
             _ => Guards::empty(),
         };
         match classes {
-            None => Guards::IMPORT_ERROR,
+            None => everything,
             Some(ast::Expr::Tuple(tuple)) => tuple.elts.iter().map(of_one).collect(),
             Some(class) => of_one(class),
         }
