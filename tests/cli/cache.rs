@@ -182,6 +182,18 @@ fn a_listing_follows_every_file_that_bears_on_it() {
 }
 
 #[test]
+fn a_file_that_is_no_source_changes_no_id_by_being_read() {
+    let repo = Repo::with(
+        "== version.h\n#pragma once\n#define VERSION 1\n\
+         == version.tmpl\n// Becomes version.h.\n#define VERSION 2\n",
+    );
+    let index = ["index", "--format", "jsonl"];
+    let wanted = repo.run(&[&index[..], &["--no-cache"]].concat()).stdout;
+    assert!(wanted.contains("VERSION"));
+    assert_eq!(repo.run(&index).stdout, wanted);
+}
+
+#[test]
 fn an_edit_to_one_source_file_spares_reading_the_others() {
     let repo = project(2);
     repo.run(&["index", "--rev", "HEAD"]);

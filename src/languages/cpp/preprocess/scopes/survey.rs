@@ -105,8 +105,6 @@ impl Scopes {
         name: Interned,
         namespace: Option<Interned>,
     ) -> Vec<FileId> {
-        let is_header =
-            |file: FileId| self.snapshot.is_header(file) && self.snapshot.may_be_source(file);
         let mut headers = match namespace {
             None => self.macros.files_defining(name),
             Some(namespace) => {
@@ -123,7 +121,8 @@ impl Scopes {
                 items.map(|item| item.part.file).collect()
             }
         };
-        headers.retain(|&file| is_header(file));
+        // A file that is no source may have been read too, in the search for a header's host.
+        headers.retain(|file| survey.headers.binary_search(file).is_ok());
         headers.sort_unstable();
         headers.dedup();
         headers
