@@ -1,13 +1,14 @@
 //! A run of code tokens with its brackets matched, and the small shapes that all readers share.
 
+mod angles;
+mod names;
+
+pub use names::Path;
+
 use std::ops::Range;
 
 use super::keywords::is_macro_shaped;
 use crate::model::{Cause, Interned, Keyword, Problem, Span, Token, TokenKind, spell};
-
-/// How far to look for the `>` of a `<`. Without a bound, `a < b < c ...` would take quadratic
-/// time.
-const ANGLE_REACH: usize = 2000;
 
 pub struct Run<'a> {
     source: &'a [u8],
@@ -17,21 +18,6 @@ pub struct Run<'a> {
     partner: Vec<u32>,
     pub unbalanced: Option<Problem>,
     pub depth: usize,
-}
-
-/// A name such as `a::b<c>::d`.
-#[derive(Clone, Copy, Debug)]
-pub struct Path {
-    pub start: usize,
-    /// Where the last part starts: at its word, `~` or `operator`.
-    pub last: usize,
-    pub end: usize,
-}
-
-impl Path {
-    pub fn is_one_word(&self) -> bool {
-        self.end == self.start + 1
-    }
 }
 
 impl<'a> Run<'a> {
@@ -226,14 +212,6 @@ impl<'a> Run<'a> {
             .take_while(move |&i| i < range.end)
     }
 
-    /// As `outermost`, and without template arguments.
-    pub fn outermost_with_angles(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(range.start), move |&i| {
-            Some(self.skip_with_angles(i, range.end))
-        })
-        .take_while(move |&i| i < range.end)
-    }
-
     pub fn find(&self, range: Range<usize>, text: &str) -> Option<usize> {
         self.outermost(range).find(|&i| self.is(i, text))
     }
@@ -251,201 +229,9 @@ impl<'a> Run<'a> {
                 .is_some_and(|gap| gap.contains(&b'\n'))
     }
 
-    /// Splits at commas outside brackets and template arguments. An empty range has no parts.
-    pub fn split_at_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        let (mut parts, mut start, mut i) = (Vec::new(), range.start, range.start);
-        while i < range.end {
-            if self.text(i) == b"," {
-                parts.push(start..i);
-                start = i + 1;
-            }
-            i = self.skip_with_angles(i, range.end);
-        }
-        parts.extend((!range.is_empty()).then_some(start..range.end));
-        parts
-    }
-
-    /// As `skip`, and over template arguments too.
-    pub fn skip_with_angles(&self, i: usize, limit: usize) -> usize {
-        let angles = (self.text(i) == b"<" && self.may_take_angles(i.wrapping_sub(1)))
-            .then(|| self.angle_end(i, limit));
-        angles.flatten().unwrap_or_else(|| self.skip(i))
-    }
-
-    pub fn may_take_angles(&self, i: usize) -> bool {
-        self.is_word(i)
-            || self.text(i) == b"template"
-            || self.text(i).ends_with(b"_cast")
-            || (self.text(i) == b")" && self.is_long_macro(self.partner(i).wrapping_sub(1)))
-    }
-
     /// True for a name such as `PP_CAT`, which hardly anything but a macro has.
     pub fn is_long_macro(&self, i: usize) -> bool {
         self.is_macro_shaped(i) && self.text(i)[1..].contains(&b'_')
-    }
-
-    /// True for a macro use that makes one part of a name: `TRAITS(T)::size`, `CAT(a, b)<T>::type`.
-    pub fn makes_name_part(&self, word: usize) -> bool {
-        if self.text(word + 1) != b"(" || !self.is_macro_shaped(word) {
-            return false;
-        }
-        let end = self.skip(word + 1);
-        match self.text(end) {
-            b"::" => self.touches_next(end - 1) || !self.touches_next(end),
-            b"<" if self.is_long_macro(word) => self
-                .balanced_angle_end(end, self.len())
-                .is_some_and(|after| {
-                    self.kind(after) == TokenKind::Punctuation
-                        && !matches!(self.text(after), b"-" | b"*" | b"!")
-                        || matches!(self.before(word), b"::" | b"typedef" | b"typename")
-                }),
-            _ => false,
-        }
-    }
-
-    /// True for `template`, and for a macro that stands where only that word can: `A::NESTED b<c>`.
-    pub fn is_template_word(&self, i: usize) -> bool {
-        self.is(i, "template")
-            || (matches!(self.before(i), b"::" | b"." | b"->")
-                && self.is_macro_shaped(i)
-                && self.is_word(i + 1)
-                && self.text(i + 2) == b"<")
-    }
-
-    /// The most `<` that may open template arguments and are open at once. The grammar tries each
-    /// in both meanings.
-    pub fn angle_depth(&self) -> usize {
-        let (mut depth, mut deepest, mut outside) = (0, 0, Vec::new());
-        for i in 0..self.len() {
-            let least = outside.last().copied().unwrap_or(0);
-            match self.text(i) {
-                b"(" | b"[" | b"{" => outside.push(depth),
-                b")" | b"]" | b"}" => depth = outside.pop().unwrap_or(0),
-                b";" => depth = least,
-                b"<" if self.may_take_angles(i.wrapping_sub(1)) => depth += 1,
-                b">" if depth > least => depth -= 1,
-                _ => {}
-            }
-            deepest = deepest.max(depth);
-        }
-        deepest
-    }
-
-    /// The token after the `>` that closes this `<`, if there is one.
-    pub fn angle_end(&self, open: usize, limit: usize) -> Option<usize> {
-        // If they do not balance, some inner `<` was a comparison.
-        self.shallowest_angle(open, limit).map(|(_, end)| end)
-    }
-
-    /// As `angle_end`, where it is likelier that this `<` is the comparison.
-    pub fn balanced_angle_end(&self, open: usize, limit: usize) -> Option<usize> {
-        self.shallowest_angle(open, limit)
-            .filter(|&(left_open, _)| left_open == 0)
-            .map(|(_, end)| end)
-    }
-
-    /// The first `>` that leaves the fewest open: how many, and the token after it.
-    fn shallowest_angle(&self, open: usize, limit: usize) -> Option<(usize, usize)> {
-        let (mut depth, mut shallowest) = (1, None);
-        for i in self.outermost(open + 1..limit).take(ANGLE_REACH) {
-            match self.text(i) {
-                b"<" if self.may_take_angles(i - 1) => depth += 1,
-                b">" if depth == 1 => return Some((0, i + 1)),
-                b">" => {
-                    depth -= 1;
-                    shallowest = shallowest
-                        .filter(|&(least, _)| least <= depth)
-                        .or(Some((depth, i + 1)));
-                }
-                b";" | b")" | b"]" | b"}" => break,
-                b"{" if self.find(self.inside(i), ";").is_some() => break,
-                _ => {}
-            }
-        }
-        shallowest
-    }
-
-    pub fn path(&self, start: usize, limit: usize) -> Option<Path> {
-        let mut i = start + usize::from(self.text(start) == b"::");
-        loop {
-            i += usize::from(i > start && self.is_template_word(i));
-            let last = i;
-            i += usize::from(self.text(i) == b"~");
-            if self.is(i, "operator") {
-                i = self.operator_end(i, limit);
-            } else if self.is_word(i) && i < limit {
-                i = if self.makes_name_part(i) {
-                    self.call_end(i)
-                } else {
-                    i + 1
-                };
-            } else {
-                return None;
-            }
-            if self.text(i) == b"<" {
-                i = self.angle_end(i, limit).unwrap_or(i);
-            }
-            // In `API ::ns::Type` the space shows that the macro is no qualifier.
-            let detached =
-                self.is_macro_shaped(i - 1) && !self.touches_next(i - 1) && self.touches_next(i);
-            if self.text(i) != b"::" || self.text(i + 1) == b"*" || detached {
-                return Some(Path {
-                    start,
-                    last,
-                    end: i,
-                });
-            }
-            i += 1;
-        }
-    }
-
-    /// The end of the name that this `operator` keyword begins.
-    pub fn operator_end(&self, keyword: usize, limit: usize) -> usize {
-        let i = keyword + 1;
-        let end = match self.text(i) {
-            b"(" | b"[" => i + 2,
-            b"new" | b"delete" if self.text(i + 1) == b"[" => i + 3,
-            b"new" | b"delete" | b"co_await" => i + 1,
-            b">" if self.touches_next(i) && self.text(i + 1).starts_with(b">") => i + 2,
-            _ if self.kind(i) == TokenKind::String => i + 1 + usize::from(self.is_word(i + 1)),
-            _ if self.kind(i) == TokenKind::Punctuation && self.text(i) != b"::" => i + 1,
-            _ => {
-                let mut end = i;
-                while end < limit
-                    && !matches!(self.text(end), b";" | b")" | b",")
-                    && (self.text(end) != b"(" || self.keyword(end - 1) == Some(Keyword::TypeOf))
-                {
-                    end = self.skip_with_angles(end, limit);
-                }
-                end
-            }
-        };
-        end.min(limit)
-    }
-
-    /// The name that starts here, with no template arguments: `f`, `~T`, `operator==`.
-    pub fn name(&self, i: usize) -> Interned {
-        match self.text(i) {
-            b"~" => self.spell(i..i + 2),
-            _ if self.is(i, "operator") => {
-                let spelled = self.spell(i..self.operator_end(i, self.len()));
-                Interned::new(&spelled.replace("\"\" ", "\"\""))
-            }
-            _ => self.tokens.get(i).map(Token::word).unwrap_or_default(),
-        }
-    }
-
-    pub fn is_made_by_macro(&self, name: Path) -> bool {
-        self.is_word(name.last) && name.last + 1 < name.end && self.text(name.last + 1) == b"("
-    }
-
-    /// As `name`, but a name that a macro makes is the whole of that macro's use.
-    pub fn declared_name(&self, name: Path) -> Interned {
-        if self.is_made_by_macro(name) {
-            self.spell(name.last..name.end)
-        } else {
-            self.name(name.last)
-        }
     }
 
     pub fn spell(&self, tokens: Range<usize>) -> Interned {
