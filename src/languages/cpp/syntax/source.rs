@@ -1,5 +1,7 @@
 //! One item's text, with all that its parse depends on.
 
+use itertools::Itertools;
+
 use super::keywords::Dialect;
 use super::skeleton::{Context, SkeletonItem};
 use super::unparsed;
@@ -20,7 +22,7 @@ impl<'s> ItemSource<'s> {
     pub fn tokens(self) -> Vec<Token<'s>> {
         let pieces = self.item.pieces(self.item.kind.is_container());
         pieces
-            .flat_map(|span| unparsed::tokens(self.text, span, self.dialect))
-            .collect()
+            .map(|span| unparsed::tokens(self.text, span, self.dialect))
+            .concat()
     }
 }

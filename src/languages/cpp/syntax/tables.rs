@@ -15,6 +15,7 @@ pub struct Tables {
 impl Tables {
     /// Adds a token. Entries that are folded become one number, which differs if any of their
     /// tokens does.
+    #[inline(always)]
     pub fn push<'a>(&mut self, tokens: &mut Vec<Token<'a>>, token: Token<'a>) {
         match (token.kind, token.text) {
             (TokenKind::Number | TokenKind::Char | TokenKind::String, _) | (_, b"-") => {}

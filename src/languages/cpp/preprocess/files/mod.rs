@@ -117,6 +117,10 @@ impl Files {
         self.digests.get_or_init(file, read).as_deref()
     }
 
+    pub fn is_readable(&self, file: FileId) -> bool {
+        self.digest(file).is_some()
+    }
+
     pub fn length(&self, file: FileId) -> u32 {
         self.digest(file).map_or(0, |digest| digest.length)
     }

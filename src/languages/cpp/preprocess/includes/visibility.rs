@@ -89,7 +89,7 @@ impl Includes {
     /// What the first of these files includes through any of them. An `#if` is taken to keep
     /// another system's headers from it.
     fn reach(&self, mut pending: Vec<FileId>) -> Box<[FileId]> {
-        if self.files.digest(pending[0]).is_none() {
+        if !self.files.is_readable(pending[0]) {
             return Box::default();
         }
         let systems = Systems::of(self.snapshot.path(pending[0]));

@@ -1,10 +1,11 @@
 //! The headers outside the snapshot that one file sees.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::build_files_naming;
 use super::table::{Suppliers, header_number, is_system_header};
@@ -17,8 +18,8 @@ use crate::snapshot::Snapshot;
 #[derive(Default)]
 pub struct Headers {
     /// Those of the table, by their numbers: as GNU and Windows have them, and as LLVM does.
-    common: Vec<usize>,
-    llvm: Vec<usize>,
+    common: BTreeSet<usize>,
+    llvm: BTreeSet<usize>,
     /// All others, each with whether every build includes it.
     pub unknown: Vec<(Include, bool)>,
     /// The file is for a system whose headers the table does not cover in full.
@@ -60,6 +61,7 @@ impl Headers {
         let always = includes.always_included(file);
         let leans_on_host = includes.of(file).next().is_none();
         let mut outside: FxHashMap<&str, (&Include, bool)> = FxHashMap::default();
+        let mut shadowed = FxHashSet::default();
         for &seen in includes.visible_from_hosts(file) {
             let is_always_seen = seen == file || always.contains(&seen) || leans_on_host;
             for (include, is_optional) in includes.unanswered(seen) {
@@ -68,11 +70,11 @@ impl Headers {
             }
             for (include, targets) in includes.of(seen).filter(|(_, targets)| !targets.is_empty()) {
                 found.has_hidden_code |= is_table(&include.path)
-                    || targets
+                    || !targets
                         .iter()
-                        .any(|&target| includes.visible(target).is_empty());
+                        .all(|&target| program.files.is_readable(target));
                 // A project's file of that name may stand in for the system's only in some builds.
-                if include.angled {
+                if include.angled && shadowed.insert(&include.path) {
                     found.add_known(&include.path);
                 }
             }
@@ -96,9 +98,9 @@ impl Headers {
         let gnu = header_number("", path);
         self.common.extend(
             gnu.into_iter()
-                .chain(header_number("windows:", &path.to_lowercase())),
+                .chain(header_number("windows", &path.to_lowercase())),
         );
-        self.llvm.extend(header_number("llvm:", path));
+        self.llvm.extend(header_number("llvm", path));
         gnu.is_some()
     }
 
@@ -122,10 +124,15 @@ impl Headers {
         }
     }
 
+    /// True if the two supply the same names.
+    pub fn supply_alike(&self, other: &Headers) -> bool {
+        (&self.common, &self.llvm) == (&other.common, &other.llvm)
+    }
+
     /// `None` if no system has the name, or only Windows and no header of it is in sight.
     pub fn supply(&self, name: &str) -> Option<Supply> {
         let suppliers = Suppliers::of(name)?;
-        let any = |headers: &[usize]| headers.iter().any(|&header| suppliers.has(header));
+        let any = |headers: &BTreeSet<usize>| headers.iter().any(|&header| suppliers.has(header));
         if any(&self.common) {
             Some(Supply::Yes)
         } else if any(&self.llvm) {

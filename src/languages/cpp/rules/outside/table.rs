@@ -11,7 +11,8 @@ use crate::languages::cpp::known::KNOWN;
 use crate::languages::cpp::syntax::{is_standard_header, is_standard_name};
 
 struct Table {
-    headers: FxHashMap<&'static str, usize>,
+    /// By their system and path.
+    headers: FxHashMap<(&'static str, &'static str), usize>,
     sets: Vec<&'static str>,
     names: &'static str,
 }
@@ -19,8 +20,9 @@ struct Table {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut parts = include_str!("system-names.txt").splitn(3, "\n\n");
     let mut next = || parts.next().expect("the table has three parts");
+    let with_system = |line: &'static str| line.split_once(':').unwrap_or(("", line));
     Table {
-        headers: next().lines().zip(0..).collect(),
+        headers: next().lines().map(with_system).zip(0..).collect(),
         sets: next().lines().collect(),
         names: next(),
     }
@@ -37,18 +39,15 @@ impl Suppliers {
     }
 
     pub fn has(self, header: usize) -> bool {
-        let digit = self
-            .0
-            .chars()
-            .nth_back(header / 4)
-            .and_then(|digit| digit.to_digit(16));
+        let digit = self.0.as_bytes().iter().nth_back(header / 4);
+        let digit = digit.and_then(|&digit| char::from(digit).to_digit(16));
         digit.is_some_and(|digit| digit >> (header % 4) & 1 == 1)
     }
 
     /// False for a name that only Windows has.
     pub fn is_portable(self) -> bool {
         let mut headers = TABLE.headers.iter();
-        headers.any(|(path, &number)| self.has(number) && !path.starts_with("windows:"))
+        headers.any(|(&(system, _), &number)| self.has(number) && system != "windows")
     }
 }
 
@@ -73,17 +72,14 @@ pub fn is_system_prefix(prefix: &str) -> bool {
     row_from(prefix).is_some_and(|row| row.starts_with(prefix))
 }
 
-/// `system` is empty for GNU's headers, or else `llvm:` or `windows:`.
+/// `system` is empty for GNU's headers, or else `llvm` or `windows`.
 pub fn header_number(system: &str, path: &str) -> Option<usize> {
-    TABLE
-        .headers
-        .get(format!("{system}{path}").as_str())
-        .copied()
+    TABLE.headers.get(&(system, path)).copied()
 }
 
 pub fn is_system_header(path: &str) -> bool {
     is_standard_header(path)
-        || ["", "windows:"]
+        || ["", "windows"]
             .iter()
             .any(|system| header_number(system, &path.to_lowercase()).is_some())
 }

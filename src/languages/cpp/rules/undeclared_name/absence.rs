@@ -160,13 +160,14 @@ fn lack_in_scope<'a>(
 /// True for the words of `friend class a::B;`, which unlike `friend class B;` declares nothing.
 fn is_qualified_friend(used: Use) -> bool {
     let item = used.unit.item;
+    if item.get().kind != ItemKind::Words || item.part.is_generated() {
+        return false;
+    }
     let tokens = item.part.facts.tokens(item.id);
     let [friend, _, path @ .., _] = tokens.as_slice() else {
         return false;
     };
-    item.get().kind == ItemKind::Words
-        && !item.part.is_generated()
-        && friend.text == b"friend"
+    friend.text == b"friend"
         && path.iter().any(|token| token.text == b"::")
         && path
             .iter()

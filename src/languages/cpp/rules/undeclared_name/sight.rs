@@ -101,11 +101,12 @@ fn lost_with_openers(change: &Change, file: FileId, old: FileId) -> Vec<Suspect>
 
     let (had, has) = (Headers::of(before, old), Headers::of(now, file));
     let is_lost_from_system = |name: &str| had.supply(name) != has.supply(name);
+    let keeps_system_headers = had.supply_alike(&has);
     let may_be_lost = |word: &Interned| {
         dropped_usings.iter().any(|using| brings(using, word))
             || lost_names.contains(word)
-            || is_lost_from_system(word)
-            || is_lost_from_system(&join("std", word))
+            || (!keeps_system_headers
+                && (is_lost_from_system(word) || is_lost_from_system(&join("std", word))))
     };
     let tokens = part.facts.tokens_in(part.facts.text.whole());
     let words = tokens
