@@ -31,8 +31,9 @@ pub fn is_allowed(finding: &Finding) -> bool {
         line, line_before, ..
     } = &finding.place;
     // A `#` that starts a directive has more code than the comment after it.
+    let lead = line_before.split_str(ALLOW).next().unwrap_or_default();
     let starts = |mark: &&str| {
-        let rest = line_before.trim_start().strip_prefix(mark.as_bytes());
+        let rest = lead.trim_start().strip_prefix(mark.as_bytes());
         rest.is_some_and(|rest| {
             !is_directive_mark(mark)
                 || !marks().any(|other| other != mark && rest.contains_str(other))

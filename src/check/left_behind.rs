@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::Verdict;
 use crate::languages::Codebase;
-use crate::model::{Comparison, FileId, Finding, Level, RuleName, Side, Site};
+use crate::model::{Comparison, FileId, Finding, Level, Levels, RuleName, Side, Site};
 
 /// The work tree with its untracked files, and how it differs from the index.
 pub struct WorkTree<'w> {
@@ -13,15 +13,12 @@ pub struct WorkTree<'w> {
     pub unstaged: &'w Comparison,
     /// What committing all of it would break.
     pub verdict: &'w Verdict,
+    pub levels: &'w Levels,
 }
 
 /// True if looking at the work tree may add to a verdict.
 pub fn is_worth_a_look(verdict: &Verdict) -> bool {
-    verdict.findings.iter().any(may_have_cure) || !verdict.hunches.is_empty()
-}
-
-fn may_have_cure(finding: &Finding) -> bool {
-    finding.level >= Level::Warning && finding.rule != RuleName::UnreadFile
+    verdict.findings.iter().any(Finding::is_about_code) || !verdict.hunches.is_empty()
 }
 
 pub fn add_cures(verdict: &mut Verdict, work_tree: &WorkTree) {
@@ -38,7 +35,7 @@ pub fn add_cures(verdict: &mut Verdict, work_tree: &WorkTree) {
             .iter()
             .chain(&work_tree.verdict.hunches)
             .any(is_the_same);
-        if stays || !(may_have_cure(finding) || finding.level == Level::Off) {
+        if stays || !(finding.is_about_code() || finding.level == Level::Off) {
             continue;
         }
         if let Some(cure) = supplier(finding, work_tree) {
@@ -48,7 +45,8 @@ pub fn add_cures(verdict: &mut Verdict, work_tree: &WorkTree) {
                 RuleName::UndeclaredName | RuleName::MissingInclude
             ) && finding.doubt.is_some()
             {
-                (finding.level, finding.doubt) = (Level::Error, None);
+                let set = work_tree.levels.get(&finding.rule).copied();
+                (finding.level, finding.doubt) = (set.unwrap_or(Level::Error), None);
             }
             finding.cure = Some(cure);
         } else {

@@ -23,7 +23,8 @@ use crate::model::{Comparison, Finding, Level, Levels, RuleName, Sides, Skipped}
 #[derive(Default)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
-    /// What would be findings if the work tree showed that the name is the project's own.
+    /// What would be findings if the work tree showed that the name is the project's own. Each
+    /// has the level `Off` until `left_behind` raises or drops it.
     pub hunches: Vec<Finding>,
     pub skipped: Vec<Skipped>,
     /// How many source files the change touches.
@@ -51,7 +52,7 @@ impl Verdict {
 pub struct Parent<'p> {
     pub codebase: &'p Codebase,
     pub comparison: &'p Comparison,
-    /// The work tree or another parent will be asked about the verdict, which so gets `hunches`.
+    /// Whether to collect `Verdict::hunches`, which the work tree or another parent may confirm.
     pub wants_hunches: bool,
     /// What it has broken is not reported. False for a branch that the judged range itself merges.
     pub excuses: bool,
@@ -104,7 +105,9 @@ pub fn check(
     findings.retain(|finding| !allow::is_allowed(finding));
     let is_hunch = |finding: &mut Finding| finding.doubt.as_deref() == Some(HUNCH);
     let mut hunches = findings.extract_if(.., is_hunch).collect_vec();
-    hunches.retain(|hunch| !levels.contains_key(&hunch.rule));
+    hunches.retain(|hunch| {
+        !levels.contains_key(&hunch.rule) && !foreign::holds(new, parents[0].codebase, hunch)
+    });
     for hunch in &mut hunches {
         hunch.level = Level::Off;
     }

@@ -7,9 +7,7 @@ use super::{Verdict, in_order};
 use crate::compare;
 use crate::git::{Pathspecs, Selection};
 use crate::languages::Codebase;
-use crate::model::{
-    Finding, Level, Levels, Place, RuleName, Side, Sides, Site, SymbolChange, Words,
-};
+use crate::model::{Finding, Level, Levels, RuleName, Side, Sides, Site, SymbolChange, Words};
 
 pub const CONFLICT: &str = "With --merge or --onto, git would stop at a conflict in this file. The \
     symbols that both sides touched are named. The rest of the result is judged, with our side's \
@@ -66,7 +64,7 @@ pub fn add(
             line: 1,
             column: 1,
         };
-        found.push(finding(
+        found.push(Finding::at(
             RuleName::MergeConflict,
             Level::Warning,
             &path,
@@ -79,7 +77,7 @@ pub fn add(
         .filter(|(_, site)| !is_conflicted(&site.path))
     {
         let message = format!("both sides edit '{name}'");
-        found.push(finding(
+        found.push(Finding::at(
             RuleName::EditedOnBothSides,
             Level::Note,
             &name,
@@ -180,22 +178,4 @@ fn edited_by_both(merged: &Merged) -> anyhow::Result<Vec<(String, Site)>> {
         }
     }
     Ok(shared)
-}
-
-fn finding(rule: RuleName, level: Level, name: &str, site: Site, message: String) -> Finding {
-    Finding {
-        rule,
-        level,
-        name: name.to_owned(),
-        place: Place {
-            site,
-            ..Place::default()
-        },
-        message,
-        doubt: None,
-        cause: None,
-        edit: None,
-        cure: None,
-        history: Vec::new(),
-    }
 }

@@ -1,7 +1,7 @@
 //! `unread-file`. It judges the search that the other rules need, so it belongs to no language.
 
 use crate::languages::Codebase;
-use crate::model::{Finding, Level, Place, RuleName, Sides, Site, Skipped};
+use crate::model::{Finding, Level, RuleName, Sides, Site, Skipped};
 
 pub const EXPLANATION: &str = "A source file that matters to the verdict was skipped or only \
     partly understood, so a fault in it may have been missed. It is a warning. The message says \
@@ -21,21 +21,13 @@ pub fn findings(codebases: Sides<&Codebase>, skipped: &[Skipped]) -> Vec<Finding
             line: file.line.unwrap_or(1),
             column: 1,
         };
-        Finding {
-            rule: RuleName::UnreadFile,
-            level: Level::Warning,
-            name: file.path.clone(),
-            place: Place {
-                site,
-                ..Place::default()
-            },
-            message: file.reason.clone(),
-            doubt: None,
-            cause: None,
-            edit: None,
-            cure: None,
-            history: Vec::new(),
-        }
+        Finding::at(
+            RuleName::UnreadFile,
+            Level::Warning,
+            &file.path,
+            site,
+            file.reason.clone(),
+        )
     };
     skipped
         .iter()

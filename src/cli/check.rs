@@ -115,6 +115,7 @@ impl Check {
             })?;
             return Ok(Outcome::Done);
         }
+        self.revisions.take_bare_paths()?;
         let subject = self.choose_subject();
         let (verdict, repository) = match &subject {
             Subject::Revisions if self.each => self.judge_each(session)?,

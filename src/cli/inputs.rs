@@ -153,6 +153,20 @@ impl Revisions {
         })
     }
 
+    /// If the arguments are all paths, puts them where they would be after a `--`.
+    pub fn take_bare_paths(&mut self) -> Result<()> {
+        if self.no_index || self.revisions.is_empty() {
+            return Ok(());
+        }
+        let (revisions, pathspecs) = self
+            .paths
+            .split(&Repository::discover()?, &self.revisions)?;
+        if revisions.is_empty() {
+            (self.revisions, self.paths.pathspecs) = (Vec::new(), pathspecs);
+        }
+        Ok(())
+    }
+
     fn merged(&self, repository: &Repository, revisions: &[String]) -> Result<Option<Merge>> {
         Ok(Some(match (&self.onto, revisions) {
             (Some(target), [picked]) => repository.pick(target, picked)?,

@@ -12,7 +12,7 @@ use crate::check::{self, Parent, Verdict};
 use crate::compare;
 use crate::git::{Merge, Pathspecs, Repository, Revision, Selection};
 use crate::languages::Codebase;
-use crate::model::{Comparison, Finding, Level, RuleName, Sides, Words};
+use crate::model::{Comparison, Finding, RuleName, Sides, Words};
 use crate::review::halves::Historian;
 
 /// A parent other than the old side, and whether it excuses what it has broken.
@@ -94,6 +94,7 @@ pub fn judge_index(inputs: &Inputs<2>) -> Result<Verdict> {
                         codebase,
                         unstaged,
                         verdict: &judge_as_new(codebase)?,
+                        levels: &inputs.loader.settings.rules,
                     },
                 );
             }
@@ -154,12 +155,10 @@ fn judge_merge(
 }
 
 fn suspicions(verdict: &Verdict) -> impl Iterator<Item = &Finding> {
-    let is_about_code =
-        |finding: &&Finding| finding.level > Level::Note && finding.rule != RuleName::UnreadFile;
     verdict
         .findings
         .iter()
-        .filter(is_about_code)
+        .filter(|finding| finding.is_about_code())
         .chain(&verdict.hunches)
 }
 
@@ -218,14 +217,12 @@ fn look_again(
     }
     let mut verdict = judge_against(inputs, new, comparison, &compared_others, false)?;
     // A part of a comparison is no ground for notes, or for saying what else was not read.
-    let is_own =
-        |finding: &Finding| finding.level > Level::Note && finding.rule != RuleName::UnreadFile;
-    verdict.findings.retain(is_own);
+    verdict.findings.retain(Finding::is_about_code);
     verdict.findings.extend(
         first
             .findings
             .into_iter()
-            .filter(|finding| !is_own(finding)),
+            .filter(|finding| !finding.is_about_code()),
     );
     Ok(Verdict {
         findings: check::in_order(verdict.findings),

@@ -222,7 +222,7 @@ impl<'e> Judge<'_, 'e> {
                         .max(parameter_names(one.1, other.1));
                     let has_moved = self.has_moved(one, other, new);
                     (signature, body) = (signature.max(head), body.max(rest));
-                    is_moved |= has_moved && (other.1.symbol.is_definition || other.1.is_final);
+                    is_moved |= has_moved && (other.1.symbol.is_definition || other.1.is_only_site);
                     let is_modified = is_renamed || head.max(rest) != Difference::None;
                     if has_moved {
                         Some(SiteChange::Moved)

@@ -33,7 +33,7 @@ pub struct Declared {
     pub symbol: Arc<Symbol>,
     pub is_qualified: bool,
     /// It has no other home, as a pure virtual function has none.
-    pub is_final: bool,
+    pub is_only_site: bool,
     pub version: Arc<Version>,
 }
 
@@ -263,7 +263,7 @@ fn declared(
     Some(Declared {
         symbol,
         is_qualified: declaration.is_qualified,
-        is_final: description.is_final,
+        is_only_site: description.is_only_site,
         version: Arc::new(version),
     })
 }

@@ -68,11 +68,11 @@ fn walk(root: &Path, is_source: IsSource) -> Vec<Entry> {
 }
 
 fn read(path: BString, location: &Path) -> Entry {
-    Entry::in_memory(
-        path,
-        std::fs::read(location).map_err(|error| error.to_string()),
-        gix::hash::Kind::Sha1,
-    )
+    match std::fs::read(location) {
+        Ok(bytes) => Entry::in_memory(path, Ok(bytes), gix::hash::Kind::Sha1),
+        // Its location keeps it apart from the other side's, and reading it again says why.
+        Err(_) => Entry::unhashed(path, location.to_owned()),
+    }
 }
 
 fn with_slashes(path: &Path) -> BString {

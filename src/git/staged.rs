@@ -87,6 +87,7 @@ impl Repository {
         )?;
         let index = self.index()?;
         let options = self.repo.stat_options().unwrap_or_default();
+        let has_links = self.repo.config_snapshot().boolean("core.symlinks") != Some(false);
         let staged: Vec<_> = distinct(&index).collect();
         let links = linked_folders(staged.iter().map(|entry| entry.path(&index)), root);
         let state = |entry: &gix::index::Entry| {
@@ -96,7 +97,7 @@ impl Repository {
             if is_behind_link && !entry.flags.contains(Flags::SKIP_WORKTREE) {
                 OnDisk::Gone
             } else {
-                on_disk(entry, &index, root, options)
+                on_disk(entry, &index, root, options, has_links)
             }
         };
         let states: Vec<OnDisk> = staged.par_iter().map(|entry| state(entry)).collect();
@@ -180,6 +181,7 @@ fn on_disk(
     index: &gix::index::File,
     root: &Path,
     options: gix::index::entry::stat::Options,
+    has_links: bool,
 ) -> OnDisk {
     if entry
         .flags
@@ -200,7 +202,8 @@ fn on_disk(
     let is_settled = entry.stage() == Stage::Unconflicted
         && !entry.flags.contains(Flags::INTENT_TO_ADD)
         && !entry.stat.is_racy(index.timestamp(), options);
-    if metadata.is_symlink() || (entry.mode == Mode::SYMLINK && is_settled) {
+    // Under `core.symlinks=false`, a link is checked out as a plain file.
+    if metadata.is_symlink() || (!has_links && entry.mode == Mode::SYMLINK && is_settled) {
         OnDisk::Link
     } else if !metadata.is_file() {
         OnDisk::Gone

@@ -19,7 +19,7 @@ pub struct Description {
     /// The fewest and the most arguments of a function or macro.
     pub arity: Option<(usize, usize)>,
     /// It has no other home, as a pure virtual function has none.
-    pub is_final: bool,
+    pub is_only_site: bool,
     /// It stands in the braces of its class.
     pub in_class: bool,
     pub is_virtual: bool,
@@ -106,7 +106,7 @@ impl Description {
             value: is_short.then(|| on_one_line(body)),
             span,
             arity: None,
-            is_final: false,
+            is_only_site: false,
             in_class: false,
             is_virtual: false,
         }

@@ -25,6 +25,32 @@ pub struct Finding {
     pub history: Vec<String>,
 }
 
+impl Finding {
+    /// One that shows no line of code.
+    pub fn at(rule: RuleName, level: Level, name: &str, site: Site, message: String) -> Finding {
+        Finding {
+            rule,
+            level,
+            name: name.to_owned(),
+            place: Place {
+                site,
+                ..Place::default()
+            },
+            message,
+            doubt: None,
+            cause: None,
+            edit: None,
+            cure: None,
+            history: Vec::new(),
+        }
+    }
+
+    /// True for a warning or an error about the code itself.
+    pub fn is_about_code(&self) -> bool {
+        self.level >= Level::Warning && self.rule != RuleName::UnreadFile
+    }
+}
+
 /// A word in a file, with the lines that show it.
 #[derive(Clone, Default)]
 pub struct Place {

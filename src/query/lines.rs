@@ -118,7 +118,7 @@ pub fn defs(scope: &Scope, pattern: &Pattern, options: Options) -> Listing {
         matches,
         scan,
         &search.unreadable,
-        !search.found.is_empty(),
+        pattern.is_written_in(codebase, &search.found),
     )
 }
 
@@ -170,7 +170,7 @@ pub fn refs(scope: &Scope, pattern: &Pattern, options: Options) -> Listing {
             matches,
             scan,
             &search.unreadable,
-            !search.found.is_empty(),
+            pattern.is_written_in(codebase, &search.found),
         )
     }
 }

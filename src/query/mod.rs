@@ -37,7 +37,7 @@ pub struct Scope<'q> {
     files: Vec<FileId>,
     /// Those that pathspecs and settings leave out.
     others: Vec<FileId>,
-    /// None means all.
+    /// If empty, all kinds are allowed.
     kinds: &'q [Kind],
 }
 

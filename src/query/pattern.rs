@@ -177,6 +177,14 @@ impl Pattern {
         }
     }
 
+    /// True if the last part stands in one of these files, comments and strings included.
+    pub(super) fn is_written_in(&self, codebase: &Codebase, files: &[FileId]) -> bool {
+        let holds = |text: &[u8]| self.spans(text).next().is_some();
+        files
+            .iter()
+            .any(|&file| codebase.with_text(file, holds) == Some(true))
+    }
+
     /// Where the last part stands in a text as a whole word, comments and strings included.
     pub(super) fn spans<'t>(&'t self, text: &'t [u8]) -> Box<dyn Iterator<Item = Span> + 't> {
         static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a valid regex"));

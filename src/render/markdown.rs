@@ -10,7 +10,7 @@ pub fn code(source: &str) -> String {
     let needs_padding =
         source.is_empty() || source.starts_with(['`', ' ']) || source.ends_with(['`', ' ']);
     let padding = if needs_padding { " " } else { "" };
-    format!("{fence}{padding}{source}{padding}{fence}")
+    without_commands(format!("{fence}{padding}{source}{padding}{fence}"))
 }
 
 /// A block of lines that each start with `+`, `-` or a space, inside a list item.

@@ -3,8 +3,8 @@
 use owo_colors::Style;
 use similar::{Algorithm, ChangeTag, DiffTag, TextDiff};
 
-use super::terminal::{DIM, GREEN, Line, PLAIN, RED, Terminal};
-use crate::model::{Side, Sides, SitePair};
+use super::terminal::{DIM, GREEN, Line, PLAIN, RED, Terminal, journey, position};
+use crate::model::{Side, Sides, SiteChange, SitePair};
 
 const CONTEXT: usize = 2;
 
@@ -97,7 +97,30 @@ fn line_diff(pair: &SitePair) -> TextDiff<'_, '_, str> {
         .diff_lines(old, new)
 }
 
-pub fn print(terminal: &mut Terminal, pair: &SitePair) {
+/// Where it is, and where it was if it moved.
+pub fn place(pair: &SitePair) -> String {
+    match pair.versions.both() {
+        Some(Sides { old, new }) if pair.change == Some(SiteChange::Moved) => {
+            journey(&old.site, &new.site)
+        }
+        _ => position(&pair.latest().site),
+    }
+}
+
+/// Each but the first is headed by its place.
+pub fn print_each<'p>(terminal: &mut Terminal, pairs: impl Iterator<Item = &'p SitePair>) {
+    for (nth, pair) in pairs.enumerate() {
+        if nth > 0 {
+            terminal.line(Line::of(
+                format!("  {}", position(&pair.latest().site)),
+                DIM,
+            ));
+        }
+        print(terminal, pair);
+    }
+}
+
+fn print(terminal: &mut Terminal, pair: &SitePair) {
     let diff = line_diff(pair);
     let number = |side: Side, index: usize| {
         pair.versions[side]

@@ -18,11 +18,11 @@ pub const MOST_USES: usize = 200;
 pub struct Excerpt {
     pub side: Side,
     pub site: Site,
-    pub reach: Reach,
+    pub coverage: Coverage,
 }
 
 /// Which lines around its site an excerpt has.
-pub enum Reach {
+pub enum Coverage {
     /// One line in a list, which leads to the lines around it.
     Row,
     Lines(RangeInclusive<u32>),
@@ -30,9 +30,13 @@ pub enum Reach {
     Whole,
 }
 
-fn excerpt(side: Side, site: &Site, reach: Reach) -> Excerpt {
+fn excerpt(side: Side, site: &Site, coverage: Coverage) -> Excerpt {
     let site = site.clone();
-    Excerpt { side, site, reach }
+    Excerpt {
+        side,
+        site,
+        coverage,
+    }
 }
 
 /// The lines that show a finding.
@@ -75,14 +79,14 @@ pub fn of_review(review: &Review, generated: &Foldable) -> Vec<Excerpt> {
     let mut excerpts = Vec::new();
     for finding in review.verdict.iter().flat_map(|verdict| &verdict.findings) {
         let site = &finding.place.site;
-        excerpts.push(excerpt(Side::New, site, Reach::Lines(around(site))));
+        excerpts.push(excerpt(Side::New, site, Coverage::Lines(around(site))));
     }
     let originals = Originals::of(review, generated);
     let api = review.api.iter().flat_map(|api| &api.entries);
     let declarations = api.filter(|entry| entry.kind.is_some());
     for (entry, side) in declarations.cartesian_product(Side::BOTH) {
         let site = originals.site(entry, side);
-        excerpts.extend(site.map(|site| excerpt(side, site, Reach::Whole)));
+        excerpts.extend(site.map(|site| excerpt(side, site, Coverage::Whole)));
     }
     let rank = |symbol: &&SymbolChange| (!symbol.may_break_users(), symbol.changes.is_empty());
     let symbols = review.comparison.symbols.iter();
@@ -93,7 +97,7 @@ pub fn of_review(review: &Review, generated: &Foldable) -> Vec<Excerpt> {
     let kept = conditional
         .flat_map(|change| &change.symbols)
         .chain(&review.account.comments);
-    excerpts.extend(kept.map(|symbol| excerpt(Side::New, &symbol.site, Reach::Row)));
+    excerpts.extend(kept.map(|symbol| excerpt(Side::New, &symbol.site, Coverage::Row)));
     excerpts.sort_by_key(|excerpt| generated.has(&excerpt.site.path));
     excerpts
 }
@@ -101,24 +105,28 @@ pub fn of_review(review: &Review, generated: &Foldable) -> Vec<Excerpt> {
 fn add_symbol(excerpts: &mut Vec<Excerpt>, symbol: &SymbolChange, review: &Review) {
     for (pair, side) in symbol.changed_sites().cartesian_product(Side::BOTH) {
         if let Some(version) = &pair.versions[side] {
-            excerpts.push(excerpt(side, &version.site, Reach::Lines(version.lines())));
+            excerpts.push(excerpt(
+                side,
+                &version.site,
+                Coverage::Lines(version.lines()),
+            ));
         }
     }
     if let Some(impact) = review.impacts.of(symbol) {
         for uses in [&impact.untouched, &impact.unsure, &impact.unaffected] {
             let uses = uses.iter().take(MOST_USES);
-            excerpts.extend(uses.map(|mention| excerpt(Side::New, &mention.site, Reach::Row)));
+            excerpts.extend(uses.map(|mention| excerpt(Side::New, &mention.site, Coverage::Row)));
         }
         for one in impact.overriders.iter().take(MOST_USES) {
             let side = if one.updated { Side::Old } else { Side::New };
-            excerpts.push(excerpt(side, &one.mention.site, Reach::Row));
+            excerpts.push(excerpt(side, &one.mention.site, Coverage::Row));
         }
     }
     let by_change = symbol.references.iter().sorted_by_key(|one| one.change);
     for (_, references) in &by_change.chunk_by(|one| one.change) {
         for reference in references.take(MOST_USES) {
             let side = reference.mentions.latest_side();
-            excerpts.push(excerpt(side, &reference.latest().site, Reach::Row));
+            excerpts.push(excerpt(side, &reference.latest().site, Coverage::Row));
         }
     }
 }
@@ -128,7 +136,7 @@ pub fn of_xref(report: &xref::Report) -> Vec<Excerpt> {
     let mut excerpts = Vec::new();
     for symbol in &report.symbols {
         let homes = symbol.definitions.iter().chain(&symbol.declarations);
-        excerpts.extend(homes.map(|place| excerpt(Side::New, &place.site, Reach::Whole)));
+        excerpts.extend(homes.map(|place| excerpt(Side::New, &place.site, Coverage::Whole)));
         let uses = [&symbol.references, &symbol.unsure]
             .into_iter()
             .flat_map(|uses| uses.iter().take(MOST_USES).map(|place| &place.site));
@@ -141,7 +149,7 @@ pub fn of_xref(report: &xref::Report) -> Vec<Excerpt> {
         ];
         let relatives = relatives.into_iter().flatten().map(|named| &named.site);
         let rows = uses.chain(relatives);
-        excerpts.extend(rows.map(|site| excerpt(Side::New, site, Reach::Row)));
+        excerpts.extend(rows.map(|site| excerpt(Side::New, site, Coverage::Row)));
     }
     excerpts
 }

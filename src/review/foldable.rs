@@ -41,7 +41,7 @@ impl Foldable {
         !self.0.is_empty() && places(symbol).iter().all(|&path| self.0.contains(path))
     }
 
-    pub fn sort<'c>(&self, review: &'c Review) -> Folding<'c> {
+    pub fn split<'c>(&self, review: &'c Review) -> Folding<'c> {
         let Review {
             comparison,
             account,

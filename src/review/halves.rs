@@ -23,10 +23,17 @@ pub struct Historian<'h> {
     pub selection: Selection,
 }
 
+/// What one side did to a declaration.
+struct Half {
+    sentence: String,
+    /// The commit that did it is not among those picked.
+    is_lacking: bool,
+}
+
 impl Historian<'_> {
     pub fn tell(&self, findings: &mut [Finding]) -> Result<()> {
         let (Merge { ours, theirs, .. }, is_pick) = (self.merge, self.merge.is_pick());
-        let mut by_word: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        let mut by_word: FxHashMap<String, Vec<Half>> = FxHashMap::default();
         let is_break = |finding: &&mut Finding| {
             finding.level > Level::Note
                 && !matches!(finding.rule, RuleName::MergeConflict | RuleName::UnreadFile)
@@ -43,13 +50,10 @@ impl Historian<'_> {
                 .collect();
                 by_word.insert(word.clone(), halves);
             }
-            finding.history = by_word.get(&word).cloned().unwrap_or_default();
-            if is_pick
-                && finding.rule == RuleName::DanglingReference
-                && finding
-                    .history
-                    .iter()
-                    .any(|half| half.starts_with(&format!("{} lacks", ours.name)))
+            let halves = by_word.get(&word).map_or(&[][..], Vec::as_slice);
+            finding.history = halves.iter().map(|half| half.sentence.clone()).collect();
+            if finding.rule == RuleName::DanglingReference
+                && halves.iter().any(|half| half.is_lacking)
             {
                 (finding.message, finding.cause) =
                     (format!("'{word}' is not in {}", ours.name), None);
@@ -75,7 +79,7 @@ impl Historian<'_> {
     }
 
     /// What one side last did to the declaration of a word.
-    fn declaring_half(&self, word: &str, tip: &Tip, other: &Tip) -> Result<Option<String>> {
+    fn declaring_half(&self, word: &str, tip: &Tip, other: &Tip) -> Result<Option<Half>> {
         let Ok(pattern) = Pattern::of_word(word) else {
             return Ok(None);
         };
@@ -104,13 +108,16 @@ impl Historian<'_> {
                 continue;
             };
             let commit = &entry.step.commit;
-            return Ok(Some(
-                if is_theirs && !self.merge.picked.contains(&commit.id) {
-                    format!("{} lacks {}, which {deed}", other.name, label(commit))
-                } else {
-                    format!("{} {deed} ({})", tip.name, label(commit))
-                },
-            ));
+            let is_lacking = is_theirs && !self.merge.picked.contains(&commit.id);
+            let sentence = if is_lacking {
+                format!("{} lacks {}, which {deed}", other.name, label(commit))
+            } else {
+                format!("{} {deed} ({})", tip.name, label(commit))
+            };
+            return Ok(Some(Half {
+                sentence,
+                is_lacking,
+            }));
         }
         Ok(None)
     }

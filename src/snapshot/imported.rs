@@ -41,7 +41,9 @@ fn comes_with_licence(old: &Snapshot, new: &Snapshot, path: &[u8]) -> bool {
     folders.any(|folder| {
         let is_new_licence = |file| {
             let path = new.path(file);
-            is_licence(&path[folder.len()..]) && old.find(path).is_none()
+            is_licence(&path[folder.len()..])
+                && !new.is_named_as_source(file)
+                && old.find(path).is_none()
         };
         old.under(folder).next().is_none() && new.under(folder).any(is_new_licence)
     })

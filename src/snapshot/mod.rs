@@ -196,11 +196,14 @@ impl Snapshot {
         *self.types.get(file as usize)?
     }
 
-    /// True if a language reads it. So does one that cannot be read, so that it is named with the
-    /// reason.
+    /// True if it belongs to a language. That holds for a file that cannot be read too, so that
+    /// reports name it with the reason.
     pub fn is_source(&self, file: FileId) -> bool {
-        if !self.may_be_source(file) || !self.needs_importer(file) {
-            return self.may_be_source(file);
+        if !self.may_be_source(file) {
+            return false;
+        }
+        if !self.needs_importer(file) {
+            return true;
         }
         // Not `get_or_init`: the search runs other tasks on this thread, which may ask the same.
         let known = &self.nature(file).has_importer;

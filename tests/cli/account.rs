@@ -325,6 +325,7 @@ fn no_line_of_text_is_a_workflow_command() {
         "show",
         "review",
         "check HEAD",
+        "check HEAD --format markdown",
         "check HEAD --format github",
         "refs gone",
         "xref f",

@@ -127,3 +127,21 @@ fn an_ir_comment_that_is_never_closed_is_named() {
     );
     assert_eq!(crate::repo::changes(&report), ["@before added"]);
 }
+
+#[test]
+fn a_class_whose_name_is_not_utf_8_is_checked() {
+    let repo = Repo::new();
+    repo.write("a.cc", b"struct A\xe9\xe9 {};\nA\xe9\xe9 x;\n");
+    repo.git(&["add", "."]);
+    let ran = repo.run(&["check"]);
+    assert_eq!(ran.status, 0, "{ran}");
+}
+
+#[test]
+fn a_com_macro_may_end_a_file() {
+    for text in ["STDMETHOD()", "struct I { STDMETHOD(})"] {
+        let repo = Repo::with(&format!("== a.cc\n{text}"));
+        let ran = repo.run(&["index"]);
+        assert_eq!(ran.status, 0, "{ran}");
+    }
+}

@@ -323,3 +323,43 @@ Take it (or leave it); we don't say that = is ==, { nor that it works.
         "{report}"
     );
 }
+
+#[test]
+fn depth_counts_the_shortest_way_to_a_caller() {
+    let repo = Repo::with(
+        "== a.c
+int leaf(void) { return 1; }
+int mid(void) { return leaf(); }
+#define ALIAS leaf
+int top(void) { return mid() + ALIAS(); }
+int main(void) { return top(); }
+== b.c
+int other;
+",
+    );
+    let tree = repo.run(&["callers", "leaf", "--depth", "2"]).stdout;
+    assert!(tree.contains("main"), "{tree}");
+    let narrowed = repo.run(&["callers", "mid", "--", "b.c"]).to_string();
+    assert!(!narrowed.contains("in the snapshot"), "{narrowed}");
+}
+
+#[test]
+fn a_role_that_no_reference_has_is_not_blamed_on_paths() {
+    let file = "static int n;\nstatic int get(void) { return n; }\n";
+    let repo = Repo::with(&format!("== a.c\n{file}== b.c\n{file}"));
+    let choice = repo.run(&["xref", "n", "--role", "write"]).to_string();
+    assert!(choice.contains("referred to in other roles"), "{choice}");
+}
+
+#[test]
+fn a_name_that_is_nowhere_is_not_said_to_be_in_comments() {
+    let repo = Repo::with("== a.cc\nstruct T { bool operator==(T); };\n// operator-\n");
+    let hints = |command, name| repo.run(&[command, name]).to_string().contains("comments");
+    for command in ["refs", "defs", "xref"] {
+        assert!(
+            !hints(command, "operator+") && !hints(command, "~T"),
+            "{command}"
+        );
+        assert!(hints(command, "operator-"), "{command}");
+    }
+}

@@ -203,6 +203,21 @@ fn no_index_compares_files_and_folders_outside_a_repository() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn no_index_names_a_file_that_neither_side_can_read() {
+    let folder = Repo::folder();
+    // Not even root can read a socket.
+    for name in ["a.c", "b.c"] {
+        std::os::unix::net::UnixListener::bind(folder.root.join(name)).unwrap();
+    }
+    let ran = folder.run(&["diff", "--exit-code", "--no-index", "a.c", "b.c"]);
+    assert!(
+        ran.status == 1 && ran.to_string().contains("unreadable"),
+        "{ran}"
+    );
+}
+
 #[test]
 fn bad_arguments_get_one_message_and_status_two() {
     let (repo, folder) = (Repo::with("== a.c\n"), Repo::folder());

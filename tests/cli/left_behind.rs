@@ -85,3 +85,41 @@ fn a_near_name_is_suggested() {
     let ran = repo.run(&["check", "HEAD"]);
     assert!(ran.stdout.contains("did you mean 'pool_flush'?"), "{ran}");
 }
+
+#[test]
+fn a_level_in_the_settings_holds_for_what_was_left_behind() {
+    let repo = staged("#include \"quota.h\"\n", "return 0;");
+    repo.write("quota.h", "int quota(void);\n");
+    assert_eq!(repo.run(&["check"]).status, 1);
+    repo.write(".symdiff.toml", "[rules]\nmissing-include = \"warning\"\n");
+    repo.git(&["add", ".symdiff.toml"]);
+    let (status, report) = repo.json_in(".", &["check"]);
+    assert_eq!(
+        (status, text(&list(&report, "findings")[0], "level")),
+        (0, "warning")
+    );
+}
+
+#[test]
+fn vendored_code_is_not_refused_for_what_was_left_behind() {
+    for (path, status) in [("src/v.c", 1), ("vendor/v.c", 0)] {
+        let repo = Repo::with(BEFORE);
+        repo.write(path, "#include <lib/new.h>\nint v;\n");
+        repo.git(&["add", path]);
+        repo.write("lib/new.h", "int fresh;\n");
+        assert_eq!(repo.run(&["check"]).status, status, "{path}");
+    }
+}
+
+#[test]
+fn a_path_needs_no_dashes_before_it() {
+    let repo = staged("", "return pool_take(1);");
+    for flags in [&["check"][..], &["check", "--staged"]] {
+        let bare = repo.run(&[flags, &["job.c"]].concat());
+        assert_eq!(bare.status, 1, "{bare}");
+        assert_eq!(
+            bare.to_string(),
+            repo.run(&[flags, &["--", "job.c"]].concat()).to_string()
+        );
+    }
+}

@@ -119,3 +119,14 @@ void clean(Env env) { env.drop(3); }
         "{text}"
     );
 }
+
+#[test]
+fn a_line_that_holds_both_head_and_body_is_shown_once() {
+    let repo = Repo::with(
+        "== a.c\nint f(int a,\n int b) { return 1; }\nint g(void) { return f(1,\n 2); }\n",
+    );
+    let listing = repo.run(&["show"]).stdout;
+    for line in ["int b) { return 1; }", "{ return f(1,"] {
+        assert_eq!(listing.matches(line).count(), 1, "{listing}");
+    }
+}

@@ -178,3 +178,23 @@ fn a_script_that_loses_its_first_line_is_not_read_as_c() {
         "{changes:?}"
     );
 }
+
+#[test]
+fn a_folder_that_only_starts_like_the_package_is_not_audited() {
+    let repo = Repo::with("== pyproject.toml\n== pkg/__init__.py\ndef run(): ...\n");
+    repo.commit("== pkg_scripts/tool.py\ndef (\n");
+    let ran = repo.run(&["api", "HEAD~", "--fail-on", "breaking"]);
+    assert_eq!(ran.status, 0, "{ran}");
+}
+
+#[test]
+fn a_summary_keeps_the_path_that_starts_like_the_module() {
+    let (one, two) = (
+        "    def one(self):\n        return 1\n",
+        "    def two(self):\n        return 2\n",
+    );
+    let repo = Repo::with(&format!("== util.py\nclass A:\n{one}{two}"));
+    repo.commit(&format!("== util.py\nclass A:\n{two}{one}"));
+    let summary = repo.run(&["show", "--format", "markdown"]).stdout;
+    assert!(summary.contains("within `util.py`"), "{summary}");
+}

@@ -495,6 +495,26 @@ fn a_folder_that_became_a_link_is_not_followed() {
     assert_eq!(repo.changes(&["diff"]), ["f removed"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_that_became_a_file_is_read_unless_links_are_checked_out_as_files() {
+    let repo = Repo::with("== other.txt\n");
+    std::os::unix::fs::symlink("other.txt", repo.root.join("a.c")).unwrap();
+    repo.commit_all("a link");
+    // An index that is no newer than a file says nothing of it.
+    let index = std::fs::File::open(repo.root.join(".git/index")).unwrap();
+    index
+        .set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(10))
+        .unwrap();
+    std::fs::remove_file(repo.root.join("a.c")).unwrap();
+    repo.write("a.c", "int a;\n");
+    assert_eq!(repo.run(&["diff", "--exit-code"]).status, 1);
+    assert_eq!(repo.run(&["defs", "a"]).status, 0);
+    repo.git(&["config", "core.symlinks", "false"]);
+    repo.write("a.c", "other.txt");
+    assert_eq!(repo.run(&["diff", "--exit-code"]).status, 0);
+}
+
 #[test]
 fn with_git_dir_alone_the_current_folder_is_the_work_tree() {
     for folder in ["elsewhere/.git", "elsewhere.git"] {

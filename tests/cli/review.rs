@@ -301,3 +301,16 @@ fn a_program_has_no_public_api_unless_it_says_so() {
     repo.write(".symdiff.toml", "[api]\nheaders = ['util.h']\n");
     assert_eq!(api()["entries"][0]["name"], "b");
 }
+
+#[test]
+fn a_step_before_a_name_writes_to_it() {
+    let repo = Repo::with(
+        "== n.h\nextern int n;\n== a.c\n#include \"n.h\"\nint f(void) { return ++n; }\nint g(void) { return n; }\n",
+    );
+    repo.commit("== n.h\nextern const int n;\n");
+    let listing = repo.run(&["show"]).stdout;
+    assert!(
+        listing.contains("++n") && !listing.contains("return n;"),
+        "{listing}"
+    );
+}

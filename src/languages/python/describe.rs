@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::resolve::{Ref, Resolver, Type};
+use super::resolve::{Ref, Resolver};
 use super::sources::Sources;
 use super::syntax::{BindingRoute, Line, ParameterKind, Source};
 use crate::model::{
@@ -151,7 +151,7 @@ pub fn describe(resolver: &Resolver, binding: Ref, symbol: &Symbol) -> Descripti
             .filter(|_| !value.is_empty())
             .map(|_| shown(sources, file, &[value])),
         arity: function.map(|function| arity(resolver, function)),
-        is_final: true,
+        is_only_site: true,
         in_class: symbol.is_member,
         is_virtual: function.is_some() && symbol.is_member,
         ..description
@@ -169,9 +169,7 @@ fn extent(resolver: &Resolver, binding: Ref) -> (Extent, Interned) {
 }
 
 fn arity(resolver: &Resolver, function: Ref) -> (usize, usize) {
-    let class = resolver.function(function).class;
-    let receiver = class.map(|class| Type::instance(function.with(class)));
-    let signature = resolver.signature(function, receiver.as_ref());
+    let signature = resolver.bound_signature(function);
     let is_open = signature.has(ParameterKind::Positions) || signature.has(ParameterKind::Keywords);
     let required = signature
         .slots

@@ -162,7 +162,12 @@ impl Modules {
 
     fn set_roots(&self) -> impl Iterator<Item = &str> {
         let roots = self.snapshot.store.flags.import_roots.iter();
-        roots.map(|root| root.trim_start_matches('.').trim_matches('/'))
+        roots.map(
+            |root| match root.trim_start_matches("./").trim_matches('/') {
+                "." => "",
+                folder => folder,
+            },
+        )
     }
 
     /// What `import word` means in a file. `None` if that is outside the snapshot.

@@ -15,6 +15,8 @@ pub struct Tree {
     pub direction: Direction,
     /// The roots come first.
     pub nodes: Vec<Node>,
+    /// Pathspecs or settings leave some files out.
+    pub is_narrowed: bool,
     pub skipped: Vec<Skipped>,
 }
 
@@ -40,7 +42,7 @@ impl Tree {
     /// Each symbol gets its children where it is nearest to a root.
     pub fn grow(scope: &Scope, roots: Vec<Located>, direction: Direction, depth: usize) -> Tree {
         let mut graph = Graph::new(scope.codebase);
-        let mut seen: FxHashSet<_> = roots.iter().map(|root| root.id).collect();
+        let mut seen = FxHashSet::default();
         let root = |named| Node {
             named,
             branch: None,
@@ -49,26 +51,30 @@ impl Tree {
             depth: 0,
         };
         let mut nodes = roots.into_iter().map(root).collect_vec();
-        let mut level = (0..nodes.len()).collect_vec();
-        while !level.is_empty() {
+        let mut pending = (0..nodes.len()).collect_vec();
+        // Not every link adds to the depth, so the first way to a symbol may not be the shortest.
+        while let Some(least) = pending.iter().map(|&nth| nodes[nth].depth).min() {
+            let nearest = pending.extract_if(.., |nth| nodes[*nth].depth == least);
+            let level = nearest
+                .filter(|&nth| seen.insert(nodes[nth].named.id))
+                .collect_vec();
             let symbols = level.iter().map(|&nth| nodes[nth].named.symbol.clone());
             graph.load(&symbols.collect_vec(), direction);
-            for parent in std::mem::take(&mut level) {
+            for parent in level {
                 let mut edges = graph.edges(&nodes[parent].named.symbol, direction);
                 let is_last = nodes[parent].depth == depth;
                 edges.retain(|edge| scope.holds(edge.file) && !(is_last && edge.link.is_step()));
                 for (symbol, branch) in branches(scope, &edges, direction) {
                     let child = Node {
                         depth: nodes[parent].depth + usize::from(branch.link.is_step()),
-                        is_repeated: !seen.insert(symbol.id),
                         branch: Some(branch),
                         ..root(Located::new(scope.codebase, symbol))
                     };
                     // The last call is still followed to the functions that it may run.
                     let leads_on = direction == Direction::Callees && symbol.kind != Kind::Function;
                     let nth = nodes.len();
-                    if !child.is_repeated && (child.depth < depth || leads_on) {
-                        level.push(nth);
+                    if child.depth < depth || leads_on {
+                        pending.push(nth);
                     }
                     nodes[parent].children.push(nth);
                     nodes.push(child);
@@ -78,7 +84,7 @@ impl Tree {
         let parents = nodes.iter().filter(|node| !node.children.is_empty());
         let parents: FxHashSet<_> = parents.map(|node| node.named.id).collect();
         for node in &mut nodes {
-            node.is_repeated &= parents.contains(&node.named.id);
+            node.is_repeated = node.children.is_empty() && parents.contains(&node.named.id);
             let mut declarations = graph.declared(node.named.word).iter();
             let definition = declarations.find(|one| one.id == node.named.id && one.is_definition);
             if let Some(definition) = definition.filter(|_| !node.named.is_definition) {
@@ -88,6 +94,7 @@ impl Tree {
         Tree {
             direction,
             nodes,
+            is_narrowed: !scope.others.is_empty(),
             skipped: graph.skipped(),
         }
     }

@@ -29,7 +29,8 @@ pub(super) fn find(scope: &Scope, target: &Target) -> Result<(Result<Vec<Located
                 .with_forwarded(scope);
             let chosen = by_name(scope, pattern, &scan);
             if chosen.is_empty() {
-                let is_in_text = !pattern.search(codebase, &scope.files).found.is_empty();
+                let holders = pattern.search(codebase, &scope.files).found;
+                let is_in_text = pattern.is_written_in(codebase, &holders);
                 return Ok((Err(Miss::of(scope, pattern, &scan, is_in_text)), scan));
             }
             if chosen.iter().any(|symbol| !symbol.is_local) {

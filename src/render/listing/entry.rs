@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Detail, INDENT, Listing, lead, tally};
-use crate::model::{ChangeKind, Sides, SiteChange, SymbolChange};
+use crate::model::{ChangeKind, Sides, SymbolChange};
 use crate::render::signatures::around_difference;
-use crate::render::terminal::{BOLD, DIM, GREEN, Line, MAGENTA, PLAIN, RED, journey, position};
+use crate::render::terminal::{BOLD, DIM, GREEN, Line, MAGENTA, PLAIN, RED, position};
 use crate::render::{count, patch, telling};
 use crate::review::outline::{Entry, Part, Theme};
 use crate::review::stories::{Heading, Story};
@@ -43,7 +43,7 @@ impl<'c> Listing<'_, 'c> {
             .unique();
         let members = members.map(|member| Line::of(member, PLAIN)).collect_vec();
         let is_series = matches!(entry.theme, Theme::Series(..));
-        self.indented_list(members, if is_series { usize::MAX - 1 } else { NAMED });
+        self.indented_list(members, if is_series { usize::MAX } else { NAMED });
         let examples = entry
             .parts
             .iter()
@@ -150,12 +150,7 @@ impl<'c> Listing<'_, 'c> {
                     DIM,
                 );
         }
-        let place = match main.versions.both() {
-            Some(Sides { old, new }) if main.change == Some(SiteChange::Moved) => {
-                journey(&old.site, &new.site)
-            }
-            _ => position(&main.latest().site),
-        };
+        let place = patch::place(main);
         self.terminal.spread(title, Line::of(place, DIM));
     }
 

@@ -58,13 +58,13 @@ struct Listing<'t, 'c> {
 }
 
 pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
-    let sorted = options.foldable.sort(review);
+    let folding = options.foldable.split(review);
     let depth = match options.detail {
         Detail::All => Depth::All,
         Detail::Normal if !options.patches => Depth::Normal,
         _ => Depth::Names,
     };
-    let outline = Outline::of(&sorted.symbols, &review.impacts, depth);
+    let outline = Outline::of(&folding.symbols, &review.impacts, depth);
     let common = outline.common;
     let is_wide = |entry: &Entry| {
         let symbol = entry.first().symbol;
@@ -86,7 +86,7 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
         shown: outline.lines_told(),
         has_folded: false,
     };
-    for change in &sorted.conditions {
+    for change in &folding.conditions {
         listing.condition(change);
     }
     for section in outline
@@ -98,19 +98,19 @@ pub fn print(terminal: &mut Terminal, review: &Review, options: Options) {
     if options.detail != Detail::Stat {
         listing.references_only(&outline.referenced);
     }
-    listing.comments(&sorted.comments);
+    listing.comments(&folding.comments);
     if options.detail != Detail::Stat && !options.is_filtered {
-        for note in &sorted.notes {
+        for note in &folding.notes {
             listing.file_note(note);
         }
     }
-    listing.folded_files(&sorted);
+    listing.folded_files(&folding);
     if !options.is_filtered {
         listing.files(&review.account.files);
     }
     listing.terminal.gap();
     listing.terminal.skipped(&review.comparison.skipped);
-    listing.summary(review, &outline, &sorted);
+    listing.summary(review, &outline, &folding);
 }
 
 pub fn print_commit(terminal: &mut Terminal, id: &str, subject: &str) {
@@ -179,7 +179,7 @@ impl<'c> Listing<'_, 'c> {
 
     /// Puts a count in place of the entries past `limit`, unless that saves nothing.
     fn fold(&mut self, entries: &mut Vec<Line>, limit: usize) {
-        if self.options.detail != Detail::All && entries.len() > limit + 1 {
+        if self.options.detail != Detail::All && entries.len() > limit.saturating_add(1) {
             let hidden = entries.split_off(limit).len();
             entries.push(Line::of(format!("… {hidden} more"), DIM));
             self.has_folded = true;
@@ -222,11 +222,11 @@ impl<'c> Listing<'_, 'c> {
         }
     }
 
-    fn folded_files(&mut self, sorted: &Folding) {
-        let Some(sentence) = sorted.sentence() else {
+    fn folded_files(&mut self, folding: &Folding) {
+        let Some(sentence) = folding.sentence() else {
             return;
         };
-        let mut paths: Vec<Line> = sorted
+        let mut paths: Vec<Line> = folding
             .folded_files
             .iter()
             .map(|&path| Line::of(path, PLAIN))
@@ -238,20 +238,20 @@ impl<'c> Listing<'_, 'c> {
         self.has_folded = true;
     }
 
-    fn summary(&mut self, review: &Review, outline: &Outline, sorted: &Folding) {
+    fn summary(&mut self, review: &Review, outline: &Outline, folding: &Folding) {
         let counts = outline.counts().into_iter();
         let mut counts = counts
             .map(|(heading, number)| (number, heading.word()))
             .collect_vec();
         counts.push((
-            sorted
+            folding
                 .conditions
                 .iter()
                 .map(|change| change.symbols.len())
                 .sum(),
             "under another condition",
         ));
-        counts.push((sorted.folded_symbols, "folded"));
+        counts.push((folding.folded_symbols, "folded"));
         counts.retain(|&(number, _)| number > 0);
         let symbols = counts
             .iter()

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::Listing;
 use crate::render::patch;
-use crate::render::terminal::{DIM, Line, position};
 use crate::review::outline::Entry;
 use crate::review::stories::Story;
 
@@ -32,14 +31,6 @@ impl<'c> Listing<'_, 'c> {
             .symbol
             .changed_sites()
             .sorted_by_key(|pair| !pair.is_definition);
-        for (nth, pair) in own.chain(story.sites_outside()).enumerate() {
-            if nth > 0 {
-                self.terminal.line(Line::of(
-                    format!("  {}", position(&pair.latest().site)),
-                    DIM,
-                ));
-            }
-            patch::print(self.terminal, pair);
-        }
+        patch::print_each(self.terminal, own.chain(story.sites_outside()));
     }
 }

@@ -2,12 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::model::{ChangeKind, Sides, SiteChange, SymbolChange};
+use crate::model::{ChangeKind, SymbolChange};
 use crate::query::log::Entry;
 use crate::render::patch;
-use crate::render::terminal::{
-    BOLD, CYAN, DIM, GREEN, Line, RED, Terminal, YELLOW, journey, position,
-};
+use crate::render::terminal::{BOLD, CYAN, DIM, GREEN, Line, RED, Terminal, YELLOW};
 
 /// Where the name starts.
 const NAME_COLUMN: usize = 12;
@@ -18,13 +16,7 @@ pub fn print(terminal: &mut Terminal, entry: &Entry, patches: bool) {
         .add(format!(" {} {}: ", step.date, step.author), DIM);
     terminal.line(heading.plain(&commit.subject));
     for symbol in &entry.symbols {
-        let place = symbol.main_site().map(|main| match &main.versions {
-            Sides {
-                old: Some(old),
-                new: Some(new),
-            } if main.change == Some(SiteChange::Moved) => journey(&old.site, &new.site),
-            _ => position(&main.latest().site),
-        });
+        let place = symbol.main_site().map(patch::place);
         let words = symbol.changes.iter().map(|change| change.word()).join(", ");
         let style = match symbol.changes.first() {
             Some(ChangeKind::Added) => GREEN,
@@ -43,15 +35,7 @@ pub fn print(terminal: &mut Terminal, entry: &Entry, patches: bool) {
             .changed_sites()
             .filter(|_| patches)
             .sorted_by_key(|pair| !pair.is_definition);
-        for (nth, pair) in sites.enumerate() {
-            if nth > 0 {
-                terminal.line(Line::of(
-                    format!("  {}", position(&pair.latest().site)),
-                    DIM,
-                ));
-            }
-            patch::print(terminal, pair);
-        }
+        patch::print_each(terminal, sites);
     }
 }
 

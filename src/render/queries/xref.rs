@@ -65,6 +65,7 @@ pub fn print_candidates(terminal: &mut Terminal, asked: &str, symbols: &[CrossRe
             }
             _ if symbol.is_unreferenced() && !symbol.is_implicit => ", unreferenced".to_owned(),
             _ if symbol.is_unreferenced() => String::new(),
+            0 if sure == 0 && symbol.elsewhere == 0 => ", referred to in other roles".to_owned(),
             0 if sure == 0 => ", referred to in other paths".to_owned(),
             0 => format!(", {}", count(sure, "reference")),
             unsure => format!(", {} and {unsure} unsure", count(sure, "reference")),
@@ -106,13 +107,7 @@ fn places(terminal: &mut Terminal, symbol: &CrossReference, noun: &str, places: 
         return;
     }
     // The namespace that the symbol itself is in would be the same on most rows.
-    let outermost = symbol
-        .named
-        .name
-        .split_inclusive("::")
-        .next()
-        .filter(|part| part.ends_with("::"))
-        .unwrap_or("");
+    let outermost = symbol.named.name.prefix();
     let holder = |place: &XrefLine| {
         let name = place.within.as_deref().unwrap_or_default();
         let name = Line::of(name.strip_prefix(outermost).unwrap_or(name), CYAN);

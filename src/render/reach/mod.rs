@@ -14,13 +14,13 @@ pub const CAVEAT: &str = "This is a static estimate from the call graph: no test
 pub const MOST_NAMED: usize = 6;
 const MOST_ROWS: usize = 12;
 
-/// "12 tests in 3 files may reach the change, 4 of them by plain calls."
+/// "12 tests in 3 files may reach the change, 4 by plain calls or as part of it."
 pub fn sentence(reach: &Reach) -> String {
     if reach.tests.is_empty() {
         return "No test is known to reach the change.".to_owned();
     }
     format!(
-        "{} in {} may reach the change, {} by plain calls.",
+        "{} in {} may reach the change, {} by plain calls or as part of it.",
         count(reach.tests.len(), "test"),
         count(by_file(reach).len(), "file"),
         reach.tests.iter().filter(|test| test.is_sure()).count()

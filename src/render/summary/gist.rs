@@ -87,7 +87,7 @@ fn phrase(entry: &Entry, teller: &Teller) -> String {
             format!(
                 "{name} {} {}",
                 if is_near { "within" } else { "to" },
-                teller.name(&site.path)
+                (teller.quote)(&site.path)
             )
         }
         _ => name,

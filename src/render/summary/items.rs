@@ -74,20 +74,20 @@ pub fn finding(finding: &Finding, options: &Options) -> String {
     item
 }
 
-pub fn folded_files(sorted: &Folding) -> Option<String> {
-    let paths = sorted.folded_files.iter().map(|path| code(path));
+pub fn folded_files(folding: &Folding) -> Option<String> {
+    let paths = folding.folded_files.iter().map(|path| code(path));
     let named = paths
         .filter(|path| path.len() <= MOST_CODE)
         .take(MOST_FOLDED)
         .collect_vec();
-    let more = sorted.folded_files.len() - named.len();
+    let more = folding.folded_files.len() - named.len();
     let paths = named
         .into_iter()
         .chain((more > 0).then(|| format!("and {more} more")))
         .join(", ");
     Some(format!(
         "Folded: {}: {paths}. `--all` unfolds.",
-        sorted.sentence()?
+        folding.sentence()?
     ))
 }
 

@@ -95,8 +95,8 @@ pub fn review(
     foldable: &Foldable,
     options: &Options,
 ) -> String {
-    let sorted = foldable.sort(review);
-    let outline = Outline::of(&sorted.symbols, &review.impacts, Depth::Normal);
+    let folding = foldable.split(review);
+    let outline = Outline::of(&folding.symbols, &review.impacts, Depth::Normal);
     let (behind, sound): (Vec<&Entry>, Vec<_>) = outline.entries.iter().partition(|entry| {
         let impact = entry.first().impact(&review.impacts);
         impact.is_some_and(|impact| impact.leaves_something())
@@ -144,7 +144,7 @@ pub fn review(
         ),
         open_if_short(
             "Under another condition",
-            sorted
+            folding
                 .conditions
                 .iter()
                 .map(|change| items::condition(change, options))
@@ -170,11 +170,16 @@ pub fn review(
         folded("Updated to follow", under(&[Heading::Follows])),
         folded(
             "Outside symbols",
-            sorted.notes.iter().copied().map(items::file_note).collect(),
+            folding
+                .notes
+                .iter()
+                .copied()
+                .map(items::file_note)
+                .collect(),
         ),
         folded(
             "Only comments changed",
-            sorted
+            folding
                 .comments
                 .iter()
                 .map(|symbol| format!("- {}", items::kept(symbol, options)))
@@ -190,7 +195,7 @@ pub fn review(
     let commit = commit
         .map(|commit| format!("{}\n\n", items::short_code(commit)))
         .unwrap_or_default();
-    let folded = items::folded_files(&sorted)
+    let folded = items::folded_files(&folding)
         .map(|line| format!("\n\n{line}"))
         .unwrap_or_default();
     let gist = gist::gist(&outline, options.most_bytes / 4)

@@ -20,7 +20,7 @@ use crate::model::{
     SymbolId, Words,
 };
 pub use extremes::Extreme;
-use subject::{Reach, Subject, subject};
+use subject::{Subject, Visibility, subject};
 use uses::{Sought, Spelling, Use};
 
 #[derive(Clone, Copy)]
@@ -242,14 +242,15 @@ fn choose_files(
         .iter()
         .filter(|subject| subject.sought.is_spelled());
     let (near, far): (Vec<&Subject>, Vec<_>) =
-        named.partition(|subject| subject.reach == Reach::Homes);
+        named.partition(|subject| subject.visibility == Visibility::Homes);
     let words =
         |subjects: &[&Subject]| Words::new(subjects.iter().map(|subject| subject.sought.word));
     let holders = old.search(&words(&far), &sources);
     let imported = near.iter().flat_map(|subject| subject.imported(old));
     let tables = old.search(&words(&near), &imported.sorted().dedup().collect_vec());
     // No search narrows the files for calls that spell no name. Telling source may read them all.
-    let is_unspelled = |one: &Subject| one.reach != Reach::Homes && !one.sought.is_spelled();
+    let is_unspelled =
+        |one: &Subject| one.visibility != Visibility::Homes && !one.sought.is_spelled();
     let mut unsearched = Vec::new();
     if subjects.iter().any(is_unspelled) {
         unsearched.extend(sources.into_iter().filter(|&file| old.is_source(file)));
@@ -257,8 +258,8 @@ fn choose_files(
 
     let chosen = subjects
         .par_iter()
-        .map(|subject| match subject.reach {
-            Reach::Homes => (subject.near_files(old, &tables), None),
+        .map(|subject| match subject.visibility {
+            Visibility::Homes => (subject.near_files(old, &tables), None),
             _ if subject.sought.is_spelled() => {
                 let holders = holders.of(subject.sought.word);
                 subject.far_files(old, holders, changed, options.most_files)

@@ -21,7 +21,7 @@ pub struct Subject<'c> {
     pub sought: Sought<'c>,
     /// The old files that are known to declare it.
     homes: Vec<FileId>,
-    pub reach: Reach,
+    pub visibility: Visibility,
     pub is_removed: bool,
     /// Its id now, if only the scope around it is another.
     pub rehomed_as: Option<SymbolId>,
@@ -30,7 +30,7 @@ pub struct Subject<'c> {
 
 /// Which files can use a symbol.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum Visibility {
     /// Those that declare it, and the tables that they import.
     Homes,
     Includers,
@@ -69,13 +69,14 @@ pub fn subject<'c>(
             .versions(Side::Old)
             .any(|version| version.in_class || version.is_file_local);
     let is_in_header = homes.iter().any(|&home| old.is_header(home));
-    let reach = if links && (kind != Kind::Method || !is_in_header) && spelling == Spelling::Named {
-        Reach::Anywhere
-    } else if is_in_header {
-        Reach::Includers
-    } else {
-        Reach::Homes
-    };
+    let visibility =
+        if links && (kind != Kind::Method || !is_in_header) && spelling == Spelling::Named {
+            Visibility::Anywhere
+        } else if is_in_header {
+            Visibility::Includers
+        } else {
+            Visibility::Homes
+        };
     Some(Subject {
         id: symbol.ids.old?,
         kind,
@@ -84,7 +85,7 @@ pub fn subject<'c>(
             spelling,
         },
         homes,
-        reach,
+        visibility,
         is_removed: symbol.has(ChangeKind::Removed),
         rehomed_as: symbol.ids.new.filter(|_| {
             symbol.has(ChangeKind::Renamed)
@@ -160,7 +161,7 @@ impl Subject<'_> {
         others.truncate(most);
         // A header may lean on what its includers include.
         let may_see = |&file: &FileId| {
-            self.reach == Reach::Anywhere
+            self.visibility == Visibility::Anywhere
                 || old.is_header(file)
                 || self
                     .homes

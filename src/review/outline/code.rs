@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Depth, Entry, Part, Theme};
-use crate::model::{Edit, EditKind};
+use crate::model::{Edit, EditKind, Side};
 use crate::review::stories::{Heading, Story};
 
 /// The lines of code in one listing, and those that tests and examples get besides.
@@ -80,9 +80,17 @@ fn all_of<'c>(story: &Story<'c>, depth: Depth) -> Code<'c> {
         });
         edit.is_head && (tells_head || (is_lone && !is_in_main))
     };
-    // A function on one line has an edit for its head and one for its body.
     let edits = edits.iter().filter(|edit| !is_told && !is_repeat(edit));
-    let edits = edits.dedup_by(|one, next| one.kind == next.kind && one.lines == next.lines);
+    // A line that holds both head and body is in an edit of each.
+    let edits = edits.coalesce(|one, next| {
+        if covers(one, next) {
+            Ok(one)
+        } else if covers(next, one) {
+            Ok(next)
+        } else {
+            Err((one, next))
+        }
+    });
     let is_alone = story.symbol.details.kind == Some(EditKind::Replacement);
     // In a small edit there is room for the arguments that a call has now.
     let is_small = lines(&story.symbol.details.edits) <= LEAST;
@@ -96,6 +104,15 @@ fn all_of<'c>(story: &Story<'c>, depth: Depth) -> Code<'c> {
         left_out: 0,
         folded,
     }
+}
+
+fn covers(one: &Edit, other: &Edit) -> bool {
+    let has_all = |side: Side| {
+        other.lines[side]
+            .iter()
+            .all(|line| one.lines[side].contains(line))
+    };
+    one.kind == other.kind && Side::BOTH.into_iter().all(has_all)
 }
 
 fn lines<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> usize {

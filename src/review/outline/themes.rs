@@ -13,7 +13,7 @@ use crate::review::stories::{Heading, Story};
 type Ids = Sides<Option<SymbolId>>;
 
 /// What is known of all stories together.
-struct Survey<'c> {
+struct Grouping<'c> {
     /// For each function that gave or took statements, the last story of that.
     transfers: FxHashMap<Ids, usize>,
     /// The old and the new owner of each removed or added member that only went from one to another.
@@ -22,14 +22,14 @@ struct Survey<'c> {
 }
 
 pub fn gather<'c>(stories: Vec<Story<'c>>, impacts: &Impacts, depth: Depth) -> Vec<Entry<'c>> {
-    let survey = Survey::of(&stories);
+    let grouping = Grouping::of(&stories);
     let mut keys = Vec::new();
     for (nth, story) in stories.iter().enumerate() {
         // What leaves a use behind is the exception, and stands alone.
         let leaves_uses = story
             .impact(impacts)
             .is_some_and(|impact| impact.leaves_something());
-        let shared = survey
+        let shared = grouping
             .key(story, &stories)
             .filter(|_| depth != Depth::All && !leaves_uses);
         keys.push(shared.unwrap_or((story.heading, Theme::Symbol(nth))));
@@ -70,8 +70,8 @@ fn fewest((heading, theme): &(Heading, Theme)) -> usize {
     }
 }
 
-impl<'c> Survey<'c> {
-    fn of(stories: &[Story<'c>]) -> Survey<'c> {
+impl<'c> Grouping<'c> {
+    fn of(stories: &[Story<'c>]) -> Grouping<'c> {
         let peers = stories.iter().enumerate().flat_map(|(nth, story)| {
             story
                 .symbol
@@ -83,7 +83,7 @@ impl<'c> Survey<'c> {
         let symbols = stories
             .iter()
             .flat_map(|story| story.folded.iter().copied().chain([story.symbol]));
-        Survey {
+        Grouping {
             transfers: peers.collect(),
             rehomed: rehomed_members(symbols),
             frequencies: stories

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::lines::{Extents, Line};
 use crate::languages::Codebase;
 use crate::model::{FileId, Side, Sides, Site};
-use crate::review::excerpts::{Excerpt, Reach};
+use crate::review::excerpts::{Coverage, Excerpt};
 
 /// The excerpts may have so many lines in all.
 pub const MOST_LINES: usize = 60_000;
@@ -32,7 +32,7 @@ impl Shown {
         for &Excerpt {
             side,
             ref site,
-            ref reach,
+            ref coverage,
         } in excerpts
         {
             let Some(file) = find_file(codebases[side], &site.path) else {
@@ -44,10 +44,10 @@ impl Shown {
                 file,
                 number: site.line,
             };
-            let numbers = match reach {
-                Reach::Row => site.line..=site.line,
-                Reach::Lines(numbers) => numbers.clone(),
-                Reach::Whole => {
+            let numbers = match coverage {
+                Coverage::Row => site.line..=site.line,
+                Coverage::Lines(numbers) => numbers.clone(),
+                Coverage::Whole => {
                     let numbers = extents.around(side, file, site);
                     shown.wholes.insert((side, site.clone()), numbers.clone());
                     numbers
@@ -62,7 +62,7 @@ impl Shown {
                 continue;
             }
             shown.lines.extend(new);
-            if matches!(reach, Reach::Row) {
+            if matches!(coverage, Coverage::Row) {
                 shown.rows.push(line);
             }
         }

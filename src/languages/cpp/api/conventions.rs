@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::languages::cpp::known::KNOWN;
+use crate::languages::cpp::names::is_operator;
 use crate::model::Kind;
 
 /// `_x`, `lib__x`, `LIB_INTERNAL_X`, and a field that only keeps room.
@@ -15,7 +16,7 @@ pub fn is_private_word(word: &str, kind: Kind) -> bool {
         .iter()
         .any(|part| KNOWN.private_words.contains(&part.to_ascii_lowercase()));
     (word.starts_with('_') && !word[1..].bytes().all(|byte| byte.is_ascii_digit()))
-        || (word.contains("__") && !word.starts_with("operator"))
+        || (word.contains("__") && !is_operator(word))
         || (is_shouted && is_marked && kind == Kind::Macro)
         || (kind == Kind::Field && is_filler(word))
 }

@@ -103,7 +103,12 @@ pub fn manner_of_use(statement: &[Token], nth: usize) -> Uses {
     let (before, after) = (&statement[..nth], &statement[nth + 1..]);
     let next = after.first().map_or(&b""[..], |token| token.text);
     let is_assignment = next.ends_with(b"=") && !matches!(next, b"==" | b"!=" | b"<=" | b">=");
-    if is_assignment || matches!(next, b"++" | b"--") {
+    let is_step = |text: &[u8]| matches!(text, b"++" | b"--");
+    let follows_step = without_object(before)
+        .last()
+        .is_some_and(|last| is_step(last.text))
+        && !matches!(next, b"." | b"->" | b"::" | b"[" | b"(");
+    if is_assignment || is_step(next) || follows_step {
         return Uses::ASSIGNMENT;
     }
     if next != b"(" {

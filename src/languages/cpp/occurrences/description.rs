@@ -57,7 +57,7 @@ pub fn describe<'a>(
     let span = shown_span(resolver.program, entity, written, of_item);
     let mut description = Description {
         arity: decl.parameters.as_ref().map(|_| entity.arity()),
-        is_final: decl.is(Traits::PURE),
+        is_only_site: decl.is(Traits::PURE),
         in_class: !is_macro
             && decl.qualifier.is_none()
             && matches!(resolver.parent(entity), Parent::Type(_)),

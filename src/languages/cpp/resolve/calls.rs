@@ -122,9 +122,7 @@ impl<'a> Resolver<'a> {
         let functions: Vec<Hit> = hits
             .iter()
             .filter(|hit| {
-                hit.entity.decl().kind == Kind::Function
-                    && hit.entity.arity().1 >= arguments.len()
-                    && hit.entity.arity().0 <= arguments.len()
+                hit.entity.decl().kind == Kind::Function && hit.entity.takes_count(arguments.len())
             })
             .copied()
             .collect();

@@ -145,6 +145,11 @@ impl<'a> Entity<'a> {
         self.decl().is(Traits::PACK)
     }
 
+    pub fn takes_count(self, arguments: usize) -> bool {
+        let (least, most) = self.arity();
+        (least..=most).contains(&arguments)
+    }
+
     /// The fewest and the most arguments that a call may have.
     pub fn arity(self) -> (usize, usize) {
         let is_open = self.decl().is(Traits::VARIADIC)

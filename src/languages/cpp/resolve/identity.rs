@@ -135,7 +135,7 @@ impl<'a> Resolver<'a> {
         let (decl, skeleton) = (entity.decl(), &entity.unit.item.part.file_facts().skeleton);
         if !matches!(decl.kind, Kind::Macro | Kind::Alias)
             || decl.local
-            || skeleton.branches_at(entity.offset()).next().is_none()
+            || !skeleton.is_conditional(entity.offset())
         {
             return None;
         }

@@ -1,7 +1,5 @@
 //! Says when a value of one exact type certainly does not convert to another.
 
-use bstr::ByteSlice;
-
 use super::Resolver;
 use super::entity::Entity;
 use super::types::{Category, Instance, Truth, Ty};
@@ -129,9 +127,9 @@ impl<'a> Resolver<'a> {
                 && !item
                     .part
                     .facts
-                    .text
-                    .slice(item.get().span)
-                    .contains_str("explicit(");
+                    .tokens(item.id)
+                    .array_windows()
+                    .any(|[word, next]| word.text == b"explicit" && next.text == b"(");
             let first = || {
                 constructor
                     .parameters()

@@ -148,7 +148,9 @@ impl<'a> Resolver<'a> {
         } else {
             Ty::Unknown
         };
-        let fitting = hits.iter().filter(|hit| takes_count(hit, types.len()));
+        let fitting = hits
+            .iter()
+            .filter(|hit| hit.entity.takes_count(types.len()));
         let truths = fitting
             .filter_map(|&hit| self.candidate(hit, &written, &types, object))
             .map(|candidate| {
@@ -210,7 +212,7 @@ impl<'a> Resolver<'a> {
         let by_count: Hits = functions
             .iter()
             .copied()
-            .filter(|hit| takes_count(hit, arguments.len()))
+            .filter(|hit| hit.entity.takes_count(arguments.len()))
             .collect();
         if by_count.len() <= 1 {
             return if by_count.is_empty() {
@@ -400,9 +402,4 @@ fn is_explicit_specialisation(entity: Entity) -> bool {
         .template_parameters
         .as_ref()
         .is_some_and(Vec::is_empty)
-}
-
-fn takes_count(function: &Hit, count: usize) -> bool {
-    let (least, most) = function.entity.arity();
-    (least..=most).contains(&count)
 }

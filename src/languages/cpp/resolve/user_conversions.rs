@@ -67,8 +67,7 @@ impl<'a> Resolver<'a> {
         fit: impl Fn(Ty<'a>, Ty<'a>) -> Fit,
     ) -> Truth {
         let entity = constructor.entity;
-        let (least, most) = entity.arity();
-        if entity.decl().kind != Kind::Function || !(least..=most).contains(&arguments.len()) {
+        if entity.decl().kind != Kind::Function || !entity.takes_count(arguments.len()) {
             return Truth::No;
         }
         let (env, deduced) = self.deduce(constructor, &[], arguments);
@@ -127,7 +126,10 @@ impl<'a> Resolver<'a> {
                     .skeleton
                     .names_in(item.id + 1..item.get().end)
                     .iter();
+                let uses = self.program.files.macro_uses_in(item);
+                let parts = uses.flat_map(|used| self.program.macros.parts(used));
                 let own = names
+                    .chain(parts.flat_map(|part| &part.facts.skeleton.names))
                     .filter(|(name, _)| is_conversion_name(name))
                     .flat_map(|&(name, _)| self.declared_in_class(body.entity, name))
                     .filter(|function| !function.decl().is(Traits::EXPLICIT));

@@ -1,10 +1,12 @@
 //! `abstract-class`.
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::standing::Surroundings;
 use super::{context, visit};
+use crate::languages::cpp::names::is_operator;
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
 use crate::languages::cpp::resolve::{Answer, Entity, Mentions, Resolver, Use};
 use crate::languages::cpp::syntax::{Base, ItemKind, Traits};
@@ -142,11 +144,15 @@ pub fn test<'a>(surroundings: &Surroundings<'_, 'a>, mentions: &Mentions<'a>) ->
     mentions.uses.iter().filter_map(fault).collect()
 }
 
-/// `new T`, `T(...)` as a whole statement's value, or `T x;`.
+/// `new T`, `new ns::T` or `T x;`.
 fn makes_object(used: Use) -> bool {
     let text = used.unit.item.part.facts.text.bytes();
-    let before = text[..used.name.at as usize].trim_ascii_end();
-    let after = text[used.name.at as usize + used.name.word.len()..].trim_ascii_start();
+    let (before, rest) = text.split_at(used.name.at as usize);
+    let is_in_word = |one: char| one.is_alphanumeric() || one == '_';
+    let before = before
+        .trim_end_with(|one| is_in_word(one) || one == ':')
+        .trim_ascii_end();
+    let after = rest.trim_start_with(is_in_word).trim_ascii_start();
     let is_allocated =
         before.ends_with(b"new") && matches!(after.first(), Some(b'(' | b';' | b'{' | b')' | b','));
     let is_variable = |entity: Entity| {
@@ -183,7 +189,7 @@ fn pure_method<'a>(
             && decl.is(Traits::PURE)
             && counts(&decl.name)
             && !decl.name.starts_with('~')
-            && !decl.name.starts_with("operator")
+            && !is_operator(&decl.name)
             && !context::is_conditional(member.unit, decl.at)
     };
     let has_pure = |class: &&Entity| {

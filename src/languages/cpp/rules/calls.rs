@@ -3,7 +3,7 @@
 use super::context;
 use super::outside::is_system_name;
 use super::standing::Surroundings;
-use crate::languages::cpp::names::join;
+use crate::languages::cpp::names::{is_operator, join};
 use crate::languages::cpp::resolve::{Answer, Entity, Found, Parent, Reach, Resolver, Ty, Use};
 use crate::languages::cpp::syntax::{Base, Decl, ItemKind, TermId, Traits};
 use crate::model::{Kind, Span};
@@ -264,7 +264,7 @@ pub fn constructor<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Option<Entity<
         .len();
     let mut fitting = constructors(resolver, used)?
         .into_iter()
-        .filter(|constructor| (constructor.arity().0..=constructor.arity().1).contains(&given));
+        .filter(|constructor| constructor.takes_count(given));
     fitting.next().filter(|_| fitting.next().is_none())
 }
 
@@ -290,7 +290,7 @@ pub fn sees_all_overloads<'a>(
         .all(|one| context::is_conditional(one.unit, one.decl().at));
     if call.is_macro
         || first.is_builtin()
-        || name.word.starts_with("operator")
+        || is_operator(&name.word)
         || !resolver.is_sure_of_scope(unit, name)
     {
         return false;

@@ -13,9 +13,7 @@ pub fn is_conditional(unit: Unit, at: u32) -> bool {
     let part = unit.item.part;
     part.file_facts()
         .skeleton
-        .branches_at(part.file_offset(at))
-        .next()
-        .is_some()
+        .is_conditional(part.file_offset(at))
 }
 
 /// True if C's laxer rules may hold: in a C file, or in a header that could be C.

@@ -1,7 +1,6 @@
 //! `dangling-include`.
 
 use bstr::ByteSlice;
-use itertools::Itertools;
 
 use super::suppliers::{build_file_naming, is_bundled};
 use crate::languages::cpp::known::KNOWN;
@@ -58,16 +57,9 @@ fn file_name(path: &[u8]) -> &[u8] {
 
 fn suspects(change: &Change) -> Vec<Suspect> {
     let names = deleted(change).map(|file| file_name(change.old.path(file)).to_str_lossy());
-    let mut suspects = names
+    names
         .map(|name| Suspect::new(&name, Reach::Anywhere))
-        .collect_vec();
-    // A file that moved may have left its own neighbours behind.
-    for (file, old) in change.files(Side::New) {
-        if old.is_some_and(|old| change.old.path(old) != change.new.path(file)) {
-            suspects.push(Suspect::new("", Reach::In(file)));
-        }
-    }
-    suspects
+        .collect()
 }
 
 /// The includes that no file of the snapshot answers to.

@@ -237,9 +237,7 @@ fn definition<'a>(resolver: &Resolver<'a>, entity: Entity<'a>) -> Option<Definit
             .part
             .file_facts()
             .skeleton
-            .branches_at(entity.offset())
-            .next()
-            .is_some(),
+            .is_conditional(entity.offset()),
         is_strong: matches!(decl.kind, Kind::Function | Kind::Variable)
             && !is_shared
             && !is_in_header,

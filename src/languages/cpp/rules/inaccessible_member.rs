@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::standing::Surroundings;
 use super::{calls, context, visit};
+use crate::languages::cpp::names::is_operator;
 use crate::languages::cpp::preprocess::{CppProgram, ItemRef};
 use crate::languages::cpp::resolve::{Entity, Mentions, Parent, Resolver, Ty, Unit, Use};
 use crate::languages::cpp::syntax::{Access, Base, ItemKind, Traits};
@@ -74,8 +75,8 @@ fn denied<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Faul
         resolver.is_same_tag(own, class)
             || (access == Access::Protected && !own.decl().bases.is_empty())
     });
-    // An explicit instantiation may name anything, and a macro may make a function a friend or a
-    // member.
+    // Nothing that begins with `template` is judged, which also spares an explicit instantiation,
+    // as that may name anything. A macro may make a function a friend or a member.
     let is_exempt = unit
         .item
         .part
@@ -119,8 +120,7 @@ fn meant_members<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Option<Vec<Entit
     };
     let given = resolver.arguments(used.unit, used.name).map(<[_]>::len);
     let fits = |member: &Entity| {
-        member.decl().parameters.is_none()
-            || given.is_none_or(|given| (member.arity().0..=member.arity().1).contains(&given))
+        member.decl().parameters.is_none() || given.is_none_or(|given| member.takes_count(given))
     };
     Some(found.into_iter().filter(fits).collect())
 }
@@ -165,7 +165,7 @@ fn may_let_in<'a>(
         is_open_macro
             || (is_friend
                 && (names.iter().any(|name| text.contains_str(name))
-                    || names.iter().any(|name| name.starts_with("operator"))
+                    || names.iter().any(|name| is_operator(name))
                     || is_alias()))
     };
     let span = item.get().span;

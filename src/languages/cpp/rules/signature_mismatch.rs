@@ -238,15 +238,13 @@ fn contradicts_prototype<'a>(resolver: &Resolver<'a>, definition: Entity<'a>) ->
                     && (is_macro_shaped(token.text)
                         || resolver.program.macros.is_defined(token.word(), file)))
         };
-        let is_unconditional = function
+        let is_unconditional = !function
             .unit
             .item
             .part
             .file_facts()
             .skeleton
-            .branches_at(function.offset())
-            .next()
-            .is_none();
+            .is_conditional(function.offset());
         is_unconditional
             && function.unit.syntax.problem.is_none()
             && !list(function).iter().any(is_macro)

@@ -18,9 +18,9 @@ const MACROS: [(&str, &str); 9] = [
         "struct - $ : $ - - -",
     ),
     ("MIDL_INTERFACE ( $ )", "struct - - -"),
-    ("STDMETHOD ( $ )", "virtual long $ -"),
+    ("STDMETHOD ( $ )", "virtual+long - $ -"),
     ("STDMETHOD_ ( $ , $ )", "virtual - $ - $ -"),
-    ("IFACEMETHOD ( $ )", "virtual long $ -"),
+    ("IFACEMETHOD ( $ )", "virtual+long - $ -"),
     ("IFACEMETHOD_ ( $ , $ )", "virtual - $ - $ -"),
 ];
 

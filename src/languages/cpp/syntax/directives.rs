@@ -50,8 +50,10 @@ pub fn matters_inside_code(token: &Token) -> bool {
 
 pub fn is_pragma_once(token: &Token) -> bool {
     token.kind == TokenKind::Directive(Directive::Other)
-        && token.text.contains_str("pragma")
-        && token.text.contains_str("once")
+        && matches!(
+            &lex_directive(*token, Dialect::C)[..],
+            [_, pragma, once, ..] if pragma.text == b"pragma" && once.text == b"once"
+        )
 }
 
 fn include(token: Token) -> Option<Include> {

@@ -115,6 +115,11 @@ fn test(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
 
 fn value(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
     let (words, room) = (without_brackets(words), room.checked_sub(1)?);
+    // The lexer gives `>>` as two tokens.
+    if let Some(at) = words.windows(2).position(|pair| pair == [b">", b">"]) {
+        let joined = [&words[..at], &[b">>"], &words[at + 2..]].concat();
+        return value(&joined, build, room);
+    }
     let text = |at: usize| str::from_utf8(words[at]).unwrap_or_default();
     let outside = outside_brackets(words);
     if outside.iter().any(|&at| words[at] == b"?") {
@@ -136,6 +141,7 @@ fn value(words: &Words, build: &dyn Build, room: usize) -> Option<i64> {
         return binary(text(at), left, || side(&words[at + 1..], build, room));
     }
     match words {
+        [b"(", .., b")"] if outside.is_empty() => value(words, build, room),
         [b"!", rest @ ..] => unary("!", test(rest, build, room)?),
         [b"-", rest @ ..] => unary("-", value(rest, build, room)?),
         [b"~", rest @ ..] => unary("~", value(rest, build, room)?),

@@ -130,7 +130,9 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
         while let Some(piece) = pending.pop() {
             let opens_body =
                 || piece.text == b"{" && done.last().is_some_and(|last| last.text == b")");
-            if self.bodies == Bodies::Kept && depth == 0 && (piece.text == b"=" || opens_body()) {
+            let opens_value =
+                || piece.text == b"=" && done.last().is_none_or(|last| last.text != b"operator");
+            if self.bodies == Bodies::Kept && depth == 0 && (opens_value() || opens_body()) {
                 copy_value(piece, &mut pending, &mut done);
                 continue;
             }
@@ -174,6 +176,9 @@ impl<'a: 'p, 'p> Expander<'_, 'a, 'p> {
         arguments: &[Vec<Piece<'p>>],
         depth: usize,
     ) -> Result<Vec<Piece<'p>>, Refusal> {
+        let settled = definition
+            .with_options_settled(|nth| arguments.get(nth).is_some_and(|one| !one.is_empty()));
+        let definition = settled.as_ref().unwrap_or(definition);
         let mut output: Vec<Piece> = Vec::with_capacity(definition.body.len());
         let mut expanded: Vec<Option<Vec<Piece>>> = vec![None; arguments.len()];
         let (mut left_is_empty, mut braces) = (false, 0);

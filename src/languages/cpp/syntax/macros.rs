@@ -55,6 +55,40 @@ impl<'a> Macro<'a> {
             .position(|parameter| parameter.text == word)
     }
 
+    /// With what each `__VA_OPT__(...)` holds in its place if the last parameter `is_given`, and
+    /// otherwise nothing. `None` if it has no such option.
+    pub fn with_options_settled(&self, is_given: impl Fn(usize) -> bool) -> Option<Macro<'a>> {
+        let is_option = |token: &Token| token.text == b"__VA_OPT__";
+        if !self.variadic || !self.body.iter().any(is_option) {
+            return None;
+        }
+        let has_rest = is_given(self.parameters.as_ref()?.len().checked_sub(1)?);
+        let (mut body, mut tokens) = (Vec::new(), self.body.iter().copied().peekable());
+        while let Some(token) = tokens.next() {
+            if !is_option(&token) || tokens.next_if(|next| next.text == b"(").is_none() {
+                body.push(token);
+                continue;
+            }
+            let mut depth = 1;
+            let inside = tokens.by_ref().take_while(|token| {
+                depth += i32::from(token.text == b"(") - i32::from(token.text == b")");
+                depth > 0
+            });
+            let inside: Vec<Token> = inside.collect();
+            if has_rest {
+                body.extend(inside);
+            } else if body.pop_if(|last| last.text == b"##").is_none() {
+                // Nothing is left to paste.
+                tokens.next_if(|next| next.text == b"##");
+            }
+        }
+        Some(Macro {
+            parameters: self.parameters.clone(),
+            body,
+            ..*self
+        })
+    }
+
     /// True if the body hands the parameter to `offsetof` as its member.
     pub fn takes_member(&self, parameter: usize) -> bool {
         self.body

@@ -92,7 +92,9 @@ fn by_first_token(
     let is_module_line = matches!(run.text(i), b"module" | b"import")
         && class.is_none()
         && (i > start
-            || (!run.is_word(i + 2) && run.text(i + 1) != b"*" && run.text(i + 2) != b"("));
+            || (!run.is_word(i + 2)
+                && run.text(i + 1) != b"*"
+                && !matches!(run.text(i + 2), b"(" | b"=" | b"[" | b",")));
     Some(match run.text(start) {
         b";" => (Shape::Nothing, start + 1),
         b"}" => (Shape::Close, start + 1),

@@ -234,6 +234,11 @@ impl Skeleton {
         outwards.filter(move |branch| branch.span.contains(offset))
     }
 
+    /// True if only some builds see an offset.
+    pub fn is_conditional(&self, offset: u32) -> bool {
+        self.branches_at(offset).next().is_some()
+    }
+
     pub fn starts_branch_in(&self, span: Span) -> bool {
         let next = self.branches.get(
             self.branches

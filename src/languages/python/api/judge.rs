@@ -18,8 +18,8 @@ use crate::model::{ApiChange, ApiVersion, Class, Interned, Kind, Name, Reason, S
 struct Judge<'j> {
     libraries: Sides<&'j Library<'j>>,
     renames: &'j Renames<'j>,
-    /// A definition may be offered under several names, and is told of once.
-    told: FxHashSet<Sides<Option<Ref>>>,
+    /// A definition may be offered under several names, and is told of once in each class of entry.
+    told: FxHashSet<(Sides<Option<Ref>>, Option<Class>)>,
     entries: Vec<ApiChange>,
 }
 
@@ -186,7 +186,10 @@ impl Judge<'_> {
         class: Class,
         reasons: Vec<Reason>,
     ) {
-        if !self.told.insert(bindings.map(|all| all?.last().copied())) {
+        if !self
+            .told
+            .insert((bindings.map(|all| all?.last().copied()), Some(class)))
+        {
             return;
         }
         let side = bindings.latest_side();
@@ -236,7 +239,10 @@ impl Judge<'_> {
 
     /// For a name that both releases have.
     fn kept(&mut self, path: &Name, bindings: Sides<&[Ref]>) {
-        if !self.told.insert(bindings.map(|all| all.last().copied())) {
+        if !self
+            .told
+            .insert((bindings.map(|all| all.last().copied()), None))
+        {
             return;
         }
         let definitions = Sides::from_fn(|side| self.libraries[side].definition(bindings[side]));
@@ -320,11 +326,7 @@ impl Judge<'_> {
 
     fn function(&self, functions: Sides<Ref>) -> Vec<(Class, Reason)> {
         let resolvers = self.libraries.map(|library| &library.resolver);
-        let signatures = Sides::from_fn(|side| {
-            let class = resolvers[side].function(functions[side]).class;
-            let receiver = class.map(|class| Type::instance(functions[side].with(class)));
-            resolvers[side].signature(functions[side], receiver.as_ref())
-        });
+        let signatures = Sides::from_fn(|side| resolvers[side].bound_signature(functions[side]));
         let mut changes = parameters::changes(resolvers, signatures.as_ref());
         let is_async = Sides::from_fn(|side| resolvers[side].function(functions[side]).is_async);
         if is_async.old != is_async.new {

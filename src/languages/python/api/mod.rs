@@ -48,7 +48,12 @@ impl<'p> Releases<'p> {
             join(own.modules.root(module), own.modules.name(module)[0])
         };
         let tops = self.public[side].iter().map(top).unique().collect_vec();
-        let files = tops.iter().flat_map(|top| own.under(top.as_bytes()));
+        let files = tops.iter().flat_map(|top| {
+            // `pkg/a.py` and `pkg.py`, but not `pkg_scripts/a.py`.
+            let is_inside =
+                |&file: &FileId| matches!(own.path(file).get(top.len()), Some(b'/' | b'.'));
+            own.under(top.as_bytes()).filter(is_inside)
+        });
         let differs = |&file: &FileId| {
             other
                 .find(own.path(file))

@@ -96,7 +96,7 @@ fn fate(
         return (!is_absorbed && !is_unused).then(|| Reason::about("lost parameter", word));
     };
     let places = Sides::new(place(old, slot), place(new, heir));
-    if heir.word != word && was_named && !new.has(ParameterKind::Keywords) {
+    if heir.word != word && was_named && (heir.is_required || !new.has(ParameterKind::Keywords)) {
         Some(Reason::about(
             "replaced parameter",
             format!("{word} with {}", heir.word),

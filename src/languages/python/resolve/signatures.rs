@@ -84,6 +84,13 @@ impl Resolver<'_> {
             .filter(|_| self.is_decorated(overload, Decorator::Overload))
     }
 
+    /// As a call on an object of its class sees it, if it is a method.
+    pub fn bound_signature(&self, function: Ref) -> Signature {
+        let class = self.function(function).class;
+        let receiver = class.map(|class| Type::instance(function.with(class)));
+        self.signature(function, receiver.as_ref())
+    }
+
     pub fn signature(&self, function: Ref, receiver: Option<&Type>) -> Signature {
         let found = self.function(function);
         let slot = |parameter: &Parameter| {

@@ -164,9 +164,12 @@ fn pieces(text: &str, tokens: &[Lexed]) -> Vec<Piece> {
             Lexeme::Int | Lexeme::Float | Lexeme::Complex => Some(number(written)),
             Lexeme::String | Lexeme::FStringMiddle | Lexeme::TStringMiddle => {
                 let (prefix, contents) = string(token, written);
-                // Strings that follow each other are one.
+                // Strings that follow each other are one, if their escapes mean the same.
+                let opener = format!("{prefix}\"");
                 let last = pieces.last_mut().and_then(|last| last.text.as_mut());
-                if let Some(last) = last.filter(|last| last.ends_with('"')) {
+                if let Some(last) =
+                    last.filter(|last| last.starts_with(&opener) && last.ends_with('"'))
+                {
                     last.insert_str(last.len() - 1, &contents);
                     continue;
                 }

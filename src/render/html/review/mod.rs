@@ -45,7 +45,7 @@ pub fn entries(review: &Review, contents: &Contents) -> Vec<Entry> {
         entries.push(findings::entry(finding, contents));
     }
 
-    let listed = generated.sort(review).symbols;
+    let listed = generated.split(review).symbols;
     let is_listed: FxHashSet<_> = listed.iter().copied().map(std::ptr::from_ref).collect();
     let symbols = review.comparison.symbols.iter();
     let folded = symbols.filter(|&symbol| !is_listed.contains(&std::ptr::from_ref(symbol)));

@@ -112,10 +112,10 @@ fn main_site<'s>(
         .references
         .iter()
         .map(|one| (one.mentions.latest_side(), &one.latest().site));
-    let outside_copies = |&(_, site): &(Side, &Site)| is_copy(site);
+    let is_in_copy = |&(_, site): &(Side, &Site)| is_copy(site);
     declared
-        .min_by_key(outside_copies)
-        .or_else(|| used.min_by_key(outside_copies))
+        .min_by_key(is_in_copy)
+        .or_else(|| used.min_by_key(is_in_copy))
 }
 
 /// A comparison has none for a symbol that stayed as it was, so its declaring line stands in.

@@ -18,9 +18,13 @@ pub fn print(terminal: &mut Terminal, tree: &Tree) {
         terminal.spread(title, Line::of(position(&root.named.site), DIM));
         if root.children.is_empty() {
             terminal.line(Line::of(
-                match tree.direction {
-                    Direction::Callers => "nothing in the snapshot is known to call it",
-                    Direction::Callees => "it calls nothing in the snapshot",
+                match (tree.direction, tree.is_narrowed) {
+                    (Direction::Callers, false) => "nothing in the snapshot is known to call it",
+                    (Direction::Callers, true) => "nothing in these paths is known to call it",
+                    (Direction::Callees, false) => "it calls nothing in the snapshot",
+                    (Direction::Callees, true) => {
+                        "in these paths, it calls nothing of the snapshot"
+                    }
                 },
                 YELLOW,
             ));

@@ -68,7 +68,7 @@ impl<'s> Helpers<'s> {
         let has_part = |words: &FxHashSet<String>| word.split('_').any(|part| words.contains(part));
         let is_conditional = |item: &ItemRef| {
             let skeleton = &item.part.facts.skeleton;
-            skeleton.branches_at(item.get().span.start).next().is_some()
+            skeleton.is_conditional(item.get().span.start)
         };
         let varies = definitions.iter().all(is_conditional);
         if shapes.is_switch(word, MOST_STEPS)

@@ -298,10 +298,20 @@ fn fit(serves: bool, from: &Meaning, to: &Meaning) -> Fit {
 
 pub fn is_number(ty: &Meaning) -> bool {
     let is_standard = |name: &str| {
-        name.ends_with("_t")
-            && ["int", "uint", "size", "ssize", "ptrdiff"]
-                .iter()
-                .any(|start| name.starts_with(start))
+        name.strip_suffix("_t").is_some_and(|stem| {
+            let stem = stem.trim_end_matches(|last: char| last.is_ascii_digit());
+            matches!(
+                stem.strip_prefix('u').unwrap_or(stem),
+                "int"
+                    | "int_least"
+                    | "int_fast"
+                    | "intptr"
+                    | "intmax"
+                    | "size"
+                    | "ssize"
+                    | "ptrdiff"
+            )
+        })
     };
     match ty.value() {
         Meaning::Builtin(name) => *name != "void",

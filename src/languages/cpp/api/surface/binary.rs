@@ -22,11 +22,11 @@ pub struct Around {
     pub is_exported: bool,
 }
 
-/// `words` are those that its marks stand for.
-pub fn is_export(words: &[Interned]) -> bool {
-    words
-        .iter()
-        .any(|word| matches!(word.trim_matches('_'), "dllexport" | "visibility"))
+/// `words` are those that its marks stand for. A member goes by its class, unless they hide it.
+pub fn is_exported(words: &[Interned], around: Around) -> bool {
+    let has = |wanted: &str| words.iter().any(|word| word.trim_matches('_') == wanted);
+    let is_marked = has("dllexport") || has("\"default\"") || has("\"protected\"");
+    is_marked || (around.is_exported && !has("\"hidden\""))
 }
 
 pub fn read<'a>(
@@ -60,7 +60,7 @@ pub fn read<'a>(
             && (entity.is_c() || placement.extern_c || decl.is(Traits::EXTERN_C)),
         inline_namespaces: placement.inlines,
         is_in_template,
-        is_exported: around.is_exported || is_export(words),
+        is_exported: is_exported(words, around),
         calling_convention: convention.copied(),
     }
 }

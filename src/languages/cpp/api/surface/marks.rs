@@ -10,6 +10,9 @@ use crate::languages::cpp::preprocess::CppProgram;
 use crate::languages::cpp::resolve::Entity;
 use crate::model::{Interned, Kind, Span, Token, TokenKind, on_one_line};
 
+/// The only strings that count as words of a mark.
+const VISIBILITIES: [&str; 3] = ["\"default\"", "\"protected\"", "\"hidden\""];
+
 /// Reads the marks of one header.
 pub struct Marks<'a> {
     program: &'a CppProgram,
@@ -70,7 +73,13 @@ impl<'a> Marks<'a> {
                 text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             });
             let written = mark.iter().filter(|token| token.is_word()).map(Token::word);
-            words.map(Interned::from).chain(written).collect()
+            let all = on_one_line(mark) + &texts.concat();
+            let visibilities = VISIBILITIES.into_iter().filter(|one| all.contains(one));
+            words
+                .chain(visibilities)
+                .map(Interned::from)
+                .chain(written)
+                .collect()
         };
         self.meanings
             .entry(on_one_line(mark))

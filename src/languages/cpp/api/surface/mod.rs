@@ -28,7 +28,7 @@ pub struct Surface {
     /// Private declarations too: a public one may have become one, or inherit from one.
     scopes: FxHashMap<Scope, Members>,
     pub namespaces: FxHashSet<Scope>,
-    /// For each class with bases, the scopes of the public ones.
+    /// For each class with bases, the scopes of the public and protected ones.
     bases: FxHashMap<Scope, Vec<Scope>>,
     /// The same with the other bases too.
     all_bases: FxHashMap<Scope, Vec<Scope>>,

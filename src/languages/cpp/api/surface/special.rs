@@ -19,8 +19,12 @@ impl Special {
     pub fn of(member: &Declared) -> Option<Special> {
         let is_constructor = member.kind == Kind::Constructor;
         let class = *parts(&member.name).iter().nth_back(1)?;
-        let takes_own_class =
-            |ty: Interned| ty.trim_start_matches("const ").split(' ').next() == Some(class);
+        let takes_own_class = |ty: Interned| {
+            // `Node *` and `Node::Kind` are other types.
+            let after_arguments = ty.rsplit('>').next().unwrap_or_default();
+            ty.trim_start_matches("const ").split(' ').next() == Some(class)
+                && !after_arguments.contains(['*', ':'])
+        };
         match member.parameters() {
             _ if member.kind == Kind::Destructor => Some(Special::Destructor),
             _ if member.template.is_some() || member.is(Traits::USING) => None,

@@ -22,7 +22,7 @@ pub struct Digest {
     /// The namespaces that are written inside no other, sorted.
     pub outermost: Vec<ItemId>,
     pub macros: Vec<MacroEntry>,
-    /// A hash of the macros that it leaves defined.
+    /// A hash of all in it that decides which macros its includers get.
     pub definitions: u64,
     /// True if macros may add to what it declares, or name its namespaces.
     pub uses_macros: bool,
@@ -36,14 +36,17 @@ pub struct Digest {
 impl Digest {
     pub fn of(facts: &Facts, is_header: bool) -> Digest {
         let skeleton = &facts.skeleton;
-        let is_optional = |include: &Include| skeleton.branches_at(include.at).next().is_some();
+        let is_optional = |include: &Include| skeleton.is_conditional(include.at);
         let macros = macro_entries::entries(skeleton);
         let mut definitions = Xxh3Default::new();
-        for entry in macros.iter().filter(|entry| entry.outlives_file()) {
-            facts
-                .text
-                .slice(skeleton.item(entry.item).span)
-                .hash(&mut definitions);
+        for entry in &macros {
+            if entry.outlives_file() || !entry.is_definition {
+                let text = facts.text.slice(skeleton.item(entry.item).span);
+                (text, entry.is_certain).hash(&mut definitions);
+            }
+        }
+        for include in &skeleton.includes {
+            (&include.path, include.angled, is_optional(include)).hash(&mut definitions);
         }
         let uses_macros = skeleton
             .items

@@ -65,7 +65,7 @@ pub(super) fn entries(skeleton: &Skeleton) -> Vec<MacroEntry> {
             item: id,
             at,
             is_definition,
-            is_certain: skeleton.branches_at(at).next().is_none(),
+            is_certain: !skeleton.is_conditional(at),
             until: None,
             life,
         });

@@ -80,7 +80,7 @@ impl Includes {
             .collect()
     }
 
-    /// A source file that includes none of the project's headers may be included itself.
+    /// A source file that includes nothing may be included itself.
     fn may_have_host(&self, file: FileId) -> bool {
         file != self.files.standard_library()
             && (self.snapshot.is_header(file) || self.of(file).next().is_none())

@@ -333,7 +333,7 @@ impl Macros {
         own
     }
 
-    /// A file that includes nothing gets its macros from whoever includes it.
+    /// A file that includes no other of the snapshot gets its macros from whoever includes it.
     pub(super) fn leans_on_host(&self, file: FileId) -> bool {
         self.includes.included(file).next().is_none()
     }

@@ -85,16 +85,24 @@ impl Macros {
             .flatten()
             .filter_map(with_entry)
             .collect();
-        let is_undefined_here = at.is_some_and(|at| {
+        let is_undefined = |header: FileId, at: u32| {
             entries.iter().any(|&(home, entry)| {
+                // An `#include` after the `#undef` brings the macro back.
+                let is_back = || {
+                    self.first_included(file, header)
+                        .is_some_and(|included| (entry.at..at).contains(&included))
+                };
                 home == file
                     && !entry.is_definition
                     && entry.at < at
                     && skeleton.implies(at, entry.at)
+                    && !is_back()
             })
-        });
+        };
         let in_force = |&(home, entry): &(FileId, &MacroEntry)| match at {
-            _ if home != file => entry.until.is_none() && !is_undefined_here,
+            _ if home != file => {
+                entry.until.is_none() && !at.is_some_and(|at| is_undefined(home, at))
+            }
             Some(at) => {
                 entry.at < at
                     && entry.until.is_none_or(|until| at <= until)

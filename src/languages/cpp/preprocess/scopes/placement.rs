@@ -8,6 +8,14 @@ use crate::languages::cpp::preprocess::part::{
 use crate::languages::cpp::syntax::ItemKind;
 use crate::model::{Interned, ItemId};
 
+/// A brace that a macro has opened: the written container that it is in, and the placement inside it.
+type OpenBrace = (Option<ItemId>, Placement);
+
+fn innermost(open: &[OpenBrace], parent: Option<ItemId>) -> Option<Placement> {
+    let brace = open.iter().rfind(|(container, _)| *container == parent);
+    brace.map(|&(_, placement)| placement)
+}
+
 impl Scopes {
     pub fn placement(&self, item: ItemRef) -> Placement {
         item.part
@@ -48,18 +56,12 @@ impl Scopes {
 
     fn place_from(&self, part: &Part, top: Placement) -> Vec<Placement> {
         let mut placements: Vec<Placement> = Vec::new();
-        // The open braces: the written container that each is in or is, and the placement inside
-        // it.
-        let mut open: Vec<(Option<ItemId>, Placement)> = Vec::new();
+        let mut open: Vec<OpenBrace> = Vec::new();
         let mut inside = vec![top; part.facts.skeleton.items.len()];
         for item in part.items() {
             let parent = item.get().parent;
-            let by_macro = open
-                .iter()
-                .rev()
-                .find(|(container, _)| *container == parent)
-                .map(|&(_, placement)| placement);
-            let here = by_macro.unwrap_or(parent.map_or(top, |parent| inside[parent as usize]));
+            let outer = parent.map_or(top, |parent| inside[parent as usize]);
+            let here = innermost(&open, parent).unwrap_or(outer);
             placements.push(here);
             match item.get().kind {
                 kind if kind.is_container() => inside[item.id as usize] = self.enter(item, here),
@@ -67,7 +69,7 @@ impl Scopes {
                 ItemKind::MacroUse { .. }
                     if parent.is_none_or(|parent| !part.item(parent).get().kind.is_type()) =>
                 {
-                    self.follow_braces(item, here, &mut open)
+                    self.follow_braces(item, outer, &mut open)
                 }
                 _ => {}
             }
@@ -75,13 +77,9 @@ impl Scopes {
         placements
     }
 
-    /// Applies the braces that a macro use leaves open or closes.
-    fn follow_braces(
-        &self,
-        item: ItemRef,
-        here: Placement,
-        open: &mut Vec<(Option<ItemId>, Placement)>,
-    ) {
+    /// Applies the braces that a macro use leaves open or closes. `outer` is the placement that
+    /// its written container gives.
+    fn follow_braces(&self, item: ItemRef, outer: Placement, open: &mut Vec<OpenBrace>) {
         let parent = item.get().parent;
         let parts = if self
             .macros
@@ -95,10 +93,11 @@ impl Scopes {
         let Some(expansion) = parts.iter().find(|part| has_braces(part)) else {
             return;
         };
-        let mut placement = here;
+        let mut placement = innermost(open, parent).unwrap_or(outer);
         for generated in expansion.items() {
             if generated.get().kind == ItemKind::Close {
                 open.pop_if(|(container, _)| *container == parent);
+                placement = innermost(open, parent).unwrap_or(outer);
             } else if is_unclosed(generated) {
                 placement = self.enter(generated, placement);
                 // `namespace a::b {` is two items, and one brace.
@@ -128,10 +127,7 @@ impl Scopes {
                 inlines: Interned::new(&join(&outer.inlines, &self.macros.namespace_name(item))),
                 ..outer
             },
-            ItemKind::Block { extern_c: true } => Placement {
-                extern_c: true,
-                ..outer
-            },
+            ItemKind::Block { extern_c } => Placement { extern_c, ..outer },
             _ => outer,
         }
     }

@@ -1,11 +1,12 @@
 //! What the tokens of a declaration say of its layout, and its terms do not.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use crate::languages::cpp::preprocess::ItemRef;
 use crate::languages::cpp::resolve::entity::Entity;
 use crate::languages::cpp::syntax::Declarators;
-use crate::model::{Span, Token};
+use crate::model::Token;
 
 #[derive(Default)]
 pub struct Suffix<'a> {
@@ -69,7 +70,9 @@ impl<'a> Suffix<'a> {
                 // The attribute itself, or the macro that stands for it.
                 word => {
                     suffix.is_packed |= !decl.extent.name.contains(token.at)
-                        && word.to_ascii_lowercase().contains_str("packed")
+                        && word
+                            .split_str("_")
+                            .any(|part| part.eq_ignore_ascii_case(b"packed"))
                 }
             }
         }
@@ -80,19 +83,26 @@ impl<'a> Suffix<'a> {
 /// What the `#pragma pack`s before an item in its file come to.
 pub fn packing_at(item: ItemRef) -> Option<u64> {
     let facts = item.part.file_facts();
-    let before = facts
-        .text
-        .slice(Span::new(0, item.part.file_offset(item.get().span.start)));
+    let start = item.part.file_offset(item.get().span.start);
     let (mut stack, mut packing) = (Vec::new(), None);
-    for at in before.find_iter("pragma pack") {
-        let line = before[at..].lines().next().unwrap_or_default();
-        let number = line
-            .split(|byte| !byte.is_ascii_digit())
-            .find(|digits| !digits.is_empty());
-        let number = number.and_then(|digits| digits.to_str().ok()?.parse().ok());
-        if line.contains_str("pop") {
+    for &line in facts
+        .skeleton
+        .directives
+        .iter()
+        .filter(|line| line.start < start)
+    {
+        let tokens = facts.tokens_in(line);
+        let words = tokens.iter().map(|token| token.text).collect_vec();
+        let [b"#", b"pragma", b"pack", arguments @ ..] = &words[..] else {
+            continue;
+        };
+        let number = arguments
+            .iter()
+            .find_map(|word| word.to_str().ok()?.parse().ok());
+        let has = |word: &[u8]| arguments.contains(&word);
+        if has(b"pop") {
             packing = stack.pop().flatten();
-        } else if line.contains_str("push") {
+        } else if has(b"push") {
             stack.push(packing);
             packing = number.or(packing);
         } else {

@@ -212,7 +212,15 @@ impl<'a> Walk<'_, 'a> {
                 .filter(|word| !matches!(*word, "std" | "::"))
                 .collect::<Vec<_>>()
                 .join(" ");
-            return Layout::of_known(&underlying).unwrap_or(Layout::scalar(4, Scalar::Integer));
+            let through_alias = || {
+                let at = suffix.underlying.last()?.at;
+                let (term, _) = unit.syntax.names().find(|(_, name)| name.at == at)?;
+                let layout = self.nested(decl.name, |walk| walk.term(unit, term, env));
+                layout.scalar.is_some().then_some(layout)
+            };
+            return Layout::of_known(&underlying)
+                .or_else(through_alias)
+                .unwrap_or(Layout::scalar(4, Scalar::Integer));
         }
         let Some(items) = resolver.usual_items(unit.item) else {
             return Layout::of_unknown(decl.name, 0);

@@ -178,9 +178,7 @@ fn was_optional(loss: &Loss) -> bool {
         item.part
             .facts
             .skeleton
-            .branches_at(item.get().span.start)
-            .next()
-            .is_some()
+            .is_conditional(item.get().span.start)
     };
     !loss.is_conditional && loss.symbol.sites.len() == 1 && loss.old_items().all(is_optional)
 }

@@ -157,9 +157,7 @@ fn is_conditional(used: &Use) -> bool {
         .part
         .file_facts()
         .skeleton
-        .branches_at(used.at)
-        .next()
-        .is_some()
+        .is_conditional(used.at)
 }
 
 fn switches(used: &Use) -> Vec<Interned> {
@@ -290,7 +288,7 @@ fn needs_no_action(change: &Change, used: &Dangling, symbol: &SymbolChange) -> b
     let is_optional = |version: &Version| {
         let is_conditional = |item: ItemRef| {
             let skeleton = &item.part.facts.skeleton;
-            skeleton.branches_at(item.get().span.start).next().is_some()
+            skeleton.is_conditional(item.get().span.start)
         };
         old.files
             .item(version.file, version.item)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use crate::languages::cpp::names::{join, qualified_name};
+use crate::languages::cpp::names::{is_operator, join, qualified_name};
 use crate::languages::cpp::resolve::{Answer, Entity, Parent, Reach, Resolver, Ty, Use};
 use crate::languages::cpp::rules::outside::{
     Headers, Openness, Supply, is_built_on_linux, is_system_name,
@@ -50,7 +50,7 @@ pub enum Lack {
 
 pub fn of<'a>(surroundings: &Surroundings<'_, 'a>, used: Use<'a>) -> Option<Absence> {
     let (resolver, unit, name) = (surroundings.resolver, used.unit, used.name);
-    if name.word.starts_with("operator")
+    if is_operator(&name.word)
         || name.word.starts_with('~')
         || name.wants == Wants::Macro
         || (name.wants == Wants::Tag && !matches!(name.base, Base::Qualified(_)))
@@ -286,7 +286,7 @@ fn outside_directives<'a>(resolver: &Resolver<'a>, used: Use<'a>) -> Vec<Interne
         let term = directive.decl().ty?;
         let is_later = directive.file() == used.unit.file() && directive.offset() > used.at;
         let is_own = match resolver.type_of(directive.unit, term, &[]) {
-            Ty::Namespace(name) => !name.starts_with("std"),
+            Ty::Namespace(name) => name != "std" && !name.starts_with("std::"),
             _ => false,
         };
         Some(directive.unit.syntax.name(term)?.word).filter(|_| !is_later && !is_own)

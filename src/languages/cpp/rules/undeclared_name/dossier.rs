@@ -95,12 +95,7 @@ pub fn names_with_prefix(change: &Change, file: FileId, prefix: &str) -> usize {
             {
                 let skeleton = &part.facts.skeleton;
                 for &(name, id) in &skeleton.names {
-                    let is_everywhere = || {
-                        skeleton
-                            .branches_at(skeleton.item(id).span.start)
-                            .next()
-                            .is_none()
-                    };
+                    let is_everywhere = || !skeleton.is_conditional(skeleton.item(id).span.start);
                     if name.starts_with(prefix)
                         && !name.contains('(')
                         && is_everywhere()
@@ -138,7 +133,7 @@ fn homes_in(program: &CppProgram, file: FileId, word: &str) -> Vec<Home> {
             site: item.part.site(at),
             name: word.to_owned(),
             is_function: false,
-            is_conditional: item.part.facts.skeleton.branches_at(at).next().is_some(),
+            is_conditional: item.part.facts.skeleton.is_conditional(at),
         });
     }
     homes

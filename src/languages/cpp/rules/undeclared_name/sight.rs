@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::languages::cpp::names::join;
+use crate::languages::cpp::names::{is_operator, join};
 use crate::languages::cpp::preprocess::CppProgram;
 use crate::languages::cpp::rules::outside::Headers;
 use crate::languages::cpp::syntax::{ItemKind, USING_NAMESPACE};
@@ -205,7 +205,7 @@ fn outer_names(program: &CppProgram, file: FileId) -> Vec<Interned> {
         .map(|&(name, _)| name)
         .chain(macros.map(|item| item.get().name));
     names
-        .filter(|name| *name != USING_NAMESPACE && !name.starts_with("operator"))
+        .filter(|name| *name != USING_NAMESPACE && !is_operator(name))
         .unique()
         .collect()
 }

@@ -1,5 +1,6 @@
 //! The built-in types that keywords and literals have.
 
+use crate::languages::cpp::syntax::integers::integer;
 use crate::languages::cpp::syntax::item_tree::Term;
 use crate::languages::cpp::syntax::run::Run;
 use crate::model::{Interned, Keyword, TokenKind};
@@ -27,7 +28,7 @@ pub fn builtin(run: &Run, start: usize) -> Interned {
         (b"int", 1) => "long",
         (b"int", _) | (b"__int64", _) => "long long",
         (b"double", 1) => "long double",
-        (b"char", _) if count(b"signed") > 0 => "signed char",
+        (b"char", _) if count(b"signed") + count(b"__signed__") > 0 => "signed char",
         (b"_Bool", _) => "bool",
         _ => str::from_utf8(base).unwrap_or_default(),
     };
@@ -71,9 +72,10 @@ pub fn literal(run: &Run, i: usize) -> Term {
     })
 }
 
-/// `None` for a user-defined literal.
+/// `None` for a user-defined literal, and for one so large that its type depends on the platform.
 fn number(text: &[u8]) -> Option<&'static str> {
-    let text = text.to_ascii_lowercase();
+    let mut text = text.to_ascii_lowercase();
+    text.retain(|&byte| byte != b'\'');
     if text.contains(&b'_') {
         return None;
     }
@@ -82,12 +84,15 @@ fn number(text: &[u8]) -> Option<&'static str> {
     let digits = text.iter().rposition(|byte| {
         byte.is_ascii_digit() || *byte == b'.' || (is_hex && !is_float && byte.is_ascii_hexdigit())
     })?;
+    let value = str::from_utf8(&text).ok().and_then(integer);
+    let fits = |most: i64| value.is_some_and(|value| (0..=most).contains(&value));
     Some(match (is_float, &text[digits + 1..]) {
         (true, b"") => "double",
         (true, b"f") => "float",
         (true, b"l") => "long double",
-        (false, b"") => "int",
-        (false, b"u") => "unsigned int",
+        (false, b"") if fits(i32::MAX.into()) => "int",
+        (false, b"") if text[0] == b'0' && fits(u32::MAX.into()) => "unsigned int",
+        (false, b"u") if fits(u32::MAX.into()) => "unsigned int",
         (false, b"l" | b"z") => "long",
         (false, b"ul" | b"lu" | b"uz" | b"zu") => "unsigned long",
         (false, b"ll") => "long long",

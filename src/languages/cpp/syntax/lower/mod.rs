@@ -1,4 +1,5 @@
-//! Turns a parse tree into [`Syntax`]. The grammar's node names are known only in this folder.
+//! Turns a parse tree into [`Syntax`]. The grammar's node names are known only in this folder, and
+//! in `blocks`.
 
 mod declarations;
 mod declarators;

@@ -244,11 +244,9 @@ impl<'a> Run<'a> {
             return Some(self.skip(i));
         }
         (self.keyword(i) == Some(Keyword::Attribute)).then(|| {
-            let is_modifier = |j: &usize| {
-                self.text(i).ends_with(b"asm") || (self.text(i) == b"__asm__" && *j > i)
-            };
+            let is_asm = matches!(self.text(i), b"asm" | b"__asm" | b"__asm__");
             let modifiers = (i + 1..i + 4)
-                .take_while(|j| is_modifier(j) && self.kind(*j) != TokenKind::Punctuation)
+                .take_while(|j| is_asm && self.kind(*j) != TokenKind::Punctuation)
                 .count();
             if self.text(i + 1 + modifiers) == b"(" {
                 self.skip(i + 1 + modifiers)

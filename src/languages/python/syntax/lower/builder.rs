@@ -193,21 +193,31 @@ impl<'t> Builder<'t> {
 
     /// Binds a name in the current scope.
     pub fn bind(&mut self, word: &str, at: u32, assignment: Assignment) -> BindingId {
+        let binding = self.declare(word, at, assignment);
+        if assignment.source != Source::Annotated {
+            self.take_effect(binding);
+        }
+        binding
+    }
+
+    /// Makes a binding that is not in force yet, as a class's is while its body runs.
+    pub fn declare(&mut self, word: &str, at: u32, assignment: Assignment) -> BindingId {
         let word = Interned::new(word);
         let (scope, route) = match self.redirected.get(&(self.scope, word)) {
             Some(&outer) => (outer, BindingRoute::InnerScope),
             None => (self.scope, BindingRoute::Direct),
         };
-        let binding = self.add_binding(word, at, scope, route, assignment);
-        if assignment.source != Source::Annotated {
-            self.flow = self.facts.flow.add(Step::Bind {
-                word,
-                scope,
-                binding,
-                before: self.flow,
-            });
-        }
-        binding
+        self.add_binding(word, at, scope, route, assignment)
+    }
+
+    pub fn take_effect(&mut self, binding: BindingId) {
+        let Binding { word, scope, .. } = self.facts.bindings[binding];
+        self.flow = self.facts.flow.add(Step::Bind {
+            word,
+            scope,
+            binding,
+            before: self.flow,
+        });
     }
 
     pub fn add_binding(

@@ -85,7 +85,7 @@ impl Builder<'_> {
             value: body,
             ..Assignment::new(Source::Class(id), whole)
         };
-        let binding = self.bind(&definition.name, span(&definition.name).start, assignment);
+        let binding = self.declare(&definition.name, span(&definition.name).start, assignment);
         self.scope = inner;
         let class = Class {
             binding,
@@ -102,6 +102,7 @@ impl Builder<'_> {
         let depth = std::mem::take(&mut self.depth);
         self.body(&definition.body);
         (self.scope, self.depth) = (outer, depth);
+        self.take_effect(binding);
         if let Some(id) = item {
             let end = self.facts.statements.len() as ItemId;
             let item = &mut self.facts.statements[id].item;

@@ -63,12 +63,13 @@ impl<'a> Reader<'_, 'a> {
         // Qualifiers can form a cycle.
         self.insides.insert(decl, Inside::default());
         let around = self.around(class).unwrap_or_default();
+        // The union of `union { ... } reserved;` goes by the name of its field.
+        let is_field = is_type_of_field(class) && !decl.is(Traits::TYPEDEF);
+        let kind = if is_field { Kind::Field } else { decl.kind };
         let is_nameable = around.is_nameable
             && self.access(class) != Access::Private
             && (decl.name.is_empty()
-                || !self
-                    .privacy
-                    .hides(self.resolver.symbol(class).name, Kind::Field));
+                || !self.privacy.hides(self.resolver.symbol(class).name, kind));
         let inside =
             if decl.is(Traits::UNNAMED) && !decl.is(Traits::TYPEDEF) && !is_type_of_field(class) {
                 Inside {
@@ -94,8 +95,10 @@ impl<'a> Reader<'_, 'a> {
                     binary: Around {
                         is_template: around.binary.is_template
                             || decl.template_parameters.is_some(),
-                        is_exported: around.binary.is_exported
-                            || binary::is_export(&self.marks.meanings(&marks, class)),
+                        is_exported: binary::is_exported(
+                            &self.marks.meanings(&marks, class),
+                            around.binary,
+                        ),
                     },
                 }
             };
