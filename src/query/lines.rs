@@ -13,6 +13,7 @@ use super::pattern::Pattern;
 use super::scan::{Located, Meaning, Occurrence, Scan};
 use crate::languages::Codebase;
 use crate::model::{FileId, Skipped, Span, SymbolId, Text, Token, TokenKind, is_word_byte};
+use crate::snapshot::Search;
 
 pub struct Listing {
     pub files: Vec<File>,
@@ -112,14 +113,7 @@ pub fn defs(scope: &Scope, pattern: &Pattern, options: Options) -> Listing {
             role == MatchRole::Text
         });
     }
-    listing(
-        scope,
-        pattern,
-        matches,
-        scan,
-        &search.unreadable,
-        pattern.is_written_in(codebase, &search.found),
-    )
+    listing(scope, pattern, matches, scan, &search)
 }
 
 pub fn refs(scope: &Scope, pattern: &Pattern, options: Options) -> Listing {
@@ -164,14 +158,7 @@ pub fn refs(scope: &Scope, pattern: &Pattern, options: Options) -> Listing {
     });
     Listing {
         unsure,
-        ..listing(
-            scope,
-            pattern,
-            matches,
-            scan,
-            &search.unreadable,
-            pattern.is_written_in(codebase, &search.found),
-        )
+        ..listing(scope, pattern, matches, scan, &search)
     }
 }
 
@@ -267,8 +254,7 @@ fn listing(
     pattern: &Pattern,
     matches: Matches,
     scan: Scan,
-    unreadable: &[FileId],
-    is_in_text: bool,
+    search: &Search,
 ) -> Listing {
     let files: Vec<File> = matches
         .into_iter()
@@ -276,10 +262,11 @@ fn listing(
         .collect();
     let miss = files
         .is_empty()
-        .then(|| Miss::of(scope, pattern, &scan, is_in_text));
+        .then(|| Miss::of(scope, pattern, &scan, &search.found));
     let mut skipped = scan.skipped;
     skipped.extend(
-        unreadable
+        search
+            .unreadable
             .iter()
             .filter_map(|&file| scope.codebase.unreadable(file)),
     );

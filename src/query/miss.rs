@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Scope;
 use super::pattern::Pattern;
 use super::scan::Scan;
-use crate::model::{Kind, Name, is_word_byte};
+use crate::model::{FileId, Kind, Name, is_word_byte};
 
 const MAX_SUGGESTIONS: usize = 5;
 
@@ -47,7 +47,8 @@ impl Miss {
     }
 
     /// `scan` holds what else the pattern's last part means.
-    pub(super) fn of(scope: &Scope, pattern: &Pattern, scan: &Scan, is_in_text: bool) -> Miss {
+    /// `holders` are the files that may hold the name in a comment or a string.
+    pub(super) fn of(scope: &Scope, pattern: &Pattern, scan: &Scan, holders: &[FileId]) -> Miss {
         let named = || {
             scan.symbols()
                 .filter(|symbol| pattern.matches_name(&symbol.name))
@@ -65,7 +66,7 @@ impl Miss {
             };
         } else if !scan.occurrences.is_empty() {
             MissReason::NotDefined
-        } else if is_in_text {
+        } else if pattern.is_written_in(scope.codebase, holders) {
             MissReason::OnlyInText
         } else {
             MissReason::NoSuchName

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::git::{Commit, Merge, Repository, Selection, Tip};
 use crate::languages::Codebase;
 use crate::loader::Loader;
-use crate::model::{ChangeKind, Finding, Level, RuleName, Side, SymbolChange};
+use crate::model::{ChangeKind, Finding, RuleName, Side, SymbolChange};
 use crate::query::log::{Log, Question};
 use crate::query::{self, Pattern};
 
@@ -35,8 +35,7 @@ impl Historian<'_> {
         let (Merge { ours, theirs, .. }, is_pick) = (self.merge, self.merge.is_pick());
         let mut by_word: FxHashMap<String, Vec<Half>> = FxHashMap::default();
         let is_break = |finding: &&mut Finding| {
-            finding.level > Level::Note
-                && !matches!(finding.rule, RuleName::MergeConflict | RuleName::UnreadFile)
+            finding.is_about_code() && finding.rule != RuleName::MergeConflict
         };
         for (nth, finding) in findings.iter_mut().filter(is_break).enumerate() {
             let word = finding.place.word().to_owned();

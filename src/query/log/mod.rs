@@ -365,7 +365,7 @@ pub fn at_position(scope: &Scope, target: &Target) -> Result<Result<(Pattern, Ve
 /// Why no commit was found. `scope` is that of the newest snapshot.
 pub fn miss(scope: &Scope, pattern: &Pattern) -> Miss {
     let scan = Scan::of(scope.codebase, pattern, &scope.files);
-    let miss = Miss::of(scope, pattern, &scan, false);
+    let miss = Miss::of(scope, pattern, &scan, &[]);
     match miss.reason {
         MissReason::NotDefined => Miss::because(MissReason::Unchanged),
         _ => miss,

@@ -30,8 +30,7 @@ pub(super) fn find(scope: &Scope, target: &Target) -> Result<(Result<Vec<Located
             let chosen = by_name(scope, pattern, &scan);
             if chosen.is_empty() {
                 let holders = pattern.search(codebase, &scope.files).found;
-                let is_in_text = pattern.is_written_in(codebase, &holders);
-                return Ok((Err(Miss::of(scope, pattern, &scan, is_in_text)), scan));
+                return Ok((Err(Miss::of(scope, pattern, &scan, &holders)), scan));
             }
             if chosen.iter().any(|symbol| !symbol.is_local) {
                 scan = scan.with([Scan::of(codebase, pattern, &scope.others)]);

@@ -66,11 +66,7 @@ impl<'s> Helpers<'s> {
         };
         let definitions = shapes.definitions(word);
         let has_part = |words: &FxHashSet<String>| word.split('_').any(|part| words.contains(part));
-        let is_conditional = |item: &ItemRef| {
-            let skeleton = &item.part.facts.skeleton;
-            skeleton.is_conditional(item.get().span.start)
-        };
-        let varies = definitions.iter().all(is_conditional);
+        let varies = definitions.iter().all(|item| item.is_conditional());
         if shapes.is_switch(word, MOST_STEPS)
             && (varies || !tells_release(&word))
             && (self.uses().tested.contains(&word) || (has_part(&KNOWN.switch_words) && varies))

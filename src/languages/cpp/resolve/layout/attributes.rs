@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::languages::cpp::preprocess::ItemRef;
 use crate::languages::cpp::resolve::entity::Entity;
 use crate::languages::cpp::syntax::Declarators;
-use crate::model::Token;
+use crate::model::{Span, Token};
 
 #[derive(Default)]
 pub struct Suffix<'a> {
@@ -85,12 +85,10 @@ pub fn packing_at(item: ItemRef) -> Option<u64> {
     let facts = item.part.file_facts();
     let start = item.part.file_offset(item.get().span.start);
     let (mut stack, mut packing) = (Vec::new(), None);
-    for &line in facts
-        .skeleton
-        .directives
-        .iter()
-        .filter(|line| line.start < start)
-    {
+    // Each class asks, so the other directives are not lexed.
+    let may_pack =
+        |line: &&Span| line.start < start && facts.text.slice(**line).contains_str("pack");
+    for &line in facts.skeleton.directives.iter().filter(may_pack) {
         let tokens = facts.tokens_in(line);
         let words = tokens.iter().map(|token| token.text).collect_vec();
         let [b"#", b"pragma", b"pack", arguments @ ..] = &words[..] else {

@@ -174,13 +174,9 @@ fn may_be_included_unseen(Loss { new, used, .. }: &Loss) -> bool {
 }
 
 fn was_optional(loss: &Loss) -> bool {
-    let is_optional = |item: ItemRef| {
-        item.part
-            .facts
-            .skeleton
-            .is_conditional(item.get().span.start)
-    };
-    !loss.is_conditional && loss.symbol.sites.len() == 1 && loss.old_items().all(is_optional)
+    !loss.is_conditional
+        && loss.symbol.sites.len() == 1
+        && loss.old_items().all(ItemRef::is_conditional)
 }
 
 /// `#ifndef NAME` and `#if !HAVE_NAME` guard a stand-in for what the system may have.

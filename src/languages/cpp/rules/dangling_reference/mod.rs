@@ -286,13 +286,9 @@ fn is_left_behind(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bo
 fn needs_no_action(change: &Change, used: &Dangling, symbol: &SymbolChange) -> bool {
     let (old, new): (&CppProgram, &CppProgram) = (change.old.downcast(), change.new.downcast());
     let is_optional = |version: &Version| {
-        let is_conditional = |item: ItemRef| {
-            let skeleton = &item.part.facts.skeleton;
-            skeleton.is_conditional(item.get().span.start)
-        };
         old.files
             .item(version.file, version.item)
-            .is_some_and(is_conditional)
+            .is_some_and(ItemRef::is_conditional)
     };
     let was_optional = symbol.versions(Side::Old).all(is_optional);
     let was_stand_in =

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::build::build_files_naming;
 use super::table::{Suppliers, header_number, is_system_header};
@@ -61,7 +61,6 @@ impl Headers {
         let always = includes.always_included(file);
         let leans_on_host = includes.of(file).next().is_none();
         let mut outside: FxHashMap<&str, (&Include, bool)> = FxHashMap::default();
-        let mut shadowed = FxHashSet::default();
         for &seen in includes.visible_from_hosts(file) {
             let is_always_seen = seen == file || always.contains(&seen) || leans_on_host;
             for (include, is_optional) in includes.unanswered(seen) {
@@ -74,7 +73,7 @@ impl Headers {
                         .iter()
                         .all(|&target| program.files.is_readable(target));
                 // A project's file of that name may stand in for the system's only in some builds.
-                if include.angled && shadowed.insert(&include.path) {
+                if include.angled {
                     found.add_known(&include.path);
                 }
             }

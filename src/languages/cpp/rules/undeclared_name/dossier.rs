@@ -95,10 +95,9 @@ pub fn names_with_prefix(change: &Change, file: FileId, prefix: &str) -> usize {
             {
                 let skeleton = &part.facts.skeleton;
                 for &(name, id) in &skeleton.names {
-                    let is_everywhere = || !skeleton.is_conditional(skeleton.item(id).span.start);
                     if name.starts_with(prefix)
                         && !name.contains('(')
-                        && is_everywhere()
+                        && !part.item(id).is_conditional()
                         && program.files.class_around(part.item(id)).is_none()
                     {
                         names.push(name);
@@ -133,7 +132,7 @@ fn homes_in(program: &CppProgram, file: FileId, word: &str) -> Vec<Home> {
             site: item.part.site(at),
             name: word.to_owned(),
             is_function: false,
-            is_conditional: item.part.facts.skeleton.is_conditional(at),
+            is_conditional: item.is_conditional(),
         });
     }
     homes
