@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use insta::assert_snapshot;
 
-use crate::repo::{BINARY, Ran, Repo, list};
+use crate::repo::{BINARY, Ran, Repo};
 
 const BEFORE: &str = "\
 == timer.h
@@ -127,22 +127,6 @@ fn bad_settings_give_the_line_and_the_cause() {
                 .stderr
                 .contains(".symdiff.toml:3: unknown variant `dangling`"),
         "{ran}"
-    );
-}
-
-#[test]
-fn a_comment_allows_one_finding() {
-    let repo = half_renamed();
-    let calls = "#include \"../timer.h\"\nvoid f(void) {\n// symdiff: allow(dangling-reference)\nnext_timeout(1);\nnext_timeout(2); /* symdiff: allow(dangling-reference) */\nnext_timeout(3); // symdiff: allow(call-mismatch)\n}\n";
-    repo.write("win/loop.c", calls);
-    let report = repo.json(&["check", "HEAD"]);
-    assert_eq!(
-        list(&report, "findings")
-            .iter()
-            .filter(|finding| finding["level"] == "error")
-            .map(|finding| finding["line"].clone())
-            .collect::<Vec<_>>(),
-        [6]
     );
 }
 

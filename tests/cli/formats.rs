@@ -273,6 +273,15 @@ fn findings_past_the_limit_on_annotations_go_to_the_log() {
     assert!(report.contains("::51 more errors"), "{report}");
 }
 
+pub fn validate(document: &Value, schema: &Value) -> Result<(), String> {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:schema", schema.clone()).unwrap();
+    let compiled = compiler.compile("urn:schema", &mut schemas).unwrap();
+    schemas
+        .validate(document, compiled)
+        .map_err(|error| format!("{error:#}"))
+}
+
 #[test]
 fn the_schemas_are_current_and_real_output_fits_them() {
     let repo = Repo::with_change(&format!("{CHANGE}== new/unread.c\n\0"));
@@ -305,24 +314,18 @@ fn the_schemas_are_current_and_real_output_fits_them() {
             "run: git symdiff schema {name} > schemas/{name}.json"
         );
 
-        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-        compiler
-            .add_resource("urn:schema", serde_json::from_str(&stored).unwrap())
-            .unwrap();
-        let schema = compiler.compile("urn:schema", &mut schemas).unwrap();
+        let schema = serde_json::from_str(&stored).unwrap();
         let documents = if name == "index" {
             repo.rows()
         } else {
             vec![repo.json(&arguments)]
         };
         for document in &documents {
-            schemas
-                .validate(document, schema)
-                .unwrap_or_else(|error| panic!("{run}: {error:#}"));
+            assert_eq!(validate(document, &schema), Ok(()), "{run}");
         }
         let mut spoiled = documents[0].clone();
         spoiled[if name == "index" { "line" } else { "version" }] = "2".into();
-        assert!(schemas.validate(&spoiled, schema).is_err(), "{run}");
+        assert!(validate(&spoiled, &schema).is_err(), "{run}");
     }
 }
 

@@ -85,7 +85,7 @@ fn install_released(repo: &Repo, folder: &str, name: &str) {
         rename(repo, &path, &format!("{path}.before-symdiff"));
     }
     let script = std::fs::read_to_string(format!(
-        "{}/tests/released-hooks/{name}",
+        "{}/tests/released/hooks/{name}",
         env!("CARGO_MANIFEST_DIR")
     ));
     write_script(repo, &path, "");

@@ -25,6 +25,7 @@ mod page;
 mod properties;
 mod python;
 mod queries;
+mod released;
 mod repo;
 mod repositories;
 mod review;
