@@ -5,6 +5,7 @@
 use std::io::Read;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
+use std::time::Instant;
 
 use crate::repo::{BINARY, Repo};
 
@@ -19,7 +20,9 @@ fn held_up() -> Repo {
 }
 
 fn wait_until_started(repo: &Repo) {
+    let start = Instant::now();
     while !repo.root.join("started").exists() {
+        assert!(start.elapsed().as_secs() < 600, "the filter never ran");
         std::thread::yield_now();
     }
 }

@@ -17,6 +17,7 @@ mod large_shapes;
 mod layers;
 mod left_behind;
 mod listing;
+mod log;
 mod long_functions;
 mod long_work;
 mod manual;
@@ -32,6 +33,8 @@ mod review;
 mod revisions;
 mod saved_files;
 mod stories;
+mod unreferenced;
+mod xref;
 
 #[test]
 fn no_test_file_is_left_out() {
