@@ -273,13 +273,16 @@ fn findings_past_the_limit_on_annotations_go_to_the_log() {
     assert!(report.contains("::51 more errors"), "{report}");
 }
 
-pub fn validate(document: &Value, schema: &Value) -> Result<(), String> {
+pub fn validate(documents: &[Value], schema: &Value) -> Result<(), String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.add_resource("urn:schema", schema.clone()).unwrap();
     let compiled = compiler.compile("urn:schema", &mut schemas).unwrap();
-    schemas
-        .validate(document, compiled)
-        .map_err(|error| format!("{error:#}"))
+    for document in documents {
+        schemas
+            .validate(document, compiled)
+            .map_err(|error| format!("{error:#}"))?;
+    }
+    Ok(())
 }
 
 #[test]
@@ -320,12 +323,10 @@ fn the_schemas_are_current_and_real_output_fits_them() {
         } else {
             vec![repo.json(&arguments)]
         };
-        for document in &documents {
-            assert_eq!(validate(document, &schema), Ok(()), "{run}");
-        }
+        assert_eq!(validate(&documents, &schema), Ok(()), "{run}");
         let mut spoiled = documents[0].clone();
         spoiled[if name == "index" { "line" } else { "version" }] = "2".into();
-        assert!(validate(&spoiled, &schema).is_err(), "{run}");
+        assert!(validate(&[spoiled], &schema).is_err(), "{run}");
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::check::half_renamed;
 use crate::formats::validate;
 use crate::repo::{Repo, list, place, project_files, text};
 use crate::review::CHANGE;
@@ -65,17 +66,20 @@ fn settings_say_what_is_public_and_accepted() {
 
 #[test]
 fn a_comment_allows_one_finding() {
-    let repo = Repo::with_change(
-        "== old/a.h\nint gone(void);\n== new/a.h\n\
-         == both/a.c\n#include \"a.h\"\nvoid f(void) {\n\
-         // symdiff: allow(dangling-reference)\ngone();\n\
-         gone(); // symdiff: allow(dangling-reference)\n\
-         gone(); /* symdiff: allow(dangling-reference) */\n\
-         gone(); // symdiff: allow(call-mismatch)\n}\n",
+    let repo = half_renamed();
+    repo.write(
+        "win/loop.c",
+        "#include \"../timer.h\"\nvoid f(void) {\n\
+         // symdiff: allow(dangling-reference)\nnext_timeout(1);\n\
+         next_timeout(2); /* symdiff: allow(dangling-reference) */\n\
+         next_timeout(3); // symdiff: allow(call-mismatch)\n\
+         next_timeout(4); // symdiff: allow(dangling-reference)\n}\n",
     );
-    let report = repo.json(&["check", "HEAD^"]);
-    let places: Vec<String> = list(&report, "findings").iter().map(place).collect();
-    assert_eq!(places, ["a.c:7"]);
+    let report = repo.json(&["check", "HEAD"]);
+    let errors = list(&report, "findings")
+        .iter()
+        .filter(|finding| finding["level"] == "error");
+    assert_eq!(errors.map(place).collect::<Vec<_>>(), ["win/loop.c:6"]);
 }
 
 /// The name of each field that a schema describes, at any depth.
@@ -106,9 +110,7 @@ fn json_fits_the_schemas_of_version_1() {
             _ => vec![repo.json(&[command, "HEAD^"])],
         };
         let schema: Value = serde_json::from_str(&schema).unwrap();
-        for document in &documents {
-            assert_eq!(validate(document, &schema), Ok(()), "{command}");
-        }
+        assert_eq!(validate(&documents, &schema), Ok(()), "{command}");
 
         // Output can fit and still have lost an optional field.
         let current: Value = serde_json::from_str(&repo.run(&["schema", command]).stdout).unwrap();
